@@ -1,0 +1,21 @@
+package main
+
+import "github.com/spf13/cobra"
+
+// addCommands lists every command under the heading that --help shows it under.
+func addCommands(root *cobra.Command) {
+	add := func(heading string, command *cobra.Command) {
+		if !root.ContainsGroup(heading) {
+			root.AddGroup(&cobra.Group{ID: heading, Title: heading + ":"})
+		}
+		command.GroupID = heading
+		root.AddCommand(command)
+	}
+	const (
+		tests   = "Write and run tests"
+		results = "Review results"
+		setup   = "Devices and setup"
+		farm    = "Farm"
+	)
+	add(setup, versionCommand())
+}

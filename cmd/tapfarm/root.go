@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"tapfarm/internal/base/fault"
+)
+
+// exitCode ends the program with that code, after the command has said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit %d", int(c)) }
+
+func execute(ctx context.Context, args []string) int {
+	started := false
+	root := &cobra.Command{
+		Use:           "tapfarm",
+		Short:         "Run UI tests written in plain language on Android, iOS and the web",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+			started = err == nil
+			return err
+		},
+	}
+	root.PersistentFlags().String("config", "", "config `file` (default: tapfarm.config.yaml, here or above)")
+	addCommands(root)
+	root.SetArgs(args)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	if !started {
+		err = fault.Refused("%w", err).Remedy("See `%s --help`.", cmd.CommandPath())
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(root.ErrOrStderr(), "tapfarm: interrupted")
+		return fault.ExitInterrupted
+	}
+	fmt.Fprintln(root.ErrOrStderr(), "tapfarm:", err)
+	if hint := fault.Hint(err); hint != "" {
+		fmt.Fprintln(root.ErrOrStderr(), " ", hint)
+	}
+	return fault.Code(err)
+}
+
+func configFlag(cmd *cobra.Command) string { return cmd.Flag("config").Value.String() }
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,104 @@
+// Package toolbox keeps the programs that tapfarm installs for itself in its own cache folder.
+package toolbox
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"tapfarm/internal/base/atomicfile"
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/base/proc"
+)
+
+const installTimeout = 15 * time.Minute
+
+// Dir is a folder under TAPFARM_CACHE_DIR, or else under the user's cache folder.
+func Dir(names ...string) string {
+	root := os.Getenv("TAPFARM_CACHE_DIR")
+	if root == "" {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			cache = os.TempDir()
+		}
+		root = filepath.Join(cache, "tapfarm")
+	}
+	return filepath.Join(append([]string{root}, names...)...)
+}
+
+// Node is the path of the Node.js program.
+func Node() (string, error) {
+	path, err := exec.LookPath("node")
+	if err != nil {
+		return "", fault.Environment("Node.js is not installed").Remedy("Install Node.js 20.19 or later.")
+	}
+	return path, nil
+}
+
+// Bundle is a set of pinned npm packages that share one folder.
+type Bundle struct {
+	Name     string   // the folder's name
+	Packages []string // name@version
+}
+
+// Dir holds the bundle's package.json and node_modules.
+func (b Bundle) Dir() string { return Dir(b.Name) }
+
+// Path is a file or folder under the bundle's node_modules.
+func (b Bundle) Path(names ...string) string {
+	return filepath.Join(append([]string{b.Dir(), "node_modules"}, names...)...)
+}
+
+func (b Bundle) stamp() (path, content string) {
+	return filepath.Join(b.Dir(), "installed.txt"), strings.Join(b.Packages, "\n") + "\n"
+}
+
+// Installed reports whether exactly these packages were installed to the end.
+func (b Bundle) Installed() bool {
+	path, want := b.stamp()
+	have, err := os.ReadFile(path)
+	return err == nil && string(have) == want
+}
+
+// Install fetches the bundle with npm unless it is there, and says so on progress.
+// No package's install script is run.
+func (b Bundle) Install(ctx context.Context, progress io.Writer) error {
+	if b.Installed() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, installTimeout)
+	defer cancel()
+	if err := os.MkdirAll(b.Dir(), 0o755); err != nil {
+		return fault.Environment("%w", err).Remedy("Set TAPFARM_CACHE_DIR to a folder that you can write to.")
+	}
+	lock := flock.New(b.Dir() + ".lock")
+	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
+		return fmt.Errorf("waiting for another install of %s: %w", b.Name, err)
+	}
+	defer lock.Close()
+	if b.Installed() {
+		return nil
+	}
+	if _, err := Node(); err != nil {
+		return err
+	}
+	fmt.Fprintf(progress, "Installing %s into %s\n", strings.Join(b.Packages, ", "), b.Dir())
+	if err := atomicfile.Write(filepath.Join(b.Dir(), "package.json"), []byte(`{"private": true}`), 0o644); err != nil {
+		return err
+	}
+	args := append([]string{"install", "--ignore-scripts", "--no-audit", "--no-fund", "--save-exact"}, b.Packages...)
+	npm := proc.Command(ctx, "npm", args...)
+	npm.Dir = b.Dir()
+	if _, err := proc.Output(npm); err != nil {
+		return fault.Environment("installing %s: %w", b.Name, err).Remedy("Check that npm can reach its registry, then try again.")
+	}
+	path, content := b.stamp()
+	return atomicfile.Write(path, []byte(content), 0o644)
+}

@@ -1,0 +1,113 @@
+// Package result is the record of a run: what `run --json` prints, history
+// stores and the farm returns. Fields may be added, never renamed or removed.
+package result
+
+import (
+	"time"
+
+	"tapfarm/planner/screen"
+)
+
+// Version is the format of a stored Run.
+const Version = 1
+
+// Run is the outcome of one `tapfarm run`.
+type Run struct {
+	Version    int       `json:"version"`
+	ID         string    `json:"id"`
+	Verdict    Verdict   `json:"verdict"`
+	StartedAt  time.Time `json:"startedAt"`
+	DurationMs int64     `json:"durationMs"`
+	Tests      []Test    `json:"tests"`
+	Warnings   []string  `json:"warnings"`
+	Model      Usage     `json:"model"`
+	// Error and Hint say why a run ended before its tests did.
+	Error string `json:"error,omitempty"`
+	Hint  string `json:"hint,omitempty"`
+	// Dir is the folder that evidence paths start from.
+	Dir string `json:"dir,omitempty"`
+}
+
+// Test is one test on one device.
+type Test struct {
+	ID         string          `json:"id"`
+	Name       string          `json:"name"`
+	File       string          `json:"file"`
+	Suite      string          `json:"suite,omitempty"`
+	Platform   screen.Platform `json:"platform"`
+	Device     string          `json:"device"`
+	DeviceName string          `json:"deviceName,omitempty"` // "Pixel 7 · Android 14"
+	// Fallback says why a phone's test ran in a browser instead.
+	Fallback   string   `json:"fallback,omitempty"`
+	Verdict    Verdict  `json:"verdict"`
+	Attempts   int      `json:"attempts"`
+	DurationMs int64    `json:"durationMs"`
+	Error      string   `json:"error"`
+	Hint       string   `json:"hint,omitempty"`
+	Steps      []Step   `json:"steps"`
+	Warnings   []string `json:"warnings"`
+	Model      Usage    `json:"model"`
+	Log        string   `json:"log,omitempty"` // JSON lines of screen.LogEntry
+	Video      string   `json:"video,omitempty"`
+}
+
+// Step is one step of a test.
+type Step struct {
+	Text       string   `json:"text"`
+	Line       int      `json:"line,omitempty"`
+	Verdict    Verdict  `json:"verdict"`
+	ResolvedBy string   `json:"resolvedBy"`
+	DurationMs int64    `json:"durationMs"`
+	Error      string   `json:"error"`
+	Category   Category `json:"category,omitempty"`
+	// Near lists the elements that came closest, for a failed step.
+	Near []string `json:"near,omitempty"`
+	// Heals say what changed, for a healed step.
+	Heals      []string `json:"heals,omitempty"`
+	Target     *Target  `json:"target,omitempty"`
+	Screenshot string   `json:"screenshot,omitempty"`
+	Screen     string   `json:"screen,omitempty"`
+}
+
+// Target is the element that a step touched or checked. Bounds and Viewport
+// are in tap coordinates; a screenshot shows Viewport, at any scale.
+type Target struct {
+	Name     string      `json:"name"`
+	Bounds   screen.Rect `json:"bounds"`
+	Viewport screen.Rect `json:"viewport"`
+}
+
+// Usage counts what was asked of a model.
+type Usage struct {
+	Calls        int `json:"calls"`
+	InputTokens  int `json:"inputTokens"`
+	OutputTokens int `json:"outputTokens"`
+}
+
+// Add counts other in.
+func (u *Usage) Add(other Usage) {
+	u.Calls += other.Calls
+	u.InputTokens += other.InputTokens
+	u.OutputTokens += other.OutputTokens
+}
+
+// Category is the kind of reason for which a step failed.
+type Category string
+
+// The categories.
+const (
+	Absent        Category = "absent"
+	Ambiguous     Category = "ambiguous"
+	Unparsed      Category = "unparsed"
+	Assertion     Category = "assertion"
+	Blocked       Category = "blocked" // disabled or covered
+	NoEffect      Category = "no-effect"
+	Drift         Category = "drift" // a heal or lock that was not allowed
+	Crash         Category = "crash"
+	Timeout       Category = "timeout"
+	Unsupported   Category = "unsupported"
+	Forbidden     Category = "forbidden" // a guard refused it
+	Hook          Category = "hook"
+	Accessibility Category = "accessibility"
+	Environment   Category = "environment"
+)

@@ -1,0 +1,39 @@
+package result
+
+import "slices"
+
+// Verdict is the outcome of a step, test or run.
+type Verdict string
+
+// The verdicts.
+const (
+	Skipped Verdict = "skipped"
+	Passed  Verdict = "passed"
+	Healed  Verdict = "healed"
+	Flaky   Verdict = "flaky" // passed on a retry
+	Error   Verdict = "error" // the environment's fault
+	Failed  Verdict = "failed"
+)
+
+// A real failure outranks a lost device: it is the news that must not be missed.
+var bySeverity = []Verdict{Skipped, Passed, Healed, Flaky, Error, Failed}
+
+// Worse returns the more severe of two verdicts.
+func Worse(a, b Verdict) Verdict {
+	if slices.Index(bySeverity, b) > slices.Index(bySeverity, a) {
+		return b
+	}
+	return a
+}
+
+// Green reports whether v counts as a pass.
+func (v Verdict) Green() bool { return v == Passed || v == Healed || v == Flaky }
+
+// Overall is the verdict of a run with these tests.
+func Overall(tests []Test) Verdict {
+	verdict := Skipped
+	for i := range tests {
+		verdict = Worse(verdict, tests[i].Verdict)
+	}
+	return verdict
+}

@@ -1,0 +1,123 @@
+package screen
+
+// Action is something done to a screen, an app or a device. Each verb is a
+// small type of its own; a Driver switches on the type.
+type Action interface {
+	// Verb is the action's name in JSON output and messages, such as "long_press".
+	Verb() string
+}
+
+// Direction is a side of the screen.
+type Direction string
+
+// The directions.
+const (
+	Up    Direction = "up"
+	Down  Direction = "down"
+	Left  Direction = "left"
+	Right Direction = "right"
+)
+
+// Tap touches or clicks At, Count times in quick succession (0 means once).
+type Tap struct {
+	At    Point
+	Count int
+}
+
+// LongPress holds a touch.
+type LongPress struct{ At Point }
+
+// RightClick opens a context menu.
+type RightClick struct{ At Point }
+
+// Hover moves the pointer.
+type Hover struct{ At Point }
+
+// Drag holds at From, moves, and lets go at To.
+type Drag struct{ From, To Point }
+
+// Type replaces the content of Field with Text. A nil Field types into
+// whatever has the focus, and clears nothing.
+type Type struct {
+	Field *Element
+	Text  string
+}
+
+// Clear empties Field.
+type Clear struct{ Field *Element }
+
+// Set states the wanted position of a switch or checkbox. The runner turns it
+// into one Tap, or into nothing when Control is there already.
+type Set struct {
+	Control *Element
+	On      bool
+}
+
+// Select chooses Option in a control that takes a value directly: an HTML
+// select, a picker wheel or a slider. Other lists are opened and tapped.
+type Select struct {
+	Control *Element
+	Option  string
+}
+
+// Upload gives files to a file input, or to the chooser that Control opens.
+type Upload struct {
+	Control *Element
+	Paths   []string
+}
+
+// Press presses a key, named as the DOM names it ("Enter", "ArrowDown",
+// "Control+a"), or a phone's "Home", "VolumeUp", "VolumeDown" or "Power".
+type Press struct{ Key string }
+
+// Scroll shows more of what lies toward a side of Container (nil is the page),
+// with no fling. Distance 0 means most of the container's size.
+type Scroll struct {
+	Container *Element
+	Toward    Direction
+	Distance  int
+}
+
+// Reveal scrolls straight to an element that the screen lists as OffScreen.
+// A driver that cannot answers Unsupported, and the runner scrolls step by step.
+type Reveal struct{ Target *Element }
+
+// Swipe flicks a finger across Area in a direction.
+type Swipe struct {
+	Area   Rect
+	Finger Direction
+}
+
+// Pinch zooms in or out over Area.
+type Pinch struct {
+	Area   Rect
+	ZoomIn bool
+}
+
+// Copy puts Text on the clipboard.
+type Copy struct{ Text string }
+
+// Paste types the clipboard into Field, or into the focused field when nil.
+type Paste struct{ Field *Element }
+
+// HideKeyboard dismisses the soft keyboard, and does nothing when none is shown.
+type HideKeyboard struct{}
+
+func (Tap) Verb() string          { return "tap" }
+func (LongPress) Verb() string    { return "long_press" }
+func (RightClick) Verb() string   { return "right_click" }
+func (Hover) Verb() string        { return "hover" }
+func (Drag) Verb() string         { return "drag" }
+func (Type) Verb() string         { return "type" }
+func (Clear) Verb() string        { return "clear" }
+func (Set) Verb() string          { return "set" }
+func (Select) Verb() string       { return "select" }
+func (Upload) Verb() string       { return "upload" }
+func (Press) Verb() string        { return "press" }
+func (Scroll) Verb() string       { return "scroll" }
+func (Reveal) Verb() string       { return "reveal" }
+func (Swipe) Verb() string        { return "swipe" }
+func (Pinch) Verb() string        { return "pinch" }
+func (Copy) Verb() string         { return "copy" }
+func (Paste) Verb() string        { return "paste" }
+func (HideKeyboard) Verb() string { return "hide_keyboard" }
