@@ -17,5 +17,6 @@ func addCommands(root *cobra.Command) {
 		setup   = "Devices and setup"
 		farm    = "Farm"
 	)
+	add(setup, installMobileDriversCommand())
 	add(setup, versionCommand())
 }
