@@ -1,0 +1,99 @@
+package android
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tapfarm/devices/internal/handset"
+	"tapfarm/internal/base/fault"
+	"tapfarm/planner/screen"
+)
+
+// installedFiles is where the app's APKs are on the device.
+func (p *phone) installedFiles(ctx context.Context, appID string, required bool) ([]string, error) {
+	if err := handset.CheckAppID(appID); err != nil {
+		return nil, err
+	}
+	answer, err := p.try(ctx, "pm", "path", appID)
+	var files []string
+	for line := range strings.Lines(answer) {
+		if file, ok := strings.CutPrefix(strings.TrimSpace(line), "package:"); ok {
+			files = append(files, file)
+		}
+	}
+	if err == nil && required && len(files) == 0 {
+		err = fault.Environment("%s is not installed on %s", appID, p.device.ID).Remedy("Install it, or pass its APK with --app.")
+	}
+	return files, err
+}
+
+func (p *phone) Launcher(ctx context.Context, appID string) (handset.App, error) {
+	if err := handset.CheckAppID(appID); err != nil {
+		return handset.App{}, err
+	}
+	answer, err := p.try(ctx, "cmd", "package", "resolve-activity", "--brief", "-c", "android.intent.category.LAUNCHER", appID)
+	if _, activity, found := strings.Cut(answer, appID+"/"); found || err != nil {
+		return handset.App{ID: appID, Activity: activity}, err
+	}
+	_, err = p.installedFiles(ctx, appID, true)
+	return handset.App{ID: appID}, err
+}
+
+func (p *phone) Reset(ctx context.Context, appID string) error {
+	if err := handset.CheckAppID(appID); err != nil {
+		return err
+	}
+	answer, err := p.shell(ctx, "pm", "clear", appID)
+	if err == nil && !strings.Contains(answer, "Success") {
+		err = fmt.Errorf("the device said %q", answer)
+	} else if !failed(err) {
+		return err
+	}
+	return fault.Environment("clearing the data of %s: %w", appID, err).
+		Remedy(`Check that it is installed. Some phones also need "USB debugging (Security settings)" in Developer options.`)
+}
+
+func (p *phone) SetPermission(ctx context.Context, appID, name string, granted bool) error {
+	if err := handset.CheckAppID(appID); err != nil {
+		return err
+	}
+	verb := map[bool]string{true: "grant", false: "revoke"}[granted]
+	wanted := []string{name}
+	if !strings.Contains(name, ".") {
+		wanted = nil
+		for _, short := range permissions[handset.PermissionName(name)] {
+			wanted = append(wanted, "android.permission."+short)
+		}
+	}
+	if wanted == nil {
+		known := strings.Join(slices.Sorted(maps.Keys(permissions)), ", ")
+		return &screen.UnsupportedError{What: verb + " " + name, Why: "Android has " + known + ", and full names such as android.permission.CAMERA"}
+	}
+	dump, err := p.shell(ctx, "dumpsys", "package", appID)
+	if err != nil {
+		return err
+	}
+	// An app may ask for permissions that this version of Android does not have, so one success is enough.
+	done, why := false, appID+" does not ask for it in its manifest"
+	for _, permission := range wanted {
+		if !regexp.MustCompile(`(?m)^\s*` + regexp.QuoteMeta(permission) + `\b`).MatchString(dump) {
+			continue
+		}
+		switch _, err := p.shell(ctx, "pm", verb, appID, permission); {
+		case err == nil:
+			done = true
+		case failed(err):
+			why = err.Error()
+		default:
+			return err
+		}
+	}
+	if !done {
+		return &screen.UnsupportedError{What: verb + " " + name, Why: why}
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package android
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"tapfarm/devices/internal/handset"
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/base/toolbox"
+)
+
+const installRemedy = "Run `tapfarm install-mobile-drivers --android`."
+
+// sdkRoot is the folder that holds platform-tools/adb, as Appium wants it in ANDROID_HOME.
+func (p *Platform) sdkRoot() (string, error) {
+	roots := []string{p.host.Getenv("ANDROID_HOME"), p.host.Getenv("ANDROID_SDK_ROOT")}
+	if onPath, err := exec.LookPath("adb"); err == nil {
+		if target, err := filepath.EvalSymlinks(onPath); err == nil {
+			roots = append(roots, filepath.Dir(filepath.Dir(target)))
+		}
+	}
+	if home, err := os.UserHomeDir(); err == nil { // where Android Studio puts it on each system
+		roots = append(roots, filepath.Join(home, "Android", "Sdk"), filepath.Join(home, "Library", "Android", "sdk"),
+			filepath.Join(home, "AppData", "Local", "Android", "Sdk"))
+	}
+	for _, root := range append(roots, toolbox.Dir("android-sdk")) {
+		if _, err := exec.LookPath(filepath.Join(root, "platform-tools", "adb")); root != "" && err == nil {
+			return root, nil
+		}
+	}
+	return "", fault.Environment("no Android SDK folder with platform-tools was found").Remedy("%s Or set ANDROID_HOME.", installRemedy)
+}
+
+// program finds one of the SDK's programs. The SDK's own comes first, because
+// Appium uses that adb, and two versions of adb restart each other's server.
+func (p *Platform) program(folder, name string) (string, error) {
+	if root, err := p.sdkRoot(); err == nil {
+		if path, err := exec.LookPath(filepath.Join(root, folder, name)); err == nil {
+			return path, nil
+		}
+	}
+	return exec.LookPath(name)
+}
+
+func (p *Platform) adbProgram() (string, error) {
+	path, err := p.program("platform-tools", "adb")
+	if err != nil {
+		return "", fault.Environment("adb is not installed").Remedy(installRemedy)
+	}
+	return path, nil
+}
+
+// Diagnose says which of Android's tools this machine has.
+func (p *Platform) Diagnose() []handset.Finding {
+	program, programErr := p.adbProgram()
+	root, rootErr := p.sdkRoot()
+	return []handset.Finding{handset.Found("adb", program, programErr), handset.Found("Android SDK folder", root, rootErr)}
+}

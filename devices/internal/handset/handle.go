@@ -1,0 +1,93 @@
+package handset
+
+import (
+	"context"
+
+	"tapfarm/planner/screen"
+)
+
+// Handle is what is done to a leased device around Appium. Whatever a device
+// cannot do fails with a *screen.UnsupportedError.
+type Handle interface {
+	Apps
+	Settings
+	Evidence
+	// Link says how Appium reaches the device. On iOS it starts WebDriverAgent unless that is running.
+	Link(ctx context.Context) (Link, error)
+}
+
+// Apps installs and resets apps.
+type Apps interface {
+	// Install puts an app file on the device, unless the same bytes are there. A downgrade or a
+	// changed signature needs the old app removed with its data, which happens only if tapfarm
+	// installed it or mayWipe is set.
+	Install(ctx context.Context, path string, mayWipe bool) (App, error)
+	// Launcher finds an installed app, and fails if there is none of that id.
+	Launcher(ctx context.Context, appID string) (App, error)
+	// Owns reports whether tapfarm put the app there, so that its data is nobody's own.
+	Owns(ctx context.Context, appID string) (bool, error)
+	// Reset stops the app and deletes its data.
+	Reset(ctx context.Context, appID string) error
+	SetPermission(ctx context.Context, appID, name string, granted bool) error
+}
+
+// Settings changes the device for one test.
+type Settings interface {
+	// Reverse makes localhost:port on the device reach that port of this machine.
+	Reverse(ctx context.Context, port int) error
+	SetDarkMode(ctx context.Context, on bool) error
+	SetLocale(ctx context.Context, appID, tag string) error
+	// Restore undoes the other three.
+	Restore(ctx context.Context) error
+}
+
+// Evidence collects what the device can tell about a test. Both kinds run
+// until they are closed, saved or discarded, whatever becomes of ctx.
+type Evidence interface {
+	Watch(ctx context.Context, appID string) (Watcher, error)
+	Record(ctx context.Context) (Recording, error)
+}
+
+// Watcher follows the device's log.
+type Watcher interface {
+	// Logs is the end of what was logged since Watch, oldest first.
+	Logs() []screen.LogEntry
+	// Crash is a *screen.CrashError once the app has crashed or stopped responding. It asks the device nothing.
+	Crash() error
+	Close()
+}
+
+// Recording is a video in the making.
+type Recording interface {
+	// Save ends it, writes it to base plus an extension, and returns that path.
+	Save(ctx context.Context, base string) (string, error)
+	Discard(ctx context.Context)
+}
+
+// App is an installed app.
+type App struct {
+	ID       string
+	Activity string // Android's launcher activity, if it has one
+}
+
+// Link is what Appium must be told.
+type Link struct {
+	ADBHost string
+	ADBPort int
+	SDKRoot string
+	WDAURL  string   // on loopback
+	Env     []string // for the Appium server's process
+}
+
+// Unit is a Handle as the manager sees it.
+type Unit interface {
+	Handle
+	// Identity is the same by whichever route the device is reached, or "" if the route says it all.
+	Identity(ctx context.Context) (string, error)
+	// Check fails, with a remedy, if the device is unfit for a test.
+	Check(ctx context.Context) error
+	// Prepare readies the device, after undoing what a killed holder left behind.
+	Prepare(ctx context.Context) error
+	// Close undoes everything.
+	Close(ctx context.Context) error
+}

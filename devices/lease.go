@@ -1,0 +1,150 @@
+package devices
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"tapfarm/devices/internal/handset"
+	"tapfarm/devices/internal/ledger"
+	"tapfarm/internal/base/fault"
+	"tapfarm/planner/screen"
+)
+
+const (
+	maxWait      = time.Hour
+	waitInterval = 500 * time.Millisecond
+	// A health check or a preparation is several questions, and may take this many times a simple one.
+	roundsOfPatience = 3
+)
+
+// Lease is the sole use of a device, until Release or the end of this process.
+type Lease struct {
+	Handle
+	Device Device
+
+	unit     handset.Unit
+	entry    ledger.Entry
+	timeout  time.Duration
+	unlocks  []func() error
+	prepared bool
+	released sync.Once
+}
+
+// Acquire leases a device, checks its health and prepares it. It fails with ErrBusy if someone
+// else holds it. A device that is unfit is quarantined.
+func (m *Manager) Acquire(ctx context.Context, device Device) (*Lease, error) {
+	lease, err := m.lock(ctx, device)
+	if err != nil {
+		return nil, err
+	}
+	record, err := lease.entry.Read()
+	if q := record.Quarantine; q != nil && time.Since(q.Since) < quarantineTime {
+		err = quarantineError(device, q)
+	}
+	if err != nil {
+		return nil, errors.Join(err, lease.unlock())
+	}
+	if err := m.admit(ctx, lease); err != nil {
+		_ = lease.Release(ctx) // what cannot be undone now stays in the ledger
+		return nil, err
+	}
+	return lease, nil
+}
+
+func (m *Manager) lock(ctx context.Context, device Device) (*Lease, error) {
+	platform, known := m.platforms[device.Platform]
+	if !known {
+		return nil, fault.Refused("%q is not a device platform", device.Platform)
+	}
+	entry := m.entry(device)
+	unlock, err := entry.Lock(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", device.ID, err)
+	}
+	unit := platform.Open(device, entry)
+	return &Lease{
+		Handle: unit, Device: device, unit: unit, entry: entry,
+		timeout: roundsOfPatience * m.options.Patience, unlocks: []func() error{unlock},
+	}, nil
+}
+
+func (m *Manager) admit(ctx context.Context, lease *Lease) error {
+	err := lease.vet(ctx, func(ctx context.Context) error {
+		identity, err := lease.unit.Identity(ctx)
+		if err != nil || identity == "" {
+			return err
+		}
+		unlock, err := ledger.Open(m.options.StateDir, identity).Lock(ctx)
+		if err == nil {
+			lease.unlocks = append(lease.unlocks, unlock)
+		}
+		return err
+	})
+	if err == nil {
+		err = lease.Check(ctx)
+	}
+	if err == nil {
+		err = lease.entry.Update(func(record *ledger.Record) { record.Holder, record.Quarantine = m.options.Holder, nil })
+	}
+	if err == nil {
+		lease.prepared = true
+		err = lease.vet(ctx, lease.unit.Prepare)
+	}
+	return err
+}
+
+// AcquireAny leases a device that matches, waiting for up to an hour while all are in use.
+func (m *Manager) AcquireAny(ctx context.Context, selector Selector) (lease *Lease, err error) {
+	giveUp, told := time.Now().Add(maxWait), false
+	err = handset.Poll(ctx, waitInterval, func() (bool, error) {
+		matching, err := m.Find(ctx, selector)
+		var busy []Device
+		for _, device := range matching {
+			if lease, err = m.Acquire(ctx, device); err == nil {
+				return true, nil
+			} else if errors.Is(err, ErrBusy) {
+				busy = append(busy, device)
+			}
+		}
+		if len(busy) == 0 {
+			return false, err
+		}
+		if time.Now().After(giveUp) {
+			return false, fault.Environment("waited an hour for %s: %w", busy[0].ID, ErrBusy).Remedy("`tapfarm devices` shows who holds it.")
+		}
+		if !told {
+			told = true
+			fmt.Fprintf(m.options.Progress, "Waiting for %s, which is in use\n", busy[0].ID)
+		}
+		return false, nil
+	})
+	return lease, err
+}
+
+// Release undoes what was changed on the device and lets others have it, even if ctx
+// has ended. What a lost device cannot undo now is undone by its next lease.
+func (l *Lease) Release(ctx context.Context) (err error) {
+	l.released.Do(func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.timeout)
+		defer cancel()
+		if l.prepared {
+			if err = l.unit.Close(ctx); errors.Is(err, screen.ErrDeviceLost) {
+				err = nil
+			}
+			err = errors.Join(err, l.entry.Update(func(record *ledger.Record) { record.Holder = "" }))
+		}
+		err = errors.Join(err, l.unlock())
+	})
+	return err
+}
+
+func (l *Lease) unlock() (err error) {
+	for _, unlock := range slices.Backward(l.unlocks) {
+		err = errors.Join(err, unlock())
+	}
+	return err
+}

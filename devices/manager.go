@@ -1,0 +1,127 @@
+package devices
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"tapfarm/devices/android"
+	"tapfarm/devices/internal/handset"
+	"tapfarm/devices/internal/ledger"
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/base/toolbox"
+)
+
+// Options configure a Manager. The zero value suits a command line.
+type Options struct {
+	Env      []string      // NAME=value, over the process's own
+	Progress io.Writer     // told of installs, waits and warnings
+	Holder   string        // how others see this process's leases
+	StateDir string        // shared by all who must not share a device; the default is in tapfarm's cache folder
+	Patience time.Duration // how long a listed device may take to answer; the default is 5 s
+}
+
+type platform interface {
+	List(ctx context.Context) ([]Device, error)
+	Track(ctx context.Context, changed func()) error
+	Route(Device) string
+	Open(Device, ledger.Entry) handset.Unit
+}
+
+// Manager finds and leases devices. It is safe for concurrent use.
+type Manager struct {
+	options   Options
+	platforms map[string]platform
+}
+
+// NewManager touches no device and starts nothing.
+func NewManager(options Options) *Manager {
+	options.Progress = cmp.Or(options.Progress, io.Discard)
+	options.Holder = fmt.Sprintf("%s (process %d)", cmp.Or(options.Holder, "tapfarm"), os.Getpid())
+	options.StateDir = cmp.Or(options.StateDir, toolbox.Dir("devices"))
+	options.Patience = cmp.Or(options.Patience, 5*time.Second)
+	host := handset.Host{Env: options.Env, Progress: options.Progress, Patience: options.Patience}
+	return &Manager{options: options, platforms: map[string]platform{Android: android.New(host)}}
+}
+
+// List returns every attached or running device, in any state. A platform whose tools are not
+// installed has none. One whose tools fail gives an error, beside the devices that were found.
+func (m *Manager) List(ctx context.Context) ([]Device, error) { return m.list(ctx, "") }
+
+func (m *Manager) list(ctx context.Context, only string) ([]Device, error) {
+	names := slices.Sorted(maps.Keys(m.platforms))
+	found, errs := make([][]Device, len(names)), make([]error, len(names))
+	var listing sync.WaitGroup
+	for i, name := range names {
+		if only == "" || strings.EqualFold(only, name) {
+			listing.Go(func() { found[i], errs[i] = m.platforms[name].List(ctx) })
+		}
+	}
+	listing.Wait()
+	all := append([]Device{}, slices.Concat(found...)...)
+	slices.SortFunc(all, func(a, b Device) int { return cmp.Or(cmp.Compare(a.Platform, b.Platform), cmp.Compare(a.ID, b.ID)) })
+	errs = append(errs, make([]error, len(all))...)
+	for i := range all {
+		listing.Go(func() { errs[len(names)+i] = m.annotate(ctx, &all[i]) })
+	}
+	listing.Wait()
+	return all, cmp.Or(ctx.Err(), errors.Join(errs...))
+}
+
+// annotate adds what the ledger knows, and gives a device whose quarantine has run its course another check.
+func (m *Manager) annotate(ctx context.Context, device *Device) error {
+	entry := m.entry(*device)
+	record, err := entry.Read()
+	if record.Holder != "" && entry.Held() {
+		device.Holder = record.Holder
+	}
+	if record.Quarantine == nil || !device.Ready() {
+		return err
+	}
+	if time.Since(record.Quarantine.Since) < quarantineTime || m.Recover(ctx, *device) != nil {
+		device.State = handset.Quarantined
+		device.Remedy = fmt.Sprintf("Set aside because %s. %s", record.Quarantine.Reason, quarantineRemedy(*device, record.Quarantine))
+	}
+	return nil
+}
+
+func (m *Manager) entry(device Device) ledger.Entry {
+	return ledger.Open(m.options.StateDir, m.platforms[device.Platform].Route(device))
+}
+
+// Find returns the ready devices that match, free ones first. When there is none, the error
+// says why and what to do. It wraps ErrNoDevice unless a tool failed and may have hidden one.
+func (m *Manager) Find(ctx context.Context, selector Selector) ([]Device, error) {
+	if err := selector.Validate(); err != nil {
+		return nil, err
+	}
+	all, err := m.list(ctx, selector.Platform)
+	ready := slices.DeleteFunc(slices.Clone(all), func(d Device) bool { return !d.Ready() || !selector.Matches(d) })
+	if len(ready) > 0 {
+		slices.SortStableFunc(ready, func(a, b Device) int { return cmp.Compare(a.Holder, b.Holder) })
+		return ready, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = ErrNoDevice
+	if wanted := selector.String(); wanted != "" {
+		err = fmt.Errorf("%w for %q", err, wanted)
+	}
+	var hints []string
+	for _, device := range all {
+		hints = append(hints, fmt.Sprintf("%s (%s) is %s. %s", device.ID, device, device.State, cmp.Or(device.Remedy, "It does not match.")))
+	}
+	if len(all) == 0 {
+		hints = []string{"Plug in a phone, or start an emulator or simulator with `tapfarm devices boot`. `tapfarm doctor` checks the tools."}
+	}
+	return nil, fault.Environment("%w", err).Remedy("%s", strings.Join(hints, "\n  "))
+}
