@@ -49,6 +49,10 @@ type Test struct {
 	Model      Usage    `json:"model"`
 	Log        string   `json:"log,omitempty"` // JSON lines of screen.LogEntry
 	Video      string   `json:"video,omitempty"`
+	// On a farm: the agent that ran it, and the submitter's own ids.
+	Agent  string `json:"agent,omitempty"`
+	Ticket string `json:"ticket,omitempty"`
+	Case   string `json:"case,omitempty"`
 }
 
 // Step is one step of a test.

@@ -1,0 +1,61 @@
+package api
+
+import "tapfarm/internal/result"
+
+// Lease names one claim on a task. Token grows with every claim, so whoever
+// holds an older one can change nothing.
+type Lease struct {
+	Job   string `json:"job"`
+	Task  int    `json:"task"`
+	Token uint64 `json:"token"`
+}
+
+// Heartbeat tells the server what an agent has, and renews its leases.
+type Heartbeat struct {
+	Version string   `json:"version"`
+	Kinds   []string `json:"kinds"`
+	Devices []Device `json:"devices"`
+	Leases  []Lease  `json:"leases"`
+	Leaving bool     `json:"leaving,omitempty"`
+}
+
+// HeartbeatReply answers a Heartbeat.
+type HeartbeatReply struct {
+	Version  string  `json:"version"`
+	LeaseMs  int64   `json:"leaseMs"`
+	Draining bool    `json:"draining"`
+	Lost     []Lease `json:"lost" doc:"Stop these: they were cancelled or given to another device"`
+}
+
+// Poll asks for work for one idle device. It ends any lease that the device
+// has from an earlier poll.
+type Poll struct {
+	Device string `json:"device" minLength:"1" maxLength:"200"`
+	Nonce  string `json:"nonce" minLength:"1" maxLength:"64" doc:"Keep it until work comes: a poll whose answer was lost then gets the same work"`
+	WaitMs int    `json:"waitMs,omitempty" minimum:"0" maximum:"30000"`
+}
+
+// Assignment is a leased task.
+type Assignment struct {
+	Lease    Lease    `json:"lease"`
+	Kind     string   `json:"kind"`
+	File     string   `json:"file"`
+	Selector Selector `json:"selector"`
+	Account  *Account `json:"account,omitempty"`
+	Fallback string   `json:"fallback,omitempty" doc:"Why a phone's test was given to a browser"`
+}
+
+// Account is a place in a pool, held for as long as the lease.
+type Account struct {
+	Pool  string `json:"pool"`
+	Index int    `json:"index"`
+}
+
+// Report ends a lease. With Requeue the task goes back to the queue, and
+// Tests count only if it has been lost too often.
+type Report struct {
+	Tests    []result.Test `json:"tests"`
+	Evidence []Evidence    `json:"evidence"`
+	Requeue  string        `json:"requeue,omitempty" doc:"Why the device could not finish"`
+	Orderly  bool          `json:"orderly,omitempty" doc:"The agent is stopping, which does not count against the task"`
+}

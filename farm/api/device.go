@@ -1,0 +1,91 @@
+package api
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Ready is the state of a device that can run tests.
+const Ready = "ready"
+
+// Device is a phone, or one of an agent's browser slots.
+type Device struct {
+	ID        string `json:"id"`
+	Platform  string `json:"platform"`
+	Name      string `json:"name"`
+	Model     string `json:"model,omitempty"`
+	OSVersion string `json:"osVersion"`
+	Kind      string `json:"kind"`
+	State     string `json:"state"`
+	Remedy    string `json:"remedy,omitempty"`
+
+	// The server fills in the rest.
+	Key         string       `json:"key,omitempty" doc:"Names the device across the farm"`
+	Agent       string       `json:"agent,omitempty"`
+	AgentName   string       `json:"agentName,omitempty"`
+	Job         string       `json:"job,omitempty" doc:"The job that it is running"`
+	Reservation *Reservation `json:"reservation,omitempty"`
+}
+
+// Selector chooses devices. An empty field matches all.
+type Selector struct {
+	Platform string `json:"platform,omitempty" enum:"android,ios,web"`
+	ID       string `json:"id,omitempty" maxLength:"200"`
+	OS       string `json:"os,omitempty" maxLength:"40" doc:"A version or its beginning: 17 matches 17.4"`
+	Model    string `json:"model,omitempty" maxLength:"200" doc:"A part of the name or model"`
+	Kind     string `json:"kind,omitempty" maxLength:"40"`
+	Agent    string `json:"agent,omitempty" maxLength:"200" doc:"An agent's name or id"`
+}
+
+// Matches reports whether d is one of the devices asked for.
+func (s Selector) Matches(d Device) bool {
+	oneOf := func(want string, have ...string) bool {
+		return want == "" || slices.ContainsFunc(have, func(h string) bool { return strings.EqualFold(h, want) })
+	}
+	return oneOf(s.Platform, d.Platform) && oneOf(s.ID, d.ID, d.Key) && oneOf(s.Kind, d.Kind) &&
+		oneOf(s.Agent, d.Agent, d.AgentName) &&
+		(s.OS == "" || strings.HasPrefix(d.OSVersion+".", s.OS+".")) &&
+		(s.Model == "" || strings.Contains(strings.ToLower(d.Name+"\n"+d.Model), strings.ToLower(s.Model)))
+}
+
+func (s Selector) String() string {
+	var parts []string
+	for _, field := range [][2]string{{"platform", s.Platform}, {"id", s.ID}, {"os", s.OS}, {"model", s.Model}, {"kind", s.Kind}, {"agent", s.Agent}} {
+		if field[1] != "" {
+			parts = append(parts, field[0]+"="+field[1])
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+// Reservation keeps a device for a person. A running test finishes first.
+type Reservation struct {
+	Holder string    `json:"holder"`
+	Until  time.Time `json:"until"`
+}
+
+// ReservationRequest asks for a Reservation.
+type ReservationRequest struct {
+	Holder  string `json:"holder" minLength:"1" maxLength:"200"`
+	Minutes int    `json:"minutes" minimum:"1" maximum:"10080"`
+}
+
+// Agent is a paired machine.
+type Agent struct {
+	ID       string    `json:"id"`
+	Name     string    `json:"name"`
+	Version  string    `json:"version"`
+	Online   bool      `json:"online"`
+	Draining bool      `json:"draining" doc:"It finishes what it has and takes no more"`
+	LastSeen time.Time `json:"lastSeen,omitzero" required:"false"`
+	Kinds    []string  `json:"kinds" doc:"The kinds of job that it runs"`
+	Devices  []Device  `json:"devices"`
+}
+
+// QueueStatus is the farm's open work.
+type QueueStatus struct {
+	Jobs    int `json:"jobs"`
+	Queued  int `json:"queued"`
+	Running int `json:"running"`
+}

@@ -1,0 +1,153 @@
+package queue
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"tapfarm/farm/api"
+	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/store"
+	"tapfarm/internal/result"
+)
+
+// The records, by key:
+//
+//	job.<id>                jobRecord   writing it is what submits the job
+//	plan.<id>.<submission>  plan        never changes
+//	task.<id>.<number>      taskRecord  none means queued
+//	device.<key>            hold
+//	account.<key>           hold
+//	agent.<id>              board.Agent
+//
+// The files: app/<sha256>, job/<id>/<submission> and job/<id>/evidence/<path>.
+
+type jobRecord struct {
+	api.Job
+	// Submission tells this job's plan and files from those of a rival or
+	// broken-off submission with the same idempotency key.
+	Submission string        `json:"submission"`
+	Digest     string        `json:"digest"`
+	App        string        `json:"app,omitempty"`
+	Webhook    string        `json:"webhook,omitempty"`
+	Deadline   time.Time     `json:"deadline"`
+	DeviceWait time.Duration `json:"deviceWait"`
+	Stop       string        `json:"stop,omitempty"` // why its remaining tasks are being closed
+	Announced  bool          `json:"announced,omitempty"`
+}
+
+func (j *jobRecord) ended() bool { return !j.FinishedAt.IsZero() }
+
+type plan struct {
+	Ticket   string            `json:"ticket,omitempty"`
+	Cases    map[string]string `json:"cases,omitempty"`
+	Warnings []string          `json:"warnings,omitempty"`
+	Tasks    []plannedTask     `json:"tasks"`
+}
+
+type plannedTask struct {
+	board.Demand
+	File  string `json:"file"`
+	Tests []Test `json:"tests"`
+	Skip  string `json:"skip,omitempty"`
+}
+
+type taskRecord struct {
+	board.Status
+	Agent    string         `json:"agent,omitempty"` // names, of the latest lease
+	Device   string         `json:"device,omitempty"`
+	Requeues []string       `json:"requeues,omitempty"`
+	Losses   int            `json:"losses,omitempty"`
+	Reported uint64         `json:"reported,omitempty"` // the token of the last report taken
+	Tests    []result.Test  `json:"tests,omitempty"`
+	Evidence []api.Evidence `json:"evidence,omitempty"`
+}
+
+// at completes a record that was read or written at this revision.
+func (t *taskRecord) at(revision uint64) {
+	t.Revision = revision
+	if t.Lease != nil && t.Lease.Token == 0 {
+		t.Lease.Token = revision
+	}
+}
+
+// listing is an entry in the log of jobs.
+type listing struct {
+	Submission string `json:"submission"`
+}
+
+func taskKey(ref board.Ref) string { return fmt.Sprintf("task.%s.%d", ref.Job, ref.Task) }
+func refOf(lease api.Lease) board.Ref {
+	return board.Ref{Job: lease.Job, Task: lease.Task}
+}
+
+// digest makes any text fit for a key.
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:10])
+}
+
+// An id from a request becomes part of a NATS subject, where other characters have meanings.
+var validID = regexp.MustCompile(`^[0-9a-f]{20}$`)
+
+func (q *Queue) job(ctx context.Context, id string) (job jobRecord, err error) {
+	if !validID.MatchString(id) {
+		return job, store.ErrNotFound
+	}
+	revision, err := q.store.Get(ctx, "job."+id, &job)
+	if err == nil && revision == 0 {
+		err = store.ErrNotFound
+	}
+	return job, err
+}
+
+func (q *Queue) plan(ctx context.Context, id string) (*plan, error) {
+	if known, ok := q.plans.Load(id); ok {
+		return known.(*plan), nil
+	}
+	job, err := q.job(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	var p plan
+	revision, err := q.store.Get(ctx, "plan."+id+"."+job.Submission, &p)
+	if err == nil && revision == 0 {
+		err = store.ErrNotFound
+	}
+	return &p, err
+}
+
+func (q *Queue) task(ctx context.Context, ref board.Ref) (taskRecord, error) {
+	return q.changeTask(ctx, ref, func(*taskRecord) error { return store.Unchanged })
+}
+
+// changeTask edits a task and shows the outcome to the board at once.
+func (q *Queue) changeTask(ctx context.Context, ref board.Ref, edit func(*taskRecord) error) (taskRecord, error) {
+	if !validID.MatchString(ref.Job) || ref.Task < 0 {
+		return taskRecord{}, store.ErrNotFound
+	}
+	record, revision, err := store.Change(ctx, q.store, taskKey(ref), func(t *taskRecord, revision uint64) error {
+		t.at(revision)
+		q.board.Apply(ref, t.Status)
+		return edit(t)
+	})
+	if err == nil {
+		record.at(revision)
+		q.board.Apply(ref, record.Status)
+	}
+	return record, err
+}
+
+func (q *Queue) changeJob(ctx context.Context, id string, edit func(*jobRecord) error) (jobRecord, error) {
+	job, _, err := store.Change(ctx, q.store, "job."+id, func(job *jobRecord, revision uint64) error {
+		if revision == 0 {
+			return store.ErrNotFound
+		}
+		return edit(job)
+	})
+	return job, err
+}

@@ -1,0 +1,85 @@
+package queue
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"tapfarm/farm/api"
+	"tapfarm/farm/internal/jobfiles"
+	"tapfarm/farm/internal/store"
+	"tapfarm/internal/base/fault"
+)
+
+const (
+	defaultTimeout    = 6 * time.Hour
+	defaultDeviceWait = 5 * time.Minute
+)
+
+// Submit queues a job. If the submitter has sent it before under the same
+// idempotency key, it returns that one and created is false.
+func (q *Queue) Submit(ctx context.Context, submitter api.Token, request api.JobRequest) (_ api.Job, created bool, _ error) {
+	request.Kind = cmp.Or(request.Kind, api.KindTests)
+	body, err := json.Marshal(request)
+	if err != nil {
+		return api.Job{}, false, err
+	}
+	now := time.Now().UTC()
+	job := jobRecord{
+		Job: api.Job{
+			ID:   digest(submitter.ID, cmp.Or(request.IdempotencyKey, rand.Text())),
+			Kind: request.Kind, Name: request.Name, Ticket: request.Ticket, Submitter: submitter.Name, Priority: request.Priority, State: api.Queued, CreatedAt: now,
+		},
+		Submission: digest(rand.Text()), Digest: digest(string(body)), Webhook: request.Webhook,
+		Deadline:   now.Add(cmp.Or(time.Duration(request.TimeoutSeconds)*time.Second, defaultTimeout)),
+		DeviceWait: cmp.Or(time.Duration(request.DeviceTimeoutSeconds)*time.Second, defaultDeviceWait),
+	}
+	earlier, err := q.job(ctx, job.ID)
+	if errors.Is(err, store.ErrNotFound) {
+		if err = q.create(ctx, &job, &request, body); err == nil {
+			return job.Job, true, nil
+		} else if errors.Is(err, store.ErrConflict) {
+			earlier, err = q.job(ctx, job.ID)
+		}
+	}
+	if err == nil && earlier.Digest != job.Digest {
+		err = ErrKeyReused
+	}
+	return q.summary(earlier), false, err
+}
+
+// create writes the job's record last. Until then nothing shows, and what a
+// crash leaves behind is found by retention through the log.
+func (q *Queue) create(ctx context.Context, job *jobRecord, request *api.JobRequest, body []byte) error {
+	if err := jobfiles.Check(request); err != nil {
+		return err
+	}
+	if request.AppFile != nil {
+		job.App = request.AppFile.SHA256
+		if _, err := q.App(ctx, job.App); errors.Is(err, store.ErrNotFound) {
+			return fault.Refused("the app %s has not been uploaded", job.App).Remedy("PUT it to /api/v1/apps/%s first.", job.App)
+		} else if err != nil {
+			return err
+		}
+	}
+	p, err := q.split(ctx, request)
+	if err != nil {
+		return err
+	}
+	job.Tasks.Queued = len(p.Tasks)
+	if err := q.store.Jobs.Append(ctx, job.ID, job.Submission, listing{job.Submission}); err != nil {
+		return err
+	}
+	if err := q.store.PutFile(ctx, "job/"+job.ID+"/"+job.Submission, bytes.NewReader(body)); err != nil {
+		return err
+	}
+	if _, err := q.store.Set(ctx, "plan."+job.ID+"."+job.Submission, p, 0); err != nil {
+		return err
+	}
+	_, err = q.store.Set(ctx, "job."+job.ID, job, 0)
+	return err
+}

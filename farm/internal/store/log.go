@@ -1,0 +1,176 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// Log is a stream of entries under dotted keys. A filter is a key in which *
+// stands for one part and > for the rest.
+type Log struct {
+	js     jetstream.JetStream
+	stream jetstream.Stream
+	name   string
+	prefix string
+}
+
+// Entry is one write.
+type Entry struct {
+	Key      string
+	Sequence uint64
+	Time     time.Time
+	data     []byte
+}
+
+// Decode reads the entry's value.
+func (e Entry) Decode(into any) error { return decode(e.data, into) }
+
+func (l *Log) entry(message *jetstream.RawStreamMsg) Entry {
+	return Entry{strings.TrimPrefix(message.Subject, l.prefix), message.Sequence, message.Time, message.Data}
+}
+
+// Append adds an entry. One with the id of a recent entry is dropped.
+func (l *Log) Append(ctx context.Context, key, id string, value any) error {
+	data, err := encode(value)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	_, err = l.js.Publish(ctx, l.prefix+key, data, jetstream.WithMsgID(id))
+	return err
+}
+
+// Bounds are the sequences of the oldest and the newest entry.
+func (l *Log) Bounds(ctx context.Context) (first, last uint64, err error) {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	// A stream's own Info method is not safe for concurrent use.
+	stream, err := l.js.Stream(ctx, l.name)
+	if err != nil {
+		return 0, 0, err
+	}
+	state := stream.CachedInfo().State
+	return state.FirstSeq, state.LastSeq, nil
+}
+
+// At returns one entry, or ErrNotFound.
+func (l *Log) At(ctx context.Context, sequence uint64) (Entry, error) {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	message, err := l.stream.GetMsg(ctx, sequence)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return Entry{}, ErrNotFound
+	} else if err != nil {
+		return Entry{}, err
+	}
+	return l.entry(message), nil
+}
+
+// Scan yields the entries that match, oldest first. An error ends it.
+func (l *Log) Scan(ctx context.Context, filter string) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		for message, err := range l.messages(ctx, filter) {
+			if err != nil {
+				yield(Entry{}, err)
+				return
+			}
+			if !yield(l.entry(message), nil) {
+				return
+			}
+		}
+	}
+}
+
+func (l *Log) messages(ctx context.Context, filter string) iter.Seq2[*jetstream.RawStreamMsg, error] {
+	return func(yield func(*jetstream.RawStreamMsg, error) bool) {
+		for next := uint64(1); ; {
+			request, cancel := bounded(ctx)
+			message, err := l.stream.GetMsg(request, next, jetstream.WithGetMsgSubject(l.prefix+filter))
+			cancel()
+			if errors.Is(err, jetstream.ErrMsgNotFound) || !yield(message, err) || err != nil {
+				return
+			}
+			next = message.Sequence + 1
+		}
+	}
+}
+
+// Follow hands on the matching entries after a sequence, as they come, until
+// ctx ends or something fails.
+func (l *Log) Follow(ctx context.Context, filter string, after uint64, each func(Entry) error) error {
+	request, cancel := bounded(ctx)
+	defer cancel()
+	consumer, err := l.stream.OrderedConsumer(request, jetstream.OrderedConsumerConfig{
+		FilterSubjects: []string{l.prefix + filter}, DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: after + 1,
+		InactiveThreshold: 30 * time.Second, MaxResetAttempts: 1,
+	})
+	if err != nil {
+		return err
+	}
+	messages, err := consumer.Messages(jetstream.PullHeartbeat(2*time.Second), jetstream.PullMaxMessages(200))
+	if err != nil {
+		return err
+	}
+	defer messages.Stop()
+	for {
+		message, err := messages.Next(jetstream.NextContext(ctx))
+		if err != nil {
+			return err
+		}
+		meta, err := message.Metadata()
+		if err != nil {
+			return err
+		}
+		if err := each(Entry{strings.TrimPrefix(message.Subject(), l.prefix), meta.Sequence.Stream, meta.Timestamp, message.Data()}); err != nil {
+			return err
+		}
+	}
+}
+
+// Purge removes the matching entries. Followers are not told.
+func (l *Log) Purge(ctx context.Context, filter string) error {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	return l.stream.Purge(ctx, jetstream.WithPurgeSubject(l.prefix+filter))
+}
+
+// Work shares a work queue's entries among all servers until ctx ends.
+// handle returns how long to wait before another attempt, or 0 for none.
+// An entry whose server dies comes back after a minute.
+func (l *Log) Work(ctx context.Context, handle func(entry Entry, attempt int) time.Duration) error {
+	request, cancel := bounded(ctx)
+	defer cancel()
+	consumer, err := l.stream.CreateOrUpdateConsumer(request, jetstream.ConsumerConfig{Durable: "workers", AckWait: time.Minute, MaxAckPending: -1})
+	if err != nil {
+		return err
+	}
+	messages, err := consumer.Messages(jetstream.PullHeartbeat(5*time.Second), jetstream.PullMaxMessages(1))
+	if err != nil {
+		return err
+	}
+	defer messages.Stop()
+	for {
+		message, err := messages.Next(jetstream.NextContext(ctx))
+		if err != nil {
+			return err
+		}
+		meta, err := message.Metadata()
+		if err != nil {
+			return err
+		}
+		if wait := handle(Entry{Sequence: meta.Sequence.Stream, data: message.Data()}, int(meta.NumDelivered)); wait > 0 {
+			err = message.NakWithDelay(wait)
+		} else {
+			err = message.Ack()
+		}
+		if err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,171 @@
+// Package store keeps all of a farm's state in NATS JetStream: records that
+// change by compare-and-set, append-only logs, a work queue and files.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"tapfarm/internal/base/fault"
+)
+
+// Version is the format of what a farm stores, and of its backups.
+const Version = 1
+
+const (
+	recordBucket = "tapfarm"
+	recordPrefix = "$KV." + recordBucket + "."
+	fileBucket   = "tapfarm"
+	// A request to a cluster that is choosing a leader gets no answer at all.
+	requestTimeout = 5 * time.Second
+)
+
+// Errors that callers tell apart.
+var (
+	ErrNotFound = errors.New("not found")
+	ErrConflict = errors.New("changed by another writer")
+	ErrTooLarge = errors.New("too large to store")
+)
+
+// Options say where the store is.
+type Options struct {
+	Dir         string // the embedded server's folder
+	URL         string // an external cluster instead
+	Credentials string // its .creds file
+	Replicas    int
+}
+
+// Store is a connection to a farm's state.
+type Store struct {
+	Jobs     *Log // every submission, in order
+	Events   *Log // by job
+	Webhooks *Log // a work queue
+
+	conn       *nats.Conn
+	js         jetstream.JetStream
+	records    jetstream.KeyValue
+	recordLog  *Log
+	files      jetstream.ObjectStore
+	fileLog    *Log
+	stopServer func()
+}
+
+// Open connects, and creates whatever is missing.
+func Open(ctx context.Context, options Options) (_ *Store, err error) {
+	s := &Store{stopServer: func() {}}
+	connect := []nats.Option{nats.Name("tapfarm"), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond), nats.PingInterval(10 * time.Second)}
+	if options.URL == "" {
+		server, stop, err := embed(options.Dir)
+		if err != nil {
+			return nil, err
+		}
+		s.stopServer, connect = stop, append(connect, nats.InProcessServer(server))
+	}
+	defer func() {
+		if err != nil {
+			s.Close()
+		}
+	}()
+	if options.Credentials != "" {
+		connect = append(connect, nats.UserCredentials(options.Credentials))
+	}
+	if s.conn, err = nats.Connect(options.URL, connect...); err != nil {
+		return nil, fault.Environment("cannot reach NATS: %w", err).Remedy("Check --nats, or leave it out to use the embedded server.")
+	}
+	if s.js, err = jetstream.New(s.conn, jetstream.WithDefaultTimeout(requestTimeout)); err != nil {
+		return nil, err
+	}
+	if err = s.provisionPatiently(ctx, max(options.Replicas, 1)); err != nil {
+		return nil, fault.Environment("cannot set up the farm's streams: %w", err).Remedy("NATS needs JetStream, and at least --replicas nodes.")
+	}
+	return s, s.checkVersion(ctx)
+}
+
+// Close disconnects, and stops the embedded server.
+func (s *Store) Close() {
+	if s.conn != nil {
+		s.conn.Close()
+	}
+	s.stopServer()
+}
+
+// Ping fails unless the records' leader answers.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := s.Get(ctx, "version", new(int))
+	return err
+}
+
+// provisionPatiently outlasts the election in a cluster that has just started.
+func (s *Store) provisionPatiently(ctx context.Context, replicas int) error {
+	for deadline := time.Now().Add(time.Minute); ; {
+		err := s.provision(ctx, replicas)
+		if err == nil || time.Now().After(deadline) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(250 * time.Millisecond):
+		}
+	}
+}
+
+// provision declares the buckets as the streams that they are, because the
+// client's own declarations let replicas answer reads. A stale read could
+// tell an agent that it has lost a lease which it holds.
+func (s *Store) provision(ctx context.Context, replicas int) (err error) {
+	events := jetstream.StreamConfig{Name: "tapfarm_events", Subjects: []string{"tapfarm.events.>"}, MaxMsgsPerSubject: 200_000}
+	if replicas == 1 {
+		events.PersistMode = jetstream.AsyncPersistMode // progress is not worth a disk flush
+	}
+	for _, wanted := range []struct {
+		log    **Log
+		prefix string
+		config jetstream.StreamConfig
+	}{
+		{&s.recordLog, recordPrefix, jetstream.StreamConfig{Name: "KV_" + recordBucket, Subjects: []string{recordPrefix + ">"}, MaxMsgsPerSubject: 1, AllowRollup: true, Discard: jetstream.DiscardNew}},
+		{&s.fileLog, "$O." + fileBucket + ".", jetstream.StreamConfig{Name: "OBJ_" + fileBucket, Subjects: []string{"$O." + fileBucket + ".>"}, AllowRollup: true, Discard: jetstream.DiscardNew}},
+		{&s.Jobs, "tapfarm.jobs.", jetstream.StreamConfig{Name: "tapfarm_jobs", Subjects: []string{"tapfarm.jobs.>"}}},
+		{&s.Events, "tapfarm.events.", events},
+		{&s.Webhooks, "tapfarm.webhooks.", jetstream.StreamConfig{Name: "tapfarm_webhooks", Subjects: []string{"tapfarm.webhooks.>"}, Retention: jetstream.WorkQueuePolicy}},
+	} {
+		wanted.config.Replicas = replicas
+		stream, err := s.js.Stream(ctx, wanted.config.Name)
+		if errors.Is(err, jetstream.ErrStreamNotFound) {
+			stream, err = s.js.CreateStream(ctx, wanted.config)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", wanted.config.Name, err)
+		}
+		*wanted.log = &Log{js: s.js, stream: stream, name: wanted.config.Name, prefix: wanted.prefix}
+	}
+	if s.records, err = s.js.KeyValue(ctx, recordBucket); err != nil {
+		return err
+	}
+	s.files, err = s.js.ObjectStore(ctx, fileBucket)
+	return err
+}
+
+func (s *Store) checkVersion(ctx context.Context) error {
+	version, _, err := Change(ctx, s, "version", func(version *int, revision uint64) error {
+		if revision != 0 {
+			return Unchanged
+		}
+		*version = Version
+		return nil
+	})
+	if err == nil && version > Version {
+		return fault.Refused("the farm's data has format %d, and this tapfarm reads up to %d", version, Version).Remedy("Upgrade tapfarm.")
+	}
+	return err
+}
+
+// bounded gives one request its own deadline within a longer operation.
+func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, requestTimeout)
+}
