@@ -1,0 +1,212 @@
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project/internal/yamltree"
+)
+
+var (
+	notATest = regexp.MustCompile(`(?i)(^hooks|\.(lock|config|local|steps|data))\.ya?ml$`)
+	// A file that nobody named is taken for a test only if it has steps at the top level, and not
+	// a CI pipeline's. Text is searched, not parsed, so that a broken test is still found and reported.
+	stepsKey    = regexp.MustCompile(`(?im)(^|\r|^\{.*)["']?steps["']?\s*:`)
+	pipelineKey = regexp.MustCompile(`(?m)^(trigger|pool|kind|jobs|runs|agents|params):|^\s*-? *(script|command|commands|task|uses|run|args):`)
+	sentenceKey = regexp.MustCompile(`(?m)^name\s*:.*\s+(^[\w-]+\s*:.*\s+)*^[\w-]+\s*:\s*\n\s*- +[A-Z]\w* `)
+	skippedDirs = []string{"node_modules", "vendor", "Pods"}
+)
+
+// Selection says which tests to run.
+type Selection struct {
+	// Paths are files, folders or globs, from Options.Dir. None is the whole project.
+	Paths []string
+	// Suites takes the suites in folders and globs instead of their tests. All takes
+	// the suites, and the tests that are in none. A suite that is named is always taken.
+	Suites, All bool
+	// Tags keeps tests with any of them, and ExcludeTags drops those. A suite is kept or dropped whole.
+	Tags, ExcludeTags []string
+	// Shard is "i/n": every nth unit, from the ith.
+	Shard string
+}
+
+// Discover loads the selected tests, in order of path. It reports every bad file at once, and
+// returns the good ones too. Finding none is an error that wraps ErrNoTests, unless a shard is why.
+func (p *Project) Discover(selection Selection) ([]Unit, error) {
+	files, err := p.findFiles(selection)
+	if err != nil {
+		return nil, err
+	}
+	var units []Unit
+	var failures []error
+	for _, path := range files {
+		loaded, err := p.loadUnits(path)
+		units, failures = append(units, loaded...), append(failures, err)
+	}
+	if selection.All {
+		units = withoutSuitesTests(units)
+	}
+	failure := errors.Join(append(failures, checkIDs(units))...)
+	units = slices.DeleteFunc(units, func(u Unit) bool {
+		return len(selection.Tags) > 0 && !u.tagged(selection.Tags) || u.tagged(selection.ExcludeTags)
+	})
+	if failure != nil {
+		return units, failure
+	}
+	if len(units) == 0 {
+		return nil, fault.Refused("%w", ErrNoTests).Remedy("A test is a YAML file with a name and steps. Check the paths, tags and workspace.testMatch.")
+	}
+	return shard(units, selection.Shard)
+}
+
+// ErrNoTests is the cause of Discover's error when nothing was selected.
+var ErrNoTests = errors.New("no test matched")
+
+func (p *Project) loadUnits(path string) ([]Unit, error) {
+	tree, err := p.readYAML(path)
+	if err != nil {
+		return nil, err
+	}
+	if tree.Get("steps") == nil && (tree.Get("tests") != nil || p.isSuite(path)) {
+		unit, err := p.buildSuite(tree)
+		if err != nil {
+			return nil, err
+		}
+		return []Unit{unit}, nil
+	}
+	tests, err := p.buildTests(path, tree, nil)
+	units := make([]Unit, len(tests))
+	for i := range tests {
+		units[i].Tests = tests[i : i+1 : i+1]
+	}
+	return units, err
+}
+
+func (p *Project) findFiles(selection Selection) ([]string, error) {
+	paths := selection.Paths
+	if len(paths) == 0 {
+		paths = []string{p.Root}
+	}
+	var files []string
+	seen := map[string]bool{}
+	for _, name := range paths {
+		found, err := p.filesAt(name, selection)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range found {
+			if !seen[path] {
+				seen[path], files = true, append(files, path)
+			}
+		}
+	}
+	return files, nil
+}
+
+func (p *Project) filesAt(name string, selection Selection) ([]string, error) {
+	path, err := p.resolve(p.dir, name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		files, err := p.walk(path, selection, p.Config.Workspace.TestMatch)
+		if len(files) == 0 && err == nil && path != p.Root {
+			return p.walk(path, selection, nil) // a named folder that testMatch does not cover
+		}
+		return files, err
+	case err == nil && len(selection.Paths) > 1 && notATest.MatchString(info.Name()):
+		return nil, nil // the shell expanded *.yaml
+	case err == nil:
+		return []string{path}, nil
+	case !strings.ContainsAny(name, "*?[{"):
+		return nil, fault.Refused("%s: %w", name, fs.ErrNotExist)
+	}
+	base, pattern := doublestar.SplitPattern(filepath.ToSlash(name))
+	if base, err = p.resolve(p.dir, base); err != nil {
+		return nil, err
+	}
+	files, err := p.walk(base, Selection{All: !selection.Suites && strings.Contains(pattern, "suite") || selection.All, Suites: selection.Suites}, nil)
+	files = slices.DeleteFunc(files, func(path string) bool {
+		relative, _ := filepath.Rel(base, path)
+		return !doublestar.MatchUnvalidated(pattern, filepath.ToSlash(relative)) && !doublestar.MatchUnvalidated(pattern+"/**", filepath.ToSlash(relative))
+	})
+	if len(files) == 0 {
+		return nil, fault.Refused("%w %s", ErrNoTests, name)
+	}
+	return files, err
+}
+
+// walk lists the selected files under dir. Without testMatch, tests are known by their content.
+func (p *Project) walk(dir string, selection Selection, testMatch []string) ([]string, error) {
+	var tests, suites []string
+	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fault.Refused("%w", err)
+		}
+		name := entry.Name()
+		if entry.IsDir() {
+			if filepath.Clean(path) != dir && (name[0] == '.' && !p.namesFolder(name) || slices.Contains(skippedDirs, name) || hasConfig(path) && path != p.Root) {
+				return fs.SkipDir
+			}
+			return nil
+		}
+		switch extension := strings.ToLower(filepath.Ext(name)); {
+		case extension != ".yaml" && extension != ".yml" || name[0] == '.' || notATest.MatchString(name):
+		case p.isSuite(path):
+			suites = append(suites, path)
+		case p.matches(testMatch, path) || len(testMatch) == 0 && p.looksLikeTest(path):
+			tests = append(tests, path)
+		}
+		return nil
+	})
+	switch {
+	case selection.All:
+		return append(suites, tests...), err
+	case selection.Suites || len(tests) == 0:
+		return suites, err
+	}
+	return tests, err
+}
+
+// hasConfig reports whether dir is another project, whose tests need its own config and guard.
+func hasConfig(dir string) bool {
+	return slices.ContainsFunc(configNames, func(name string) bool { return exists(filepath.Join(dir, name)) })
+}
+
+func (p *Project) namesFolder(name string) bool {
+	patterns := slices.Concat(p.Config.Workspace.TestMatch, p.Config.Workspace.SuiteMatch)
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return strings.Contains(pattern, name+"/") })
+}
+
+func (p *Project) isSuite(path string) bool {
+	return strings.Contains(filepath.Base(path), ".suite.") || p.matches(p.Config.Workspace.SuiteMatch, path)
+}
+
+// matches applies globs in order; one that starts with ! takes files out again.
+func (p *Project) matches(patterns []string, path string) (matched bool) {
+	for _, pattern := range patterns {
+		pattern, negated := strings.CutPrefix(pattern, "!")
+		if ok, _ := doublestar.Match(strings.TrimPrefix(pattern, "./"), p.relative(path)); ok {
+			matched = !negated
+		}
+	}
+	return matched
+}
+
+func (p *Project) looksLikeTest(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > yamltree.MaxBytes {
+		return false
+	}
+	text, err := p.readText(path)
+	return err != nil || sentenceKey.Match(text) || stepsKey.Match(text) && !pipelineKey.Match(text)
+}

@@ -1,0 +1,161 @@
+package yamltree
+
+import (
+	"regexp"
+	"strings"
+)
+
+// People write steps and names as sentences, and YAML reads a sentence's
+// colon, opening quote, {{template}} or #number as syntax: an error at best,
+// and at worst a check cut short. tidy quotes such sentences first.
+
+var (
+	// indentation, list dashes, key, value
+	lineParts = regexp.MustCompile(`^( *)((?:-[ \t]+)*)(?:("[\w-]+"|'[\w-]+'|[a-z_][\w-]*|<<)[ \t]*:(?:[ \t]+|$))?(.*)$`)
+	// A value that is YAML on purpose: a whole quoted scalar, a flow map or list, an alias, an anchor, a tag or a comment.
+	deliberate = regexp.MustCompile(`^(?:(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[.*\]|\*[\w-]+)\s*(?:\s#.*)?$|\{(?:[^{]|$)|\[$|&[\w-]+(?:\s|$)|!!|#|$)`)
+	openQuote  = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*\\?|'(?:[^']|'')*)$`)
+	blockStart = regexp.MustCompile(`^[|>][-+0-9]*\s*(?:#.*)?$`)
+	misread    = regexp.MustCompile(`^["'{\[*&!%@` + "`" + `]|:(?:\s|$)|\s#\S`)
+	// A comment needs a space after its #, so that "order #12" stays in the step.
+	comment = regexp.MustCompile(`\s+#+(?:\s.*)?$`)
+	quoted  = regexp.MustCompile(`"[^"]*"|“[^”]*”`)
+
+	anyKey           = regexp.MustCompile(`^[\w.-]+:\s+`)
+	quotedOrTemplate = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'|[:,\[]\s*\{\{\w+:[\w.-]+\}\}`)
+)
+
+var sentenceKeys = map[string]bool{
+	"step": true, "if": true, "android": true, "ios": true, "web": true,
+	"name": true, "context": true, "description": true, "selector": true,
+}
+
+// tidy keeps every line at its number.
+func tidy(lines []string) []string {
+	for i, line := range lines {
+		lines[i] = spaceIndent(line)
+	}
+	stepsAt, itemsAt := -1, -1 // the columns of the open "steps:" and of its dashes
+	openBraces := 0            // of a flow map that spans lines, as in JSON
+	for i := 0; i < len(lines); i++ {
+		parts := lineParts.FindStringSubmatch(lines[i])
+		indent, dashes, key, value := len(parts[1]), parts[2], strings.Trim(parts[3], `"'`), strings.TrimSpace(parts[4])
+		if dashes == "" && key == "" && (value == "" || value[0] == '#') {
+			continue
+		}
+		if openBraces > 0 || key == "" && strings.HasPrefix(value, "{") && deliberate.MatchString(value) || value == "{" {
+			bare := quoted.ReplaceAllString(value, "")
+			openBraces = max(0, openBraces+strings.Count(bare, "{")-strings.Count(bare, "}"))
+			lines[i] = quoteTemplates(lines[i])
+			continue
+		}
+		if indent < stepsAt || indent == stepsAt && dashes == "" {
+			stepsAt = -1
+		}
+		if stepsAt >= 0 && itemsAt < 0 {
+			itemsAt = indent
+		}
+		if key == "steps" {
+			stepsAt, itemsAt = indent+len(dashes), -1
+		}
+		isStep := key == "" && dashes != "" && stepsAt >= 0 && indent == itemsAt
+		if key != "" {
+			indent += len(dashes)
+		}
+		switch {
+		case blockStart.MatchString(value) || openQuote.MatchString(value):
+			i += continuation(lines[i+1:], indent)
+		case (isStep || sentenceKeys[key]) && !deliberate.MatchString(value):
+			more := continuation(lines[i+1:], indent)
+			quoteSentence(lines[i:i+1+more], len(lines[i])-len(parts[4]))
+			i += more
+		default:
+			lines[i] = lines[i][:len(lines[i])-len(parts[4])] + quoteValue(parts[4])
+		}
+	}
+	return lines
+}
+
+// spaceIndent turns tabs, and the no-break spaces of text pasted from a page, into spaces.
+func spaceIndent(line string) string {
+	text := strings.TrimLeft(line, " \t\u00a0")
+	indent := line[:len(line)-len(text)]
+	if strings.ContainsAny(indent, "\t\u00a0") {
+		indent = strings.NewReplacer("\t", "  ", "\u00a0", " ").Replace(indent)
+	}
+	if rest, ok := strings.CutPrefix(text, "-\u00a0"); ok {
+		text = "- " + rest
+	}
+	return indent + text
+}
+
+// continuation counts the lines that carry on a value: those indented past its owner.
+func continuation(lines []string, indent int) int {
+	count := 0
+	for i, line := range lines {
+		if text := strings.TrimLeft(line, " "); text != "" {
+			if len(line)-len(text) <= indent {
+				break
+			}
+			count = i + 1
+		}
+	}
+	return count
+}
+
+// quoteSentence rewrites the value that starts at column from of the first line, if YAML would misread it.
+func quoteSentence(lines []string, from int) {
+	var words []string
+	for i, line := range lines {
+		if i == 0 {
+			line = line[from:]
+		} else if parts := lineParts.FindStringSubmatch(line); parts[3] != "" || parts[2] != "" {
+			return // a misplaced key or step, which the parser reports
+		}
+		if line = strings.TrimSpace(line); line != "" && line != "#" && !strings.HasPrefix(line, "# ") {
+			words = append(words, withoutComment(line))
+		}
+	}
+	sentence := strings.Join(words, " ")
+	if !misread.MatchString(sentence) && !strings.Contains(sentence, " # ") {
+		return
+	}
+	if curly := curlyQuoted.FindStringSubmatch(sentence); curly != nil {
+		sentence = curly[1] + curly[2]
+	}
+	lines[0] = lines[0][:from] + singleQuoted(sentence)
+	clear(lines[1:])
+}
+
+func withoutComment(line string) string {
+	outsideQuotes := quoted.ReplaceAllStringFunc(line, func(label string) string { return strings.Repeat("x", len(label)) })
+	if at := comment.FindStringIndex(outsideQuotes); at != nil {
+		return line[:at[0]]
+	}
+	return line
+}
+
+// quoteValue quotes a value that starts with a template, which YAML would take for a map.
+func quoteValue(value string) string {
+	switch key := anyKey.FindString(value); {
+	case key != "":
+		return key + quoteValue(value[len(key):])
+	case strings.HasPrefix(value, "{{"):
+		return singleQuoted(strings.TrimSpace(withoutComment(value)))
+	case strings.HasPrefix(value, "{") || strings.HasPrefix(value, "["):
+		return quoteTemplates(value)
+	}
+	return value
+}
+
+// quoteTemplates quotes the templates that stand alone as values inside { } or [ ].
+func quoteTemplates(flow string) string {
+	return quotedOrTemplate.ReplaceAllStringFunc(flow, func(match string) string {
+		if start := strings.Index(match, "{{"); match[0] != '"' && match[0] != '\'' {
+			return match[:start] + singleQuoted(match[start:])
+		}
+		return match
+	})
+}
+
+func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

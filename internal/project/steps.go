@@ -1,0 +1,270 @@
+package project
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"tapfarm/internal/project/internal/yamltree"
+	"tapfarm/planner/screen"
+)
+
+// Limits on one test, with its shared steps written out.
+const (
+	maxSteps     = 10_000
+	maxStepBytes = 16 << 10
+	maxIncludes  = 10 // deep
+)
+
+type stepKeys struct {
+	Step        string            `yaml:"step" short:"true"`
+	Android     string            `yaml:"android" doc:"The step on Android, where it differs."`
+	IOS         string            `yaml:"ios" doc:"The step on iOS, where it differs."`
+	Web         string            `yaml:"web" doc:"The step in a browser, where it differs."`
+	Request     *Request          `yaml:"request"`
+	Include     string            `yaml:"include" doc:"A *.steps.yaml file, from this file's folder."`
+	With        map[string]string `yaml:"with" doc:"Values for the included file's {{param:NAME}}."`
+	If          string            `yaml:"if" doc:"A check. The step is skipped unless it holds."`
+	Optional    bool              `yaml:"optional" doc:"Skips the step if it cannot be done."`
+	Platforms   []screen.Platform `yaml:"platforms" enum:"web,android,ios,api"`
+	Heal        bool              `yaml:"heal"`
+	Timeout     time.Duration     `yaml:"timeout"`
+	Retries     int               `yaml:"retries"`
+	MaxAttempts int               `yaml:"maxAttempts" doc:"0 turns healing off for the step."`
+	Screenshot  bool              `yaml:"screenshot"`
+	Capture     *Capture          `yaml:"capture"`
+}
+
+// stepsFile is a file of shared steps.
+type stepsFile struct {
+	Name   string                    `yaml:"name"`
+	Params map[string]*yamltree.Node `yaml:"params" schema:"Text" doc:"Each parameter with its default. One without a default is required."`
+	Steps  []*yamltree.Node          `yaml:"steps" required:"true" schema:"Step"`
+	Schema string                    `yaml:"$schema"`
+}
+
+// scope is what steps inherit from their test and from the includes around them.
+type scope struct {
+	noHeal, optional bool
+	timeout          time.Duration
+	conditions       []*Condition
+	platforms        []screen.Platform
+	params           map[string]string
+	includes         []string
+}
+
+func (s scope) enter(keys stepKeys) scope {
+	s.noHeal = s.noHeal || !keys.Heal || keys.MaxAttempts == 0
+	s.optional = s.optional || keys.Optional
+	s.timeout = cmp.Or(keys.Timeout, s.timeout)
+	if keys.If != "" {
+		s.conditions = append(slices.Clip(s.conditions), &Condition{keys.If})
+	}
+	if keys.Platforms != nil {
+		s = s.only(keys.Platforms...)
+	}
+	return s
+}
+
+func (s scope) only(platforms ...screen.Platform) scope {
+	outer := s.platforms
+	s.platforms = slices.DeleteFunc(append([]screen.Platform{}, platforms...), func(p screen.Platform) bool {
+		return outer != nil && !slices.Contains(outer, p)
+	})
+	return s
+}
+
+type stepReader struct {
+	project *Project
+	steps   []Step
+	visited int
+	shared  map[string]*stepsFile
+}
+
+func (r *stepReader) read(nodes []*yamltree.Node, outer scope) error {
+	for _, node := range nodes {
+		if r.visited++; r.visited > maxSteps {
+			return node.Refuse("the test has more than the limit of %d steps", maxSteps)
+		}
+		filled, err := fillParams(node, outer.params)
+		if err != nil {
+			return err
+		}
+		keys := stepKeys{Heal: true, MaxAttempts: 1}
+		if err := r.project.decode(filled, "", &keys); err != nil {
+			return err
+		}
+		if err := keys.check(node); err != nil {
+			return err
+		}
+		if keys.Include != "" {
+			err = r.include(node, keys, outer.enter(keys))
+		} else {
+			err = r.add(node, keys, outer.enter(keys))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (k *stepKeys) check(at *yamltree.Node) error {
+	kinds := 0
+	for _, present := range []bool{strings.TrimSpace(k.Step+k.Android+k.IOS+k.Web) != "", k.Request != nil, k.Include != ""} {
+		if present {
+			kinds++
+		}
+	}
+	switch {
+	case kinds != 1:
+		return at.Refuse("a step needs exactly one of step, request and include")
+	case k.With != nil && k.Include == "":
+		return at.Refuse("with belongs to an include")
+	case k.Include != "" && (k.Capture != nil || k.Retries > 0 || k.Screenshot):
+		return at.Refuse("capture, retries and screenshot belong to a step, not to an include")
+	case k.Request != nil && k.Capture != nil:
+		return at.Refuse("a request's capture goes inside request")
+	case k.Request != nil && k.Request.Body != "" && k.Request.JSON != nil:
+		return at.Refuse("a request has a body or json, not both")
+	case k.Capture != nil:
+		return k.Capture.complete(at.Get("capture"))
+	}
+	return nil
+}
+
+// complete infers a missing method from the keys that are there.
+func (c *Capture) complete(at *yamltree.Node) error {
+	switch {
+	case c.Pattern != "" && cmp.Or(c.Method, "regex") == "regex":
+		c.Method = "regex"
+		if _, err := regexp.Compile(c.Pattern); err != nil {
+			return at.Get("pattern").Refuse("%w", err).Remedy("Patterns are RE2: no lookaround and no backreferences.")
+		}
+	case c.Selector != "" && cmp.Or(c.Method, "selector") == "selector":
+		c.Method = "selector"
+	case c.Method == "ai" || c.Method == "" && c.Description != "":
+		c.Method = "ai"
+	default:
+		return at.Refuse("capture needs a pattern for regex, a selector for selector, or a description for ai")
+	}
+	return nil
+}
+
+// add appends the step, or one step for each platform's wording.
+func (r *stepReader) add(node *yamltree.Node, keys stepKeys, in scope) error {
+	add := func(text string, at *yamltree.Node, in scope) {
+		r.steps = append(r.steps, Step{
+			Text: strings.TrimSpace(text), Raw: strings.TrimSpace(at.Text), File: at.File, Line: at.Line,
+			Timeout: in.timeout, Retries: keys.Retries, Screenshot: keys.Screenshot, NoHeal: in.noHeal, Optional: in.optional,
+			If: in.conditions, Platforms: in.platforms, Capture: keys.Capture, Request: keys.Request,
+		})
+	}
+	if request := keys.Request; request != nil {
+		if request.Method == "" && (request.Body != "" || request.JSON != nil) {
+			request.Method = "POST"
+		}
+		request.Method = strings.ToUpper(cmp.Or(request.Method, "GET"))
+		add(request.Method+" "+request.URL, node, in)
+		return nil
+	}
+	others := []screen.Platform{API}
+	for i, platform := range []screen.Platform{screen.Android, screen.IOS, screen.Web} {
+		if text := []string{keys.Android, keys.IOS, keys.Web}[i]; text != "" {
+			add(text, node.Get(string(platform)), in.only(platform))
+		} else {
+			others = append(others, platform)
+		}
+	}
+	if keys.Android+keys.IOS+keys.Web != "" {
+		in = in.only(others...)
+	}
+	if keys.Step != "" {
+		add(keys.Step, cmp.Or(node.Get("step"), node), in)
+	}
+	if len(keys.Step)+len(keys.Android)+len(keys.IOS)+len(keys.Web) > maxStepBytes {
+		return node.Refuse("the step is longer than the limit of %d KB", maxStepBytes>>10)
+	}
+	return nil
+}
+
+func (r *stepReader) include(at *yamltree.Node, keys stepKeys, in scope) error {
+	path, err := r.project.PathBeside(at.File, keys.Include)
+	if err != nil {
+		return at.Refuse("%w", err)
+	}
+	if slices.Contains(in.includes, path) {
+		return at.Refuse("%s includes itself", keys.Include)
+	}
+	if in.includes = append(slices.Clip(in.includes), path); len(in.includes) > maxIncludes {
+		return at.Refuse("includes are nested deeper than the limit of %d", maxIncludes)
+	}
+	file, err := r.sharedSteps(path)
+	if err != nil {
+		return at.Refuse("%w", err)
+	}
+	declared := slices.Sorted(maps.Keys(file.Params))
+	for _, name := range slices.Sorted(maps.Keys(keys.With)) {
+		if !slices.Contains(declared, name) {
+			return unknownName(at.Place(), name, "the params of "+keys.Include, declared)
+		}
+	}
+	in.params = map[string]string{}
+	for _, name := range declared {
+		if value, given := keys.With[name]; given {
+			in.params[name] = value
+		} else if fallback := file.Params[name]; fallback != nil {
+			in.params[name] = fallback.Text
+		} else {
+			return at.Refuse("%s needs the parameter %s", keys.Include, name).Remedy("Add `with: {%s: …}`.", name)
+		}
+	}
+	return r.read(file.Steps, in)
+}
+
+func (r *stepReader) sharedSteps(path string) (*stepsFile, error) {
+	if file := r.shared[path]; file != nil {
+		return file, nil
+	}
+	tree, err := r.project.readYAML(path)
+	if err != nil {
+		return nil, err
+	}
+	file := &stepsFile{}
+	if err := r.project.decode(tree, "", file); err != nil {
+		return nil, err
+	}
+	if len(file.Steps) == 0 {
+		return nil, tree.Refuse("the file has no steps")
+	}
+	r.shared[path] = file
+	return file, nil
+}
+
+// fillParams copies node with every {{param:NAME}} replaced.
+func fillParams(node *yamltree.Node, params map[string]string) (_ *yamltree.Node, err error) {
+	filled := *node
+	filled.Items, filled.Entries = slices.Clone(node.Items), slices.Clone(node.Entries)
+	grown := 0
+	filled.Text, err = Replace(node.Text, func(t Template) (string, error) {
+		value, declared := params[t.Name]
+		if t.Kind != param {
+			return t.Written, nil
+		} else if !declared {
+			return "", unknownName(node.Place(), t.Name, "params", slices.Sorted(maps.Keys(params)))
+		} else if grown += len(value); grown > maxStepBytes {
+			return "", node.Refuse("the step is longer than the limit of %d KB", maxStepBytes>>10)
+		}
+		return value, nil
+	})
+	for i := 0; i < len(node.Items) && err == nil; i++ {
+		filled.Items[i], err = fillParams(node.Items[i], params)
+	}
+	for i := 0; i < len(node.Entries) && err == nil; i++ {
+		filled.Entries[i].Value, err = fillParams(node.Entries[i].Value, params)
+	}
+	return &filled, err
+}

@@ -1,0 +1,82 @@
+package project
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"tapfarm/internal/base/fault"
+)
+
+// TemplateKind is the word before a template's colon.
+type TemplateKind string
+
+// The kinds of template.
+const (
+	Env     TemplateKind = "env"
+	Secret  TemplateKind = "secret"
+	TOTP    TemplateKind = "totp"
+	RunHook TemplateKind = "runHook"
+	RunJS   TemplateKind = "runJS"
+	param   TemplateKind = "param" // filled in at load
+)
+
+// Template is one {{kind:name}} in a text.
+type Template struct {
+	Kind TemplateKind
+	// Name is the variable, the secret, the hook's id or the script.
+	Name    string
+	Written string
+}
+
+var variableName = regexp.MustCompile(`^[\w.-]+$`)
+
+var templatePattern = regexp.MustCompile(`(?s)\{\{\s*(?:` +
+	`(env|secret|totp|param|runHook)\s*:\s*([\w.-]+)\s*\}\}|` +
+	`(runHook|runJS)\s*:\s*(?:"(.*?)"\s*\}\}|'(.*?)'\s*\}\}|[“‘](.*?)[”’]\s*\}\}))`)
+
+func templateOf(parts []string) Template {
+	return Template{Kind: TemplateKind(parts[1] + parts[3]), Name: cmp.Or(parts[2], parts[4], parts[5], parts[6]), Written: parts[0]}
+}
+
+// Templates lists those in text, in order.
+func Templates(text string) []Template {
+	var found []Template
+	for _, parts := range templatePattern.FindAllStringSubmatch(text, -1) {
+		found = append(found, templateOf(parts))
+	}
+	return found
+}
+
+// Replace puts with's answer in place of each template, in order, and stops at
+// the first error. Answer Template.Written to keep one. Answers are not searched again.
+func Replace(text string, with func(Template) (string, error)) (_ string, err error) {
+	if !strings.Contains(text, "{{") {
+		return text, nil
+	}
+	text = templatePattern.ReplaceAllStringFunc(text, func(written string) (value string) {
+		if err == nil {
+			value, err = with(templateOf(templatePattern.FindStringSubmatch(written)))
+		}
+		return value
+	})
+	return text, err
+}
+
+// Expand fills in {{env:NAME}} and leaves the other templates. An unset variable is an error.
+func Expand(text string, variables map[string]string) (string, error) {
+	return Replace(text, func(t Template) (string, error) {
+		if t.Kind != Env {
+			return t.Written, nil
+		}
+		value, set := variables[t.Name]
+		if !set {
+			return "", unsetVariable(t.Name)
+		}
+		return value, nil
+	})
+}
+
+func unsetVariable(name string) error {
+	return fault.Refused("variable %s is not set", name).Remedy("Add it to .env, or pass --var %s=VALUE.", name)
+}

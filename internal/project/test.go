@@ -1,0 +1,161 @@
+package project
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/base/textfile"
+	"tapfarm/internal/project/internal/yamltree"
+	"tapfarm/planner/screen"
+)
+
+// Test is one runnable test: shared steps are written out, each row of data
+// is a Test of its own, and its suite's settings are applied.
+type Test struct {
+	ID, Name string
+	// File is from the project's root, with slashes. Path is absolute.
+	File, Path string
+	// Target is a key of registry.targets, or "". See Project.Target.
+	Target  string
+	Context string
+	Tags    []string
+	// Platforms are where the test asks to run, once on each. Empty leaves that to its target.
+	Platforms []screen.Platform
+	// Use has meta.timeout in Timeout.Test.
+	Use             Use
+	Retries         int
+	Record          bool
+	Setup, Teardown []Hook
+	// Vars is the test's row of data. See Project.Variables.
+	Vars  map[string]string
+	Steps []Step
+}
+
+// StepsOn is the steps that apply on a platform.
+func (t *Test) StepsOn(platform screen.Platform) []Step {
+	return slices.DeleteFunc(slices.Clone(t.Steps), func(s Step) bool {
+		return s.Platforms != nil && !slices.Contains(s.Platforms, platform)
+	})
+}
+
+// Variables is what {{env:}} holds when a test starts: .env, then --var, then the test's row of data.
+func (p *Project) Variables(test *Test, flags map[string]string) map[string]string {
+	variables := maps.Clone(p.Env)
+	maps.Copy(variables, flags)
+	if test != nil {
+		maps.Copy(variables, test.Vars)
+	}
+	return variables
+}
+
+// commonKeys are those that tests and suites share.
+type commonKeys struct {
+	Name     string         `yaml:"name" required:"true"`
+	Target   string         `yaml:"target" doc:"A key of registry.targets. Optional when there is one."`
+	Context  string         `yaml:"context" doc:"Background for the model."`
+	Tags     []string       `yaml:"tags"`
+	Use      *yamltree.Node `yaml:"use" schema:"Use"`
+	Setup    []string       `yaml:"setup" doc:"Ids or names of hooks to run first."`
+	Teardown []string       `yaml:"teardown" doc:"Ids or names of hooks to run last, whatever happened."`
+	Schema   string         `yaml:"$schema"`
+}
+
+type testFile struct {
+	commonKeys `yaml:",inline"`
+	ID         string            `yaml:"test-id" doc:"Without it, the file's path."`
+	Platform   screen.Platform   `yaml:"platform" enum:"web,android,ios,api"`
+	Platforms  []screen.Platform `yaml:"platforms" enum:"web,android,ios,api" doc:"Runs the test once on each."`
+	Heal       bool              `yaml:"heal" doc:"false fails a step whose target has drifted."`
+	Meta       testMeta          `yaml:"meta"`
+	Data       *yamltree.Node    `yaml:"data" schema:"Data" doc:"Rows of variables, or a CSV, JSON or YAML file of them. The test runs once for each."`
+	Steps      []*yamltree.Node  `yaml:"steps" required:"true" schema:"Step"`
+}
+
+type testMeta struct {
+	Timeout time.Duration `yaml:"timeout"`
+	Retries int           `yaml:"retries" doc:"Runs a failed test again. A later pass is flaky."`
+	Record  bool          `yaml:"record"`
+}
+
+// LoadTest reads a test file, named from the root. It gives one Test for each row of data.
+func (p *Project) LoadTest(file string) ([]*Test, error) {
+	return p.loadTest(file, nil)
+}
+
+// ParseTest is LoadTest for content that is not saved yet.
+func (p *Project) ParseTest(file string, content []byte) ([]*Test, error) {
+	path, err := p.Path(file)
+	if err != nil {
+		return nil, err
+	}
+	if len(content) > yamltree.MaxBytes {
+		return nil, fault.Refused("%s is larger than the limit of %d KB", file, yamltree.MaxBytes>>10)
+	}
+	if content, err = textfile.Decode(content); err != nil {
+		return nil, fault.Refused("%s: %w", file, err)
+	}
+	tree, err := yamltree.Parse(p.relative(path), content)
+	if err != nil {
+		return nil, err
+	}
+	return p.buildTests(path, tree, nil)
+}
+
+func (p *Project) loadTest(file string, suite *Suite) ([]*Test, error) {
+	path, err := p.Path(file)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := p.readYAML(path)
+	if err != nil {
+		return nil, err
+	}
+	return p.buildTests(path, tree, suite)
+}
+
+func (p *Project) buildTests(path string, tree *yamltree.Node, suite *Suite) (_ []*Test, err error) {
+	if suite == nil {
+		suite = &Suite{}
+	}
+	file := testFile{Heal: true, Meta: testMeta{Record: p.Config.Services.Recording.Enabled}}
+	if err := p.decode(tree, "", &file); err != nil {
+		return nil, err
+	}
+	if len(file.Steps) == 0 {
+		return nil, tree.Refuse("the test has no steps").Remedy("A test needs a name and a list of steps.")
+	}
+	test := Test{
+		ID: cmp.Or(file.ID, tree.File), Name: file.Name, File: tree.File, Path: path,
+		Target:    cmp.Or(suite.Target, file.Target),
+		Context:   strings.TrimSpace(suite.Context + "\n" + file.Context),
+		Tags:      slices.Concat([]string{}, suite.Tags, file.Tags),
+		Platforms: file.Platforms, Retries: file.Meta.Retries, Record: file.Meta.Record,
+	}
+	if test.Platforms == nil && file.Platform != "" && suite.Target == "" {
+		test.Platforms = []screen.Platform{file.Platform}
+	}
+	if test.Use, err = p.mergeUse(suite.use, file.Use); err != nil {
+		return nil, err
+	}
+	test.Use.Timeout.Test = cmp.Or(file.Meta.Timeout, test.Use.Timeout.Test)
+	if test.Setup, test.Teardown, err = p.hooksOf(tree, file.commonKeys); err != nil {
+		return nil, err
+	}
+	steps := stepReader{project: p, shared: map[string]*stepsFile{}}
+	if err := steps.read(file.Steps, scope{noHeal: !file.Heal || test.Use.Healing.MaxAttempts == 0}); err != nil {
+		return nil, err
+	}
+	test.Steps = steps.steps
+	return p.expandData(test, file.Data)
+}
+
+func (p *Project) hooksOf(tree *yamltree.Node, keys commonKeys) (setup, teardown []Hook, err error) {
+	if setup, err = p.findHooks(tree.Get("setup"), keys.Setup); err == nil {
+		teardown, err = p.findHooks(tree.Get("teardown"), keys.Teardown)
+	}
+	return setup, teardown, err
+}
