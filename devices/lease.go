@@ -56,16 +56,19 @@ func (m *Manager) Acquire(ctx context.Context, device Device) (*Lease, error) {
 }
 
 func (m *Manager) lock(ctx context.Context, device Device) (*Lease, error) {
-	platform, known := m.platforms[device.Platform]
-	if !known {
-		return nil, fault.Refused("%q is not a device platform", device.Platform)
+	platform, err := m.platform(device.Platform)
+	if err != nil {
+		return nil, err
 	}
 	entry := m.entry(device)
 	unlock, err := entry.Lock(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", device.ID, err)
 	}
-	unit := platform.Open(device, entry)
+	unit, err := platform.Open(ctx, device, entry)
+	if err != nil {
+		return nil, errors.Join(err, unlock())
+	}
 	return &Lease{
 		Handle: unit, Device: device, unit: unit, entry: entry,
 		timeout: roundsOfPatience * m.options.Patience, unlocks: []func() error{unlock},

@@ -16,6 +16,7 @@ import (
 	"tapfarm/devices/android"
 	"tapfarm/devices/internal/handset"
 	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/ios"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/toolbox"
 )
@@ -33,7 +34,14 @@ type platform interface {
 	List(ctx context.Context) ([]Device, error)
 	Track(ctx context.Context, changed func()) error
 	Route(Device) string
-	Open(Device, ledger.Entry) handset.Unit
+	Open(context.Context, Device, ledger.Entry) (handset.Unit, error)
+
+	Virtual(ctx context.Context) ([]Device, error)
+	Boot(ctx context.Context, device Device, headless bool) (Device, error)
+	Stop(ctx context.Context, device Device) error
+
+	InstallTools(ctx context.Context) error
+	Diagnose(ctx context.Context, attached []Device) []Finding
 }
 
 // Manager finds and leases devices. It is safe for concurrent use.
@@ -49,7 +57,7 @@ func NewManager(options Options) *Manager {
 	options.StateDir = cmp.Or(options.StateDir, toolbox.Dir("devices"))
 	options.Patience = cmp.Or(options.Patience, 5*time.Second)
 	host := handset.Host{Env: options.Env, Progress: options.Progress, Patience: options.Patience}
-	return &Manager{options: options, platforms: map[string]platform{Android: android.New(host)}}
+	return &Manager{options: options, platforms: map[string]platform{Android: android.New(host), IOS: ios.New(host)}}
 }
 
 // List returns every attached or running device, in any state. A platform whose tools are not
@@ -91,6 +99,13 @@ func (m *Manager) annotate(ctx context.Context, device *Device) error {
 		device.Remedy = fmt.Sprintf("Set aside because %s. %s", record.Quarantine.Reason, quarantineRemedy(*device, record.Quarantine))
 	}
 	return nil
+}
+
+func (m *Manager) platform(name string) (platform, error) {
+	if p, known := m.platforms[name]; known {
+		return p, nil
+	}
+	return nil, fault.Refused("%q is not a device platform", name).Remedy("Use android or ios.")
 }
 
 func (m *Manager) entry(device Device) ledger.Entry {

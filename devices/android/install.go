@@ -1,6 +1,7 @@
 package android
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -10,7 +11,7 @@ import (
 
 	"tapfarm/devices/internal/appfile"
 	"tapfarm/devices/internal/handset"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/installer"
 	"tapfarm/internal/base/fault"
 )
 
@@ -18,21 +19,20 @@ const installTimeout = 10 * time.Minute
 
 var (
 	installFailure   = regexp.MustCompile(`INSTALL_(?:PARSE_)?FAILED_[A-Z_]+`)
-	firstInstallTime = regexp.MustCompile(`firstInstallTime=(.*)`)
+	firstInstallTime = regexp.MustCompile(`firstInstallTime=.*`)
 )
+
+func (p *phone) installer() installer.Installer { return installer.Installer{Store: p, Entry: p.entry} }
 
 func (p *phone) Install(ctx context.Context, path string, mayWipe bool) (handset.App, error) {
 	file, err := appfile.Android(path)
 	if err != nil {
 		return handset.App{}, err
 	}
-	present, err := p.installedFiles(ctx, file.ID, false)
-	if err != nil {
-		return handset.App{}, err
-	}
-	same, err := p.sameContent(ctx, present, file)
+	same, err := p.holds(ctx, file)
 	if err == nil && !same {
-		err = p.replace(ctx, file, len(present) > 0, mayWipe)
+		fmt.Fprintf(p.platform.host.Progress, "Installing %s on %s\n", path, p.device.Name)
+		err = p.installer().Replace(ctx, file, mayWipe)
 	}
 	if err != nil {
 		return handset.App{}, err
@@ -40,51 +40,35 @@ func (p *phone) Install(ctx context.Context, path string, mayWipe bool) (handset
 	return p.Launcher(ctx, file.ID)
 }
 
-// sameContent has the device hash its own copy, so the answer holds whoever installed it.
-func (p *phone) sameContent(ctx context.Context, present []string, file appfile.File) (bool, error) {
+func (p *phone) Owns(ctx context.Context, appID string) (bool, error) {
+	return p.installer().Owns(ctx, appID)
+}
+
+// holds has the device hash its own copy, so the answer is right whoever installed it.
+func (p *phone) holds(ctx context.Context, file appfile.File) (bool, error) {
+	present, err := p.installedFiles(ctx, file.ID, false)
 	if len(present) != len(file.Hashes) {
-		return false, nil
+		return false, err
 	}
 	sums, err := p.try(ctx, append([]string{"sha256sum"}, present...)...)
 	return !slices.ContainsFunc(file.Hashes, func(hash string) bool { return !strings.Contains(sums, hash) }), err
 }
 
-func (p *phone) replace(ctx context.Context, file appfile.File, present, mayWipe bool) error {
-	owned, err := p.Owns(ctx, file.ID)
-	if err != nil {
-		return err
-	}
-	owned = owned || !present
-	fmt.Fprintf(p.platform.host.Progress, "Installing %s on %s\n", file.Path, p.device.Name)
-	code, err := p.push(ctx, file)
-	if conflict, ok := conflicts[code]; ok {
-		if !owned && !mayWipe {
-			return fault.Environment("%s on %s %s, and replacing it would delete its data", file.ID, p.device.ID, conflict).
-				Remedy("Set `appState: reset` to allow that, or uninstall it yourself.")
-		}
-		if _, err = p.shell(ctx, "pm", "uninstall", file.ID); err == nil {
-			owned = true
-			_, err = p.push(ctx, file)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	stamp, err := p.stamp(ctx, file.ID)
-	if err != nil {
-		return err
-	}
-	return p.entry.Update(func(record *ledger.Record) {
-		record.Apps[file.ID] = ledger.Install{Hash: file.Hash(), Path: file.Path, Stamp: stamp, Owned: owned}
-	})
-}
-
-// push runs `adb install`, and returns Android's code for a failure.
-func (p *phone) push(ctx context.Context, file appfile.File) (code string, err error) {
-	program, err := p.platform.adbProgram()
-	if err != nil {
+// Stamp survives an update but not a removal, so it names one life of the app's data.
+func (p *phone) Stamp(ctx context.Context, appID string) (string, error) {
+	dump, err := p.shell(ctx, "dumpsys", "package", appID)
+	if !strings.Contains(dump, "Package ["+appID+"]") {
 		return "", err
 	}
+	return strings.TrimSpace(appID + " " + firstInstallTime.FindString(dump)), err
+}
+
+func (p *phone) Remove(ctx context.Context, appID string) error {
+	_, err := p.shell(ctx, "pm", "uninstall", appID)
+	return err
+}
+
+func (p *phone) Put(ctx context.Context, file appfile.File) error {
 	ctx, cancel := context.WithTimeout(ctx, installTimeout)
 	defer cancel()
 	verb := "install"
@@ -92,31 +76,18 @@ func (p *phone) push(ctx context.Context, file appfile.File) (code string, err e
 		verb = "install-multiple"
 	}
 	// Replace, allow test-only builds, and allow the downgrade of debuggable ones.
-	args := []string{"-L", "tcp:" + p.platform.client.Address(), "-s", p.device.ID, verb, "-r", "-t", "-d"}
-	out, err := p.platform.host.Command(ctx, program, append(args, file.Parts...)...).CombinedOutput()
-	code = installFailure.FindString(string(out))
+	out, err := p.platform.adb(ctx, p.device.ID, append([]string{verb, "-r", "-t", "-d"}, file.Parts...)...)
+	code := installFailure.FindString(out)
 	switch {
 	case err == nil && code == "":
-		return "", nil
-	case ctx.Err() != nil:
-		return "", fmt.Errorf("installing %s: %w", file.Path, ctx.Err())
+		return nil
+	case conflicts[code] != "":
+		return installer.Conflict(conflicts[code])
+	case out == "" || ctx.Err() != nil:
+		return fmt.Errorf("installing %s: %w", file.Path, cmp.Or(ctx.Err(), err))
 	}
-	return code, fault.Environment("installing %s on %s: %s", file.Path, p.device.ID, strings.Join(strings.Fields(string(out)), " ")).
-		Remedy("%s", installRemedies[code])
-}
-
-// stamp survives an update, but not a removal, so it names one life of the app's data.
-func (p *phone) stamp(ctx context.Context, appID string) (string, error) {
-	dump, err := p.try(ctx, "dumpsys", "package", appID)
-	return strings.TrimSpace(firstInstallTime.FindString(dump)), err
-}
-
-func (p *phone) Owns(ctx context.Context, appID string) (bool, error) {
-	record, err := p.entry.Read()
-	install := record.Apps[appID]
-	if err != nil || !install.Owned {
-		return false, err
+	if _, lost := p.shell(ctx, "pm", "path", file.ID); lost != nil && !failed(lost) {
+		return lost
 	}
-	stamp, err := p.stamp(ctx, appID)
-	return stamp != "" && stamp == install.Stamp, err
+	return fault.Environment("installing %s on %s: %s", file.Path, p.device.ID, out).Remedy("%s", installRemedies[code])
 }

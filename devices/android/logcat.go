@@ -12,8 +12,6 @@ import (
 	"tapfarm/planner/screen"
 )
 
-const maxStackLines = 200
-
 // Watch starts from the device's own clock, so that an earlier test's crash is not laid at this one's door.
 func (p *phone) Watch(ctx context.Context, appID string) (handset.Watcher, error) {
 	now, err := p.shell(ctx, "date", "+%s.%N")
@@ -24,13 +22,10 @@ func (p *phone) Watch(ctx context.Context, appID string) (handset.Watcher, error
 	if _, err := strconv.Atoi(fraction); err != nil { // an old date knows no %N
 		fraction = "999"
 	}
-	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
-	lines, sink := io.Pipe()
-	go func() {
-		sink.CloseWithError(p.platform.client.Stream(ctx, p.device.ID, sink,
-			"logcat", "-v", "threadtime", "-v", "epoch", "-b", "main,system,crash", "-T", seconds+"."+fraction))
-	}()
-	return handset.Follow(lines, &logcat{app: appID}, stop), nil
+	return handset.Follow(ctx, &logcat{app: appID}, func(ctx context.Context, out io.Writer) error {
+		return p.platform.client.Stream(ctx, p.device.ID, out,
+			"logcat", "-v", "threadtime", "-v", "epoch", "-b", "main,system,crash", "-T", seconds+"."+fraction)
+	}), nil
 }
 
 // A line is: time, process, thread, level, tag, message.
@@ -76,7 +71,7 @@ func (l *logcat) Read(line string) (screen.LogEntry, bool) {
 
 func (l *logcat) note(writer, tag, message string) {
 	if l.reason != "" {
-		if writer == l.writer && len(l.stack) < maxStackLines {
+		if writer == l.writer && len(l.stack) < handset.MaxStackLines {
 			l.stack = append(l.stack, message)
 		}
 		return

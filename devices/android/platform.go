@@ -41,8 +41,8 @@ func (p *Platform) Route(device handset.Device) string {
 }
 
 // Open returns the means to work on a device whose lock the caller holds.
-func (p *Platform) Open(device handset.Device, entry ledger.Entry) handset.Unit {
-	return &phone{platform: p, device: device, entry: entry}
+func (p *Platform) Open(_ context.Context, device handset.Device, entry ledger.Entry) (handset.Unit, error) {
+	return &phone{platform: p, device: device, entry: entry}, p.err
 }
 
 // Track calls changed when a device comes or goes, until ctx or the server ends.
@@ -55,8 +55,11 @@ func (p *Platform) Track(ctx context.Context, changed func()) error {
 
 // List describes the server's devices, or only the one that ANDROID_SERIAL names.
 func (p *Platform) List(ctx context.Context) ([]handset.Device, error) {
+	return p.list(ctx, p.host.Getenv("ANDROID_SERIAL"))
+}
+
+func (p *Platform) list(ctx context.Context, only string) ([]handset.Device, error) {
 	listed, err := p.attached(ctx)
-	only := p.host.Getenv("ANDROID_SERIAL")
 	devices := make([]handset.Device, len(listed))
 	count := 0
 	var asking sync.WaitGroup

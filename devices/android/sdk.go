@@ -1,9 +1,11 @@
 package android
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"tapfarm/devices/internal/handset"
 	"tapfarm/internal/base/fault"
@@ -24,35 +26,53 @@ func (p *Platform) sdkRoot() (string, error) {
 		roots = append(roots, filepath.Join(home, "Android", "Sdk"), filepath.Join(home, "Library", "Android", "sdk"),
 			filepath.Join(home, "AppData", "Local", "Android", "Sdk"))
 	}
-	for _, root := range append(roots, toolbox.Dir("android-sdk")) {
+	for _, root := range append(roots, toolbox.AndroidSDK()) {
 		if _, err := exec.LookPath(filepath.Join(root, "platform-tools", "adb")); root != "" && err == nil {
 			return root, nil
 		}
 	}
-	return "", fault.Environment("no Android SDK folder with platform-tools was found").Remedy("%s Or set ANDROID_HOME.", installRemedy)
+	return "", fault.Environment("no folder with Android's platform-tools was found").Remedy("%s Or set ANDROID_HOME.", installRemedy)
 }
 
 // program finds one of the SDK's programs. The SDK's own comes first, because
 // Appium uses that adb, and two versions of adb restart each other's server.
-func (p *Platform) program(folder, name string) (string, error) {
+func (p *Platform) program(folder, name, remedy string) (string, error) {
 	if root, err := p.sdkRoot(); err == nil {
 		if path, err := exec.LookPath(filepath.Join(root, folder, name)); err == nil {
 			return path, nil
 		}
 	}
-	return exec.LookPath(name)
-}
-
-func (p *Platform) adbProgram() (string, error) {
-	path, err := p.program("platform-tools", "adb")
+	path, err := exec.LookPath(name)
 	if err != nil {
-		return "", fault.Environment("adb is not installed").Remedy(installRemedy)
+		return "", fault.Environment("%s is not installed", name).Remedy("%s", remedy)
 	}
 	return path, nil
 }
 
+func (p *Platform) adbProgram() (string, error) {
+	return p.program("platform-tools", "adb", installRemedy)
+}
+
+// adb runs the program for one device, and returns all that it said on one line.
+func (p *Platform) adb(ctx context.Context, serial string, args ...string) (string, error) {
+	program, err := p.adbProgram()
+	if err != nil {
+		return "", err
+	}
+	out, err := p.host.Command(ctx, program, append([]string{"-L", "tcp:" + p.client.Address(), "-s", serial}, args...)...).CombinedOutput()
+	return strings.Join(strings.Fields(string(out)), " "), err
+}
+
+// InstallTools fetches what Appium needs of the SDK, unless this machine has one.
+func (p *Platform) InstallTools(ctx context.Context) error {
+	if root, err := p.sdkRoot(); err == nil && root != toolbox.AndroidSDK() {
+		return nil
+	}
+	return toolbox.InstallAndroidSDK(ctx, p.host.Progress)
+}
+
 // Diagnose says which of Android's tools this machine has.
-func (p *Platform) Diagnose() []handset.Finding {
+func (p *Platform) Diagnose(context.Context, []handset.Device) []handset.Finding {
 	program, programErr := p.adbProgram()
 	root, rootErr := p.sdkRoot()
 	return []handset.Finding{handset.Found("adb", program, programErr), handset.Found("Android SDK folder", root, rootErr)}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"time"
 )
 
 const maxManifest = 16 << 20
@@ -17,6 +18,9 @@ type File struct {
 	Path   string   // absolute
 	Parts  []string // Android: the APKs to install together
 	Hashes []string // SHA-256 of each part
+
+	ForSimulator bool      // iOS: built for the simulator, not for phones
+	Expires      time.Time // iOS: the end of its provisioning profile, if it has one
 }
 
 // Hash stands for the whole content.

@@ -2,16 +2,20 @@ package handset
 
 import (
 	"bufio"
+	"context"
 	"io"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"tapfarm/planner/screen"
 )
 
 const (
 	maxLogEntries = 10_000
+	// MaxStackLines is how much of a crash report is kept.
+	MaxStackLines = 200
 	maxLogLine    = 16 << 10
 )
 
@@ -29,12 +33,16 @@ type Log struct {
 	done chan struct{}
 
 	mu      sync.Mutex
+	closed  bool
 	reader  LogReader
 	entries []screen.LogEntry
 }
 
-// Follow reads stream until it ends, which stop must bring about.
-func Follow(stream io.Reader, reader LogReader, stop func()) *Log {
+// Follow reads what source writes. Closing the Log, and nothing else, ends source's context.
+func Follow(ctx context.Context, reader LogReader, source func(context.Context, io.Writer) error) *Log {
+	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
+	stream, sink := io.Pipe()
+	go func() { sink.CloseWithError(source(ctx, sink)) }()
 	log := &Log{stop: stop, done: make(chan struct{}), reader: reader}
 	go func() {
 		defer close(log.done)
@@ -42,6 +50,7 @@ func Follow(stream io.Reader, reader LogReader, stop func()) *Log {
 		for continued := false; ; {
 			line, cut, err := lines.ReadLine()
 			if err != nil {
+				log.end(err)
 				return
 			}
 			if !continued {
@@ -65,6 +74,16 @@ func (l *Log) add(line string) {
 	l.entries = l.entries[max(0, len(l.entries)-maxLogEntries):]
 }
 
+// end says in the log itself why it stops short, so that silence is not taken for a quiet app.
+func (l *Log) end(cause error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.closed {
+		text := "tapfarm: the device's log ended early: " + cause.Error()
+		l.entries = append(l.entries, screen.LogEntry{Time: time.Now(), Source: screen.DeviceLog, Level: "warning", Text: text})
+	}
+}
+
 // Logs implements Watcher.
 func (l *Log) Logs() []screen.LogEntry {
 	l.mu.Lock()
@@ -84,6 +103,9 @@ func (l *Log) Crash() error {
 
 // Close implements Watcher.
 func (l *Log) Close() {
+	l.mu.Lock()
+	l.closed = true
+	l.mu.Unlock()
 	l.stop()
 	<-l.done
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -33,13 +32,30 @@ func Dir(names ...string) string {
 	return filepath.Join(append([]string{root}, names...)...)
 }
 
-// Node is the path of the Node.js program.
-func Node() (string, error) {
-	path, err := exec.LookPath("node")
-	if err != nil {
-		return "", fault.Environment("Node.js is not installed").Remedy("Install Node.js 20.19 or later.")
+// once runs install unless done says that it is not needed, while other processes wait their turn at dir.
+func once(ctx context.Context, dir string, done func() bool, install func(context.Context) error) error {
+	if done() {
+		return nil
 	}
-	return path, nil
+	ctx, cancel := context.WithTimeout(ctx, installTimeout)
+	defer cancel()
+	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+		return fault.Environment("%w", err).Remedy("Set TAPFARM_CACHE_DIR to a folder that you can write to.")
+	}
+	lock := flock.New(dir + ".lock")
+	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
+		return fmt.Errorf("waiting for another install into %s: %w", dir, err)
+	}
+	defer lock.Close()
+	if done() {
+		return nil
+	}
+	return install(ctx)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // Bundle is a set of pinned npm packages that share one folder.
@@ -67,38 +83,26 @@ func (b Bundle) Installed() bool {
 	return err == nil && string(have) == want
 }
 
-// Install fetches the bundle with npm unless it is there, and says so on progress.
-// No package's install script is run.
+// Install fetches the bundle with npm unless it is there, and Node.js first if this machine
+// has none that will do. It says so on progress. No package's install script is run.
 func (b Bundle) Install(ctx context.Context, progress io.Writer) error {
-	if b.Installed() {
+	if _, err := Node(); err == nil && b.Installed() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, installTimeout)
-	defer cancel()
-	if err := os.MkdirAll(b.Dir(), 0o755); err != nil {
-		return fault.Environment("%w", err).Remedy("Set TAPFARM_CACHE_DIR to a folder that you can write to.")
-	}
-	lock := flock.New(b.Dir() + ".lock")
-	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
-		return fmt.Errorf("waiting for another install of %s: %w", b.Name, err)
-	}
-	defer lock.Close()
-	if b.Installed() {
-		return nil
-	}
-	if _, err := Node(); err != nil {
+	if err := InstallNode(ctx, progress); err != nil {
 		return err
 	}
-	fmt.Fprintf(progress, "Installing %s into %s\n", strings.Join(b.Packages, ", "), b.Dir())
-	if err := atomicfile.Write(filepath.Join(b.Dir(), "package.json"), []byte(`{"private": true}`), 0o644); err != nil {
-		return err
-	}
-	args := append([]string{"install", "--ignore-scripts", "--no-audit", "--no-fund", "--save-exact"}, b.Packages...)
-	npm := proc.Command(ctx, "npm", args...)
-	npm.Dir = b.Dir()
-	if _, err := proc.Output(npm); err != nil {
-		return fault.Environment("installing %s: %w", b.Name, err).Remedy("Check that npm can reach its registry, then try again.")
-	}
-	path, content := b.stamp()
-	return atomicfile.Write(path, []byte(content), 0o644)
+	return once(ctx, b.Dir(), b.Installed, func(ctx context.Context) error {
+		fmt.Fprintf(progress, "Installing %s into %s\n", strings.Join(b.Packages, ", "), b.Dir())
+		if err := atomicfile.Write(filepath.Join(b.Dir(), "package.json"), []byte(`{"private": true}`), 0o644); err != nil {
+			return err
+		}
+		install := npm(ctx, append([]string{"install", "--ignore-scripts", "--no-audit", "--no-fund", "--save-exact"}, b.Packages...)...)
+		install.Dir = b.Dir()
+		if _, err := proc.Output(install); err != nil {
+			return fault.Environment("installing %s: %w", b.Name, err).Remedy("Check that npm can reach its registry, then try again.")
+		}
+		path, content := b.stamp()
+		return atomicfile.Write(path, []byte(content), 0o644)
+	})
 }

@@ -1,0 +1,48 @@
+package ios
+
+import (
+	"context"
+	"runtime"
+
+	"tapfarm/devices/internal/handset"
+	"tapfarm/devices/internal/ledger"
+	"tapfarm/internal/base/fault"
+)
+
+const installRemedy = "Run `tapfarm install-mobile-drivers --ios`."
+
+// Diagnose says which iOS tools this machine has, and whether each attached phone could start WebDriverAgent.
+func (p *Platform) Diagnose(ctx context.Context, attached []handset.Device) []handset.Finding {
+	var missing error
+	if !goIOSBundle().Installed() {
+		missing = fault.Environment("not installed").Remedy(installRemedy)
+	}
+	findings := []handset.Finding{handset.Found("go-ios", goIOSProgram(), missing)}
+	if runtime.GOOS == "darwin" {
+		_, err := p.simctl(ctx, commandTimeout, "help")
+		if err != nil {
+			err = fault.Environment("%w", err).Remedy("Simulators need Xcode: install it, then run `sudo xcode-select -s /Applications/Xcode.app`.")
+		}
+		findings = append(findings, handset.Found("Xcode", "simctl works", err))
+	}
+	for _, device := range attached {
+		if device.Platform == handset.IOS && device.Kind == handset.Physical && device.Ready() && missing == nil {
+			findings = append(findings, p.iphone(device, ledger.Entry{}).diagnose(ctx)...)
+		}
+	}
+	return findings
+}
+
+// diagnose only asks, so it needs no lease.
+func (p *iphone) diagnose(ctx context.Context) []handset.Finding {
+	name := p.device.Name + ": "
+	if p.agent().running(ctx) {
+		return []handset.Finding{handset.Found(name+"WebDriverAgent", "running, so Developer Mode and signing are in order", nil)}
+	}
+	mode := handset.Found(name+"Developer Mode", "on", p.developerMode(ctx))
+	if team := p.platform.host.Getenv(agentTeamVariable); team != "" && hasXcode() {
+		return []handset.Finding{mode, handset.Found(name+"signing", "Xcode will sign WebDriverAgent for team "+team, nil)}
+	}
+	runner, err := p.agentRunner(ctx, false)
+	return []handset.Finding{mode, handset.Found(name+"signing", "go-ios will start "+runner, err)}
+}

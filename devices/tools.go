@@ -1,0 +1,44 @@
+package devices
+
+import (
+	"context"
+	"fmt"
+
+	"tapfarm/devices/internal/handset"
+	"tapfarm/internal/base/fault"
+)
+
+// InstallTools fetches what a platform needs besides Appium, unless this machine
+// has it: Android's platform tools, or go-ios.
+func (m *Manager) InstallTools(ctx context.Context, platform string) error {
+	p, err := m.platform(platform)
+	if err != nil {
+		return err
+	}
+	return p.InstallTools(ctx)
+}
+
+// Diagnose reports on a platform's tools and on each of its devices. It installs and changes nothing.
+func (m *Manager) Diagnose(ctx context.Context, platform string) []Finding {
+	p, err := m.platform(platform)
+	if err != nil {
+		return []Finding{handset.Found(platform, "", err)}
+	}
+	attached, err := m.list(ctx, platform)
+	var findings []Finding
+	if err == nil && len(attached) == 0 {
+		err = fault.Environment("none is attached").Remedy("%s", attachRemedies[platform])
+	}
+	if err != nil {
+		findings = append(findings, handset.Found("device", "", err))
+	}
+	for _, device := range attached {
+		findings = append(findings, Finding{Name: device.ID, OK: device.Ready(), Detail: fmt.Sprintf("%s is %s", device, device.State), Remedy: device.Remedy})
+	}
+	return append(p.Diagnose(ctx, attached), findings...)
+}
+
+var attachRemedies = map[string]string{
+	Android: "Plug in a phone with USB debugging on, or run `tapfarm devices boot`.",
+	IOS:     "Plug in an iPhone (Linux needs usbmuxd, Windows needs Apple Devices), or on a Mac run `tapfarm devices boot`.",
+}
