@@ -58,6 +58,7 @@ type Test struct {
 // Step is one step of a test.
 type Step struct {
 	Text       string   `json:"text"`
+	File       string   `json:"file,omitempty"` // set for a shared step, which stands in another file
 	Line       int      `json:"line,omitempty"`
 	Verdict    Verdict  `json:"verdict"`
 	ResolvedBy string   `json:"resolvedBy"`

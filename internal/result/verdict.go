@@ -37,3 +37,22 @@ func Overall(tests []Test) Verdict {
 	}
 	return verdict
 }
+
+// Counts is how many tests have each verdict.
+func (r *Run) Counts() map[Verdict]int {
+	counts := map[Verdict]int{}
+	for i := range r.Tests {
+		counts[r.Tests[i].Verdict]++
+	}
+	return counts
+}
+
+// FailedStep is the step at which the test failed, or nil.
+func (t *Test) FailedStep() *Step {
+	for i := range t.Steps {
+		if step := &t.Steps[i]; step.Verdict == Failed || step.Verdict == Error {
+			return step
+		}
+	}
+	return nil
+}
