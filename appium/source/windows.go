@@ -1,0 +1,127 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tapfarm/planner/screen"
+)
+
+// stackWindows sorts Android's windows from the bottom up and says what each is.
+// The source gives neither their kind nor their layer.
+func (l *layout) stackWindows() {
+	var apps, above []*node
+	several := len(l.root.children) > 1
+	for _, w := range l.root.children {
+		switch {
+		case w.Role == screen.RoleToast:
+			above = append(above, w)
+		case several && isSystemBar(w, l.bounds):
+			// Left out of the tree: its clock changes, and its Back and Home are not the app's.
+			l.systemBars = append(l.systemBars, w)
+		case several && isKeyboard(w, l.bounds):
+			w.Role, l.keyboard = screen.RoleKeyboard, keyArea(w)
+			above = append(above, w)
+		default:
+			apps = append(apps, w)
+		}
+	}
+	// Android lists the top window first. Size is the surer sign, since tools differ.
+	slices.Reverse(apps)
+	slices.SortStableFunc(apps, func(a, b *node) int {
+		if isPrompt(a) != isPrompt(b) {
+			if isPrompt(a) {
+				return 1
+			}
+			return -1
+		}
+		return cmp.Compare(b.Bounds.Area(), a.Bounds.Area())
+	})
+	for i, w := range apps {
+		l.placeWindow(w, i > 0)
+	}
+	l.root.children = append(apps, above...)
+	for _, w := range l.root.children {
+		w.drawOrder = 0
+	}
+}
+
+func (l *layout) placeWindow(w *node, overAnother bool) {
+	if w.Bounds.Empty() {
+		return
+	}
+	if isPrompt(w) {
+		l.prompt = cmp.Or(firstText(w), w.pkg)
+	}
+	if !overAnother || isPrompt(w) {
+		l.app = w.pkg
+	}
+	floats := w.Bounds.Left > l.bounds.Width()/50 && w.Bounds.Top > 0 || w.Bounds.Top > l.bounds.Height()/6
+	// Pop-ups (suggestions, tooltips) have no content frame, and leave the rest of the app usable.
+	framed := w.find(func(n *node) bool { return n.ID == "android:id/content" || n.Role == screen.RoleDialog }) != nil
+	switch {
+	case isPrompt(w), overAnother && (framed || w.Bounds == l.bounds), !overAnother && floats:
+		w.Role, l.modal = screen.RoleDialog, w
+	case overAnother:
+		w.Role = screen.RoleDialog
+	}
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func isPrompt(w *node) bool {
+	return containsAny(w.pkg, promptPackages) ||
+		w.pkg == "android" && w.find(func(n *node) bool { return strings.HasPrefix(n.ID, "android:id/aerr_") }) != nil
+}
+
+func isSystemBar(w *node, display screen.Rect) bool {
+	system := w.pkg == "com.android.systemui" || strings.Contains(w.pkg, "launcher")
+	return system && (w.Bounds.Height() < display.Height()/8 || w.Bounds.Width() < display.Width()/8)
+}
+
+func isKeyboard(w *node, display screen.Rect) bool {
+	if w.find(func(n *node) bool { return n.ID == "android:id/inputArea" }) != nil {
+		return true
+	}
+	// A keyboard's own settings app has the same package, and starts at the top.
+	return containsAny(w.pkg+".", keyboardPackages) && keyArea(w).Top > display.Height()/5
+}
+
+// keyArea is where the keys are: a keyboard's window may span the whole display.
+func keyArea(w *node) screen.Rect {
+	area := w.Bounds
+	top := area.Bottom
+	w.find(func(n *node) bool {
+		if n != w && !n.Bounds.Empty() && (n.Clickable || n.Name != "" || n.ID == "android:id/inputArea") {
+			top = min(top, n.Bounds.Top)
+		}
+		return false
+	})
+	if top < area.Bottom && area.Top < area.Bottom/5 {
+		area.Top = top
+	}
+	return area
+}
+
+// find returns the first of n and its descendants that satisfies wanted.
+func (n *node) find(wanted func(*node) bool) *node {
+	if wanted(n) {
+		return n
+	}
+	for _, child := range n.children {
+		if found := child.find(wanted); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func firstText(n *node) string {
+	if found := n.find(func(n *node) bool { return n.Name != "" && n.Role != screen.RoleImage }); found != nil {
+		return found.Name
+	}
+	return ""
+}
