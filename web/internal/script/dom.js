@@ -1,0 +1,77 @@
+// The document as it is drawn: through shadow roots and slots. Elements of
+// other frames have other prototypes, so nothing here uses instanceof.
+
+/** @type {(el: Element) => Element | null} */
+export const parentOf = el => el.assignedSlot ?? el.parentElement ?? /** @type {ShadowRoot | null} */ (el.parentNode)?.host ?? null;
+
+/** @param {Element} el @returns {Iterable<Node>} */
+export function childrenOf(el) {
+  if (el.localName === 'slot') {
+    const assigned = /** @type {HTMLSlotElement} */ (el).assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  if (el.localName === 'details' && !el.hasAttribute('open')) return el.querySelectorAll(':scope > summary');
+  return (el.shadowRoot ?? el).childNodes;
+}
+
+/** @param {Element | null} inner @param {Element} outer */
+export function isWithin(inner, outer) {
+  while (inner && inner !== outer) inner = parentOf(inner);
+  return inner === outer;
+}
+
+/** @param {Document} doc @param {number} x @param {number} y */
+export function elementAt(doc, x, y) {
+  let hit = doc.elementFromPoint(x, y);
+  while (hit?.shadowRoot) {
+    const inner = hit.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === hit) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+/** @param {Document} doc */
+export function focusedIn(doc) {
+  let el = doc.activeElement;
+  while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
+  return el;
+}
+
+/** @type {(el: Element) => HTMLLabelElement[]} */
+export const labelsOf = el => [.../** @type {HTMLInputElement} */ (el).labels ?? []];
+
+/** @type {(el: Element) => string} */
+export const classesOf = el => el.getAttribute('class') ?? '';
+
+/** @type {(text: string | null | undefined) => string} */
+export const tidy = text => text ? text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, '').replace(/\s+/g, ' ').trim() : '';
+
+// A ref starts with a number for its document, so that none survives a navigation.
+const firstRef = Math.floor(Math.random() * 2 ** 20) * 2 ** 30;
+let lastRef = firstRef;
+/** @type {WeakMap<Element, number>} */
+const refs = new WeakMap();
+/** @type {Map<number, WeakRef<Element>>} */
+const referred = new Map();
+const forgetRef = new FinalizationRegistry((/** @type {number} */ ref) => referred.delete(ref));
+
+/** @param {Element} el */
+export function refOf(el) {
+  let ref = refs.get(el);
+  if (!ref) {
+    refs.set(el, ref = ++lastRef);
+    referred.set(ref, new WeakRef(el));
+    forgetRef.register(el, ref);
+  }
+  return ref;
+}
+
+export class Gone extends Error {}
+
+/** @param {number} ref */
+export function elementOf(ref) {
+  const el = referred.get(ref)?.deref();
+  if (!el?.isConnected) throw new Gone();
+  return /** @type {HTMLElement} */ (el);
+}

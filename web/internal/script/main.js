@@ -1,0 +1,36 @@
+// The entries that the Go side calls.
+import { adoptAxe, audit } from './audit.js';
+import { Gone, elementOf } from './dom.js';
+import { choose, copy, prepareField } from './input.js';
+import { observe } from './observe.js';
+import { reveal, scroll } from './scroll.js';
+import { watch } from './watch.js';
+
+/** @type {Record<string, (request: any) => unknown>} */
+const entries = {
+  observe, prepareField, choose, copy, scroll, reveal, adoptAxe, audit,
+  localStorage: () => ({ ...localStorage }),
+  sessionStorage: () => ({ ...sessionStorage }),
+  setStorage: ({ key, value }) => localStorage.setItem(key, value),
+  restoreStorage: saved => {
+    for (const [key, value] of Object.entries(saved.localStorage ?? {})) localStorage.setItem(key, value);
+    for (const [key, value] of Object.entries(saved.sessionStorage ?? {})) sessionStorage.setItem(key, value);
+  },
+  clearStorage: () => [localStorage, sessionStorage].forEach(storage => storage.clear()),
+};
+
+// Taken now, because some libraries replace them.
+const { parse, stringify } = JSON;
+
+/** @param {string} name @param {string} request */
+async function call(name, request) {
+  try {
+    return stringify({ result: await entries[name](parse(request)) });
+  } catch (error) {
+    if (error instanceof Gone) return stringify({ gone: true });
+    if (error instanceof RangeError || error instanceof DOMException) return stringify({ refusal: error.message });
+    throw error;
+  }
+}
+
+if (Reflect.defineProperty(globalThis, Symbol.for('tapfarm'), { value: { call, element: elementOf } })) watch();

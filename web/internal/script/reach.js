@@ -1,0 +1,137 @@
+// Hit tests: whether a touch would arrive at an item, where, and if not, what is in the way.
+import { elementAt, isWithin, labelsOf, parentOf } from './dom.js';
+import { holds, isEmpty, overlap, sizeOf } from './geometry.js';
+import { isDrawn } from './tree.js';
+
+/** @typedef {import('./geometry.js').Box} Box */
+/** @typedef {import('./tree.js').Item} Item */
+/** @typedef {{reach: '' | 'off screen' | 'covered' | 'hidden', box: Box, touch?: number[], cover?: Item}} Reach */
+
+/**
+ * @typedef {object} Scene
+ * @property {Document} doc
+ * @property {Box} viewport
+ * @property {Box[]} blocked what the pages around this frame lay over it
+ * @property {Map<Element, Item>} items
+ */
+
+const probes = [[.5, .5], [.2, .5], [.8, .5], [.5, .15], [.5, .85], [.04, .5], [.96, .5], [.1, .1], [.9, .9]];
+
+/** @param {Item} item */
+function shownParts({ el, part, display, box, area }) {
+  const boxes = display === 'inline' && !part ? [...el.getClientRects(), box] : [box];
+  return boxes.map(one => overlap(one, area.shown)).filter(one => !isEmpty(one));
+}
+
+/** @param {Element | null} el @param {Scene} scene @param {(item: Item) => boolean} wanted */
+function itemAround(el, scene, wanted) {
+  for (; el; el = parentOf(el)) {
+    const item = scene.items.get(el);
+    if (item && wanted(item)) return item;
+  }
+}
+
+/**
+ * How well a touch that lands on hit serves item: 2 fully, 1 if a control inside would take it, else 0.
+ * @param {Element} hit @param {Item} item @param {Scene} scene
+ */
+function serves(hit, item, scene) {
+  if (hit === item.el) return 2;
+  const taker = itemAround(hit, scene, around => around.control || around.el === item.el);
+  if (taker?.el === item.el) return 2;
+  if (isWithin(hit, item.el)) return 1;
+  if (item.control) return labelsOf(item.el).some(label => isWithin(hit, label)) ? 2 : 0;
+  // Words still show when they let touches through, or lie under a link or input stretched over them.
+  const stretched = taker?.el === hit && taker.layer === item.layer && (taker.transparent || taker.role === 'link');
+  const passedThrough = getComputedStyle(item.el).pointerEvents === 'none' && !isBlanket(scene.items.get(hit), scene);
+  return stretched || passedThrough || isWithin(item.el, hit) && !item.el.closest('[inert]') ? 1 : 0;
+}
+
+/** @param {Item} item @param {Scene} scene @returns {Reach} */
+function hitTest(item, scene) {
+  const { box } = item, parts = shownParts(item);
+  if (!parts.length) return { reach: 'off screen', box };
+  let touch, cover;
+  for (const part of parts) {
+    for (const [across, down] of probes) {
+      const x = Math.floor(part.left + (part.right - part.left) * across), y = Math.floor(part.top + (part.bottom - part.top) * down);
+      const hit = scene.blocked.some(over => holds(over, x, y)) ? null : elementAt(scene.doc, x, y);
+      const served = hit ? serves(hit, item, scene) : 0;
+      if (served === 2 || served && !item.control && item.role !== 'row' && !item.words) return { reach: '', box, touch: [x, y] };
+      if (served) touch ??= [x, y];
+      else cover ??= itemAround(hit, scene, () => true);
+      if (!touch && isBlanket(cover, scene)) break;
+    }
+  }
+  if (touch) return { reach: '', box, touch };
+  if (cover && scrollsClear(item, cover, scene)) return { reach: 'off screen', box };
+  return { reach: 'covered', box, cover };
+}
+
+/** A modal or backdrop: it takes every touch meant for what lies below. @param {Item | undefined} item @param {Scene} scene */
+export const isBlanket = (item, scene) => Boolean(item?.layer &&
+  (item.el.matches(':modal') || sizeOf(overlap(item.box, scene.viewport)) >= .9 * sizeOf(scene.viewport)));
+
+/** Whether cover is a sticky bar that item can be scrolled out from under. @param {Item} item @param {Item} cover @param {Scene} scene */
+function scrollsClear(item, cover, scene) {
+  const bar = itemAround(cover.el, scene, around => ['fixed', 'sticky'].includes(getComputedStyle(around.el).position));
+  const { scroller, shown } = item.area;
+  if (!bar || !scroller || isWithin(item.el, bar.el) || bar.el.matches(':modal')) return false;
+  const over = overlap(bar.box, shown), middle = (item.box.top + item.box.bottom) / 2, centre = (shown.top + shown.bottom) / 2;
+  if (over.bottom < centre) return scroller.scrollTop > Math.max(0, over.bottom - middle);
+  return over.top > centre && scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop > Math.max(1, middle - over.top);
+}
+
+/** @param {Item} item @param {Scene} scene @returns {Reach} */
+export function reachOf(item, scene) {
+  if (item.onHover) return { reach: 'off screen', box: item.box };
+  /** @type {Reach} */
+  const hidden = { reach: 'hidden', box: item.box };
+  let own = isDrawn(item) && (item.control || !item.transparent) ? hitTest(item, scene) : hidden;
+  if (own.reach === '') return own;
+  // What cannot be seen counts only as long as it can be touched.
+  if (item.transparent && (own.reach === 'covered' && !isBlanket(own.cover, scene) || getComputedStyle(item.el).pointerEvents === 'none')) own = hidden;
+  if (item.part || !item.el.matches('input[type=checkbox], input[type=radio], input[type=file]')) return own;
+  for (const label of labelsOf(item.el)) {
+    const labelItem = scene.items.get(label), through = labelItem && reachOf(labelItem, scene);
+    if (through && (through.reach === '' || own.reach === 'hidden' && through.reach !== 'hidden')) return through;
+  }
+  return own;
+}
+
+/**
+ * Spreads a modal over the whole of each layer that it covers, on screen or
+ * not, and names the dialog as the cover in place of its backdrop.
+ * @param {Map<Item, Reach>} reaches @param {Scene} scene
+ */
+export function spreadModals(reaches, scene) {
+  /** @type {Map<Element | null, Item>} */
+  const blankets = new Map();
+  let dialog;
+  for (const [item, { reach, cover }] of reaches) {
+    if (cover && cover.layer !== item.layer && isBlanket(cover, scene)) blankets.set(item.layer, cover);
+    if (item.role === 'dialog' && reach === '') dialog = item;
+  }
+  for (const [item, found] of reaches) {
+    const blanket = blankets.get(item.layer);
+    if (blanket && found.reach !== 'hidden' && found.reach !== '') {
+      Object.assign(found, { reach: 'covered', cover: dialog ?? blanket });
+    } else if (found.cover) {
+      const { el } = found.cover;
+      found.cover = itemAround(el, scene, around => around.role === 'dialog' && !isWithin(item.el, around.el)) ??
+        itemAround(el, scene, around => around.control && !isWithin(item.el, around.el)) ?? found.cover;
+    }
+  }
+}
+
+/** The boxes of what lies over a frame, found by sampling it. @param {Item} frame @param {Scene} scene */
+export function coversOf(frame, scene) {
+  const shown = overlap(frame.box, frame.area.shown), covers = new Set(scene.blocked), steps = 6;
+  for (let i = 0; i < steps * steps && !isEmpty(shown); i++) {
+    const x = shown.left + 1 + (shown.right - shown.left - 2) * (i % steps) / (steps - 1);
+    const y = shown.top + 1 + (shown.bottom - shown.top - 2) * Math.floor(i / steps) / (steps - 1);
+    const cover = itemAround(elementAt(scene.doc, x, y), scene, () => true);
+    if (cover && !isWithin(frame.el, cover.el)) covers.add(isBlanket(cover, scene) ? shown : cover.box);
+  }
+  return [...covers];
+}

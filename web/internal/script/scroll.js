@@ -1,0 +1,38 @@
+// Scrolling, always in one jump, so that nothing is still moving afterwards.
+import { elementAt, elementOf, labelsOf, parentOf, refOf } from './dom.js';
+import { scrolls } from './geometry.js';
+import { drawnAround } from './hover.js';
+
+/** @param {Element | null} el @param {boolean} vertical */
+function scrollerAround(el, vertical) {
+  for (; el; el = parentOf(el)) {
+    const style = getComputedStyle(el), isPage = el === el.ownerDocument.scrollingElement;
+    const overflows = vertical ? el.scrollHeight > el.clientHeight + 1 : el.scrollWidth > el.clientWidth + 1;
+    if (overflows && (isPage || el !== el.ownerDocument.body && scrolls(vertical ? style.overflowY : style.overflowX))) return el;
+    if (overflows && el === el.ownerDocument.body && getComputedStyle(el.ownerDocument.documentElement).overflow !== 'visible') return el;
+  }
+}
+
+/** @param {{ref: number, toward: string, distance: number}} request ref 0 is the page */
+export function scroll({ ref, toward, distance }) {
+  const vertical = toward === 'up' || toward === 'down', middle = elementAt(document, innerWidth / 2, innerHeight / 2);
+  // An app that fills the window scrolls a pane, not the page.
+  const scroller = ref ? scrollerAround(elementOf(ref), vertical)
+    : middle?.closest('dialog, [role=dialog]') ? scrollerAround(middle, vertical)
+      : scrollerAround(document.scrollingElement, vertical) ?? scrollerAround(middle, vertical);
+  if (!scroller) return;
+  const mostOfIt = .7;
+  const by = (distance > 0 ? distance : mostOfIt * (vertical ? scroller.clientHeight : scroller.clientWidth)) * (toward === 'up' || toward === 'left' ? -1 : 1);
+  scroller.scrollBy({ [vertical ? 'top' : 'left']: by, behavior: 'instant' });
+}
+
+/**
+ * Centres an element, which keeps it clear of sticky bars. If only a hover
+ * shows it, the answer is the ref of what to hover over.
+ * @param {number} ref
+ */
+export function reveal(ref) {
+  const el = elementOf(ref), drawn = drawnAround(el), [label] = labelsOf(el);
+  (drawn !== el && label ? label : drawn).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  return drawn !== el && !label ? refOf(drawn) : 0;
+}

@@ -1,0 +1,132 @@
+// Walks a document into a tree of the things that it draws.
+import { idOf, roleOf } from './describe.js';
+import { childrenOf, labelsOf } from './dom.js';
+import { areaInside, isEmpty, overlap, union } from './geometry.js';
+import { drawnAround, hoverButtons } from './hover.js';
+import { arrange } from './text.js';
+import { checkableRoles, controlRoles, leafTags, unreadTags } from './vocabulary.js';
+import { CLICKS, listens } from './watch.js';
+
+/** @typedef {import('./geometry.js').Area} Area */
+/** @typedef {import('./geometry.js').Box} Box */
+
+/**
+ * @typedef {object} Item
+ * @property {Element} el
+ * @property {string} role
+ * @property {string} id
+ * @property {boolean} control it does something when touched
+ * @property {boolean} holdsControl
+ * @property {boolean} part it is one line of el's text, not el itself
+ * @property {boolean} onHover only a hover shows it
+ * @property {boolean} invisible
+ * @property {boolean} transparent
+ * @property {boolean} padded its text does not run into its neighbours'
+ * @property {string} display
+ * @property {Box} box
+ * @property {Area} area what clips it
+ * @property {Area} inner what clips its content
+ * @property {Element | null} layer the fixed element that it is part of
+ * @property {string} words its own line of text
+ * @property {string} text all the text that it shows
+ * @property {string} unseen text that only a screen reader gets
+ * @property {Item[]} children
+ */
+
+/**
+ * What an element takes over from those around it.
+ * @typedef {{flow: Area, absolute: Area, fixed: Area, layer: Element | null,
+ *   transparent: boolean, pointer: boolean, depth: number}} Setting
+ */
+
+/** @typedef {{items: Map<Element, Item>, room: number, maxDepth: number, cut: boolean}} Walk */
+
+/** @param {Element} el @param {CSSStyleDeclaration} style @param {Setting} setting @returns {Item} */
+function itemFor(el, style, setting) {
+  const { position, display } = style;
+  const area = position === 'fixed' ? setting.fixed : position === 'absolute' ? setting.absolute : setting.flow;
+  const layer = position === 'fixed' ? el : setting.layer;
+  const box = el.getBoundingClientRect(), role = roleOf(el, position === 'fixed' || position === 'absolute' || layer !== null);
+  return {
+    el, role, id: idOf(el), display, box, area, layer,
+    inner: el === el.ownerDocument.body && bodyScrollsPage(el) ? area : areaInside(el, style, box, area),
+    control: controlRoles.has(role), holdsControl: false, part: false, onHover: false,
+    invisible: display === 'none' || style.visibility !== 'visible',
+    transparent: setting.transparent || style.opacity === '0',
+    padded: display !== 'inline' || el.localName === 'br' || parseFloat(style.marginLeft) + parseFloat(style.marginRight) + parseFloat(style.paddingLeft) > 0,
+    words: '', text: '', unseen: '', children: [],
+  };
+}
+
+/** The body's overflow belongs to the viewport unless the root has its own. @param {Element} body */
+const bodyScrollsPage = body => getComputedStyle(body.ownerDocument.documentElement).overflow === 'visible';
+
+/** @type {(item: Item) => boolean} */
+export const isDrawn = item => !item.invisible && !isEmpty(overlap(item.box, item.area.extent));
+
+/** A file input or tick box may be hidden and still be worked through its label. @type {(item: Item) => boolean} */
+const worksUnseen = ({ el, role }) => el.localName === 'input' &&
+  (el.getAttribute('type') === 'file' || checkableRoles.has(role) && labelsOf(el).length > 0);
+
+/** @param {Element} el @param {Setting} setting @returns {Item[]} */
+const hoverItems = (el, setting) => hoverButtons(el).map(button => ({
+  ...itemFor(button, getComputedStyle(button), setting),
+  box: drawnAround(button).getBoundingClientRect(), area: setting.flow, display: 'block',
+  control: true, onHover: true, invisible: false, unseen: button.textContent ?? '',
+}));
+
+/** @param {Item} item @param {CSSStyleDeclaration} style @param {Setting} outer @returns {Setting} */
+function settingInside(item, style, outer) {
+  const anchorsFixed = style.transform !== 'none';
+  return {
+    flow: item.inner,
+    absolute: anchorsFixed || style.position !== 'static' ? item.inner : outer.absolute,
+    fixed: anchorsFixed ? item.inner : outer.fixed,
+    layer: item.layer, transparent: item.transparent, pointer: style.cursor === 'pointer', depth: outer.depth + 1,
+  };
+}
+
+/** @param {Item} item @param {Setting} setting @param {Walk} walk */
+function readContent(item, setting, walk) {
+  const seen = !item.invisible && !item.transparent && !isEmpty(item.inner.extent) &&
+    (item.display === 'contents' || !isEmpty(overlap(item.box, item.area.extent)));
+  /** @type {(Item | Text)[]} */
+  const pieces = [];
+  for (const node of childrenOf(item.el)) {
+    if (node.nodeType === Node.TEXT_NODE) {
+      if (seen || !item.invisible && !item.transparent && !node.nodeValue?.trim()) pieces.push(/** @type {Text} */ (node));
+      else if (!item.invisible) item.unseen += node.nodeValue;
+    } else if (node.nodeType === Node.ELEMENT_NODE) {
+      for (const child of visit(/** @type {Element} */ (node), setting, walk)) {
+        item.unseen += child.onHover ? '' : child.unseen;
+        item.holdsControl ||= child.control || child.holdsControl;
+        pieces.push(child);
+      }
+    }
+  }
+  arrange(item, pieces);
+}
+
+/** @param {Element} el @param {Setting} setting @param {Walk} walk @returns {Item[]} */
+export function visit(el, setting, walk) {
+  if (unreadTags.has(el.localName)) return [];
+  if (walk.room-- <= 0 || setting.depth > walk.maxDepth) {
+    walk.cut = true;
+    return [];
+  }
+  const style = getComputedStyle(el);
+  if (style.display === 'none' && el.localName !== 'input') return hoverItems(el, setting);
+  const item = itemFor(el, style, setting);
+  if (item.invisible) {
+    const shownByHover = hoverItems(el, setting);
+    if (shownByHover.length || style.display === 'none' && !worksUnseen(item)) return shownByHover;
+  }
+  walk.items.set(el, item);
+  if (!leafTags.has(el.localName) && style.contentVisibility !== 'hidden') readContent(item, settingInside(item, style, setting), walk);
+  if (isEmpty(item.box) && item.inner === item.area) item.box = item.children.map(child => child.box).reduce(union, item.box);
+  if (item.display === 'contents') item.display = item.children.length ? 'block' : 'inline';
+  // A listener on something that holds controls usually serves those, not itself.
+  item.control ||= setting.depth > 0 && el.localName !== 'label' && (style.cursor === 'pointer' && !setting.pointer ||
+    listens(el, CLICKS) && !item.holdsControl && item.role !== 'list' && item.role !== 'dialog');
+  return [item];
+}

@@ -1,0 +1,170 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/planner/screen"
+	"tapfarm/web/internal/engine"
+)
+
+// Size is a viewport in CSS pixels.
+type Size struct{ Width, Height int }
+
+// PageOptions describe one test's page.
+type PageOptions struct {
+	URL string
+	// Phone emulates a handset: its size, its user agent and touch.
+	Phone bool
+	// Viewport replaces the phone's or the desktop's size.
+	Viewport Size
+	Locale   string // a BCP 47 tag
+	// AuthState is a saved login to start with.
+	AuthState *AuthState
+	// Record keeps frames for screen.Recorder.
+	Record bool
+	// NavigationTimeout is 30 s when zero.
+	NavigationTimeout time.Duration
+	// Allow is asked before any document is requested. Its error fails the action
+	// or the next observation; an iframe that it refuses is only left empty.
+	// It is called from other goroutines, also for other pages' URLs, so it must only answer.
+	Allow func(url string) error
+}
+
+// driver is one browser context with its tabs.
+type driver struct {
+	owner   *Browser
+	options PageOptions
+	session playwright.BrowserContext
+
+	tabs      tabs
+	dialogs   dialogs
+	traffic   traffic
+	logs      logs
+	frames    frames
+	guard     guard
+	emulation emulation
+	recording *recording
+}
+
+// Open shows options.URL in a fresh context, which shares no cookies or storage with others.
+// The driver is also a screen.Logger, Recorder, Scripter and Storage, an Auditor and an AuthSaver.
+func (b *Browser) Open(ctx context.Context, options PageOptions) (screen.Driver, error) {
+	options.NavigationTimeout = cmp.Or(options.NavigationTimeout, 30*time.Second)
+	d := &driver{owner: b, options: options}
+	var err error
+	d.session, err = acquire(ctx, startTimeout, func() (playwright.BrowserContext, error) {
+		return b.browser.NewContext(b.contextOptions(options))
+	}, func(late playwright.BrowserContext) { _ = late.Close() })
+	if err != nil {
+		if ctx.Err() == nil && (errors.Is(err, playwright.ErrTargetClosed) || !b.Alive()) {
+			err = fmt.Errorf("%w: the browser has gone", screen.ErrDeviceLost)
+		}
+		return nil, brief(err)
+	}
+	if err := d.start(ctx); err != nil {
+		_ = d.Close(ctx)
+		return nil, err
+	}
+	return d, nil
+}
+
+func (b *Browser) contextOptions(page PageOptions) playwright.BrowserNewContextOptions {
+	options := playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: 1280, Height: 720}}
+	if page.Phone {
+		model := "Pixel 7"
+		if b.name == engine.WebKit {
+			model = "iPhone 14"
+		}
+		phone := b.driver.Devices[model]
+		options = playwright.BrowserNewContextOptions{
+			Viewport: phone.Viewport, UserAgent: &phone.UserAgent, DeviceScaleFactor: new(2.0),
+			HasTouch: new(true), IsMobile: new(b.name != engine.Firefox),
+		}
+	}
+	if page.Viewport.Width > 0 && page.Viewport.Height > 0 {
+		options.Viewport = &playwright.Size{Width: page.Viewport.Width, Height: page.Viewport.Height}
+	}
+	if page.Locale != "" {
+		options.Locale = &page.Locale
+	}
+	if page.AuthState != nil {
+		options.StorageState = page.AuthState.storageState()
+	}
+	return options
+}
+
+func (d *driver) start(ctx context.Context) error {
+	d.tabs.watch(d.session, d.adopt)
+	d.dialogs.watch(d.session)
+	d.traffic.watch(d.session)
+	d.logs.watch(d.session)
+	_, err := ask(ctx, d, startTimeout, func() (playwright.Page, error) {
+		if err := errors.Join(d.session.AddInitScript(playwright.Script{Content: &d.owner.source}), d.startGuard()); err != nil {
+			return nil, err
+		}
+		page, err := d.session.NewPage()
+		if err == nil && d.options.AuthState != nil {
+			err = d.options.AuthState.restoreStorage(d, page)
+		}
+		return page, err
+	})
+	if err == nil && d.options.Record {
+		err = d.record(ctx)
+	}
+	if err != nil || d.options.URL == "" {
+		return err
+	}
+	err = d.open(ctx, d.options.URL)
+	if refusal := d.guard.take(); refusal != nil {
+		return refusal
+	}
+	if failed, ok := errors.AsType[*navigationError](err); ok {
+		return fault.Environment("%w", failed).Remedy("Check the URL, and that the app is running.")
+	}
+	return ignoreInterruption(err)
+}
+
+// adopt gives a new tab what the earlier ones have.
+func (d *driver) adopt(page playwright.Page) {
+	// These fail only for a tab that has closed again.
+	_ = d.emulation.apply(d, page)
+	_ = d.recording.follow(page)
+}
+
+// ignoreInterruption is for actions: one that a dialog interrupted has happened, and opened it.
+func ignoreInterruption(err error) error {
+	if errors.Is(err, errInterrupted) {
+		return nil
+	}
+	return err
+}
+
+// Screenshot shows the viewport.
+func (d *driver) Screenshot(ctx context.Context) ([]byte, error) {
+	png, err := ask(ctx, d, frozenAfter, func() ([]byte, error) {
+		return d.tabs.current().Screenshot(playwright.PageScreenshotOptions{Caret: playwright.ScreenshotCaretInitial})
+	})
+	if errors.Is(err, errInterrupted) {
+		return nil, &screen.UnsupportedError{What: "take a screenshot", Why: "the browser's own dialog is open"}
+	}
+	return png, err
+}
+
+// Close discards the context. It does so even when ctx has ended.
+func (d *driver) Close(ctx context.Context) error {
+	defer d.owner.gate.leave(d)
+	defer d.recording.discard()
+	_, err := within(context.WithoutCancel(ctx), closeTimeout, func() (any, error) { return nil, d.session.Close() })
+	if errors.Is(err, playwright.ErrTargetClosed) || err != nil && strings.Contains(err.Error(), "could not send") {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,74 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"tapfarm/planner/screen"
+)
+
+// Cookies are those that the current page's requests carry.
+func (d *driver) Cookies(ctx context.Context) (map[string]string, error) {
+	cookies, err := ask(ctx, d, frozenAfter, func() ([]playwright.Cookie, error) { return d.session.Cookies(d.tabs.current().URL()) })
+	values := map[string]string{}
+	for _, cookie := range cookies {
+		values[cookie.Name] = cookie.Value
+	}
+	return values, err
+}
+
+// LocalStorage is the current page's.
+func (d *driver) LocalStorage(ctx context.Context) (map[string]string, error) {
+	return callPage[map[string]string](ctx, d, "localStorage", nil)
+}
+
+func (d *driver) setCookie(ctx context.Context, a screen.SetCookie) error {
+	site := originOf(d.tabs.current().URL()) + "/"
+	return d.do(ctx, func() error {
+		return d.session.AddCookies([]playwright.OptionalCookie{{Name: a.Name, Value: a.Value, URL: &site}})
+	})
+}
+
+// originOf is "" for a page that has none.
+func originOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
+// RunScript evaluates an expression or a function body in the page. A string
+// comes back as it is, nothing as "", and anything else as JSON.
+func (d *driver) RunScript(ctx context.Context, code string) (string, error) {
+	value, err := ask(ctx, d, d.options.NavigationTimeout, func() (any, error) {
+		page := d.tabs.current()
+		value, err := page.Evaluate(code)
+		if needsFunction(err) {
+			return page.Evaluate("async () => {" + code + "\n}")
+		}
+		return value, err
+	})
+	if err != nil {
+		return "", fmt.Errorf("the script failed: %w", err)
+	}
+	switch value := value.(type) {
+	case nil:
+		return "", nil
+	case string:
+		return value, nil
+	}
+	text, err := json.Marshal(value)
+	return string(text), err
+}
+
+// needsFunction reports whether code was refused, before any of it ran, for a return or await at its top.
+func needsFunction(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "SyntaxError") &&
+		(strings.Contains(strings.ToLower(err.Error()), "return") || strings.Contains(err.Error(), "await"))
+}

@@ -1,0 +1,87 @@
+package web
+
+import (
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+// A request that is still open after this long is a stream or a long poll, not work to wait for.
+const longLived = 5 * time.Second
+
+// traffic knows the requests in flight.
+type traffic struct {
+	mu      sync.Mutex
+	flights map[playwright.Request]flight
+	// polls are the endpoints that proved long-lived, whose next requests are not waited for at all.
+	polls map[string]bool
+}
+
+type flight struct {
+	frame      playwright.Frame
+	since      time.Time
+	endpoint   string
+	navigation bool
+}
+
+func (t *traffic) watch(session playwright.BrowserContext) {
+	t.flights, t.polls = map[playwright.Request]flight{}, map[string]bool{}
+	session.OnRequest(t.began)
+	session.OnRequestFinished(t.ended)
+	session.OnRequestFailed(t.ended)
+	// A document's body may stream for long after the page can be read again.
+	session.OnFrameNavigated(func(frame playwright.Frame) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		for request, f := range t.flights {
+			if f.frame == frame && f.navigation {
+				delete(t.flights, request)
+			}
+		}
+	})
+}
+
+func (t *traffic) began(request playwright.Request) {
+	switch request.ResourceType() {
+	case "eventsource", "websocket", "media", "ping":
+		return
+	}
+	path, _, _ := strings.Cut(request.URL(), "?")
+	f := flight{frame: request.Frame(), since: time.Now(), endpoint: request.Method() + " " + path, navigation: request.IsNavigationRequest()}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if f.navigation || !t.polls[f.endpoint] {
+		t.flights[request] = f
+	}
+}
+
+func (t *traffic) ended(request playwright.Request) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if f, ok := t.flights[request]; ok && request.Method() == "GET" && time.Since(f.since) > 2*longLived {
+		t.polls[f.endpoint] = true
+	}
+	delete(t.flights, request)
+}
+
+func (t *traffic) any(holds func(flight) bool) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, f := range t.flights {
+		if holds(f) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *traffic) busy() bool {
+	return t.any(func(f flight) bool { return time.Since(f.since) < longLived })
+}
+
+// navigating reports whether page is waiting for its next document.
+func (t *traffic) navigating(page playwright.Page) bool {
+	return page != nil && t.any(func(f flight) bool { return f.navigation && f.frame == page.MainFrame() })
+}
