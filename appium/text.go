@@ -1,0 +1,90 @@
+package appium
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"tapfarm/appium/internal/gesture"
+	"tapfarm/appium/internal/webdriver"
+	"tapfarm/planner/screen"
+)
+
+// How long a tapped field may take to get the focus.
+const focusTimeout = 3 * time.Second
+
+func (d *Driver) typeText(ctx context.Context, field *screen.Element, text string) error {
+	if field == nil {
+		return d.system.pressKeys(ctx, text)
+	}
+	if boxes := codeBoxes(field, text); boxes != nil {
+		return d.typeCode(ctx, boxes[0], text)
+	}
+	if field.Role != screen.RoleField || field.Reach == screen.Hidden {
+		return d.typeCode(ctx, field, text)
+	}
+	return d.system.replaceText(ctx, field, text)
+}
+
+// typeCode types into boxes that pass the focus along, or that are drawn over a hidden field.
+func (d *Driver) typeCode(ctx context.Context, first *screen.Element, code string) error {
+	return d.withFocused(ctx, first, func(string) error { return d.system.pressKeys(ctx, code) })
+}
+
+func (d *Driver) focus(ctx context.Context, field *screen.Element) error {
+	if field.Focused {
+		return nil
+	}
+	at := field.Touch
+	if field.Reach != screen.Reachable {
+		at = field.Bounds.Center()
+	}
+	return d.act(ctx, gesture.Tap(at, 1))
+}
+
+// withFocused taps field and hands use the element that then has the focus.
+// Focus can lag behind a tap, and a password must not land in the field before.
+func (d *Driver) withFocused(ctx context.Context, field *screen.Element, use func(id string) error) error {
+	if err := d.focus(ctx, field); err != nil {
+		return err
+	}
+	done, err := until(ctx, focusTimeout, func() (bool, error) {
+		var active webdriver.Element
+		err := d.remote.Get(ctx, "/element/active", &active)
+		if err == nil {
+			if stayedBehind(active, field) {
+				return false, nil
+			}
+			err = use(active.ID)
+		}
+		if code := webdriver.Code(err); code == webdriver.NoSuchElement || code == webdriver.StaleElement {
+			return false, nil
+		}
+		return err == nil, err
+	})
+	if err == nil && !done {
+		return fmt.Errorf("%s did not take the focus when tapped", field)
+	}
+	return err
+}
+
+// stayedBehind reports whether active is still the other field that had the focus before the tap.
+func stayedBehind(active webdriver.Element, field *screen.Element) bool {
+	r := active.Rect
+	if r == nil {
+		return false
+	}
+	bounds := screen.Rect{Left: int(r.X), Top: int(r.Y), Right: int(r.X + r.Width), Bottom: int(r.Y + r.Height)}
+	return bounds != field.Bounds && slices.ContainsFunc(everything(field), func(e *screen.Element) bool {
+		return e.Focused && e.Role == screen.RoleField && e.Bounds == bounds
+	})
+}
+
+// everything lists the elements of e's screen, less its root.
+func everything(e *screen.Element) []*screen.Element {
+	for ancestor := range e.Ancestors() {
+		e = ancestor
+	}
+	return slices.Collect(e.Descendants())
+}

@@ -1,0 +1,141 @@
+package phone
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"tapfarm/appium"
+	"tapfarm/devices"
+	"tapfarm/planner/screen"
+)
+
+const cleanUpTimeout = 30 * time.Second
+
+// driver adds to Appium's driver what the lease can do: the log, video, and the device's settings.
+type driver struct {
+	app   *appium.Driver
+	appID string
+	lease *devices.Lease // nil for a remote device
+
+	watcher   devices.Watcher
+	recording devices.Recording
+	// Why there is no watcher or no recording. Missing evidence changes no verdict.
+	noLog, noVideo error
+}
+
+func (d *driver) start(ctx context.Context, remote *appium.Session, app App) (err error) {
+	if d.lease == nil {
+		d.noVideo = &screen.UnsupportedError{What: "record a remote device", Why: "the cloud keeps its own video"}
+		d.appID, err = app.prepareRemote(ctx, remote)
+	} else if d.appID, err = app.prepare(ctx, d.lease); err == nil {
+		d.collectEvidence(ctx, app.Record)
+	}
+	if err != nil {
+		return err
+	}
+	launch := app.launch()
+	launch.ID, launch.Watched = d.appID, d.watcher != nil
+	d.app, err = remote.Start(ctx, launch)
+	return err
+}
+
+func (d *driver) collectEvidence(ctx context.Context, record bool) {
+	if watcher, err := d.lease.Watch(ctx, d.appID); err != nil {
+		d.noLog = err
+	} else {
+		d.watcher = watcher
+	}
+	if !record {
+		d.noVideo = errors.New("the test was not recorded")
+	} else if recording, err := d.lease.Record(ctx); err != nil {
+		d.noVideo = err
+	} else {
+		d.recording = recording
+	}
+}
+
+func (d *driver) Observe(ctx context.Context) (s *screen.Screen, err error) {
+	err = d.unlessCrashed(ctx, func(ctx context.Context) (err error) {
+		s, err = d.app.Observe(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (d *driver) Perform(ctx context.Context, action screen.Action) error {
+	return d.unlessCrashed(ctx, func(ctx context.Context) error { return d.perform(ctx, action) })
+}
+
+func (d *driver) perform(ctx context.Context, action screen.Action) error {
+	if d.lease == nil {
+		return d.app.Perform(ctx, action)
+	}
+	switch a := action.(type) {
+	case screen.SetPermission:
+		return d.setPermission(ctx, a)
+	case screen.SetDarkMode:
+		err := d.lease.SetDarkMode(ctx, a.On)
+		if _, cannot := errors.AsType[*screen.UnsupportedError](err); !cannot {
+			return err
+		}
+	case screen.SetLocale:
+		if d.lease.Device.Platform == devices.Android { // iOS takes it as the app's launch arguments
+			return d.lease.SetLocale(ctx, d.appID, a.Tag)
+		}
+	}
+	return d.app.Perform(ctx, action)
+}
+
+// setPermission brings the app back, since both systems end an app whose permissions shrink.
+func (d *driver) setPermission(ctx context.Context, a screen.SetPermission) error {
+	if d.appID == "" {
+		return &screen.UnsupportedError{What: "set a permission", Why: "the test names no app"}
+	}
+	if err := d.lease.SetPermission(ctx, d.appID, a.Name, a.Granted); err != nil {
+		return err
+	}
+	return d.app.Perform(ctx, screen.Launch{})
+}
+
+func (d *driver) Screenshot(ctx context.Context) ([]byte, error) { return d.app.Screenshot(ctx) }
+
+// Logs is the device's log since the test began. A remote device's stays with its cloud.
+func (d *driver) Logs(context.Context) ([]screen.LogEntry, error) {
+	if d.watcher == nil {
+		return []screen.LogEntry{}, d.noLog
+	}
+	return d.watcher.Logs(), nil
+}
+
+func (d *driver) SaveVideo(ctx context.Context, base string) (string, error) {
+	recording := d.recording
+	if recording == nil {
+		return "", d.noVideo
+	}
+	d.recording, d.noVideo = nil, errors.New("the video was saved already")
+	return recording.Save(ctx, base)
+}
+
+// Close ends the test and undoes its changes to the device, even if ctx has ended.
+func (d *driver) Close(ctx context.Context) (err error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
+	defer cancel()
+	if d.watcher != nil {
+		d.watcher.Close()
+	}
+	if d.recording != nil {
+		d.recording.Discard(ctx)
+		d.recording = nil
+	}
+	if d.app != nil {
+		err = d.app.Close(ctx)
+	}
+	if d.lease != nil {
+		err = errors.Join(err, d.lease.Restore(ctx))
+	}
+	return err
+}

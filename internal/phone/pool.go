@@ -1,0 +1,186 @@
+// Package phone joins a leased device to an Appium session, and gives each
+// test a screen.Driver with its app installed, reset and started.
+package phone
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"tapfarm/appium"
+	"tapfarm/devices"
+	"tapfarm/internal/base/fault"
+	"tapfarm/planner/screen"
+)
+
+// Options configures a Pool.
+type Options struct {
+	// AppiumURL is a running server to use. Without it the pool starts its own.
+	AppiumURL string
+	// Capabilities are added to those of every session on a leased device.
+	Capabilities map[string]any
+	// Log receives the log of the pool's own servers, unmasked. Progress hears of installs. Either may be nil.
+	Log, Progress io.Writer
+	// Timeout is how long a device may leave a command unanswered before it counts as lost. Zero is a minute.
+	Timeout time.Duration
+}
+
+// Pool opens sessions, and owns the Appium servers behind them: one for each
+// platform, started when first needed. It is safe for concurrent use.
+type Pool struct {
+	options Options
+
+	starting *semaphore.Weighted // guards servers, and can be waited for with a context
+	servers  map[screen.Platform]*appium.Server
+
+	mu       sync.Mutex
+	sessions map[*Session]bool
+}
+
+// NewPool starts nothing yet. The caller must Close the pool.
+func NewPool(options Options) *Pool {
+	if options.Log != nil {
+		options.Log = &sharedWriter{to: options.Log}
+	}
+	return &Pool{
+		options: options, starting: semaphore.NewWeighted(1),
+		servers: map[screen.Platform]*appium.Server{}, sessions: map[*Session]bool{},
+	}
+}
+
+// Open starts a session on a leased device. Close it before releasing the lease.
+func (p *Pool) Open(ctx context.Context, lease *devices.Lease) (*Session, error) {
+	if p.options.AppiumURL != "" {
+		if err := checkURL(p.options.AppiumURL); err != nil {
+			return nil, err
+		}
+	}
+	return p.open(ctx, lease, func(ctx context.Context) (*appium.Session, error) {
+		link, err := lease.Link(ctx)
+		if err != nil {
+			return nil, err
+		}
+		target := targetOf(lease.Device, link)
+		maps.Copy(target.Capabilities, p.options.Capabilities)
+		target.Timeout = p.options.Timeout
+		server, err := p.server(ctx, target.Platform, link.Env)
+		if err != nil {
+			return nil, err
+		}
+		return appium.Connect(ctx, server, target)
+	})
+}
+
+// OpenRemote starts a session on a device that a WebDriver server picks by capabilities, as a cloud does.
+func (p *Pool) OpenRemote(ctx context.Context, url string, platform screen.Platform, capabilities map[string]any) (*Session, error) {
+	if err := checkURL(url); err != nil {
+		return nil, err
+	}
+	return p.open(ctx, nil, func(ctx context.Context) (*appium.Session, error) {
+		return appium.Connect(ctx, url, appium.Target{Platform: platform, Capabilities: capabilities, Timeout: p.options.Timeout})
+	})
+}
+
+func (p *Pool) open(ctx context.Context, lease *devices.Lease, connect connector) (*Session, error) {
+	remote, err := connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{pool: p, lease: lease, connect: connect, remote: remote}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.sessions[s] = true
+	return s, nil
+}
+
+func checkURL(address string) error {
+	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		// The address is not quoted: it may hold a key.
+		return fault.Refused("the Appium server's address is not an http or https URL").Remedy("Give it like http://127.0.0.1:4723.")
+	}
+	return nil
+}
+
+func targetOf(device devices.Device, link devices.Link) appium.Target {
+	capabilities := map[string]any{}
+	if device.Platform == devices.Android {
+		capabilities["skipUnlock"] = true // the lease has woken and unlocked it
+	}
+	if link.ADBPort != 0 {
+		capabilities["adbPort"] = link.ADBPort
+	}
+	if link.ADBHost != "" && !slices.Contains([]string{"127.0.0.1", "localhost"}, link.ADBHost) {
+		capabilities["remoteAdbHost"] = link.ADBHost
+	}
+	if link.WDAURL != "" {
+		capabilities["webDriverAgentUrl"] = link.WDAURL
+	}
+	return appium.Target{
+		Platform: screen.Platform(device.Platform), Device: device.ID, OSVersion: device.OSVersion,
+		Virtual: device.Kind != devices.Physical, Capabilities: capabilities,
+	}
+}
+
+// server is the URL of a running Appium for platform. One that has died is replaced.
+func (p *Pool) server(ctx context.Context, platform screen.Platform, env []string) (string, error) {
+	if p.options.AppiumURL != "" {
+		return p.options.AppiumURL, nil
+	}
+	if err := p.starting.Acquire(ctx, 1); err != nil {
+		return "", err
+	}
+	defer p.starting.Release(1)
+	if server := p.servers[platform]; server != nil {
+		if server.Running() {
+			return server.URL, nil
+		}
+		server.Stop()
+		delete(p.servers, platform)
+	}
+	server, err := appium.StartServer(ctx, appium.ServerOptions{
+		Platform: platform, Env: env, Log: p.options.Log, Progress: p.options.Progress,
+	})
+	if err != nil {
+		return "", err
+	}
+	p.servers[platform] = server
+	return server.URL, nil
+}
+
+// Close ends the sessions that are still open and stops the servers, even if ctx has ended.
+func (p *Pool) Close(ctx context.Context) error {
+	p.mu.Lock()
+	open := slices.Collect(maps.Keys(p.sessions))
+	p.mu.Unlock()
+	var closing errgroup.Group
+	for _, s := range open {
+		closing.Go(func() error { return s.Close(ctx) })
+	}
+	err := errors.Join(closing.Wait(), p.starting.Acquire(context.WithoutCancel(ctx), 1))
+	defer p.starting.Release(1)
+	for _, server := range p.servers {
+		server.Stop()
+	}
+	clear(p.servers)
+	return err
+}
+
+// sharedWriter lets two servers write to one log.
+type sharedWriter struct {
+	mu sync.Mutex
+	to io.Writer
+}
+
+func (w *sharedWriter) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.to.Write(p)
+}
