@@ -19,6 +19,7 @@ func (d *Driver) Observe(ctx context.Context) (*screen.Screen, error) {
 	}
 	if err == nil {
 		d.keep(s)
+		d.hideOldToast(s)
 		err = d.checkApp(ctx, s)
 	}
 	if err == nil {

@@ -44,6 +44,7 @@ type Session struct {
 	depth  int // the snapshotMaxDepth in force
 	// shallow means that the device refused a greater depth.
 	shallow bool
+	toast   toast
 	lost    atomic.Bool
 }
 
