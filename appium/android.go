@@ -34,7 +34,11 @@ func (a android) restart(ctx context.Context) error {
 		if !strings.Contains(component, "/") {
 			component = a.app.ID + "/" + component
 		}
-		return a.startActivity(ctx, object{"component": shellWord(component), "stop": true})
+		return a.startActivity(ctx, object{
+			"component": shellWord(component), "stop": true,
+			// As the launcher would: a new task, reset if needed.
+			"action": "android.intent.action.MAIN", "categories": "android.intent.category.LAUNCHER", "flags": "0x10200000",
+		})
 	}
 	// A timeout of 0 skips the driver's polling: force-stop returns when the app is gone.
 	if err := a.mobile(ctx, "terminateApp", object{"appId": a.app.ID, "timeout": 0}); err != nil {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tapfarm/appium"
+	"tapfarm/internal/phone"
 	"tapfarm/planner/screen"
 )
 
@@ -14,7 +14,8 @@ func installMobileDriversCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install-mobile-drivers --all|--android|--ios",
 		Short: "Install Appium and its drivers into tapfarm's cache",
-		Long: "Install the pinned Appium and its drivers into tapfarm's cache folder (TAPFARM_CACHE_DIR).\n" +
+		Long: "Install the pinned Appium and its drivers into tapfarm's cache folder (TAPFARM_CACHE_DIR),\n" +
+			"with Node.js, adb and go-ios where this machine has none.\n" +
 			"A run installs what it lacks; use this to prepare a machine or a CI image.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -25,7 +26,7 @@ func installMobileDriversCommand() *cobra.Command {
 			if all || ios {
 				platforms = append(platforms, screen.IOS)
 			}
-			if err := appium.Install(cmd.Context(), cmd.ErrOrStderr(), platforms...); err != nil {
+			if err := phone.Install(cmd.Context(), cmd.ErrOrStderr(), platforms...); err != nil {
 				return err
 			}
 			for _, platform := range platforms {

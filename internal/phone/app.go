@@ -1,17 +1,13 @@
 package phone
 
 import (
-	"cmp"
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tapfarm/appium"
-	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
-	"tapfarm/planner/screen"
 )
 
 // Values of App.State.
@@ -64,67 +60,4 @@ func (a App) Check() error {
 
 func (a App) launch() appium.App {
 	return appium.App{ID: a.ID, Activity: a.Activity, URL: a.URL, Prompts: appium.Prompts(a.Prompts)}
-}
-
-// prepare readies the app on a leased device, and returns its id.
-func (a App) prepare(ctx context.Context, lease *devices.Lease) (string, error) {
-	for _, port := range a.Reverse {
-		if err := lease.Reverse(ctx, port); err != nil {
-			return "", err
-		}
-	}
-	if a.ID == "" && a.Path == "" {
-		return "", nil
-	}
-	installed, err := a.install(ctx, lease)
-	if err != nil {
-		return "", err
-	}
-	reset := a.State == Reset
-	if a.State == "" {
-		if reset, err = lease.Owns(ctx, installed.ID); err != nil {
-			return "", err
-		}
-	}
-	if reset {
-		if err := lease.Reset(ctx, installed.ID); err != nil {
-			return "", err
-		}
-	}
-	for _, permission := range a.Permissions { // after the reset, which revokes them
-		if err := lease.SetPermission(ctx, installed.ID, permission, true); err != nil {
-			return "", err
-		}
-	}
-	return installed.ID, nil
-}
-
-func (a App) install(ctx context.Context, lease *devices.Lease) (devices.App, error) {
-	if a.Path == "" {
-		return lease.Launcher(ctx, a.ID)
-	}
-	installed, err := lease.Install(ctx, a.Path, a.State == Reset)
-	if err == nil && a.ID != "" && a.ID != installed.ID {
-		err = fault.Refused("%s holds %s, not %s", a.Path, installed.ID, a.ID).Remedy("Correct the id, or leave it out.")
-	}
-	return installed, err
-}
-
-// prepareRemote does what can be done with Appium alone, and returns the app's id.
-func (a App) prepareRemote(ctx context.Context, remote *appium.Session) (string, error) {
-	refuse := func(what, instead string) (string, error) {
-		return "", &screen.UnsupportedError{What: what + " on a remote device", Why: instead}
-	}
-	id := cmp.Or(a.ID, remote.App())
-	switch {
-	case a.Path != "" && id == "":
-		return refuse("install "+filepath.Base(a.Path), `upload it to the cloud, name it in the "app" capability, and give its id`)
-	case len(a.Reverse) > 0:
-		return refuse("reverse a port", "use the cloud's own tunnel")
-	case len(a.Permissions) > 0:
-		return refuse("grant a permission", `use prompts: allow, or the "autoGrantPermissions" capability`)
-	case a.State == Reset && id != "":
-		return id, remote.ClearData(ctx, id)
-	}
-	return id, nil
 }

@@ -25,17 +25,14 @@ type driver struct {
 }
 
 func (d *driver) start(ctx context.Context, remote *appium.Session, app App) (err error) {
+	d.appID = app.ID
 	if d.lease == nil {
 		d.noVideo = &screen.UnsupportedError{What: "record a remote device", Why: "the cloud keeps its own video"}
-		d.appID, err = app.prepareRemote(ctx, remote)
-	} else if d.appID, err = app.prepare(ctx, d.lease); err == nil {
+	} else {
 		d.collectEvidence(ctx, app.Record)
 	}
-	if err != nil {
-		return err
-	}
 	launch := app.launch()
-	launch.ID, launch.Watched = d.appID, d.watcher != nil
+	launch.Watched = d.watcher != nil
 	d.app, err = remote.Start(ctx, launch)
 	return err
 }

@@ -17,6 +17,7 @@ type Session struct {
 	connect connector
 	remote  *appium.Session
 	used    bool
+	found   string // the app that was last found installed
 }
 
 // Start prepares and starts the app for one test, first replacing the Appium
@@ -29,7 +30,11 @@ func (s *Session) Start(ctx context.Context, app App) (screen.Driver, error) {
 		return nil, err
 	}
 	d := &driver{lease: s.lease}
-	if err := d.start(ctx, s.remote, app); err != nil {
+	app, err := s.prepare(ctx, app)
+	if err == nil {
+		err = d.start(ctx, s.remote, app)
+	}
+	if err != nil {
 		_ = d.Close(ctx) // the reason it did not start matters more
 		return nil, err
 	}

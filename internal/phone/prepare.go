@@ -1,0 +1,90 @@
+package phone
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"tapfarm/devices"
+	"tapfarm/internal/base/fault"
+	"tapfarm/planner/screen"
+)
+
+// prepare readies the device and the app, and returns the app with its id and activity filled in.
+func (s *Session) prepare(ctx context.Context, app App) (App, error) {
+	if s.lease == nil {
+		app.ID = cmp.Or(app.ID, s.remote.App())
+		return app, s.prepareRemote(ctx, app)
+	}
+	for _, port := range app.Reverse {
+		if err := s.lease.Reverse(ctx, port); err != nil {
+			return app, err
+		}
+	}
+	if app.ID == "" && app.Path == "" {
+		return app, nil
+	}
+	installed, err := s.install(ctx, app)
+	if err != nil {
+		return app, err
+	}
+	app.ID, app.Activity = installed.ID, cmp.Or(app.Activity, installed.Activity)
+	return app, s.setState(ctx, app)
+}
+
+func (s *Session) install(ctx context.Context, app App) (devices.App, error) {
+	if app.Path != "" {
+		installed, err := s.lease.Install(ctx, app.Path, app.State == Reset)
+		if err == nil && app.ID != "" && app.ID != installed.ID {
+			err = fault.Refused("%s holds %s, not %s", app.Path, installed.ID, app.ID).Remedy("Correct the id, or leave it out.")
+		}
+		return installed, err
+	}
+	// Asking an iPhone is slow, and all it tells is that the app is there. Android's launcher activity can change.
+	if s.lease.Device.Platform == devices.IOS && s.found == app.ID {
+		return devices.App{ID: app.ID}, nil
+	}
+	installed, err := s.lease.Launcher(ctx, app.ID)
+	if err == nil {
+		s.found = app.ID
+	}
+	return installed, err
+}
+
+func (s *Session) setState(ctx context.Context, app App) (err error) {
+	reset := app.State == Reset
+	if app.State == "" {
+		if reset, err = s.lease.Owns(ctx, app.ID); err != nil {
+			return err
+		}
+	}
+	if reset {
+		if err := s.lease.Reset(ctx, app.ID); err != nil {
+			return err
+		}
+	}
+	for _, permission := range app.Permissions { // after the reset, which revokes them
+		if err := s.lease.SetPermission(ctx, app.ID, permission, true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// prepareRemote does what can be done with Appium alone.
+func (s *Session) prepareRemote(ctx context.Context, app App) error {
+	refuse := func(what, instead string) error {
+		return &screen.UnsupportedError{What: what + " on a remote device", Why: instead}
+	}
+	switch {
+	case app.Path != "" && app.ID == "":
+		return refuse("install "+filepath.Base(app.Path), `upload it to the cloud, name it in the "app" capability, and give its id`)
+	case len(app.Reverse) > 0:
+		return refuse("reverse a port", "use the cloud's own tunnel")
+	case len(app.Permissions) > 0:
+		return refuse("grant a permission", `use prompts: allow, or the "autoGrantPermissions" capability`)
+	case app.State == Reset && app.ID != "":
+		return s.remote.ClearData(ctx, app.ID)
+	}
+	return nil
+}
