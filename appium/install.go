@@ -4,6 +4,8 @@ package appium
 
 import (
 	"context"
+	_ "embed"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"os"
@@ -86,8 +88,15 @@ func command(ctx context.Context, args ...string) (*exec.Cmd, error) {
 		return nil, err
 	}
 	home := bundle(false, false)
-	cmd := proc.Command(ctx, node, append([]string{home.Path("appium", "index.js")}, args...)...)
+	cmd := proc.Command(ctx, node, append([]string{"--import", preload(), home.Path("appium", "index.js")}, args...)...)
 	cmd.Dir = home.Dir()
 	cmd.Env = append(os.Environ(), "APPIUM_HOME="+home.Dir())
 	return cmd, nil
+}
+
+//go:embed loopback.js
+var loopbackScript []byte
+
+func preload() string {
+	return "data:text/javascript;base64," + base64.StdEncoding.EncodeToString(loopbackScript)
 }
