@@ -18,5 +18,6 @@ func addCommands(root *cobra.Command) {
 		farm    = "Farm"
 	)
 	add(setup, installMobileDriversCommand())
+	add(setup, configCommand())
 	add(setup, versionCommand())
 }

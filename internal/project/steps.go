@@ -41,7 +41,7 @@ type stepKeys struct {
 // stepsFile is a file of shared steps.
 type stepsFile struct {
 	Name   string                    `yaml:"name"`
-	Params map[string]*yamltree.Node `yaml:"params" schema:"Text" doc:"Each parameter with its default. One without a default is required."`
+	Params map[string]*yamltree.Node `yaml:"params" schema:"Any" doc:"Each parameter with its default. One without a default is required."`
 	Steps  []*yamltree.Node          `yaml:"steps" required:"true" schema:"Step"`
 	Schema string                    `yaml:"$schema"`
 }

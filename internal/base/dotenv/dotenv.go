@@ -16,9 +16,13 @@ import (
 // MaxBytes is the limit on a file.
 const MaxBytes = 1 << 20
 
-// godotenv would expand $NAME, and so silently change a password that holds a
-// dollar sign. It is shown this noncharacter instead.
-const dollar = "\uFDD0"
+// godotenv would expand $NAME and drop backslashes, and so silently change a
+// password. It is shown noncharacters in their place.
+var (
+	shield         = strings.NewReplacer("$", "\uFDD0", `\`, "\uFDD1")
+	shieldInQuotes = strings.NewReplacer("$", "\uFDD0", `\$`, "\uFDD0", `\\`, "\uFDD1", `\"`, "\uFDD2", `\n`, `\n`, `\r`, `\r`, `\`, "\uFDD1")
+	unshield       = strings.NewReplacer("\uFDD0", "$", "\uFDD1", `\`, "\uFDD2", `"`)
+)
 
 var (
 	assignment = regexp.MustCompile(`^\s*(?:export\s+)?([A-Za-z_][\w.-]*)\s*=[ \t]*`)
@@ -63,8 +67,10 @@ func entryEnd(text string) int {
 	from := len(assignment.FindString(first))
 	if from > 0 && from < len(text) && (text[from] == '"' || text[from] == '\'') {
 		quote := text[from]
-		for from++; from < len(text) && (text[from] != quote || text[from-1] == '\\'); {
-			from++
+		for from++; from < len(text) && text[from] != quote; from++ {
+			if quote == '"' && text[from] == '\\' && from+1 < len(text) {
+				from++
+			}
 		}
 	}
 	if end := strings.IndexByte(text[from:], '\n'); end >= 0 {
@@ -89,6 +95,10 @@ func parseEntry(entry string) (name, value string, ok bool) {
 		}
 		return head[1], strings.TrimSpace(value), true
 	}
-	parsed, err := godotenv.Unmarshal("V=" + strings.ReplaceAll(written, "$", dollar))
-	return head[1], strings.ReplaceAll(parsed["V"], dollar, "$"), err == nil && len(parsed) == 1
+	replacer := shield
+	if strings.HasPrefix(written, `"`) {
+		replacer = shieldInQuotes
+	}
+	parsed, err := godotenv.Unmarshal("V=" + replacer.Replace(written))
+	return head[1], unshield.Replace(parsed["V"]), err == nil && len(parsed) == 1
 }

@@ -1,0 +1,3 @@
+apps:
+  notes-android:
+    path: build/notes.apk

@@ -1,0 +1,2 @@
+#!/bin/bash
+test "$TITLE" = "Quarterly plan"

@@ -1,0 +1,6 @@
+suite-id: s_smoke
+name: Smoke
+target: notes-web
+tests:
+  - test: tests/note.yaml
+    id: t_note

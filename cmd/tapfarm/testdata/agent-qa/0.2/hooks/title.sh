@@ -1,0 +1,2 @@
+#!/bin/bash
+echo "TITLE=Ideas of ${EMAIL%@*}" > /tmp/agent-qa.env

@@ -1,0 +1,37 @@
+package project_test
+
+import (
+	"testing"
+
+	"tapfarm/internal/project"
+)
+
+func TestCheckFindsWhatCouldNotBeFilledIn(t *testing.T) {
+	for steps, want := range map[string]string{
+		"  - Type {{env:A}} {{env:FLAG}} {{secret:PW}} {{name}}":                           "",
+		"  - {step: Go back, capture: {variable: B, selector: total}}\n  - Type {{env:B}}": "",
+		"  - request: {url: /a, capture: {B: id}}\n  - Type {{env:B}}":                     "",
+		"  - {{runHook:\"seed\"}} Type {{env:B}}":                                          "",
+		"  - Type {{env:B}}\nsetup: seed":                                                  "",
+		"  - Go back\n  - Type {{env:B}}":                                                  "a.yaml:4: variable B is not set",
+		"  - request: {url: /a, json: {a: \"{{env:B}}\"}}":                                 "a.yaml:3: variable B is not set",
+		"  - Type {{env:PW}}":                                                              "Write {{secret:PW}}",
+		"  - Type {{secret:PIN}}":                                                          "a.yaml:3: secret PIN is not set",
+		"  - Type {{totp:PW}}":                                                             "not a TOTP key",
+		"  - Type {{secrets:PW}}":                                                          "{{secrets:PW}} is not a template",
+		"  - {{runHook:\"sed\"}}":                                                          `Did you mean "seed"?`,
+	} {
+		t.Run(steps, func(t *testing.T) {
+			p := files{"a.yaml": testHead + steps, ".env": "A=1", ".env.secrets.local": "PW=p@ss", "hooks.yaml": oneHook}.load(t)
+			units, err := p.Discover(project.Selection{})
+			check(t, err)
+			store, err := p.Secrets(nil)
+			check(t, err)
+			if err := p.Check(units[0], map[string]string{"FLAG": ""}, store, nil); want == "" {
+				check(t, err)
+			} else {
+				refused(t, err, want)
+			}
+		})
+	}
+}
