@@ -64,12 +64,21 @@ func NewManager(options Options) *Manager {
 // installed has none. One whose tools fail gives an error, beside the devices that were found.
 func (m *Manager) List(ctx context.Context) ([]Device, error) { return m.list(ctx, "") }
 
+// Matching is List for the devices that match. It asks only the selector's platform.
+func (m *Manager) Matching(ctx context.Context, selector Selector) ([]Device, error) {
+	if err := selector.Validate(); err != nil {
+		return []Device{}, err
+	}
+	all, err := m.list(ctx, selector.Platform)
+	return slices.DeleteFunc(all, func(d Device) bool { return !selector.Matches(d) }), err
+}
+
 func (m *Manager) list(ctx context.Context, only string) ([]Device, error) {
 	names := slices.Sorted(maps.Keys(m.platforms))
 	found, errs := make([][]Device, len(names)), make([]error, len(names))
 	var listing sync.WaitGroup
 	for i, name := range names {
-		if only == "" || strings.EqualFold(only, name) {
+		if means(only, name) {
 			listing.Go(func() { found[i], errs[i] = m.platforms[name].List(ctx) })
 		}
 	}

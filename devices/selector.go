@@ -34,13 +34,14 @@ func (s Selector) Validate() error {
 
 // Matches reports whether the device is one of those meant, whatever its state.
 func (s Selector) Matches(d Device) bool {
-	is := func(want, have string) bool { return want == "" || strings.EqualFold(want, have) }
 	holds := func(have string) bool { return strings.Contains(strings.ToLower(have), strings.ToLower(s.Model)) }
 	bounds, ok := parseRange(s.OS)
-	return ok && (is(s.ID, d.ID) || is(s.ID, d.Name)) && is(s.Platform, d.Platform) && is(s.Kind, d.Kind) &&
+	return ok && (means(s.ID, d.ID) || means(s.ID, d.Name)) && means(s.Platform, d.Platform) && means(s.Kind, d.Kind) &&
 		(holds(d.Model) || holds(d.Name)) &&
 		!slices.ContainsFunc(bounds, func(b bound) bool { return !b.admits(d.OSVersion) })
 }
+
+func means(want, have string) bool { return want == "" || strings.EqualFold(want, have) }
 
 // String lists what the selector asks for.
 func (s Selector) String() string {

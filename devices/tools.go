@@ -3,6 +3,7 @@ package devices
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"tapfarm/devices/internal/handset"
 	"tapfarm/internal/base/fault"
@@ -32,8 +33,12 @@ func (m *Manager) Diagnose(ctx context.Context, platform string) []Finding {
 	if err != nil {
 		findings = append(findings, handset.Found("device", "", err))
 	}
+	oneWillDo := slices.ContainsFunc(attached, Device.Ready)
 	for _, device := range attached {
-		findings = append(findings, Finding{Name: device.ID, OK: device.Ready(), Detail: fmt.Sprintf("%s is %s", device, device.State), Remedy: device.Remedy})
+		findings = append(findings, Finding{
+			Name: device.ID, OK: device.Ready(), Optional: oneWillDo,
+			Detail: fmt.Sprintf("%s is %s", device, device.State), Remedy: device.Remedy,
+		})
 	}
 	return append(p.Diagnose(ctx, attached), findings...)
 }

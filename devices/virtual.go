@@ -18,11 +18,17 @@ const (
 	stopTimeout = 2 * time.Minute
 )
 
-// ListAll is List, followed by the AVDs and simulators that could be booted.
-func (m *Manager) ListAll(ctx context.Context) ([]Device, error) {
-	running, err := m.List(ctx)
+// ListAll is Matching, followed by the matching AVDs and simulators that could be booted.
+func (m *Manager) ListAll(ctx context.Context, selector Selector) ([]Device, error) {
+	if err := selector.Validate(); err != nil {
+		return []Device{}, err
+	}
+	running, err := m.list(ctx, selector.Platform)
 	var stopped []Device
-	for _, platform := range m.platforms {
+	for name, platform := range m.platforms {
+		if !means(selector.Platform, name) {
+			continue
+		}
 		virtual, virtualErr := platform.Virtual(ctx)
 		err = errors.Join(err, virtualErr)
 		for _, device := range virtual {
@@ -36,7 +42,7 @@ func (m *Manager) ListAll(ctx context.Context) ([]Device, error) {
 	slices.SortFunc(stopped, func(a, b Device) int { // the newest system first
 		return cmp.Or(cmp.Compare(a.Platform, b.Platform), slices.Compare(numbers(b.OSVersion), numbers(a.OSVersion)), cmp.Compare(a.Name, b.Name))
 	})
-	return append(running, stopped...), err
+	return slices.DeleteFunc(append(running, stopped...), func(d Device) bool { return !selector.Matches(d) }), err
 }
 
 // Boot starts the first AVD or simulator that matches, unless one is running, and returns
@@ -49,7 +55,7 @@ func (m *Manager) Boot(ctx context.Context, selector Selector, headless bool) (D
 	defer cancel()
 	var device Device
 	err := handset.Poll(ctx, time.Second, func() (bool, error) { // one that someone else is booting is waited for
-		all, err := m.ListAll(ctx)
+		all, err := m.ListAll(ctx, Selector{Platform: selector.Platform})
 		all = slices.DeleteFunc(all, func(d Device) bool { return d.Kind == Physical })
 		i := slices.IndexFunc(all, selector.Matches)
 		if i < 0 {

@@ -15,10 +15,18 @@ const watchInterval = 2 * time.Second
 
 // Watch calls report with what List returns, at once and then whenever that changes, until ctx ends.
 func (m *Manager) Watch(ctx context.Context, report func([]Device, error)) {
+	m.WatchMatching(ctx, Selector{}, report)
+}
+
+// WatchMatching is Watch for what Matching returns.
+func (m *Manager) WatchMatching(ctx context.Context, selector Selector, report func([]Device, error)) {
 	changed := make(chan struct{}, 1)
 	var tracking sync.WaitGroup
 	defer tracking.Wait()
-	for _, platform := range m.platforms {
+	for name, platform := range m.platforms {
+		if !means(selector.Platform, name) {
+			continue
+		}
 		tracking.Go(func() {
 			_ = handset.Poll(ctx, watchInterval, func() (bool, error) {
 				_ = platform.Track(ctx, func() { // List reports a server that is down
@@ -33,7 +41,7 @@ func (m *Manager) Watch(ctx context.Context, report func([]Device, error)) {
 	}
 	var last []Device
 	for lastErr := ""; ; {
-		now, err := m.List(ctx)
+		now, err := m.Matching(ctx, selector)
 		if ctx.Err() != nil {
 			return
 		}

@@ -75,5 +75,21 @@ func (p *Platform) InstallTools(ctx context.Context) error {
 func (p *Platform) Diagnose(context.Context, []handset.Device) []handset.Finding {
 	program, programErr := p.adbProgram()
 	root, rootErr := p.sdkRoot()
-	return []handset.Finding{handset.Found("adb", program, programErr), handset.Found("Android SDK folder", root, rootErr)}
+	findings := []handset.Finding{handset.Found("adb", program, programErr), handset.Found("SDK folder", root, rootErr)}
+	if rootErr == nil {
+		path, err := findAAPT2(root)
+		findings = append(findings, handset.Found("aapt2", path, err))
+	}
+	return findings
+}
+
+// findAAPT2 looks where Appium does. It calls aapt2 to learn whether its helper apps on a device are up to date.
+func findAAPT2(root string) (string, error) {
+	versions, _ := os.ReadDir(filepath.Join(root, "build-tools"))
+	for _, version := range versions {
+		if path, err := exec.LookPath(filepath.Join(root, "build-tools", version.Name(), "aapt2")); err == nil {
+			return path, nil
+		}
+	}
+	return "", fault.Environment("%s has no build-tools", root).Remedy("Run `sdkmanager \"build-tools;35.0.0\"`, or on Debian `apt install aapt`.")
 }

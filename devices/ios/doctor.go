@@ -3,6 +3,7 @@ package ios
 import (
 	"context"
 	"runtime"
+	"slices"
 
 	"tapfarm/devices/internal/handset"
 	"tapfarm/devices/internal/ledger"
@@ -18,15 +19,18 @@ func (p *Platform) Diagnose(ctx context.Context, attached []handset.Device) []ha
 		missing = fault.Environment("not installed").Remedy(installRemedy)
 	}
 	findings := []handset.Finding{handset.Found("go-ios", goIOSProgram(), missing)}
+	findings[0].Optional = !slices.ContainsFunc(attached, func(d handset.Device) bool { return d.Kind == handset.Physical })
 	if runtime.GOOS == "darwin" {
 		_, err := p.simctl(ctx, commandTimeout, "help")
 		if err != nil {
 			err = fault.Environment("%w", err).Remedy("Simulators need Xcode: install it, then run `sudo xcode-select -s /Applications/Xcode.app`.")
 		}
-		findings = append(findings, handset.Found("Xcode", "simctl works", err))
+		xcode := handset.Found("Xcode", "simctl works", err)
+		xcode.Optional = true
+		findings = append(findings, xcode)
 	}
 	for _, device := range attached {
-		if device.Platform == handset.IOS && device.Kind == handset.Physical && device.Ready() && missing == nil {
+		if device.Kind == handset.Physical && device.Ready() && missing == nil {
 			findings = append(findings, p.iphone(device, ledger.Entry{}).diagnose(ctx)...)
 		}
 	}

@@ -55,10 +55,11 @@ func (d Device) String() string {
 
 // Finding is one thing that a platform needs of this machine, and whether it is there.
 type Finding struct {
-	Name   string `json:"name"`
-	OK     bool   `json:"ok"`
-	Detail string `json:"detail"`
-	Remedy string `json:"remedy,omitempty"`
+	Name     string `json:"name"`
+	OK       bool   `json:"ok"`
+	Optional bool   `json:"optional,omitempty"` // tests can run without it
+	Detail   string `json:"detail"`
+	Remedy   string `json:"remedy,omitempty"`
 }
 
 // Found is the Finding for a search that gave detail or err.
