@@ -19,6 +19,9 @@ func (m *Manager) InstallTools(ctx context.Context, platform string) error {
 	return p.InstallTools(ctx)
 }
 
+// Found is the Finding for a search that gave detail, or err with its remedy.
+func Found(name, detail string, err error) Finding { return handset.Found(name, detail, err) }
+
 // Diagnose reports on a platform's tools and on each of its devices. It installs and changes nothing.
 func (m *Manager) Diagnose(ctx context.Context, platform string) []Finding {
 	p, err := m.platform(platform)

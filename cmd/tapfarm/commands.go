@@ -17,6 +17,8 @@ func addCommands(root *cobra.Command) {
 		setup   = "Devices and setup"
 		farm    = "Farm"
 	)
+	add(setup, devicesCommand())
+	add(setup, doctorCommand())
 	add(setup, installMobileDriversCommand())
 	add(setup, configCommand())
 	add(setup, versionCommand())

@@ -168,7 +168,7 @@ func (p *iphone) Reset(ctx context.Context, appID string) error {
 func (p *iphone) Watch(ctx context.Context, appID string) (handset.Watcher, error) {
 	return handset.Follow(ctx, &syslog{app: appID}, func(ctx context.Context, out io.Writer) error {
 		return stream(p.command(ctx, "syslog", "--nojson"), out)
-	}), nil
+	}).Started(ctx, p.platform.host.Patience)
 }
 
 func (p *iphone) SetPermission(_ context.Context, _, name string, _ bool) error {

@@ -208,5 +208,5 @@ func (s *simulator) Watch(ctx context.Context, appID string) (handset.Watcher, e
 		` OR eventMessage CONTAINS "RBSProcessExitStatus" AND eventMessage CONTAINS %q`, appID)
 	return handset.Follow(ctx, &syslog{app: appID}, func(ctx context.Context, out io.Writer) error {
 		return stream(s.platform.host.Command(ctx, "xcrun", "simctl", "spawn", s.device.ID, "log", "stream", "--style", "compact", "--predicate", predicate), out)
-	}), nil
+	}).Started(ctx, s.platform.host.Patience)
 }

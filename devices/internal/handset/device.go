@@ -1,7 +1,11 @@
 // Package handset is the vocabulary that the device manager shares with each platform.
 package handset
 
-import "tapfarm/internal/base/fault"
+import (
+	"strings"
+
+	"tapfarm/internal/base/fault"
+)
 
 // Platforms.
 const (
@@ -65,7 +69,7 @@ type Finding struct {
 // Found is the Finding for a search that gave detail or err.
 func Found(name, detail string, err error) Finding {
 	if err != nil {
-		return Finding{Name: name, Detail: err.Error(), Remedy: fault.Hint(err)}
+		return Finding{Name: name, Detail: strings.Join(strings.Fields(err.Error()), " "), Remedy: fault.Hint(err)}
 	}
 	return Finding{Name: name, OK: true, Detail: detail}
 }

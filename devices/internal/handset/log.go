@@ -3,6 +3,7 @@ package handset
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -29,8 +30,10 @@ type LogReader interface {
 
 // Log is a Watcher over a stream of lines.
 type Log struct {
-	stop func()
-	done chan struct{}
+	stop    func()
+	flowing chan struct{} // closed at the first line
+	done    chan struct{}
+	err     error // why the stream ended, once done is closed
 
 	mu      sync.Mutex
 	closed  bool
@@ -43,16 +46,18 @@ func Follow(ctx context.Context, reader LogReader, source func(context.Context, 
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	stream, sink := io.Pipe()
 	go func() { sink.CloseWithError(source(ctx, sink)) }()
-	log := &Log{stop: stop, done: make(chan struct{}), reader: reader}
+	log := &Log{stop: stop, flowing: make(chan struct{}), done: make(chan struct{}), reader: reader}
 	go func() {
 		defer close(log.done)
 		lines := bufio.NewReaderSize(stream, maxLogLine)
+		flow := sync.OnceFunc(func() { close(log.flowing) })
 		for continued := false; ; {
 			line, cut, err := lines.ReadLine()
 			if err != nil {
 				log.end(err)
 				return
 			}
+			flow()
 			if !continued {
 				log.add(strings.ToValidUTF8(string(line), "\uFFFD"))
 			}
@@ -60,6 +65,20 @@ func Follow(ctx context.Context, reader LogReader, source func(context.Context, 
 		}
 	}()
 	return log
+}
+
+// Started waits a moment for the first line of a log that has no past to replay, so that
+// it misses nothing of the test. It fails if the log has ended instead.
+func (l *Log) Started(ctx context.Context, patience time.Duration) (Watcher, error) {
+	select {
+	case <-l.done:
+		l.stop()
+		return nil, fmt.Errorf("reading the device's log: %w", l.err)
+	case <-l.flowing:
+	case <-ctx.Done():
+	case <-time.After(patience):
+	}
+	return l, nil
 }
 
 func (l *Log) add(line string) {
@@ -78,7 +97,7 @@ func (l *Log) add(line string) {
 func (l *Log) end(cause error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.closed {
+	if l.err = cause; !l.closed {
 		text := "tapfarm: the device's log ended early: " + cause.Error()
 		l.entries = append(l.entries, screen.LogEntry{Time: time.Now(), Source: screen.DeviceLog, Level: "warning", Text: text})
 	}
