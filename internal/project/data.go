@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,8 @@ import (
 )
 
 const maxRows = 10_000
+
+var blankLine = regexp.MustCompile(`(?m)^ +$`)
 
 // expandData makes one test of each row. A row's values are variables, so they
 // are never read as part of a sentence, and all rows share one lock. Rows are
@@ -34,7 +37,7 @@ func (p *Project) expandData(test Test, data *yamltree.Node) ([]*Test, error) {
 	tests := make([]*Test, len(rows))
 	labels := map[string]bool{}
 	for i, row := range rows {
-		label := cmp.Or(row["case"], strconv.Itoa(i+1))
+		label := cmp.Or(row["case"], row["Case"], row["CASE"], strconv.Itoa(i+1))
 		if labels[label] {
 			return nil, data.Refuse("two rows are the case %q", label)
 		}
@@ -73,6 +76,7 @@ func parseCSV(file string, content []byte) ([]map[string]string, error) {
 		return nil, fault.Refused("%s is not UTF-8 text", file).Remedy("Save it as CSV UTF-8.")
 	}
 	content = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)))
+	content = blankLine.ReplaceAll(content, nil)
 	reader := csv.NewReader(bytes.NewReader(content))
 	header, _, _ := bytes.Cut(bytes.TrimSpace(content), []byte("\n"))
 	if at := bytes.IndexAny(header, ",;\t|"); at >= 0 {

@@ -19,9 +19,8 @@ var (
 	notATest = regexp.MustCompile(`(?i)(^hooks|\.(lock|config|local|steps|data))\.ya?ml$`)
 	// A file that nobody named is taken for a test only if it has steps at the top level, and not
 	// a CI pipeline's. Text is searched, not parsed, so that a broken test is still found and reported.
-	stepsKey    = regexp.MustCompile(`(?im)(^|\r|^\{.*)["']?steps["']?\s*:`)
-	pipelineKey = regexp.MustCompile(`(?m)^(trigger|pool|kind|jobs|runs|agents|params):|^\s*-? *(script|command|commands|task|uses|run|args):`)
-	sentenceKey = regexp.MustCompile(`(?m)^name\s*:.*\s+(^[\w-]+\s*:.*\s+)*^[\w-]+\s*:\s*\n\s*- +[A-Z]\w* `)
+	stepsKey    = regexp.MustCompile(`(?im)(^|\r|^\{.*)["']?steps?["']?\s*:`)
+	pipelineKey = regexp.MustCompile(`(?m)^(trigger|pool|kind|jobs|agents|params):|^\s*- +(script|command|task|uses|run|name|label|bash):`)
 	skippedDirs = []string{"node_modules", "vendor", "Pods"}
 )
 
@@ -208,5 +207,5 @@ func (p *Project) looksLikeTest(path string) bool {
 		return false
 	}
 	text, err := p.readText(path)
-	return err != nil || sentenceKey.Match(text) || stepsKey.Match(text) && !pipelineKey.Match(text)
+	return err != nil || stepsKey.Match(text) && !pipelineKey.Match(text)
 }

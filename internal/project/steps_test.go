@@ -55,6 +55,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, saved := range []string{
 		"\ufeff" + clean, utf16, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
 		strings.ReplaceAll(clean, "  ", "\t"), strings.ReplaceAll(clean, "  ", "\u00a0\u00a0"), strings.ReplaceAll(clean, "\n", "  \n"),
+		strings.NewReplacer(": ", ":\u00a0", "- ", "-\u00a0").Replace(clean),
 		strings.NewReplacer("Café", "“Café”", "2s", "‘2 Seconds’").Replace(clean),
 	} {
 		got := files{"a.yaml": saved}.test(t)
@@ -99,7 +100,7 @@ func TestStepsPerPlatform(t *testing.T) {
 func TestDataRows(t *testing.T) {
 	for data, content := range map[string]string{
 		"[{case: de, zip: 01067}, {zip: 1.10}]": "",
-		"rows.csv":                              "\ufeffcase;zip\r\nde;01067\r\n;1.10\r\n;\r\n",
+		"rows.csv":                              "\ufeffcase;zip\r\nde;01067\r\n;1.10\r\n  \r\n;\r\n",
 		"rows.json":                             `[{"case": "de", "zip": "01067"}, {"zip": 1.10}]`,
 	} {
 		tests, err := files{"a.yaml": oneStep + "data: " + data + "\n", "rows.csv": content, "rows.json": content}.load(t).LoadTest("a.yaml")

@@ -21,6 +21,7 @@ var (
 	comment = regexp.MustCompile(`\s+#+(?:\s.*)?$`)
 	quoted  = regexp.MustCompile(`"[^"]*"|“[^”]*”`)
 
+	dashAndKey       = regexp.MustCompile(`^(?:-[ \x{a0}]+)?(?:[\w-]+\x{a0}*:[ \x{a0}]*)?`)
 	anyKey           = regexp.MustCompile(`^[\w.-]+:\s+`)
 	quotedOrTemplate = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'|[:,\[]\s*\{\{\w+:[\w.-]+\}\}`)
 )
@@ -83,8 +84,9 @@ func spaceIndent(line string) string {
 	if strings.ContainsAny(indent, "\t\u00a0") {
 		indent = strings.NewReplacer("\t", "  ", "\u00a0", " ").Replace(indent)
 	}
-	if rest, ok := strings.CutPrefix(text, "-\u00a0"); ok {
-		text = "- " + rest
+	if strings.Contains(text, "\u00a0") {
+		syntax := dashAndKey.FindString(text)
+		text = strings.ReplaceAll(syntax, "\u00a0", " ") + text[len(syntax):]
 	}
 	return indent + text
 }
