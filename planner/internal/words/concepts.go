@@ -1,0 +1,126 @@
+package words
+
+import (
+	"slices"
+	"strings"
+)
+
+// Stem folds English plurals and long -ing and -ction forms. It errs toward leaving a word alone.
+func Stem(word string) string {
+	n := len(word)
+	if n < 4 || isDigit(word[0]) {
+		return word
+	}
+	switch word[n-1] {
+	case 's':
+		switch {
+		case unstemmed[word] || strings.HasSuffix(word, "ss") || strings.HasSuffix(word, "us"):
+			return word
+		case strings.HasSuffix(word, "ies") && n > 4:
+			return word[:n-3] + "y"
+		case strings.HasSuffix(word, "sses") || strings.HasSuffix(word, "xes") || strings.HasSuffix(word, "ches") || strings.HasSuffix(word, "shes"):
+			return word[:n-2]
+		}
+		return word[:n-1]
+	case 'g':
+		if n > 7 && strings.HasSuffix(word, "ing") && !unstemmed[word] {
+			return word[:n-3]
+		}
+	case 'n':
+		if n > 9 && strings.HasSuffix(word, "ction") {
+			return word[:n-3]
+		}
+	}
+	return word
+}
+
+// Stems is a normal text's words without accents, endings, articles and the like.
+func Stems(text string) []string { return dropStopWords(allStems(text)) }
+
+func allStems(text string) []string {
+	stems := strings.Fields(Plain(text))
+	for i, word := range stems {
+		stems[i] = Stem(word)
+	}
+	return stems
+}
+
+// dropStopWords keeps a final one, which is more likely a name ("Plan A") or part of a verb ("zoom in").
+func dropStopWords(all []string) []string {
+	kept := all[:0]
+	for i, word := range all {
+		if !stopWords[word] || i == len(all)-1 {
+			kept = append(kept, word)
+		}
+	}
+	return kept
+}
+
+// phrase is a run of stems and the concept that it stands for.
+type phrase struct {
+	stems   []string
+	concept string
+}
+
+// phrases holds every synonym under its first stem, the longest first.
+var phrases = indexPhrases(synonyms, translations)
+
+func indexPhrases(tables ...[]string) map[string][]phrase {
+	index := map[string][]phrase{}
+	for _, group := range slices.Concat(tables...) {
+		names := strings.Split(group, ", ")
+		concept := strings.Join(allStems(Normal(names[0])), "")
+		for _, name := range names {
+			stems := allStems(Normal(name))
+			index[stems[0]] = append(index[stems[0]], phrase{stems, concept})
+			if joined := strings.Join(stems, ""); len(stems) == 2 && isASCII(joined) {
+				index[joined] = append(index[joined], phrase{[]string{joined}, concept})
+			}
+		}
+	}
+	for _, list := range index {
+		slices.SortStableFunc(list, func(a, b phrase) int { return len(b.stems) - len(a.stems) })
+	}
+	return index
+}
+
+// Concepts is Stems with every synonym, translation and icon replaced by one word for them all.
+func Concepts(text string) []string {
+	stems := allStems(text)
+	concepts := stems[:0]
+	for i := 0; i < len(stems); {
+		concept, length := stems[i], 1
+		for _, p := range phrases[stems[i]] {
+			if len(p.stems) <= len(stems)-i && slices.Equal(p.stems, stems[i:i+len(p.stems)]) {
+				concept, length = p.concept, len(p.stems)
+				break
+			}
+		}
+		i += length
+		if len(concepts) == 0 || concepts[len(concepts)-1] != concept || isDigit(concept[0]) {
+			concepts = append(concepts, concept)
+		}
+	}
+	return dropStopWords(concepts)
+}
+
+// Senses lists what a step may also mean by a word that has no one meaning, such as the "plus" or "X" button.
+func Senses(text string) []string { return senses[text] }
+
+// IsCommand reports whether a concept is something that a control does, as "delete" is.
+func IsCommand(concept string) bool { return commands[concept] }
+
+// IsFiller reports whether a step may add the word to a label without naming another thing.
+func IsFiller(concept string) bool { return fillers[concept] }
+
+// IsErrorWord reports whether a word names a message that something went wrong.
+func IsErrorWord(word string) bool { return errorWords[Stem(word)] }
+
+// Set makes a set of space-separated words.
+func Set(list string) map[string]bool {
+	set := map[string]bool{}
+	for _, word := range strings.Fields(list) {
+		set[word] = true
+	}
+	return set
+}
