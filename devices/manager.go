@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"tapfarm/devices/android"
 	"tapfarm/devices/internal/handset"
@@ -95,6 +96,7 @@ func (m *Manager) list(ctx context.Context, only string) ([]Device, error) {
 
 // annotate adds what the ledger knows, and gives a device whose quarantine has run its course another check.
 func (m *Manager) annotate(ctx context.Context, device *Device) error {
+	device.Name, device.Model, device.OSVersion = printable(device.Name), printable(device.Model), printable(device.OSVersion)
 	entry := m.entry(*device)
 	record, err := entry.Read()
 	if record.Holder != "" && entry.Held() {
@@ -110,6 +112,11 @@ func (m *Manager) annotate(ctx context.Context, device *Device) error {
 	return nil
 }
 
+// printable keeps a name that a phone's owner chose from steering the terminal.
+func printable(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
+}
+
 func (m *Manager) platform(name string) (platform, error) {
 	if p, known := m.platforms[name]; known {
 		return p, nil
@@ -122,7 +129,8 @@ func (m *Manager) entry(device Device) ledger.Entry {
 }
 
 // Find returns the ready devices that match, free ones first. When there is none, the error
-// says why and what to do. It wraps ErrNoDevice unless a tool failed and may have hidden one.
+// says why and what to do. It wraps ErrNoDevice unless a tool failed and may have hidden one,
+// or a device that was meant for testing is starting, stuck or quarantined.
 func (m *Manager) Find(ctx context.Context, selector Selector) ([]Device, error) {
 	if err := selector.Validate(); err != nil {
 		return nil, err
@@ -137,6 +145,10 @@ func (m *Manager) Find(ctx context.Context, selector Selector) ([]Device, error)
 		return nil, err
 	}
 	err = ErrNoDevice
+	ailing := []string{handset.Booting, handset.Unresponsive, handset.Quarantined}
+	if slices.ContainsFunc(all, func(d Device) bool { return selector.Matches(d) && slices.Contains(ailing, d.State) }) {
+		err = errors.New("no device is fit")
+	}
 	if wanted := selector.String(); wanted != "" {
 		err = fmt.Errorf("%w for %q", err, wanted)
 	}

@@ -48,5 +48,5 @@ func (m *Manager) Diagnose(ctx context.Context, platform string) []Finding {
 
 var attachRemedies = map[string]string{
 	Android: "Plug in a phone with USB debugging on, or run `tapfarm devices boot`.",
-	IOS:     "Plug in an iPhone (Linux needs usbmuxd, Windows needs Apple Devices), or on a Mac run `tapfarm devices boot`.",
+	IOS:     "Plug in an iPhone, or on a Mac run `tapfarm devices boot`.",
 }

@@ -20,6 +20,14 @@ func (p *Platform) Diagnose(ctx context.Context, attached []handset.Device) []ha
 	}
 	findings := []handset.Finding{handset.Found("go-ios", goIOSProgram(), missing)}
 	findings[0].Optional = !slices.ContainsFunc(attached, func(d handset.Device) bool { return d.Kind == handset.Physical })
+	asking, cancel := context.WithTimeout(ctx, p.host.Patience)
+	defer cancel()
+	if _, err := p.mux.Phones(asking); p.muxAbsent(err) {
+		findings = append(findings, handset.Finding{
+			Name: "usbmuxd", Optional: true, Detail: "not running at " + p.mux.Address,
+			Remedy: "iPhones need it. Linux: install usbmuxd, which starts when one is plugged in. Windows: install Apple Devices.",
+		})
+	}
 	if runtime.GOOS == "darwin" {
 		_, err := p.simctl(ctx, commandTimeout, "help")
 		if err != nil {

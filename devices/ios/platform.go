@@ -77,9 +77,7 @@ func (p *Platform) phones(ctx context.Context) ([]handset.Device, error) {
 	ctx, cancel := context.WithTimeout(ctx, p.host.Patience)
 	defer cancel()
 	attached, err := p.mux.Phones(ctx)
-	// Linux starts usbmuxd only when an iPhone is plugged in, and Windows has none without Apple's software.
-	dial, _ := errors.AsType[*net.OpError](err)
-	if dial != nil && dial.Op == "dial" && !dial.Timeout() && !errors.Is(err, fs.ErrPermission) && p.host.Getenv(muxVariable) == "" {
+	if p.muxAbsent(err) {
 		return nil, nil
 	}
 	if err != nil {
@@ -96,6 +94,16 @@ func (p *Platform) phones(ctx context.Context) ([]handset.Device, error) {
 	}
 	asking.Wait()
 	return devices, nil
+}
+
+// muxAbsent tells a machine with no usbmuxd from one whose usbmuxd is broken. Linux makes the
+// socket only while an iPhone is plugged in, and Windows has no daemon without Apple's software.
+func (p *Platform) muxAbsent(err error) bool {
+	dial, ok := errors.AsType[*net.OpError](err)
+	if !ok || dial.Op != "dial" || dial.Timeout() || errors.Is(err, fs.ErrPermission) {
+		return false
+	}
+	return errors.Is(err, fs.ErrNotExist) || p.host.Getenv(muxVariable) == ""
 }
 
 // describe does not use `ios list --details`, which lists no phone at all when one is not trusted.

@@ -17,7 +17,9 @@ const (
 	maxLogEntries = 10_000
 	// MaxStackLines is how much of a crash report is kept.
 	MaxStackLines = 200
-	maxLogLine    = 16 << 10
+	// A stack follows its report line by line, and nothing marks its end.
+	stackDelay = 200 * time.Millisecond
+	maxLogLine = 16 << 10
 )
 
 // LogReader understands one platform's log.
@@ -39,6 +41,7 @@ type Log struct {
 	closed  bool
 	reader  LogReader
 	entries []screen.LogEntry
+	crashed time.Time
 }
 
 // Follow reads what source writes. Closing the Log, and nothing else, ends source's context.
@@ -85,6 +88,9 @@ func (l *Log) add(line string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	entry, keep := l.reader.Read(line)
+	if l.crashed.IsZero() && l.reader.Crash() != nil {
+		l.crashed = time.Now()
+	}
 	if !keep {
 		return
 	}
@@ -113,11 +119,15 @@ func (l *Log) Logs() []screen.LogEntry {
 // Crash implements Watcher.
 func (l *Log) Crash() error {
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	if crash := l.reader.Crash(); crash != nil {
-		return crash
+	crashed := l.crashed
+	l.mu.Unlock()
+	if crashed.IsZero() {
+		return nil
 	}
-	return nil
+	time.Sleep(time.Until(crashed.Add(stackDelay)))
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.reader.Crash()
 }
 
 // Close implements Watcher.
