@@ -1,0 +1,21 @@
+name: Buy a mug
+steps:
+  - Tap "Browse as guest"
+  - Type "mug" into Search
+  - Verify "10 products" is visible
+  - Tap "Cobalt Mug"
+  - Tap "Add to cart"
+  - Verify "Added to cart" is visible
+  - Tap "Cart"
+  - Verify "$12.00" is visible
+  - Tap "Checkout"
+  - Type "Ada Lovelace" into Full name
+  - Type "12 St James's Square" into Address
+  - Type "London" into City
+  - Type "SW1Y 4JH" into Postcode
+  - Tap "Express, $9.00"
+  - Verify "Place order" is disabled
+  - Check "I accept the terms"
+  - Tap "Place order"
+  - Verify "Thank you for your order" is visible
+  - Verify "You paid $21.00" is visible
