@@ -56,6 +56,7 @@ type Account struct {
 type Report struct {
 	Tests    []result.Test `json:"tests"`
 	Evidence []Evidence    `json:"evidence"`
+	Refusal  string        `json:"refusal,omitempty" doc:"Why the agent will not run it, which becomes its result"`
 	Requeue  string        `json:"requeue,omitempty" doc:"Why the device could not finish"`
 	Orderly  bool          `json:"orderly,omitempty" doc:"The agent is stopping, which does not count against the task"`
 }

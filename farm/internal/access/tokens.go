@@ -85,15 +85,15 @@ func (k Keys) List(ctx context.Context) ([]api.Token, error) {
 	return tokens, nil
 }
 
-// Revoke ends a token and returns what it was, or store.ErrNotFound.
-func (k Keys) Revoke(ctx context.Context, id string) (token api.Token, _ error) {
+// Revoke ends a token, or returns store.ErrNotFound.
+func (k Keys) Revoke(ctx context.Context, id string) error {
 	if !secretShape.MatchString("tf_" + id + "_A") {
-		return token, store.ErrNotFound
+		return store.ErrNotFound
 	}
-	if revision, err := k.Store.Get(ctx, "token."+id, &token); err != nil {
-		return token, err
+	if revision, err := k.Store.Get(ctx, "token."+id, new(api.Token)); err != nil {
+		return err
 	} else if revision == 0 {
-		return token, store.ErrNotFound
+		return store.ErrNotFound
 	}
-	return token, k.Store.Records().Purge(ctx, "token."+id)
+	return k.Store.Records().Purge(ctx, "token."+id)
 }

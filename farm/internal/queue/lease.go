@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -103,7 +104,7 @@ func (q *Queue) revoke(ctx context.Context, lease api.Lease, why string, onlyExp
 
 // conclude ends the task's lease as the report says.
 func (p *plan) conclude(ref board.Ref, t *taskRecord, report api.Report) {
-	missing := "the agent reported no result for this test"
+	missing := cmp.Or(report.Refusal, "the agent reported no result for this test")
 	if report.Requeue != "" {
 		why := fmt.Sprintf("%s on %s: %.500s", t.Device, t.Agent, report.Requeue)
 		if !report.Orderly {
@@ -118,6 +119,11 @@ func (p *plan) conclude(ref board.Ref, t *taskRecord, report api.Report) {
 		missing = fmt.Sprintf("given up after %d devices were lost; last, %s", t.Losses, why)
 	}
 	p.record(ref.Task, t, report.Tests, result.Error, missing)
+	if report.Refusal != "" { // marked as a guard's, so that it has the exit code of a local refusal
+		for i := range t.Tests {
+			t.Tests[i].Steps = []result.Step{{Text: "Start", Verdict: result.Error, Category: result.Forbidden, Error: report.Refusal}}
+		}
+	}
 	t.Evidence = report.Evidence
 	for i := range t.Evidence {
 		evidence := &t.Evidence[i]

@@ -1,0 +1,96 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"tapfarm/farm/api"
+	"tapfarm/internal/report"
+)
+
+const submitJob = "submit-job"
+
+type jobInput struct {
+	ID string `path:"id"`
+}
+
+// Paging is exported for huma, which skips other embedded types.
+type Paging struct {
+	Cursor uint64 `query:"cursor" doc:"The last page's next"`
+	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"500"`
+}
+
+type submission struct {
+	Key  string `header:"Idempotency-Key" maxLength:"200" doc:"Instead of the body's idempotencyKey"`
+	Body api.JobRequest
+}
+
+type submitted struct {
+	Status   int
+	Location string `header:"Location"`
+	Body     api.Job
+}
+
+func (s *server) jobRoutes() {
+	route(s, endpoint{submitJob, "POST", "/api/v1/jobs", api.ScopeSubmit, "Queue a job"}, s.submit, created, func(operation *huma.Operation) {
+		operation.MaxBodyBytes = api.MaxJobBytes
+	})
+	responses := s.api.OpenAPI().Paths["/api/v1/jobs"].Post.Responses
+	responses["200"] = &huma.Response{Description: "The job that this idempotency key made before", Content: responses["201"].Content}
+
+	route(s, endpoint{"list-jobs", "GET", "/api/v1/jobs", api.ScopeRead, "List jobs, newest first"},
+		func(ctx context.Context, in *Paging) (*reply[api.JobPage], error) {
+			return replied(s.Queue.Jobs(ctx, in.Cursor, in.Limit))
+		})
+	route(s, endpoint{"get-job", "GET", "/api/v1/jobs/{id}", api.ScopeRead, "A job's state and result"},
+		func(ctx context.Context, in *jobInput) (*reply[api.Job], error) {
+			return replied(s.Queue.Job(ctx, in.ID))
+		})
+	route(s, endpoint{"list-tasks", "GET", "/api/v1/jobs/{id}/tasks", api.ScopeRead, "A job's tasks, with results and evidence so far"},
+		func(ctx context.Context, in *struct {
+			ID string `path:"id"`
+			Paging
+		}) (*reply[api.TaskPage], error) {
+			return replied(s.Queue.Tasks(ctx, in.ID, in.Cursor, in.Limit))
+		})
+	route(s, endpoint{"cancel-job", "POST", "/api/v1/jobs/{id}/cancel", api.ScopeSubmit, "Cancel a job"},
+		func(ctx context.Context, in *jobInput) (*reply[api.Job], error) {
+			return replied(s.Queue.Cancel(ctx, in.ID))
+		})
+	route(s, endpoint{"get-junit", "GET", "/api/v1/jobs/{id}/junit", api.ScopeRead, "An ended job's result as JUnit XML"}, s.junit, produces("application/xml"))
+	route(s, endpoint{"follow-job", "GET", "/api/v1/jobs/{id}/events", api.ScopeRead, "Follow a job as server-sent events"}, s.follow, produces("text/event-stream"))
+	route(s, endpoint{"get-queue", "GET", "/api/v1/queue", api.ScopeRead, "Count the open work"},
+		func(context.Context, *none) (*reply[api.QueueStatus], error) { return replied(s.Queue.Totals(), nil) })
+}
+
+func (s *server) submit(ctx context.Context, in *submission) (*submitted, error) {
+	in.Body.IdempotencyKey = cmp.Or(in.Body.IdempotencyKey, in.Key)
+	if in.Body.Webhook != "" {
+		if err := s.Webhooks.Check(in.Body.Webhook); err != nil {
+			return nil, err
+		}
+	}
+	job, isNew, err := s.Queue.Submit(ctx, caller(ctx), in.Body)
+	out := &submitted{http.StatusOK, "/api/v1/jobs/" + job.ID, job}
+	if isNew {
+		out.Status = http.StatusCreated
+	}
+	return out, err
+}
+
+func (s *server) junit(ctx context.Context, in *jobInput) (*huma.StreamResponse, error) {
+	job, err := s.Queue.Job(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	} else if job.Result == nil {
+		return nil, huma.Error409Conflict("the job has not ended")
+	}
+	xml, err := report.JUnit(job.Result)
+	return &huma.StreamResponse{Body: func(ctx huma.Context) {
+		ctx.SetHeader("Content-Type", "application/xml")
+		_, _ = ctx.BodyWriter().Write(xml)
+	}}, err
+}

@@ -1,0 +1,53 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"tapfarm/farm/internal/access"
+	"tapfarm/farm/internal/queue"
+	"tapfarm/farm/internal/store"
+	"tapfarm/internal/base/fault"
+)
+
+var statuses = map[error]int{
+	store.ErrNotFound:        http.StatusNotFound,
+	store.ErrTooLarge:        http.StatusRequestEntityTooLarge,
+	queue.ErrLeaseLost:       http.StatusGone,
+	queue.ErrKeyReused:       http.StatusConflict,
+	queue.ErrReserved:        http.StatusConflict,
+	access.ErrUnknownToken:   http.StatusUnauthorized,
+	access.ErrBadCode:        http.StatusForbidden,
+	access.ErrTooManyGuesses: http.StatusTooManyRequests,
+}
+
+// problem gives an error its status. Whatever nobody classed is the store's
+// trouble, which passes: the caller may try again.
+func (s *server) problem(ctx context.Context, err error) huma.StatusError {
+	if err == nil {
+		return nil
+	}
+	if answer, ok := errors.AsType[huma.StatusError](err); ok {
+		return answer
+	}
+	for known, status := range statuses {
+		if errors.Is(err, known) {
+			return huma.NewError(status, known.Error())
+		}
+	}
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf("the limit is %d MB", tooLarge.Limit>>20))
+	}
+	if fault.Code(err) == fault.ExitRefused {
+		return huma.NewError(http.StatusUnprocessableEntity, strings.TrimSpace(err.Error()+"\n"+fault.Hint(err)))
+	}
+	if ctx.Err() == nil {
+		s.Log.Error("a request failed", "error", err)
+	}
+	return huma.Error503ServiceUnavailable("the farm cannot reach its store; try again")
+}
