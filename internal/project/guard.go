@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,9 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/planner/screen"
 )
+
+var opening = regexp.MustCompile(`(?i)\b(?:open|visit|launch|(?:go|navigate|browse) to)\s+` +
+	`(?:(?:the|a|new|tab|at|with|to|url|page|app|deep|link)\s+)*["'“‘]?([^\s"'”’]+)`)
 
 // Guard keeps runs off production. Each method returns a refusal, or nil. The zero Guard allows everything.
 type Guard struct {
@@ -68,6 +72,26 @@ func (g Guard) Target(target Target) error {
 	androidID, androidBuild := target.AppOn(screen.Android)
 	iosID, iosBuild := target.AppOn(screen.IOS)
 	return cmp.Or(g.URL(target.URL), g.App(androidID), g.App(androidBuild), g.App(iosID), g.App(iosBuild))
+}
+
+// Step refuses a step that says it will open production, so that the run can end before it starts.
+// Whatever gets there another way, by a link or a redirect, is for URL and App to stop.
+func (g Guard) Step(step Step, variables map[string]string) error {
+	text, _ := Replace(step.Text, func(t Template) (string, error) { return variables[t.Name], nil })
+	if step.Request != nil {
+		_, address, _ := strings.Cut(text, " ")
+		text = "open " + address
+	}
+	for _, opened := range opening.FindAllStringSubmatch(text, -1) {
+		place := strings.TrimRight(opened[1], ".,;")
+		if !strings.ContainsAny(place, ".:") {
+			continue // a label
+		}
+		if err := cmp.Or(g.URL(place), g.App(place)); err != nil {
+			return fault.Refused("%s: %w", step.Place(), err)
+		}
+	}
+	return nil
 }
 
 // URL refuses an address on a production origin, however that is spelled.

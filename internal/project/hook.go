@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project/internal/yamltree"
 )
 
@@ -21,6 +22,15 @@ type Hook struct {
 	Deps        []string      `yaml:"deps" doc:"Files copied beside the script."`
 	PackageFile string        `yaml:"packageFile" doc:"A package.json or requirements.txt, copied beside the script."`
 	Network     bool          `yaml:"network"`
+}
+
+func (h Hook) checkFiles() error {
+	for _, path := range append([]string{h.File, h.PackageFile}, h.Deps...) {
+		if path != "" && !exists(path) {
+			return fault.Refused("hook %q needs %s, which does not exist", h.Name, path).Remedy("Its paths start from the hooks file's folder.")
+		}
+	}
+	return nil
 }
 
 type hooksFile struct {

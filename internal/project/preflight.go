@@ -36,6 +36,11 @@ func (p *Project) Check(unit Unit, flags map[string]string, store *secrets.Store
 			}
 		}
 	}
+	for _, hook := range unit.listedHooks() {
+		if err := hook.checkFiles(); err != nil {
+			failures = append(failures, err)
+		}
+	}
 	return errors.Join(slices.CompactFunc(failures, func(a, b error) bool { return a.Error() == b.Error() })...)
 }
 
@@ -44,9 +49,17 @@ func (u Unit) UsesHooks() bool {
 	inline := func(s Step) bool {
 		return slices.ContainsFunc(Templates(s.Text), func(t Template) bool { return t.Kind == RunHook })
 	}
-	return u.Suite != nil && len(u.Suite.Setup)+len(u.Suite.Teardown) > 0 || slices.ContainsFunc(u.Tests, func(t *Test) bool {
-		return len(t.Setup)+len(t.Teardown) > 0 || slices.ContainsFunc(t.Steps, inline)
-	})
+	return len(u.listedHooks()) > 0 || slices.ContainsFunc(u.Tests, func(t *Test) bool { return slices.ContainsFunc(t.Steps, inline) })
+}
+
+func (u Unit) listedHooks() (hooks []Hook) {
+	if u.Suite != nil {
+		hooks = slices.Concat(u.Suite.Setup, u.Suite.Teardown)
+	}
+	for _, test := range u.Tests {
+		hooks = append(append(hooks, test.Setup...), test.Teardown...)
+	}
+	return hooks
 }
 
 type checker struct {
@@ -103,7 +116,10 @@ func (c *checker) template(t Template) (err error) {
 	case Secret, TOTP:
 		_, err = c.store.Fill(t.Written)
 	case RunHook:
-		_, err = c.project.findHook("runHook", t.Name)
+		var hook Hook
+		if hook, err = c.project.findHook("runHook", t.Name); err == nil {
+			err = hook.checkFiles()
+		}
 	}
 	return err
 }

@@ -15,6 +15,7 @@ func TestCheckFindsWhatCouldNotBeFilledIn(t *testing.T) {
 		"  - Type {{env:B}}\nsetup: seed":                                                  "",
 		"  - Go back\n  - Type {{env:B}}":                                                  "a.yaml:4: variable B is not set",
 		"  - request: {url: /a, json: {a: \"{{env:B}}\"}}":                                 "a.yaml:3: variable B is not set",
+		"  - Go back\nteardown: lost":                                                      "lost.sh, which does not exist",
 		"  - Type {{env:PW}}":                                                              "Write {{secret:PW}}",
 		"  - Type {{secret:PIN}}":                                                          "a.yaml:3: secret PIN is not set",
 		"  - Type {{totp:PW}}":                                                             "not a TOTP key",
@@ -22,7 +23,8 @@ func TestCheckFindsWhatCouldNotBeFilledIn(t *testing.T) {
 		"  - {{runHook:\"sed\"}}":                                                          `Did you mean "seed"?`,
 	} {
 		t.Run(steps, func(t *testing.T) {
-			p := files{"a.yaml": testHead + steps, ".env": "A=1", ".env.secrets.local": "PW=p@ss", "hooks.yaml": oneHook}.load(t)
+			p := files{"a.yaml": testHead + steps, ".env": "A=1", ".env.secrets.local": "PW=p@ss", "seed.sh": "",
+				"hooks.yaml": oneHook + "  - {id: lost, runtime: bash, file: lost.sh}\n"}.load(t)
 			units, err := p.Discover(project.Selection{})
 			check(t, err)
 			store, err := p.Secrets(nil)

@@ -91,3 +91,15 @@ func TestChoosingATarget(t *testing.T) {
 	_, err = files{}.load(t).Target(nil, project.Override{})
 	refused(t, err, "Pass --url or --app")
 }
+
+func TestGuardReadsWhatAStepOpens(t *testing.T) {
+	p := files{config: guarded, ".env": "HOST=shop.example"}.load(t)
+	for text, isProduction := range map[string]bool{
+		`Tap Go, then navigate to "https://{{env:HOST}}/cart".`: true, "Open a new tab at shop.example.": true, "Launch the app com.example.Shop": true,
+		"Type https://shop.example into Website": false, "Open the Account tab": false, "Go to https://staging.shop.example": false,
+	} {
+		if err := p.Guard(nil).Step(project.Step{Text: text}, p.Env); (err != nil) != isProduction {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}

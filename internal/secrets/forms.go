@@ -36,8 +36,7 @@ var namedEscapes = map[rune][]string{
 	'\f': {`\f`},
 }
 
-func formsOf(name, value string) []*form {
-	mask := "[secret:" + name + "]"
+func formsOf(mask, value string) []*form {
 	// The mask is a form of itself, so that masking twice changes nothing.
 	forms := []*form{{pieces: [][]string{{mask}}, mask: mask}, {pieces: spell(value, nil), mask: mask}}
 	if trimmed := strings.TrimSpace(value); trimmed != value && trimmed != "" {

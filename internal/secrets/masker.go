@@ -16,18 +16,22 @@ type Masker struct {
 }
 
 // NewMasker masks values, given by name. With none it returns nil.
-func NewMasker(values map[string]string) *Masker {
-	var m *Masker
+func NewMasker(values map[string]string) *Masker { return (*Masker)(nil).With("secret", values, 1) }
+
+// With is a Masker that also turns values into [kind:NAME], except those of fewer than shortest bytes.
+func (m *Masker) With(kind string, values map[string]string, shortest int) *Masker {
+	var wider Masker
+	if m != nil {
+		wider = *m
+	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if values[name] == "" {
+		if len(values[name]) < shortest {
 			continue
 		}
-		if m == nil {
-			m = &Masker{}
+		for _, f := range formsOf("["+kind+":"+name+"]", values[name]) {
+			wider.index(f)
 		}
-		for _, f := range formsOf(name, values[name]) {
-			m.index(f)
-		}
+		m = &wider
 	}
 	return m
 }
@@ -36,7 +40,7 @@ func (m *Masker) index(f *form) {
 	for _, spelling := range f.pieces[0] {
 		first := spelling[0]
 		if !slices.Contains(m.byFirstByte[first], f) {
-			m.byFirstByte[first] = append(m.byFirstByte[first], f)
+			m.byFirstByte[first] = append(slices.Clip(m.byFirstByte[first]), f) // the list may be another Masker's too
 		}
 		for second := range 256 {
 			if len(spelling) == 1 || spelling[1] == byte(second) {

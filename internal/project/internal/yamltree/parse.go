@@ -80,6 +80,9 @@ func (r *reader) at(t *token.Token) *Node {
 func (r *reader) checkShape(tokens token.Tokens) error {
 	var brackets int
 	var columns, keys []int // of the open block lists and maps
+	if len(tokens) > maxNodes {
+		return r.at(tokens[maxNodes]).Refuse("more than the limit of %d keys and values", maxNodes)
+	}
 	for _, t := range tokens {
 		switch t.Type {
 		case token.SequenceStartType, token.MappingStartType:
