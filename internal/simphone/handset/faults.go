@@ -1,0 +1,123 @@
+package handset
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// Faults is how a phone misbehaves. The zero value is a healthy phone that answers at once.
+type Faults struct {
+	ReadLatency    time.Duration // added to each read of the screen
+	ActionLatency  time.Duration // added to each touch and each typed value
+	Transition     time.Duration // after a touch, reads show the screen from before it for this long
+	KeyboardLinger time.Duration // a dismissed keyboard stays, and eats touches, for this long
+
+	DroppedCharacters int  // this many typed values lose their second character
+	EmptySources      int  // this many reads give a root of no size and nothing in it
+	ExtraDepth        int  // the app's views are wrapped in this many containers
+	FrozenToggles     bool // switches and boxes keep the state in which they were first read
+	RawText           bool // sources hold surrogate references, &#0; and control bytes
+	SecureScreen      bool // Android refuses screenshots
+
+	Hung          bool // the phone stays listed but answers nothing
+	NoAutomation  bool // no automation session starts
+	Untrusted     bool // unauthorized in adb, unpaired in usbmuxd; takes effect on connection
+	Offline       bool // adbd never completes its handshake; takes effect on connection
+	LowBattery    bool
+	Overheated    bool
+	StorageFull   bool
+	PINLocked     bool
+	UnplugAtTouch int // the phone is unplugged in place of the nth touch from now
+}
+
+// Stats is what a phone was asked and what that did to it.
+type Stats struct {
+	Requests []string // such as "GET /source" and "shell dumpsys battery", oldest first
+	Unknown  []string // commands and routes that the phone does not have
+	Touches  int
+	KeyTaps  int // touches that landed on the keyboard
+	Backs    int // presses of Back that reached the app
+}
+
+// Inject changes the phone's faults.
+func (p *Phone) Inject(change func(*Faults)) {
+	p.notes.Lock()
+	defer p.notes.Unlock()
+	change(&p.faults)
+}
+
+// Faults is a copy of the present faults.
+func (p *Phone) Faults() (now Faults) {
+	p.Inject(func(f *Faults) { now = *f })
+	return now
+}
+
+// spend uses up one occurrence of a counted fault, and reports whether there was one.
+func (p *Phone) spend(left *int) bool {
+	p.notes.Lock()
+	defer p.notes.Unlock()
+	if *left == 0 {
+		return false
+	}
+	*left--
+	return true
+}
+
+// Stats counts from the last call of ResetStats.
+func (p *Phone) Stats() Stats {
+	p.notes.Lock()
+	defer p.notes.Unlock()
+	stats := p.stats
+	stats.Requests, stats.Unknown = slices.Clone(stats.Requests), slices.Clone(stats.Unknown)
+	return stats
+}
+
+// ResetStats starts counting afresh.
+func (p *Phone) ResetStats() { p.count(func(s *Stats) { *s = Stats{} }) }
+
+func (p *Phone) count(change func(*Stats)) {
+	p.notes.Lock()
+	defer p.notes.Unlock()
+	change(&p.stats)
+}
+
+// Receive counts a request, and holds it for as long as the phone is hung.
+func (p *Phone) Receive(ctx context.Context, request string) error {
+	p.count(func(s *Stats) { s.Requests = appendBounded(s.Requests, request) })
+	p.trace(request)
+	for p.Faults().Hung {
+		if err := Sleep(ctx, 20*time.Millisecond); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Unknown notes a request that the phone does not have.
+func (p *Phone) Unknown(request string) {
+	p.count(func(s *Stats) { s.Unknown = appendBounded(s.Unknown, request) })
+	p.trace("unknown: " + request)
+}
+
+// appendBounded keeps a phone that runs for days from growing without end.
+func appendBounded[T any](list []T, item T) []T {
+	const limit = 100_000
+	if len(list) == limit {
+		list = slices.Clone(list[limit/2:])
+	}
+	return append(list, item)
+}
+
+// Sleep waits for d, or until ctx ends.
+func Sleep(ctx context.Context, d time.Duration) error {
+	if d <= 0 {
+		return nil
+	}
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
