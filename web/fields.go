@@ -116,8 +116,13 @@ func (d *driver) upload(ctx context.Context, page playwright.Page, a screen.Uplo
 			}
 			return input.SetInputFiles(a.Paths)
 		}
-		chooser, err := page.ExpectFileChooser(func() error { return d.tap(page, screen.Tap{At: a.Control.Touch}) },
-			playwright.PageExpectFileChooserOptions{Timeout: milliseconds(frozenAfter / 4)})
+		chooser, err := page.ExpectFileChooser(func() error {
+			// A tap would overtake the request to intercept the chooser; an evaluation queues behind it.
+			if _, err := h.frame.Evaluate("0"); err != nil {
+				return err
+			}
+			return d.tap(page, screen.Tap{At: a.Control.Touch})
+		}, playwright.PageExpectFileChooserOptions{Timeout: milliseconds(frozenAfter / 4)})
 		if errors.Is(err, playwright.ErrTimeout) {
 			return fmt.Errorf("%s did not ask for a file", a.Control)
 		}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -31,16 +32,21 @@ func (t *traffic) watch(session playwright.BrowserContext) {
 	session.OnRequest(t.began)
 	session.OnRequestFinished(t.ended)
 	session.OnRequestFailed(t.ended)
-	// A document's body may stream for long after the page can be read again.
+	session.OnFrameDetached(t.forget)
+	session.OnPageClose(func(page playwright.Page) { t.forget(page.MainFrame()) })
 	session.OnFrameNavigated(func(frame playwright.Frame) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		for request, f := range t.flights {
-			if f.frame == frame && f.navigation {
-				delete(t.flights, request)
-			}
+		// Without a request for a document, only the address changed.
+		if t.any(func(f flight) bool { return f.navigation && f.frame == frame }) {
+			t.forget(frame)
 		}
 	})
+}
+
+// forget drops the requests of a document that is gone, whose ends are never reported.
+func (t *traffic) forget(frame playwright.Frame) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	maps.DeleteFunc(t.flights, func(_ playwright.Request, f flight) bool { return f.frame == frame })
 }
 
 func (t *traffic) began(request playwright.Request) {
