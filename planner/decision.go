@@ -78,6 +78,9 @@ type Decision struct {
 	Within *screen.Element
 	// Timeout is the clause's own ("wait up to 30s for…"), or 0.
 	Timeout time.Duration
+
+	// commit is what Step.Advance does with this decision.
+	commit func()
 }
 
 // Variable is a value that later clauses and steps read as {{env:Name}}.

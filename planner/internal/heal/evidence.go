@@ -1,0 +1,96 @@
+package heal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
+)
+
+// anchors weighs what shows, apart from its name, that now is the control that was.
+func anchors(was identity.Identity, now identity.Sighting) float64 {
+	total := 0.0
+	for _, anchor := range [...]struct {
+		was, now string
+		weight   float64
+	}{
+		{was.ID, now.ID, 2}, {spoken(was.ID), spoken(now.ID), 1},
+		{was.Link, now.Link, 2}, {lastSegment(was.Link), lastSegment(now.Link), 1},
+		{was.Hint, now.Hint, 1}, {was.Row, now.Row, 1}, {was.Section, now.Section, 1},
+		{was.After, now.After, 0.5}, {was.Before, now.Before, 0.5}, {was.Within, now.Within, 0.5},
+	} {
+		if anchor.was != "" && identity.Fold(anchor.was) == identity.Fold(anchor.now) {
+			total += anchor.weight
+		}
+	}
+	for _, neighbour := range [...]string{was.After, was.Before} {
+		if slices.ContainsFunc(now.Nearby, func(name string) bool { return strings.EqualFold(name, neighbour) }) {
+			total += 0.5
+		}
+	}
+	return total
+}
+
+// kinship ranks candidates by being the same kind of thing, which alone proves nothing.
+func kinship(was, now identity.Identity) float64 {
+	switch {
+	case was.Role == now.Role && was.Inert == now.Inert:
+		return 1.5
+	case was.Family() == now.Family() && was.Inert == now.Inert:
+		return 0.5
+	}
+	return 0
+}
+
+// row reports whether a candidate has left the accepted row, and objects if that makes it another control.
+func (t Target) row(page *identity.Page, seen identity.Sighting) (moved bool, objection string) {
+	was := t.Accepted
+	switch {
+	case was.Row == "" || inRow(was.Row, seen):
+		return false, ""
+	case t.Grounded && t.AnyRow:
+		// Rows may come in any order, but the accepted one must not have lost its control.
+		if !page.Says(was.Row) || t.rowKeepsControl(page) {
+			return false, ""
+		}
+	case seen.Row == "":
+		if t.Grounded || !was.Repeated && !seen.Repeated {
+			return false, ""
+		}
+	case t.Grounded && !page.Says(was.Row):
+		return true, ""
+	}
+	return true, fmt.Sprintf("the target was in %q", was.Row)
+}
+
+// leftSection reports whether a candidate stands outside the section that the step names.
+func (t Target) leftSection(seen identity.Sighting) bool {
+	section := words.Normal(t.Accepted.Section)
+	if t.Grounded || section == words.Normal(seen.Section) {
+		return false
+	}
+	own := concepts(t.Called + " " + t.Accepted.Title())
+	_, clause, _ := strings.Cut(t.Clause, " ") // past the verb
+	return slices.ContainsFunc(concepts(section), func(concept string) bool {
+		return slices.Contains(concepts(clause), concept) && !slices.Contains(own, concept) && !slices.Contains(concepts(seen.Section), concept)
+	})
+}
+
+func (t Target) rowKeepsControl(page *identity.Page) bool {
+	return slices.ContainsFunc(page.Units, func(unit *screen.Element) bool {
+		found, _ := t.wording(page.Glance(unit))
+		return found > unrelated && inRow(t.Accepted.Row, page.Describe(unit))
+	})
+}
+
+func inRow(title string, seen identity.Sighting) bool {
+	words := wordsOf(title)
+	// A card that has grown, or lost its fellows, is a section under the same title.
+	if seen.Row == "" && slices.Equal(words, wordsOf(seen.Section)) {
+		return true
+	}
+	return slices.ContainsFunc(seen.RowTexts, func(text string) bool { return slices.Equal(words, wordsOf(text)) })
+}

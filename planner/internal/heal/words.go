@@ -1,0 +1,54 @@
+package heal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/words"
+)
+
+func wordsOf(text string) []string { return strings.Fields(words.Normal(text)) }
+
+func concepts(text string) []string { return words.Concepts(words.Normal(text)) }
+
+// conflict is the grounder's meaning check, as an objection or "".
+func conflict(was, now string) string {
+	if word, changes := words.Conflict(was, now); changes {
+		return changesMeaning(word)
+	}
+	return ""
+}
+
+func changesMeaning(word string) string { return fmt.Sprintf("%q changes the meaning", word) }
+
+// synonymous is the grounder's likeness, except that "Following" is a state
+// where "Follow" was an action, and that "from" is not "to".
+func synonymous(a, b string) bool {
+	a, b = words.Normal(a), words.Normal(b)
+	return a+"ing" != b && b+"ing" != a && words.Has(a, "from") == words.Has(b, "from") && slices.Equal(words.Concepts(a), words.Concepts(b))
+}
+
+// pictureWords lists what a symbol, or the words of an icon, may stand for.
+func pictureWords(symbol, icon string) []string {
+	var meanings []string
+	for _, picture := range [...]string{words.Normal(symbol), words.Split(icon)} {
+		picture = strings.Join(slices.DeleteFunc(strings.Fields(picture), hasDigit), " ")
+		concept := strings.Join(words.Concepts(picture), " ")
+		if hasLetter(concept) {
+			meanings = append(meanings, concept)
+		}
+		meanings = slices.Concat(meanings, words.Senses(picture), words.Senses(concept))
+	}
+	return meanings
+}
+
+// spoken is what an id or a path says, without numbers and the words for the widget.
+func spoken(id string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(words.OfID(id)), hasDigit), " ")
+}
+
+func shareWord(a, b string) bool {
+	others := concepts(b)
+	return slices.ContainsFunc(concepts(a), func(concept string) bool { return slices.Contains(others, concept) })
+}

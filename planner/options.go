@@ -1,0 +1,40 @@
+package planner
+
+import (
+	"tapfarm/planner/internal/ledger"
+	"tapfarm/planner/screen"
+)
+
+// What a project keeps between runs, and the forms in which people review it.
+type (
+	// Store says where, and has the methods that list and settle heals, cache and memory.
+	Store = ledger.Store
+	// Heal is a change that a run worked around.
+	Heal = ledger.Heal
+	// Imported counts what Store.Import applied.
+	Imported = ledger.Imported
+	// CacheEntry is one cached plan.
+	CacheEntry = ledger.CacheEntry
+	// Memo is one file of memory.
+	Memo = ledger.Memo
+)
+
+// Options hold for one attempt at one test. The zero value stores nothing and asks no model.
+type Options struct {
+	Store Store
+	// Run is the id of the run, and File the test's path from Store.Root.
+	Run, TestID, File string
+	// Suite and Product are scopes of memory. Target names the app or site for the cache.
+	Suite, Product, Target string
+	Platform               screen.Platform
+	// Locale and OS choose among the plans of a lock.
+	Locale, OS string
+
+	// Strict fails a step that would be healed. Locked allows only the lock.
+	Strict, Locked, UpdateLock bool
+	NoCache, NoMemory          bool
+
+	// Model is nil when none is configured. It is shown at most MaxHints records of memory.
+	Model    Model
+	MaxHints int
+}
