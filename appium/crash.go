@@ -8,11 +8,8 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// The answers of queryAppState.
-const (
-	notInstalled = iota
-	notRunning
-)
+// notRunning is an answer of queryAppState. Those above it are kinds of running.
+const notRunning = 1
 
 // presence is what is known of the app under test being alive.
 type presence struct {
@@ -41,9 +38,13 @@ func (d *Driver) checkApp(ctx context.Context, s *screen.Screen) error {
 		return err
 	}
 	if state <= notRunning {
-		return &screen.CrashError{App: d.app.ID, Reason: "crashed: it is no longer running"}
+		return d.vanished()
 	}
 	return nil
+}
+
+func (d *Driver) vanished() error {
+	return &screen.CrashError{App: d.app.ID, Reason: "crashed: it is no longer running"}
 }
 
 // errorDialog reads Android's "keeps stopping" and "isn't responding" dialogs by their ids, in any language.

@@ -40,6 +40,10 @@ func (d *Driver) read(ctx context.Context) (*screen.Screen, error) {
 			s.Incomplete = "the app gave no tree, as when its main thread is busy"
 			return s, nil
 		}
+		// WebDriverAgent's words, when a cloud's capabilities named the app.
+		if strings.Contains(err.Error(), "is not running, possibly crashed") {
+			return nil, d.vanished()
+		}
 		return nil, err
 	}
 	s, err := source.ParseCutAt([]byte(xml), d.session.depth)

@@ -16,6 +16,7 @@ const cleanUpTimeout = 30 * time.Second
 type driver struct {
 	app   *appium.Driver
 	appID string
+	reset bool
 	lease *devices.Lease // nil for a remote device
 
 	watcher   devices.Watcher
@@ -24,8 +25,14 @@ type driver struct {
 	noLog, noVideo error
 }
 
+// WasReset reports whether the app's data was deleted when d's test started.
+func WasReset(d screen.Driver) bool {
+	own, ok := d.(*driver)
+	return ok && own.reset
+}
+
 func (d *driver) start(ctx context.Context, remote *appium.Session, app App) (err error) {
-	d.appID = app.ID
+	d.appID, d.reset = app.ID, app.ID != "" && app.State == Reset
 	if d.lease == nil {
 		d.noVideo = &screen.UnsupportedError{What: "record a remote device", Why: "the cloud keeps its own video"}
 	} else {

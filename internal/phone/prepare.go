@@ -10,7 +10,7 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// prepare readies the device and the app, and returns the app with its id and activity filled in.
+// prepare readies the device and the app, and returns the app with its id, activity and state filled in.
 func (s *Session) prepare(ctx context.Context, app App) (App, error) {
 	if s.lease == nil {
 		app.ID = cmp.Or(app.ID, s.remote.App())
@@ -29,6 +29,15 @@ func (s *Session) prepare(ctx context.Context, app App) (App, error) {
 		return app, err
 	}
 	app.ID, app.Activity = installed.ID, cmp.Or(app.Activity, installed.Activity)
+	if app.State == "" {
+		owned, err := s.lease.Owns(ctx, app.ID)
+		if err != nil {
+			return app, err
+		}
+		if owned {
+			app.State = Reset
+		}
+	}
 	return app, s.setState(ctx, app)
 }
 
@@ -51,14 +60,8 @@ func (s *Session) install(ctx context.Context, app App) (devices.App, error) {
 	return installed, err
 }
 
-func (s *Session) setState(ctx context.Context, app App) (err error) {
-	reset := app.State == Reset
-	if app.State == "" {
-		if reset, err = s.lease.Owns(ctx, app.ID); err != nil {
-			return err
-		}
-	}
-	if reset {
+func (s *Session) setState(ctx context.Context, app App) error {
+	if app.State == Reset {
 		if err := s.lease.Reset(ctx, app.ID); err != nil {
 			return err
 		}
