@@ -23,6 +23,8 @@ type PageOptions struct {
 	URL string
 	// Phone emulates a handset: its size, its user agent and touch.
 	Phone bool
+	// Model is the Phone, by its name in Playwright's list of devices. Empty is a recent one.
+	Model string
 	// Viewport replaces the phone's or the desktop's size.
 	Viewport Size
 	Locale   string // a BCP 47 tag
@@ -59,9 +61,12 @@ type driver struct {
 func (b *Browser) Open(ctx context.Context, options PageOptions) (screen.Driver, error) {
 	options.NavigationTimeout = cmp.Or(options.NavigationTimeout, 30*time.Second)
 	d := &driver{owner: b, options: options}
-	var err error
+	settings, err := b.contextOptions(options)
+	if err != nil {
+		return nil, err
+	}
 	d.session, err = acquire(ctx, startTimeout, func() (playwright.BrowserContext, error) {
-		return b.browser.NewContext(b.contextOptions(options))
+		return b.browser.NewContext(settings)
 	}, func(late playwright.BrowserContext) { _ = late.Close() })
 	if err != nil {
 		if ctx.Err() == nil && (errors.Is(err, playwright.ErrTargetClosed) || !b.Alive()) {
@@ -76,14 +81,13 @@ func (b *Browser) Open(ctx context.Context, options PageOptions) (screen.Driver,
 	return d, nil
 }
 
-func (b *Browser) contextOptions(page PageOptions) playwright.BrowserNewContextOptions {
+func (b *Browser) contextOptions(page PageOptions) (playwright.BrowserNewContextOptions, error) {
 	options := playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: 1280, Height: 720}}
 	if page.Phone {
-		model := "Pixel 7"
-		if b.name == engine.WebKit {
-			model = "iPhone 14"
+		phone, err := b.phone(page.Model)
+		if err != nil {
+			return options, err
 		}
-		phone := b.driver.Devices[model]
 		options = playwright.BrowserNewContextOptions{
 			Viewport: phone.Viewport, UserAgent: &phone.UserAgent, DeviceScaleFactor: new(2.0),
 			HasTouch: new(true), IsMobile: new(b.name != engine.Firefox),
@@ -98,7 +102,19 @@ func (b *Browser) contextOptions(page PageOptions) playwright.BrowserNewContextO
 	if page.AuthState != nil {
 		options.StorageState = page.AuthState.storageState()
 	}
-	return options
+	return options, nil
+}
+
+func (b *Browser) phone(model string) (*playwright.DeviceDescriptor, error) {
+	if model == "" && b.name == engine.WebKit {
+		model = "iPhone 14"
+	}
+	for name, device := range b.driver.Devices {
+		if strings.EqualFold(name, cmp.Or(model, "Pixel 7")) {
+			return device, nil
+		}
+	}
+	return nil, fault.Refused("there is no phone %q to emulate", model).Remedy("Use a name from Playwright's list of devices, such as Pixel 7 or iPhone 14.")
 }
 
 func (d *driver) start(ctx context.Context) error {
