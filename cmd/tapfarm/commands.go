@@ -20,6 +20,7 @@ func addCommands(root *cobra.Command) {
 	add(setup, devicesCommand())
 	add(setup, doctorCommand())
 	add(setup, installMobileDriversCommand())
+	add(setup, installBrowsersCommand())
 	add(setup, configCommand())
 	add(setup, versionCommand())
 }
