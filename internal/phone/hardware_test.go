@@ -56,6 +56,5 @@ func TestHardware(t *testing.T) {
 }
 
 func attached(t *testing.T, platform string) *phone.Session {
-	session, _ := connect(t, nil, platform, phone.Options{Progress: os.Stderr})
-	return session
+	return connect(t, nil, platform, phone.Options{Progress: os.Stderr})
 }

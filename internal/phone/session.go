@@ -2,6 +2,8 @@ package phone
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"tapfarm/appium"
 	"tapfarm/devices"
@@ -47,6 +49,14 @@ func (s *Session) revive(ctx context.Context) error {
 		return ctx.Err()
 	}
 	_ = s.remote.Close(ctx) // it is dead already
+	err := s.reconnect(ctx)
+	if err == nil || ctx.Err() != nil || errors.Is(err, screen.ErrDeviceLost) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", screen.ErrDeviceLost, err)
+}
+
+func (s *Session) reconnect(ctx context.Context) error {
 	if s.lease != nil {
 		// Appium would spend a minute looking for a device that is gone.
 		if err := s.lease.Check(ctx); err != nil {

@@ -27,7 +27,7 @@ func must(t testing.TB, err error) {
 }
 
 // connect leases the first device that env leads to, and opens a session on it.
-func connect(t testing.TB, env []string, platform string, options phone.Options) (*phone.Session, *devices.Lease) {
+func connect(t testing.TB, env []string, platform string, options phone.Options) *phone.Session {
 	t.Helper()
 	manager := devices.NewManager(devices.Options{Env: env, StateDir: t.TempDir()})
 	lease, err := manager.AcquireAny(t.Context(), devices.Selector{Platform: platform})
@@ -37,7 +37,7 @@ func connect(t testing.TB, env []string, platform string, options phone.Options)
 	t.Cleanup(func() { must(t, pool.Close(t.Context())) })
 	session, err := pool.Open(t.Context(), lease)
 	must(t, err)
-	return session, lease
+	return session
 }
 
 // user works a driver by hand, with the waiting that the runner would do.
