@@ -38,6 +38,9 @@ func TestPagesAreReadAsAUserSeesThem(t *testing.T) {
 		{"what is not drawn", `<p>Shown</p><p hidden>a</p><p style="visibility:hidden">b</p><p style="opacity:0">c</p><p style="position:absolute;left:-9999px">d</p>
 			<div style="height:0;overflow:hidden"><button>e</button></div><div style="position:fixed;left:100%"><a href=/>f</a></div>
 			<div style="opacity:0;pointer-events:none"><button>g</button></div><p>x<span style="visibility:hidden">h</span></p>`, `text "Shown"; text "x"`},
+		{"a collapsed menu's sliver", `<div style="height:4px;overflow:hidden"><a href=/ style="display:block">First</a></div>`, ``},
+		{"a drawn tick box", `<div style="position:relative"><input type=checkbox aria-label=Stay style="opacity:0"><ins style="position:absolute;left:0;width:22px;height:22px"></ins></div>`, `checkbox "Stay" (off)`},
+		{"a drawn drop-down", `<span role=combobox aria-labelledby=c><span id=c role=textbox>Ohio</span></span>`, `select "Ohio" = "Ohio"`},
 		{"closed details", `<details><summary>More</summary>Secret<p>too</p></details>`, `button "More"`},
 		{"shadow roots and slots", `<div id=h><b>slotted</b></div><script>h.attachShadow({mode:'open'}).innerHTML='<button>In <slot></slot></button>'</script>`, `button "In slotted"`},
 		{"a frame", `<iframe srcdoc="<button>Framed</button>"></iframe>`, `button "Framed"`},

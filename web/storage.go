@@ -48,11 +48,13 @@ func originOf(address string) string {
 func (d *driver) RunScript(ctx context.Context, code string) (string, error) {
 	value, err := ask(ctx, d, d.options.NavigationTimeout, func() (any, error) {
 		page := d.tabs.current()
-		value, err := page.Evaluate(code)
-		if needsFunction(err) {
-			return page.Evaluate("async () => {" + code + "\n}")
+		if strings.Contains(code, "return") || strings.Contains(code, "await") {
+			// This compiles the code and runs none of it.
+			if _, err := page.Evaluate("throw 0;" + code); err != nil && strings.Contains(err.Error(), "SyntaxError") {
+				return page.Evaluate("async () => {" + code + "\n}")
+			}
 		}
-		return value, err
+		return page.Evaluate(code)
 	})
 	if err != nil {
 		return "", fmt.Errorf("the script failed: %w", err)
@@ -65,10 +67,4 @@ func (d *driver) RunScript(ctx context.Context, code string) (string, error) {
 	}
 	text, err := json.Marshal(value)
 	return string(text), err
-}
-
-// needsFunction reports whether code was refused, before any of it ran, for a return or await at its top.
-func needsFunction(err error) bool {
-	return err != nil && strings.Contains(err.Error(), "SyntaxError") &&
-		(strings.Contains(strings.ToLower(err.Error()), "return") || strings.Contains(err.Error(), "await"))
 }

@@ -14,6 +14,8 @@ export function roleOf(el, floats) {
     return role === 'checkbox' && styledAsSwitch ? 'switch' : role;
   }
   if (tag === 'textarea' || isEditor(el)) return 'field';
+  // This is how a drop-down shows its choice.
+  if (stated === 'textbox' && (el.ariaReadOnly === 'true' || el.parentElement?.role === 'combobox')) return 'group';
   const role = ariaRoles.get(stated) ?? tagRoles.get(tag);
   if (role) return role;
   if (tag === 'a' && el.hasAttribute('href')) return 'link';
@@ -52,7 +54,8 @@ const isLaidOut = node => node.nodeType !== Node.ELEMENT_NODE || getComputedStyl
 /** The name that the page gives el, as opposed to the text inside it. @param {Element} el */
 export function givenName(el) {
   const root = /** @type {Document} */ (el.getRootNode());
-  const namers = el.getAttribute('aria-labelledby')?.split(/\s+/).flatMap(id => root.getElementById(id) ?? []) ?? [];
+  const namers = el.getAttribute('aria-labelledby')?.split(/\s+/).flatMap(id => root.getElementById(id) ?? [])
+    .filter(namer => el.role !== 'combobox' || !el.contains(namer)) ?? [];
   return tidy(namers.map(wordsOf).join(' ')) || tidy(el.getAttribute('aria-label')) ||
     tidy(labelsOf(el).map(wordsOf).join(' ')) || tidy(el.getAttribute('alt')) ||
     (el.localName === 'svg' ? tidy(el.querySelector(':scope > title')?.textContent) : '');
@@ -104,7 +107,7 @@ export function stateOf(item) {
     if (value) states.push('filled');
     value = '';
   }
-  const ticked = el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
+  const ticked = role === 'group' ? null : el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
   if (checkableRoles.has(role) || ticked !== null) {
     states.push('checkable');
     if (el.localName === 'input' ? input.checked : ticked === 'true') states.push('checked');

@@ -2,6 +2,7 @@
 import { elementAt, isWithin, labelsOf, parentOf } from './dom.js';
 import { holds, isEmpty, overlap, sizeOf } from './geometry.js';
 import { isDrawn } from './tree.js';
+import { checkableRoles } from './vocabulary.js';
 
 /** @typedef {import('./geometry.js').Box} Box */
 /** @typedef {import('./tree.js').Item} Item */
@@ -31,6 +32,9 @@ function itemAround(el, scene, wanted) {
   }
 }
 
+/** @type {(el: Element, item: Item) => boolean} */
+const standsIn = (el, item) => sizeOf(el.getBoundingClientRect()) <= 4 * sizeOf(item.box);
+
 /**
  * How well a touch that lands on hit serves item: 2 fully, 1 if a control inside would take it, else 0.
  * @param {Element} hit @param {Item} item @param {Scene} scene
@@ -40,6 +44,8 @@ function serves(hit, item, scene) {
   const taker = itemAround(hit, scene, around => around.control || around.el === item.el);
   if (taker?.el === item.el) return 2;
   if (isWithin(hit, item.el)) return 1;
+  // A transparent tick box is drawn, and worked, by what lies beside it in the markup.
+  if (item.transparent && checkableRoles.has(item.role) && hit.parentElement === item.el.parentElement && standsIn(hit, item)) return 2;
   if (item.control) return labelsOf(item.el).some(label => isWithin(hit, label)) ? 2 : 0;
   // Words still show when they let touches through, or lie under a link or input stretched over them.
   const stretched = taker?.el === hit && taker.layer === item.layer && (taker.transparent || taker.role === 'link');

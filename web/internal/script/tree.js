@@ -61,8 +61,11 @@ function itemFor(el, style, setting) {
 /** The body's overflow belongs to the viewport unless the root has its own. @param {Element} body */
 const bodyScrollsPage = body => getComputedStyle(body.ownerDocument.documentElement).overflow === 'visible';
 
-/** @type {(item: Item) => boolean} */
-export const isDrawn = item => !item.invisible && !isEmpty(overlap(item.box, item.area.extent));
+/** A collapsed menu often leaves a sliver of its first entry, too thin to read. @param {Item} item */
+export function isDrawn({ invisible, box, area }) {
+  const part = overlap(box, area.extent), height = part.bottom - part.top, sliver = 8;
+  return !invisible && !isEmpty(part) && (height > sliver || 2 * height > box.bottom - box.top);
+}
 
 /** A file input or tick box may be hidden and still be worked through its label. @type {(item: Item) => boolean} */
 const worksUnseen = ({ el, role }) => el.localName === 'input' &&
@@ -88,8 +91,7 @@ function settingInside(item, style, outer) {
 
 /** @param {Item} item @param {Setting} setting @param {Walk} walk */
 function readContent(item, setting, walk) {
-  const seen = !item.invisible && !item.transparent && !isEmpty(item.inner.extent) &&
-    (item.display === 'contents' || !isEmpty(overlap(item.box, item.area.extent)));
+  const seen = !item.transparent && !isEmpty(item.inner.extent) && (item.display === 'contents' ? !item.invisible : isDrawn(item));
   /** @type {(Item | Text)[]} */
   const pieces = [];
   for (const node of childrenOf(item.el)) {
