@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -48,11 +50,28 @@ func execute(ctx context.Context, args []string) int {
 		fmt.Fprintln(root.ErrOrStderr(), "tapfarm: interrupted")
 		return fault.ExitInterrupted
 	}
-	fmt.Fprintln(root.ErrOrStderr(), "tapfarm:", err)
-	if hint := fault.Hint(err); hint != "" {
-		fmt.Fprintln(root.ErrOrStderr(), " ", hint)
-	}
+	explain(root.ErrOrStderr(), err)
 	return fault.Code(err)
+}
+
+// explain prints an error with its remedy, and each of several joined errors with its own.
+func explain(out io.Writer, err error) {
+	if _, said := errors.AsType[exitCode](err); said || err == nil {
+		return
+	}
+	for _, each := range fault.Split(err) {
+		fmt.Fprintln(out, "tapfarm:", each)
+		if hint := fault.Hint(each); hint != "" {
+			fmt.Fprintln(out, " ", hint)
+		}
+	}
+}
+
+func oneOf(flag, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fault.Refused("%s cannot be %q", flag, value).Remedy("Use %s.", strings.Join(allowed, " or "))
 }
 
 func configFlag(cmd *cobra.Command) string { return cmd.Flag("config").Value.String() }

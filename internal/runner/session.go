@@ -67,6 +67,14 @@ func (s *Session) Settled(ctx context.Context) (*screen.Screen, error) {
 	}
 }
 
+// Finish waits out the app's reaction to a last action that no check followed, so that a crash by it is seen.
+func (s *Session) Finish(ctx context.Context) (err error) {
+	if s.watch.stale && s.watch.now != nil && !s.watch.now.screen.Bounds.Empty() {
+		_, err = s.Settled(ctx)
+	}
+	return err
+}
+
 // observe reads the screen, no sooner after the last read than is useful.
 func (s *Session) observe(ctx context.Context) error {
 	if err := pause(ctx, s.watch.untilNextRead()); err != nil {

@@ -69,3 +69,23 @@ func Hint(err error) string {
 		err = known.Err
 	}
 }
+
+// Split undoes errors.Join, at any depth, and drops repeats.
+func Split(err error) (each []error) {
+	seen := map[string]bool{}
+	var visit func(error)
+	visit = func(err error) {
+		joined, ok := err.(interface{ Unwrap() []error })
+		// An error with several %w also unwraps to a list, but has words of its own.
+		if ok && errors.Join(joined.Unwrap()...).Error() == err.Error() {
+			for _, inner := range joined.Unwrap() {
+				visit(inner)
+			}
+		} else if err != nil && !seen[err.Error()] {
+			seen[err.Error()] = true
+			each = append(each, err)
+		}
+	}
+	visit(err)
+	return each
+}

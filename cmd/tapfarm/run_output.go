@@ -1,0 +1,97 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/report"
+	"tapfarm/internal/result"
+	"tapfarm/internal/testrun"
+)
+
+// runOutput is how a run is shown, wherever it ran.
+type runOutput struct {
+	json, quiet, verbose bool
+	reporters, failOn    []string
+	files                report.Files
+	shown                bool
+}
+
+func (o *runOutput) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&o.json, "json", false, "print the result as JSON, and progress on standard error")
+	flags.StringVar(&o.files.JUnit, "junit-output", "", "write JUnit XML to this `file`")
+	flags.StringVar(&o.files.Screenshots, "screenshot-dir", "", "copy the run's screenshots to this `folder`")
+	flags.StringSliceVar(&o.reporters, "reporter", nil, "console, json or junit (to junit.xml unless --junit-output says)")
+	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit 1 for these `verdicts` too: healed, flaky, skipped")
+	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only failures and the summary")
+	flags.BoolVarP(&o.verbose, "verbose", "v", false, "show the rung that resolved every step")
+}
+
+func (o *runOutput) check() (err error) {
+	for _, reporter := range o.reporters {
+		err = errors.Join(err, oneOf("--reporter", reporter, "console", "json", "junit", "dashboard"))
+	}
+	for _, verdict := range o.failOn {
+		err = errors.Join(err, oneOf("--fail-on", verdict, "healed", "flaky", "skipped", "failed"))
+	}
+	o.json = o.json || slices.Contains(o.reporters, "json")
+	if slices.Contains(o.reporters, "junit") && o.files.JUnit == "" {
+		o.files.JUnit = "junit.xml"
+	}
+	return err
+}
+
+// show follows a run to its end, writes its reports, and returns its exit code.
+func (o *runOutput) show(cmd *cobra.Command, start func(events func(result.Event)) (*result.Run, error)) error {
+	out := cmd.OutOrStdout()
+	if o.json {
+		out = cmd.ErrOrStderr()
+	}
+	console := newConsole(out, o.quiet, o.verbose)
+	run, err := start(console.Event)
+	if run == nil {
+		return err
+	}
+	console.Summary(run)
+	if o.shown = true; o.json {
+		err = errors.Join(err, printJSON(cmd.OutOrStdout(), run))
+	}
+	if err = errors.Join(err, o.files.Write(run)); err != nil {
+		return err
+	}
+	var failOn []result.Verdict
+	for _, verdict := range o.failOn {
+		failOn = append(failOn, result.Verdict(verdict))
+	}
+	if run.Verdict == result.Skipped {
+		return fault.Refused("every test was skipped, so nothing ran").Remedy("Check --platform against the tests' targets.")
+	}
+	if code := run.ExitCode(failOn...); code != 0 {
+		return exitCode(code)
+	}
+	return nil
+}
+
+// refused keeps the promise that --json prints a result, also for a run that never started.
+func (o *runOutput) refused(cmd *cobra.Command, err error) error {
+	if err != nil && o.json && !o.shown {
+		return errors.Join(err, printJSON(cmd.OutOrStdout(), testrun.Refusal(err)))
+	}
+	return err
+}
+
+func newConsole(out io.Writer, quiet, verbose bool) *report.Console {
+	options := report.ConsoleOptions{Quiet: quiet, Verbose: verbose}
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && !inCI() && os.Getenv("TERM") != "dumb" {
+		options.Width, _, _ = term.GetSize(int(file.Fd()))
+		options.Color = os.Getenv("NO_COLOR") == ""
+	}
+	return report.NewConsole(out, options)
+}

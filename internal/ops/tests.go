@@ -1,0 +1,36 @@
+package ops
+
+import (
+	"tapfarm/internal/project"
+	"tapfarm/internal/testrun"
+)
+
+// ListedTest is a test as lists show it.
+type ListedTest struct {
+	ID    string   `json:"id"`
+	Name  string   `json:"name"`
+	File  string   `json:"file"`
+	Tags  []string `json:"tags"`
+	Steps []string `json:"steps"`
+}
+
+// ListTests is the tests that Run would run, after the same checks. It touches no device.
+func (w *Workspace) ListTests(request testrun.Request) ([]ListedTest, error) {
+	run, err := testrun.Prepare(w.setting(nil), request)
+	if err != nil {
+		return nil, err
+	}
+	listed := []ListedTest{}
+	for _, test := range run.Tests() {
+		listed = append(listed, listTest(test))
+	}
+	return listed, nil
+}
+
+func listTest(test *project.Test) ListedTest {
+	listed := ListedTest{ID: test.ID, Name: test.Name, File: test.File, Tags: append([]string{}, test.Tags...), Steps: []string{}}
+	for _, step := range test.Steps {
+		listed.Steps = append(listed.Steps, step.Text)
+	}
+	return listed
+}

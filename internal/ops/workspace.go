@@ -1,0 +1,55 @@
+// Package ops is what a user can ask for, written once for the command line, the dashboard, MCP and farm agents.
+package ops
+
+import (
+	"context"
+	"os"
+
+	"tapfarm/internal/fleet"
+	"tapfarm/internal/history"
+	"tapfarm/internal/project"
+	"tapfarm/internal/result"
+	"tapfarm/internal/secrets"
+	"tapfarm/internal/testrun"
+)
+
+// Workspace is a project as its files were when it was opened, with its secrets.
+// A front end that runs for long opens it anew for each request.
+type Workspace struct {
+	Project *project.Project
+	Secrets *secrets.Store
+	// Fleet keeps browsers and phones warm between runs. With nil, each run starts and stops its own.
+	Fleet *fleet.Fleet
+}
+
+// Open loads the project that options name, with secrets from its file and this process's environment.
+func Open(options project.Options) (*Workspace, error) {
+	loaded, err := project.Load(options)
+	if err != nil {
+		return nil, err
+	}
+	store, err := loaded.Secrets(os.Getenv)
+	return &Workspace{Project: loaded, Secrets: store}, err
+}
+
+// History is the project's runs.
+func (w *Workspace) History() history.Store { return history.Open(w.Project.StateDir()) }
+
+func (w *Workspace) setting(events func(result.Event)) testrun.Setting {
+	return testrun.Setting{Project: w.Project, Secrets: w.Secrets, Fleet: w.Fleet, Events: events}
+}
+
+// Run runs tests, telling events (which may be nil) of its progress. The result is
+// nil only if the run was refused; after an interruption there is a result and an error.
+func (w *Workspace) Run(ctx context.Context, request testrun.Request, events func(result.Event)) (*result.Run, error) {
+	run, err := testrun.Prepare(w.setting(events), request)
+	if err != nil {
+		return nil, err
+	}
+	return run.Execute(ctx)
+}
+
+// OpenLive opens a target outside any test, to observe it and try steps. The caller must Close it.
+func (w *Workspace) OpenLive(ctx context.Context, request testrun.Request, events func(result.Event)) (*testrun.Live, error) {
+	return testrun.Open(ctx, w.setting(events), request)
+}

@@ -1,0 +1,75 @@
+package testrun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"tapfarm/internal/phone"
+	"tapfarm/internal/project"
+	"tapfarm/web"
+)
+
+func (r *Run) authStore() (web.AuthStore, error) {
+	dir, err := r.Project.Path(r.Project.Config.Services.AuthState.Dir)
+	return web.AuthStore{Dir: dir}, err
+}
+
+// savedLogin is the login that a page starts with, or nil.
+func (s *stage) savedLogin(use project.AuthState) (*web.AuthState, error) {
+	if use.Name == "" || !use.Load {
+		return nil, nil
+	}
+	store, err := s.authStore()
+	if err != nil {
+		return nil, err
+	}
+	state, err := store.Load(use.Name)
+	if use.Capture && errors.Is(err, web.ErrNoAuthState) {
+		return nil, nil // this test is the one that makes it
+	}
+	return state, err
+}
+
+// saveLogin keeps the login of a test that passed, if it asks for that.
+func (a *attempt) saveLogin(ctx context.Context) error {
+	use := a.test.Use.AuthState
+	saver, ok := a.driver.(web.AuthSaver)
+	if use.Name == "" || !use.Capture || !ok {
+		return nil
+	}
+	store, err := a.authStore()
+	if err != nil {
+		return err
+	}
+	state, err := saver.AuthState(ctx)
+	if err != nil {
+		return err
+	}
+	return store.Save(use.Name, state)
+}
+
+// logInOnPhone runs use.mobile.login once per phone and account, and again whenever the app was reset.
+func (a *attempt) logInOnPhone(ctx context.Context) error {
+	file := a.job.use().Mobile.Login
+	if file == "" || !onPhone(a.seat.Platform) {
+		return nil
+	}
+	note := fmt.Sprint("login ", a.Project.Root, file, a.job.target.Name, a.account)
+	if a.seat.Notes[note] && !phone.WasReset(a.driver) {
+		return nil
+	}
+	flows, err := a.Project.LoadTest(file)
+	if err != nil {
+		return err
+	}
+	clear(a.seat.Notes) // whoever was logged in no longer is
+	flow := a.newScript(flows[0])
+	if err := flow.run(ctx); err != nil {
+		// The failed login's steps are the ones that explain this test's result.
+		a.record.Steps = append(flow.records, a.record.Steps...)
+		return err
+	}
+	a.seat.Notes[note] = true
+	return nil
+}
