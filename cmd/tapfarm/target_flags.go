@@ -12,7 +12,9 @@ import (
 	"tapfarm/internal/testrun"
 )
 
-func projectOptions(cmd *cobra.Command) project.Options { return project.Options{Config: configFlag(cmd)} }
+func projectOptions(cmd *cobra.Command) project.Options {
+	return project.Options{Config: configFlag(cmd)}
+}
 
 func openWorkspace(cmd *cobra.Command) (*ops.Workspace, error) { return ops.Open(projectOptions(cmd)) }
 

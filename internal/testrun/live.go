@@ -159,4 +159,3 @@ func (r *Run) maskError(err error) error {
 	}
 	return maskedError{err, r.Secrets.Masker().Mask(err.Error())}
 }
-

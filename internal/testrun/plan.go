@@ -28,7 +28,7 @@ type job struct {
 
 	losses int
 	// lost is the record of the attempt that last lost its device.
-	lost *result.Test
+	lost    *result.Test
 	results []result.Test
 }
 

@@ -35,7 +35,7 @@ type Run struct {
 	guard   project.Guard
 	jobs    []*job
 	history history.Store
-	hooks *hooks.Runner
+	hooks   *hooks.Runner
 
 	mu      sync.Mutex
 	record  *result.Run
@@ -53,7 +53,7 @@ func Prepare(setting Setting, request Request) (*Run, error) {
 		Setting: setting, request: request, folders: map[string]int{},
 		guard:   setting.Project.Guard(request.Variables).And(request.Guard),
 		history: history.Open(setting.Project.StateDir()),
-		hooks: hooks.New(hooks.Options{Sandbox: setting.Project.Config.Services.Hooks, Secrets: setting.Secrets}),
+		hooks:   hooks.New(hooks.Options{Sandbox: setting.Project.Config.Services.Hooks, Secrets: setting.Secrets}),
 		record:  &result.Run{Version: result.Version, Tests: []result.Test{}, Warnings: []string{}},
 	}
 	units, err := request.Units, error(nil)
