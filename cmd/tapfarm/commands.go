@@ -17,6 +17,9 @@ func addCommands(root *cobra.Command) {
 		setup   = "Devices and setup"
 		farm    = "Farm"
 	)
+	add(tests, initCommand())
+	add(tests, runCommand())
+	add(tests, inspectCommand())
 	add(setup, devicesCommand())
 	add(setup, doctorCommand())
 	add(setup, installMobileDriversCommand())

@@ -42,7 +42,7 @@ func (t *targetFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&t.headless, "headless", false, "hide the browser, whatever the config says")
 	flags.BoolVar(&t.noHeadless, "no-headless", false, "show the browser")
 	flags.BoolVar(&t.noHeadless, "headed", false, "the same as --no-headless")
-	flags.StringArrayVar(&t.variables, "var", nil, "set {{env:NAME}}, as `NAME=VALUE`; may be repeated")
+	flags.StringArrayVar(&t.variables, "var", nil, variablesHelp)
 	_ = cmd.RegisterFlagCompletionFunc("platform", cobra.FixedCompletions([]string{"android", "ios", "web"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -53,15 +53,23 @@ func (t *targetFlags) read(cmd *cobra.Command) (testrun.Request, error) {
 	if t.noHeadless || cmd.Flags().Changed("headless") {
 		request.Headless = new(t.headless && !t.noHeadless)
 	}
-	request.Variables = map[string]string{}
-	for _, pair := range t.variables {
+	var err error
+	request.Variables, err = parseVariables(t.variables)
+	return request, err
+}
+
+const variablesHelp = "set {{env:NAME}}, as `NAME=VALUE`; may be repeated"
+
+func parseVariables(pairs []string) (map[string]string, error) {
+	variables := map[string]string{}
+	for _, pair := range pairs {
 		name, value, found := strings.Cut(pair, "=")
 		if !found || name == "" {
-			return request, fault.Refused("--var %s has no name and value", pair).Remedy("Write it as --var NAME=VALUE.")
+			return nil, fault.Refused("--var %s has no name and value", pair).Remedy("Write it as --var NAME=VALUE.")
 		}
-		request.Variables[name] = value
+		variables[name] = value
 	}
-	return request, nil
+	return variables, nil
 }
 
 // inCI goes by CI, which most servers set, and by the marks of those that do not.

@@ -162,11 +162,11 @@ func (c *Console) Summary(run *result.Run) {
 // Failure is the account of a failed test: where, what, and where its evidence lies under dir.
 func Failure(test *result.Test, dir string) string {
 	step := test.FailedStep()
-	title := test.File + "  " + test.Name
+	title := oneLine(test.File) + "  " + oneLine(test.Name)
 	if step != nil {
-		title = fmt.Sprintf("%s:%d  %s", cmp.Or(step.File, test.File), step.Line, step.Text)
+		title = fmt.Sprintf("%s:%d  %s", oneLine(cmp.Or(step.File, test.File)), step.Line, oneLine(step.Text))
 	}
-	lines := []string{marks[test.Verdict] + " " + oneLine(title) + "    " + place(test), indent(test.Error)}
+	lines := []string{marks[test.Verdict] + " " + title + "    " + place(test), indent(test.Error)}
 	if test.Hint != "" {
 		lines = append(lines, indent(test.Hint))
 	}

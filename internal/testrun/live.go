@@ -26,10 +26,13 @@ type Live struct {
 	ownFleet bool
 }
 
-// Open opens what the request's target, platform and device say. The caller must Close it.
+// Open opens what the request's target, platform and device say. Given a phone and no
+// target, it leaves the screen as it is. The caller must Close it.
 func Open(ctx context.Context, setting Setting, request Request) (_ *Live, err error) {
 	test := &project.Test{ID: "live", Name: "live", File: "the command", Use: setting.Project.Config.Use}
 	request.Units, request.AllDevices = []project.Unit{{Tests: []*project.Test{test}}}, false
+	request.screenAsItIs = request.Override == project.Override{} && len(setting.Project.Config.Registry.Targets) == 0 &&
+		(onPhone(request.Platform) || request.Platform == "" && request.Device.ID != "")
 	r, err := Prepare(setting, request)
 	if err != nil {
 		return nil, err

@@ -53,7 +53,7 @@ func (r *Run) plan(unit project.Unit) ([]*job, error) {
 	}
 	first := unit.Tests[0]
 	target, err := r.Project.Target(first, r.request.Override)
-	if err != nil {
+	if err != nil && !r.request.screenAsItIs {
 		return nil, err
 	}
 	base := job{Unit: unit, target: target}
@@ -70,7 +70,7 @@ func (r *Run) plan(unit project.Unit) ([]*job, error) {
 	add := func(platforms ...screen.Platform) {
 		next := base
 		next.platforms = platforms
-		if !target.RunsOn(platforms[0]) {
+		if !target.RunsOn(platforms[0]) && !r.request.screenAsItIs {
 			next.skip = fmt.Sprintf("its target has nothing to open on %s", platforms[0])
 		}
 		jobs = append(jobs, &next)
@@ -96,7 +96,7 @@ func (r *Run) plan(unit project.Unit) ([]*job, error) {
 func phonesOf(target project.Target) []screen.Platform {
 	phones := slices.DeleteFunc([]screen.Platform{screen.Android, screen.IOS}, func(p screen.Platform) bool { return !target.RunsOn(p) })
 	if len(phones) == 0 {
-		return []screen.Platform{screen.Android}
+		return []screen.Platform{screen.Android, screen.IOS}
 	}
 	return phones
 }

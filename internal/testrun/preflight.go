@@ -2,7 +2,6 @@ package testrun
 
 import (
 	"tapfarm/internal/project"
-	"tapfarm/planner"
 )
 
 // preflight refuses a job that would touch production or use a value that nothing sets.
@@ -17,5 +16,5 @@ func (r *Run) preflight(j *job) error {
 			return err
 		}
 	}
-	return r.Project.Check(j.Unit, r.request.Variables, r.Secrets, func(text string) []string { return planner.Validate(text).Sets })
+	return r.Project.Check(j.Unit, r.request.Variables, r.Secrets, nil)
 }

@@ -55,6 +55,9 @@ type Request struct {
 	Record    bool
 	// Guard refuses places besides those that the project's own guard does.
 	Guard project.Guard `json:"-"`
+
+	// screenAsItIs opens nothing: the phone is taken with whatever it shows.
+	screenAsItIs bool
 }
 
 func (r *Request) check() error {

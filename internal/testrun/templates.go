@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,14 +53,34 @@ func (s *script) runInline(ctx context.Context, text string) (string, error) {
 			s.session.Disturb()
 			return "", err
 		case project.RunJS:
-			return s.runScript(ctx, template, strings.TrimSpace(text) == template.Written)
+			return s.runScript(ctx, template, tidy(text) == template.Written)
 		}
 		return template.Written, nil
 	})
-	if strings.Trim(text, " \t\n.,;") == "" {
-		text = ""
-	}
-	return strings.TrimSpace(text), err
+	return tidy(text), err
+}
+
+// PlannedText is a step as the planner will get it, without running its hooks and scripts.
+func PlannedText(text string) string {
+	planned, _ := project.Replace(text, func(template project.Template) (string, error) {
+		switch {
+		case template.Kind == project.RunHook, template.Kind == project.RunJS && tidy(text) == template.Written:
+			return "", nil
+		case template.Kind == project.RunJS:
+			return "{{env:" + scriptVariable + "}}", nil
+		}
+		return template.Written, nil
+	})
+	return tidy(planned)
+}
+
+const scriptVariable = "RUNJS"
+
+// leftByAHook is what remains of a clause such as "Run {{runHook:…}} and then".
+var leftByAHook = regexp.MustCompile(`(?i)^(?:(?:run|execute|call)(?:\s+(?:the\s+)?hook)?\s*(?:$|[,.;]|\s(?:and|then)\b))?(?:[\s,.;]|(?:and|then)\b)*`)
+
+func tidy(text string) string {
+	return strings.TrimSpace(leftByAHook.ReplaceAllString(strings.TrimSpace(text), ""))
 }
 
 // runScript puts a script's result in a variable, so that the planner never reads it as grammar.
@@ -77,7 +98,7 @@ func (s *script) runScript(ctx context.Context, template project.Template, alone
 		return "", err
 	}
 	s.scripted++
-	name := fmt.Sprint("RUNJS_", s.scripted)
+	name := fmt.Sprint(scriptVariable, s.scripted)
 	s.variables[name] = s.Secrets.Masker().Mask(value)
 	return "{{env:" + name + "}}", err
 }
