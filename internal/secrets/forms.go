@@ -39,7 +39,8 @@ var namedEscapes = map[rune][]string{
 func formsOf(mask, value string) []*form {
 	// The mask is a form of itself, so that masking twice changes nothing.
 	forms := []*form{{pieces: [][]string{{mask}}, mask: mask}, {pieces: spell(value, nil), mask: mask}}
-	if trimmed := strings.TrimSpace(value); trimmed != value && trimmed != "" {
+	// A screen collapses white space.
+	if trimmed := strings.Join(strings.Fields(value), " "); trimmed != value && trimmed != "" {
 		forms = append(forms, &form{pieces: spell(trimmed, nil), mask: mask})
 	}
 	urlSafe := map[rune]string{'+': "-", '/': "_"}
