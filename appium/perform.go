@@ -35,6 +35,9 @@ func (d *Driver) perform(ctx context.Context, action screen.Action) error {
 	case screen.Type:
 		return d.typeText(webdriver.Sensitive(ctx), a.Field, a.Text)
 	case screen.Clear:
+		if a.Field == nil {
+			return unsupported("clear", "no field is named")
+		}
 		return d.system.replaceText(ctx, a.Field, "")
 	case screen.Select:
 		return d.choose(ctx, a)

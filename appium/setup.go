@@ -32,6 +32,8 @@ func setupOf(target Target) setup {
 	if target.Platform == screen.IOS {
 		s = iosSetup(target)
 	}
+	// The focused element then comes with its bounds, which show that it is the one that was tapped.
+	s.settings["shouldUseCompactResponses"], s.settings["elementResponseAttributes"] = false, "rect"
 	s.capabilities["appium:newCommandTimeout"] = cloudIdleLimit
 	if target.Device != "" {
 		s.capabilities["appium:newCommandTimeout"] = localIdleLimit
@@ -59,9 +61,6 @@ func androidSetup() setup {
 			"enableMultiWindows":          true, // the keyboard and pop-ups
 			"enableNotificationListener":  true, // toasts
 			"shutdownOnPowerDisconnect":   false,
-			// The focused element then comes with its bounds, which show that it is the one that was tapped.
-			"shouldUseCompactResponses": false,
-			"elementResponseAttributes": "rect",
 		},
 	}
 }

@@ -19,17 +19,10 @@ func (d *Driver) typeText(ctx context.Context, field *screen.Element, text strin
 		return d.system.pressKeys(ctx, text)
 	}
 	if boxes := codeBoxes(field, text); boxes != nil {
-		return d.typeCode(ctx, boxes[0], text)
+		return d.typeCode(ctx, boxes, text)
 	}
-	if field.Role != screen.RoleField || field.Reach == screen.Hidden {
-		return d.typeCode(ctx, field, text)
-	}
+	// field may be boxes that are drawn over a hidden field, which takes the focus when they are tapped.
 	return d.system.replaceText(ctx, field, text)
-}
-
-// typeCode types into boxes that pass the focus along, or that are drawn over a hidden field.
-func (d *Driver) typeCode(ctx context.Context, first *screen.Element, code string) error {
-	return d.withFocused(ctx, first, func(string) error { return d.system.pressKeys(ctx, code) })
 }
 
 func (d *Driver) focus(ctx context.Context, field *screen.Element) error {
@@ -53,7 +46,7 @@ func (d *Driver) withFocused(ctx context.Context, field *screen.Element, use fun
 		var active webdriver.Element
 		err := d.remote.Get(ctx, "/element/active", &active)
 		if err == nil {
-			if stayedBehind(active, field) {
+			if d.stayedBehind(active, field) {
 				return false, nil
 			}
 			err = use(active.ID)
@@ -69,15 +62,18 @@ func (d *Driver) withFocused(ctx context.Context, field *screen.Element, use fun
 	return err
 }
 
-// stayedBehind reports whether active is still the other field that had the focus before the tap.
-func stayedBehind(active webdriver.Element, field *screen.Element) bool {
+// stayedBehind reports whether active is still another field that had the focus before the tap.
+func (d *Driver) stayedBehind(active webdriver.Element, field *screen.Element) bool {
+	const hiddenSize = 4
 	r := active.Rect
-	if r == nil {
+	if r == nil || min(r.Width, r.Height) <= hiddenSize {
 		return false
 	}
 	bounds := screen.Rect{Left: int(r.X), Top: int(r.Y), Right: int(r.X + r.Width), Bottom: int(r.Y + r.Height)}
-	return bounds != field.Bounds && slices.ContainsFunc(everything(field), func(e *screen.Element) bool {
-		return e.Focused && e.Role == screen.RoleField && e.Bounds == bounds
+	// iOS's source does not say which field has the focus, but its keyboard shows that one has.
+	anyMight := d.last != nil && d.last.Platform == screen.IOS && !d.last.Keyboard.Empty()
+	return !field.Bounds.Contains(bounds.Center()) && slices.ContainsFunc(everything(field), func(e *screen.Element) bool {
+		return e.Role == screen.RoleField && e.Bounds == bounds && (e.Focused || anyMight)
 	})
 }
 

@@ -55,6 +55,34 @@ func aCodeGoesIntoItsBoxes(t *testing.T, g *gym) {
 	u := g.start(t, phone.App{})
 	u.do(screen.Type{Field: u.find("Code"), Text: "4711"})
 	u.find("Code 4711")
+	u.do(screen.Type{Field: u.find("Code"), Text: "0815"})
+	u.find("Code 0815")
+
+	u.do(screen.Open{URL: "gym://awkward.html"})
+	for _, pin := range []string{"1234", "9876"} { // the second time, the hidden field has the focus already
+		u.do(screen.Type{Field: u.find("Enter PIN"), Text: pin})
+		u.find("PIN " + pin)
+	}
+}
+
+func textWaitsForTheFocusAndNeverLandsElsewhere(t *testing.T, g *gym) {
+	u := g.start(t, phone.App{URL: "gym://awkward.html"})
+	u.do(screen.Type{Field: u.find("First"), Text: "one"})
+	u.do(screen.Type{Field: u.find("Slow"), Text: "two"})
+	if err := u.Perform(t.Context(), screen.Type{Field: u.find("Deaf"), Text: "three"}); err == nil || !strings.Contains(err.Error(), "focus") {
+		t.Errorf("a field that takes no focus gave %v", err)
+	}
+	if s := u.look(); titled(s, "First").Value != "one" || titled(s, "Slow").Value != "two" {
+		t.Errorf("the fields hold:\n%s", s)
+	}
+}
+
+func anEmptyWebViewIsSaidToBeWhy(t *testing.T, g *gym) {
+	u := g.start(t, phone.App{URL: "gym://awkward.html"})
+	u.find("First")
+	if gap := u.look().Incomplete; !strings.Contains(gap, "WebView") {
+		t.Errorf("the screen is incomplete because %q", gap)
+	}
 }
 
 func hidingTheKeyboardNeverGoesBack(t *testing.T, g *gym) {

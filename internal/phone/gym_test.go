@@ -25,6 +25,7 @@ type scenario func(*testing.T, *gym)
 // The scenarios share one warm session, as the tests of a run do.
 var scenarios = []scenario{
 	aTapIsOneRequest, typingReplacesExactlyInThreeRequests, passwordsAreReplacedAndStayOutOfAppiumsLog, aCodeGoesIntoItsBoxes,
+	textWaitsForTheFocusAndNeverLandsElsewhere, anEmptyWebViewIsSaidToBeWhy,
 	hidingTheKeyboardNeverGoesBack, scrollingKeepsOffTheKeyboardAndFollowsRotation, slidersTakeAPercentage,
 	linksReachTheAppAsText, theClipboardAndTheThemeAreSet, whatAPhoneCannotDoFailsByName,
 	someonesOwnDataIsKeptUnlessAsked, aMissingAppIsNamed, leavingTheAppIsNoCrash, aCrashIsReportedAsOne,
@@ -33,10 +34,19 @@ var scenarios = []scenario{
 
 func TestAndroid(t *testing.T) {
 	t.Parallel()
-	rig := testrig.Android(t, serveGym(t))
+	site := serveGym(t)
+	rig := testrig.Android(t, site)
 	g := openGym(t, rig.Env, devices.Android, rig.Phones[0].Phone)
+	g.site = site
+	// The simulated phone has no radios and no position, so it only takes note of these.
+	for _, command := range []string{"am start-foreground-service", "am stopservice", "cmd -w wifi", "cmd phone data"} {
+		rig.Phones[0].Override(command, testrig.Answer{})
+	}
+	for _, setting := range []string{"wifi_on", "mobile_data"} {
+		rig.Phones[0].Override("settings get global "+setting, testrig.Answer{Output: "1\n"})
+	}
 	g.run(t, scenarios...)
-	g.run(t, aToastBelongsToItsOwnTest)
+	g.run(t, aToastBelongsToItsOwnTest, aURLAloneOpensInTheBrowser, anInstalledAppIsResetAndPrepared, theDeviceIsChangedForOneTest)
 	t.Run("aLostDeviceIsToldAndItsSessionReplaced", func(t *testing.T) {
 		survivesLoss(t, g, g.Unplug, func() { rig.Phones[0].Replug(t) })
 	})
@@ -46,6 +56,7 @@ func TestAndroid(t *testing.T) {
 type gym struct {
 	*handset.Phone
 	platform string
+	site     string
 	session  *phone.Session
 	log      *logBuffer
 }

@@ -10,17 +10,13 @@ import (
 	"testing"
 
 	"tapfarm/devices"
-	"tapfarm/internal/base/toolbox"
 	"tapfarm/internal/phone"
 	"tapfarm/planner/screen"
 )
 
 func TestHardware(t *testing.T) {
 	t.Run(devices.Android, func(t *testing.T) {
-		demos := toolbox.Bundle{Name: "apidemos", Packages: []string{"android-apidemos@5.0.0"}}
-		must(t, demos.Install(t.Context(), os.Stderr))
-		apk := demos.Path("android-apidemos", "apks", "ApiDemos-debug.apk")
-		session := attached(t, devices.Android)
+		apk, session := apiDemos(t), attached(t, devices.Android)
 
 		u := start(t, session, phone.App{Path: apk, Activity: ".view.Controls1", State: phone.Reset})
 		u.do(screen.Type{Field: u.find("hint text"), Text: unicodeText})
