@@ -106,7 +106,7 @@ func (a android) perform(ctx context.Context, action screen.Action) error {
 		return a.withFocused(ctx, act.Field, func(string) error { return a.press(ctx, "Paste") })
 	case screen.SetLocation:
 		if !a.session.target.Virtual { // an emulator's position is set, not mocked
-			a.remember("location", func(ctx context.Context) error { return a.mobile(ctx, "resetGeolocation", nil) })
+			a.remember("location", a.stopMockLocation)
 		}
 		return a.mobile(ctx, "setGeolocation", object{"latitude": act.Latitude, "longitude": act.Longitude})
 	case screen.SetDarkMode:
@@ -117,6 +117,11 @@ func (a android) perform(ctx context.Context, action screen.Action) error {
 		return unsupported(inWords(action), "tapfarm has no adb connection to this device; use a capability or a mobile: command")
 	}
 	return browserOnly(action)
+}
+
+// stopMockLocation ends the helper app's service itself: the driver's resetGeolocation does nothing.
+func (a android) stopMockLocation(ctx context.Context) error {
+	return a.mobile(ctx, "stopService", object{"component": "io.appium.settings/.LocationService"})
 }
 
 func clipboard(text string) object {

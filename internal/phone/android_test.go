@@ -8,6 +8,7 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/toolbox"
 	"tapfarm/internal/phone"
+	"tapfarm/internal/testrig"
 	"tapfarm/planner/screen"
 )
 
@@ -46,7 +47,16 @@ func anInstalledAppIsResetAndPrepared(t *testing.T, g *gym) {
 	}
 }
 
-func theDeviceIsChangedForOneTest(t *testing.T, g *gym) {
+func theDeviceIsChangedForOneTest(t *testing.T, g *gym, device *testrig.AndroidPhone) {
+	// The simulated phone has no radios and no position, so it only takes note of these.
+	for _, command := range []string{"am start-foreground-service", "am stop-service", "cmd -w wifi", "cmd phone data"} {
+		device.Override(command, testrig.Answer{})
+	}
+	radios := func(on string) {
+		device.Override("settings get global wifi_on", testrig.Answer{Output: on})
+		device.Override("settings get global mobile_data", testrig.Answer{Output: on})
+	}
+	radios("1")
 	asked := func(commands ...string) {
 		t.Helper()
 		requests := strings.Join(g.Stats().Requests, "\n")
@@ -63,6 +73,7 @@ func theDeviceIsChangedForOneTest(t *testing.T, g *gym) {
 	u.do(screen.SetLocation{Latitude: 52.52, Longitude: 13.4})
 	u.do(screen.SetNetwork{Offline: true})
 	asked("de-DE", "52.52", "disable")
+	radios("0")
 	u.close()
-	asked("set-app-locales", "stopservice", "enable")
+	asked("set-app-locales", "stop-service", "enable")
 }

@@ -38,15 +38,9 @@ func TestAndroid(t *testing.T) {
 	rig := testrig.Android(t, site)
 	g := openGym(t, rig.Env, devices.Android, rig.Phones[0].Phone)
 	g.site = site
-	// The simulated phone has no radios and no position, so it only takes note of these.
-	for _, command := range []string{"am start-foreground-service", "am stopservice", "cmd -w wifi", "cmd phone data"} {
-		rig.Phones[0].Override(command, testrig.Answer{})
-	}
-	for _, setting := range []string{"wifi_on", "mobile_data"} {
-		rig.Phones[0].Override("settings get global "+setting, testrig.Answer{Output: "1\n"})
-	}
 	g.run(t, scenarios...)
-	g.run(t, aToastBelongsToItsOwnTest, aURLAloneOpensInTheBrowser, anInstalledAppIsResetAndPrepared, theDeviceIsChangedForOneTest)
+	g.run(t, aToastBelongsToItsOwnTest, aURLAloneOpensInTheBrowser, anInstalledAppIsResetAndPrepared)
+	t.Run("theDeviceIsChangedForOneTest", func(t *testing.T) { theDeviceIsChangedForOneTest(t, g, rig.Phones[0]) })
 	t.Run("aLostDeviceIsToldAndItsSessionReplaced", func(t *testing.T) {
 		survivesLoss(t, g, g.Unplug, func() { rig.Phones[0].Replug(t) })
 	})
