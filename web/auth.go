@@ -105,24 +105,24 @@ func (d *driver) readSessions(s *AuthState) error {
 	return nil
 }
 
-func (s *AuthState) storageState() *playwright.OptionalStorageState {
-	state := &playwright.OptionalStorageState{}
+func (s *AuthState) restore(d *driver) error {
+	cookies := []playwright.OptionalCookie{}
 	for _, c := range s.Cookies {
 		restored := playwright.OptionalCookie{Name: c.Name, Value: c.Value, Domain: &c.Domain, Path: &c.Path, Expires: &c.Expires, HttpOnly: &c.HTTPOnly, Secure: &c.Secure}
 		if c.SameSite != "" {
 			restored.SameSite = new(playwright.SameSiteAttribute(c.SameSite))
 		}
-		state.Cookies = append(state.Cookies, restored)
+		cookies = append(cookies, restored)
 	}
-	return state
+	if err := d.session.AddCookies(cookies); err != nil || len(s.Origins) == 0 {
+		return err
+	}
+	return s.restoreStorage(d, d.tabs.current())
 }
 
 // restoreStorage fills each origin's storage from an empty stand-in page, which
 // sends no request. An init script would fill it again after the test signs out.
 func (s *AuthState) restoreStorage(d *driver, page playwright.Page) error {
-	if len(s.Origins) == 0 {
-		return nil
-	}
 	err := page.Route("**/*", func(route playwright.Route) {
 		_ = route.Fulfill(playwright.RouteFulfillOptions{ContentType: new("text/html"), Body: "<!doctype html>"})
 	})

@@ -49,6 +49,7 @@ type Browser struct {
 	driver   *playwright.Playwright
 	browser  playwright.Browser
 	gate     gate
+	spare    spare
 	closing  sync.Once
 }
 
@@ -88,6 +89,7 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.spare.wanted = options.Headless && options.Remote == nil
 	if options.Remote != nil {
 		err = b.connect(ctx, *options.Remote)
 	} else {

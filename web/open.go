@@ -59,23 +59,43 @@ type driver struct {
 // Open shows options.URL in a fresh context, which shares no cookies or storage with others.
 // The driver is also a screen.Logger, Recorder, Scripter and Storage, an Auditor and an AuthSaver.
 func (b *Browser) Open(ctx context.Context, options PageOptions) (screen.Driver, error) {
-	options.NavigationTimeout = cmp.Or(options.NavigationTimeout, 30*time.Second)
-	d := &driver{owner: b, options: options}
 	settings, err := b.contextOptions(options)
 	if err != nil {
 		return nil, err
 	}
-	d.session, err = acquire(ctx, startTimeout, func() (playwright.BrowserContext, error) {
-		return b.browser.NewContext(settings)
-	}, func(late playwright.BrowserContext) { _ = late.Close() })
+	d, err := acquire(ctx, startTimeout, b.blankDriver(settings), func(late *driver) { _ = late.Close(ctx) })
 	if err != nil {
 		if ctx.Err() == nil && (errors.Is(err, playwright.ErrTargetClosed) || !b.Alive()) {
 			err = fmt.Errorf("%w: the browser has gone", screen.ErrDeviceLost)
 		}
 		return nil, brief(err)
 	}
+	d.options = options
+	d.options.NavigationTimeout = cmp.Or(options.NavigationTimeout, 30*time.Second)
 	if err := d.start(ctx); err != nil {
 		_ = d.Close(ctx)
+		return nil, err
+	}
+	b.prepareSpare(settings)
+	return d, nil
+}
+
+// newDriver makes a context with one blank tab.
+func (b *Browser) newDriver(settings playwright.BrowserNewContextOptions) (*driver, error) {
+	session, err := b.browser.NewContext(settings)
+	if err != nil {
+		return nil, err
+	}
+	d := &driver{owner: b, session: session}
+	d.tabs.watch(session, d.adopt)
+	d.dialogs.watch(session)
+	d.traffic.watch(session)
+	d.logs.watch(session)
+	if err = session.AddInitScript(playwright.Script{Content: &b.source}); err == nil {
+		_, err = session.NewPage()
+	}
+	if err != nil {
+		_ = session.Close()
 		return nil, err
 	}
 	return d, nil
@@ -99,9 +119,6 @@ func (b *Browser) contextOptions(page PageOptions) (playwright.BrowserNewContext
 	if page.Locale != "" {
 		options.Locale = &page.Locale
 	}
-	if page.AuthState != nil {
-		options.StorageState = page.AuthState.storageState()
-	}
 	return options, nil
 }
 
@@ -118,19 +135,13 @@ func (b *Browser) phone(model string) (*playwright.DeviceDescriptor, error) {
 }
 
 func (d *driver) start(ctx context.Context) error {
-	d.tabs.watch(d.session, d.adopt)
-	d.dialogs.watch(d.session)
-	d.traffic.watch(d.session)
-	d.logs.watch(d.session)
-	_, err := ask(ctx, d, startTimeout, func() (playwright.Page, error) {
-		if err := errors.Join(d.session.AddInitScript(playwright.Script{Content: &d.owner.source}), d.startGuard()); err != nil {
-			return nil, err
+	_, err := ask(ctx, d, startTimeout, func() (any, error) {
+		if d.options.AuthState != nil {
+			if err := d.options.AuthState.restore(d); err != nil {
+				return nil, err
+			}
 		}
-		page, err := d.session.NewPage()
-		if err == nil && d.options.AuthState != nil {
-			err = d.options.AuthState.restoreStorage(d, page)
-		}
-		return page, err
+		return nil, d.startGuard()
 	})
 	if err == nil && d.options.Record {
 		err = d.record(ctx)

@@ -2,6 +2,7 @@ package web
 
 import (
 	"maps"
+	"net/http"
 	"strings"
 	"sync"
 	"time"
@@ -9,8 +10,12 @@ import (
 	"github.com/mxschmitt/playwright-go"
 )
 
-// A request that is still open after this long is a stream or a long poll, not work to wait for.
-const longLived = 5 * time.Second
+// A request that is still open after this long is a stream or a long poll, not work to
+// wait for. One that writes seldom is, and its answer is what a test is most often about.
+const (
+	longLivedRead  = 5 * time.Second
+	longLivedWrite = 20 * time.Second
+)
 
 // traffic knows the requests in flight.
 type traffic struct {
@@ -23,6 +28,7 @@ type traffic struct {
 type flight struct {
 	frame      playwright.Frame
 	since      time.Time
+	patience   time.Duration
 	endpoint   string
 	navigation bool
 }
@@ -56,6 +62,9 @@ func (t *traffic) began(request playwright.Request) {
 	}
 	path, _, _ := strings.Cut(request.URL(), "?")
 	f := flight{frame: request.Frame(), since: time.Now(), endpoint: request.Method() + " " + path, navigation: request.IsNavigationRequest()}
+	if f.patience = longLivedWrite; request.Method() == http.MethodGet {
+		f.patience = longLivedRead
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if f.navigation || !t.polls[f.endpoint] {
@@ -66,7 +75,7 @@ func (t *traffic) began(request playwright.Request) {
 func (t *traffic) ended(request playwright.Request) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if f, ok := t.flights[request]; ok && request.Method() == "GET" && time.Since(f.since) > 2*longLived {
+	if f, ok := t.flights[request]; ok && time.Since(f.since) > 2*f.patience {
 		t.polls[f.endpoint] = true
 	}
 	delete(t.flights, request)
@@ -84,7 +93,7 @@ func (t *traffic) any(holds func(flight) bool) bool {
 }
 
 func (t *traffic) busy() bool {
-	return t.any(func(f flight) bool { return time.Since(f.since) < longLived })
+	return t.any(func(f flight) bool { return time.Since(f.since) < f.patience })
 }
 
 // navigating reports whether page is waiting for its next document.

@@ -2,7 +2,7 @@
 import { drawnText, givenName, showsWork, stateOf } from './describe.js';
 import { classesOf, focusedIn, refOf, tidy } from './dom.js';
 import { boxAt, isEmpty, moved, overlap, scrollExtent } from './geometry.js';
-import { coversOf, reachOf, spreadModals } from './reach.js';
+import { coversOf, reachesOf, spreadModals } from './reach.js';
 import { visit } from './tree.js';
 import { landmarkTags, namedByContent } from './vocabulary.js';
 import { departure } from './watch.js';
@@ -100,14 +100,7 @@ function survey(doc, at, request, reading) {
   reading.cut ||= walk.cut;
   /** @type {Scene} */
   const scene = { doc, viewport, blocked: at.blocked, items: walk.items };
-  /** @type {Map<Item, Reach>} */
-  const reaches = new Map();
-  /** @param {Item} item */
-  const test = item => {
-    if (matters(item)) reaches.set(item, reachOf(item, scene));
-    item.children.forEach(test);
-  };
-  roots.forEach(test);
+  const reaches = reachesOf(roots, matters, scene);
   spreadModals(reaches, scene);
   for (const { cover } of [...reaches.values()]) {
     if (cover && (reaches.get(cover)?.reach ?? 'hidden') === 'hidden') reaches.set(cover, { reach: '', box: cover.box });

@@ -89,7 +89,7 @@ function scrollsClear(item, cover, scene) {
 }
 
 /** @param {Item} item @param {Scene} scene @returns {Reach} */
-export function reachOf(item, scene) {
+function reachOf(item, scene) {
   if (item.onHover) return { reach: 'off screen', box: item.box };
   /** @type {Reach} */
   const hidden = { reach: 'hidden', box: item.box };
@@ -103,6 +103,28 @@ export function reachOf(item, scene) {
     if (through && (through.reach === '' || own.reach === 'hidden' && through.reach !== 'hidden')) return through;
   }
   return own;
+}
+
+/**
+ * Judges the wanted items. Hit tests are most of the cost of a read, so what is
+ * inside a link or button, and a mere container, take the answer from a neighbour.
+ * @param {Item[]} roots @param {(item: Item) => boolean} wanted @param {Scene} scene
+ */
+export function reachesOf(roots, wanted, scene) {
+  /** @type {Map<Item, Reach>} */
+  const reaches = new Map();
+  /** @param {Item} item @param {number[] | undefined} around the touch point of the control that it is part of @returns {number[] | undefined} a point in it that works no control */
+  const judge = (item, around) => {
+    const { box, control, role } = item, plain = !control && !item.transparent && isDrawn(item) && !isEmpty(overlap(box, item.area.shown));
+    const container = plain && !item.words && (role === 'group' || role === 'list');
+    if (wanted(item)) reaches.set(item, plain && around || container ? { reach: '', box, touch: around } : reachOf(item, scene));
+    const own = reaches.get(item), passed = !control ? around : role === 'link' || role === 'button' ? own?.touch : undefined;
+    const inner = item.children.map(child => judge(child, passed)).find(point => point && holds(box, point[0], point[1]));
+    if (own && container && !around) Object.assign(own, inner ? { touch: inner } : reachOf(item, scene));
+    return control ? undefined : own ? own.touch : inner;
+  };
+  roots.forEach(root => judge(root, undefined));
+  return reaches;
 }
 
 /**
