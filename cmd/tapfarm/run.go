@@ -84,7 +84,13 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 			explain(cmd.ErrOrStderr(), err)
 		})
 	}
-	return once(cmd.Context(), workspace)
+	err = once(cmd.Context(), workspace)
+	if !f.output.quiet {
+		if notice := workspace.UpdateNotice(cmd.Context()); notice != "" {
+			fmt.Fprintln(cmd.ErrOrStderr(), notice)
+		}
+	}
+	return err
 }
 
 func (f *runFlags) listTests(cmd *cobra.Command, workspace *ops.Workspace, request testrun.Request) error {

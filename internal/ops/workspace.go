@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 
+	"tapfarm/internal/accounts"
 	"tapfarm/internal/fleet"
 	"tapfarm/internal/history"
 	"tapfarm/internal/project"
@@ -20,6 +21,8 @@ type Workspace struct {
 	Secrets *secrets.Store
 	// Fleet keeps browsers and phones warm between runs. With nil, each run starts and stops its own.
 	Fleet *fleet.Fleet
+	// Accounts keeps two tests off one account. With nil, that holds on this machine.
+	Accounts accounts.Locker
 }
 
 // Open loads the project that options name, with secrets from its file and this process's environment.
@@ -36,7 +39,7 @@ func Open(options project.Options) (*Workspace, error) {
 func (w *Workspace) History() history.Store { return history.Open(w.Project.StateDir()) }
 
 func (w *Workspace) setting(events func(result.Event)) testrun.Setting {
-	return testrun.Setting{Project: w.Project, Secrets: w.Secrets, Fleet: w.Fleet, Events: events}
+	return testrun.Setting{Project: w.Project, Secrets: w.Secrets, Fleet: w.Fleet, Accounts: w.Accounts, Events: events}
 }
 
 // Run runs tests, telling events (which may be nil) of its progress. The result is

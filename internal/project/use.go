@@ -37,7 +37,7 @@ type Browser struct {
 	Headless bool     `yaml:"headless"`
 	Viewport Viewport `yaml:"viewport"`
 	Remote   string   `yaml:"remote" doc:"A name from registry.remotes."`
-	Phone    string   `yaml:"phone" doc:"The phone to emulate, such as Pixel 7."`
+	Phone    bool     `yaml:"phone" doc:"Emulates a phone: its size, touch and user agent."`
 	Locale   string   `yaml:"locale"`
 }
 

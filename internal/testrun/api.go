@@ -26,7 +26,10 @@ func (s *script) send(ctx context.Context, request project.Request, timeout time
 }
 
 func (s *script) exchange(ctx context.Context, request project.Request, timeout time.Duration) (map[string]string, error) {
-	request, err := fillAll(request, s.filler(s.variables))
+	variables, err := s.revealedVariables()
+	if err == nil {
+		request, err = fillAll(request, s.filler(variables))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -16,14 +16,13 @@ type attempt struct {
 	*stage
 	test      *project.Test
 	variables map[string]string
-	// account tells which account of a pool the test holds, if any.
-	account string
-	record  result.Test
-	folder  string // of its evidence, from the run's
+	record    result.Test
+	folder    string // of its evidence, from the run's
 }
 
 func (s *stage) newAttempt(test *project.Test, number int, inherited map[string]string) *attempt {
 	a := &attempt{stage: s, test: test, variables: s.Project.Variables(test, s.request.Variables), record: newRecord(s.job, test, s)}
+	maps.Copy(a.variables, s.leased[test.Use.Account])
 	maps.Copy(a.variables, inherited)
 	a.record.Attempts = number
 	return a

@@ -63,7 +63,7 @@ func (a *attempt) saveFailure(ctx context.Context, record *result.Step, index in
 	}
 	record.Target = nil // it belongs to an earlier screen
 	if data, extension, err := last.Save(); err == nil {
-		record.Screen = a.saveEvidence(index, extension, data)
+		record.Screen = a.saveEvidence(index, extension, a.keptScreen(data, extension))
 	}
 	if errors.Is(cause, screen.ErrDeviceLost) {
 		return
@@ -106,6 +106,7 @@ func (a *attempt) saveLog(ctx context.Context) {
 	var lines bytes.Buffer
 	for _, entry := range entries[min(a.logged, len(entries)):] {
 		if (entry.Source != screen.ConsoleLog || capture.Console) && (entry.Source != screen.NetworkLog || capture.Network) {
+			entry.Text, entry.URL = a.keptText(entry.Text), a.keptText(entry.URL)
 			_ = json.NewEncoder(&lines).Encode(entry)
 		}
 	}

@@ -22,9 +22,14 @@ func (r *Run) runJob(ctx context.Context, j *job, place fleet.Place) error {
 	}
 	j.results = nil
 	stage := &stage{Run: r, job: j, seat: seat}
-	if j.Suite != nil {
+	release, leaseErr := stage.leaseAccounts(ctx)
+	defer release()
+	switch {
+	case leaseErr != nil:
+		r.conclude(j, result.Error, leaseErr)
+	case j.Suite != nil:
 		err = stage.runSuite(ctx)
-	} else {
+	default:
 		err = stage.runTest(ctx, j.Tests[0], nil)
 	}
 	if err != nil {
@@ -48,6 +53,7 @@ func (r *Run) giveUp(j *job, reason error) {
 func (s *stage) runSuite(ctx context.Context) error {
 	suite := s.job.Suite
 	variables := s.Project.Variables(nil, s.request.Variables)
+	maps.Copy(variables, s.leased[suite.Use.Account])
 	outputs, err := s.runHooks(ctx, suite.Setup, variables)
 	maps.Copy(variables, outputs)
 	defer func() {

@@ -3,7 +3,6 @@ package testrun
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"tapfarm/internal/phone"
 	"tapfarm/internal/project"
@@ -28,6 +27,7 @@ func (s *stage) savedLogin(use project.AuthState) (*web.AuthState, error) {
 	if use.Capture && errors.Is(err, web.ErrNoAuthState) {
 		return nil, nil // this test is the one that makes it
 	}
+	s.hideLogin(state)
 	return state, err
 }
 
@@ -46,6 +46,7 @@ func (a *attempt) saveLogin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	a.hideLogin(state)
 	return store.Save(use.Name, state)
 }
 
@@ -55,7 +56,7 @@ func (a *attempt) logInOnPhone(ctx context.Context) error {
 	if file == "" || !onPhone(a.seat.Platform) {
 		return nil
 	}
-	note := fmt.Sprint("login ", a.Project.Root, file, a.job.target.Name, a.account)
+	note := a.loginNote(a.leased[a.test.Use.Account])
 	if a.seat.Notes[note] && !phone.WasReset(a.driver) {
 		return nil
 	}

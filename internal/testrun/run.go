@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"tapfarm/internal/accounts"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/fleet"
 	"tapfarm/internal/history"
@@ -16,6 +17,7 @@ import (
 	"tapfarm/internal/project"
 	"tapfarm/internal/result"
 	"tapfarm/internal/secrets"
+	"tapfarm/internal/usage"
 )
 
 // Setting is what a run happens in.
@@ -24,6 +26,8 @@ type Setting struct {
 	Secrets *secrets.Store
 	// Fleet keeps drivers warm between runs. With nil, the run has one of its own.
 	Fleet *fleet.Fleet
+	// Accounts keeps two tests off one account. With nil, that holds on this machine.
+	Accounts accounts.Locker
 	// Events hears of progress, one event at a time. It may be nil.
 	Events func(result.Event)
 }
@@ -33,6 +37,7 @@ type Run struct {
 	Setting
 	request Request
 	guard   project.Guard
+	kept    *secrets.Masker // for what is stored
 	jobs    []*job
 	history history.Store
 	hooks   *hooks.Runner
@@ -52,6 +57,7 @@ func Prepare(setting Setting, request Request) (*Run, error) {
 	r := &Run{
 		Setting: setting, request: request, folders: map[string]int{},
 		guard:   setting.Project.Guard(request.Variables).And(request.Guard),
+		kept:    setting.Secrets.Masker().With("env", setting.Project.Env, shortestEnvValue),
 		history: history.Open(setting.Project.StateDir()),
 		hooks:   hooks.New(hooks.Options{Sandbox: setting.Project.Config.Services.Hooks, Secrets: setting.Secrets}),
 		record:  &result.Run{Version: result.Version, Tests: []result.Test{}, Warnings: []string{}},
@@ -104,7 +110,9 @@ func (r *Run) Execute(ctx context.Context) (*result.Run, error) {
 	if err := closeFleet(ctx); err != nil {
 		r.warn("cleaning up: " + err.Error())
 	}
-	return r.finish(ctx), ctx.Err()
+	record := r.finish(ctx)
+	usage.Report(ctx, r.Project.Config.Analytics, record)
+	return record, ctx.Err()
 }
 
 func (r *Run) ensureFleet() (closeFleet func(context.Context) error) {
@@ -112,7 +120,7 @@ func (r *Run) ensureFleet() (closeFleet func(context.Context) error) {
 		return func(context.Context) error { return nil }
 	}
 	file := r.history.Log(r.record.ID, "appium.log")
-	log := r.Secrets.Masker().Writer(file)
+	log := r.kept.Writer(file)
 	r.Fleet = fleet.New(fleet.Options{Progress: r.progress(), Log: log})
 	return func(ctx context.Context) error { return errors.Join(r.Fleet.Close(ctx), log.Close(), file.Close()) }
 }
@@ -135,7 +143,7 @@ func (r *Run) finish(ctx context.Context) *result.Run {
 	ctx = context.WithoutCancel(ctx)
 	limits := r.Project.Config.Services.History
 	retention := history.Retention{MaxRuns: limits.MaxRuns, MaxAge: limits.MaxAge, MaxBytes: int64(limits.MaxMegabytes) << 20}
-	if err := errors.Join(r.history.Save(ctx, record), r.history.Prune(ctx, retention)); err != nil {
+	if err := errors.Join(r.history.Save(ctx, r.keptRun(*record)), r.history.Prune(ctx, retention)); err != nil {
 		record.Warnings = append(record.Warnings, "keeping this run's history: "+err.Error())
 	}
 	return record
@@ -148,7 +156,7 @@ func (r *Run) emit(event result.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.journal != nil {
-		r.journal.Append(event)
+		r.journal.Append(r.keptEvent(event))
 	}
 	if r.Events != nil {
 		r.Events(event)

@@ -14,6 +14,7 @@ import (
 	"tapfarm/internal/phone"
 	"tapfarm/internal/project"
 	"tapfarm/internal/runner"
+	"tapfarm/internal/secrets"
 	"tapfarm/planner/screen"
 	"tapfarm/web"
 )
@@ -26,6 +27,10 @@ type stage struct {
 	*Run
 	job  *job
 	seat *fleet.Seat
+	// leased is the job's account from each pool.
+	leased map[string]project.Account
+	// evidenceMasker is Run.kept with a saved login's values, once there is one.
+	evidenceMasker *secrets.Masker
 
 	driver  screen.Driver
 	session *runner.Session
@@ -120,7 +125,7 @@ func (s *stage) recording() bool {
 
 // phoneSized reports whether the browser stands in for a phone.
 func (j *job) phoneSized(request Request) bool {
-	return request.Phone || j.use().Browser.Phone != "" || slices.ContainsFunc(j.target.Platforms(), onPhone)
+	return request.Phone || j.use().Browser.Phone || slices.ContainsFunc(j.target.Platforms(), onPhone)
 }
 
 func (s *stage) remoteBrowser(name string, variables map[string]string) (*web.Remote, error) {

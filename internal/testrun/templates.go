@@ -104,10 +104,10 @@ func (s *script) runScript(ctx context.Context, template project.Template, alone
 }
 
 // preparer has the last word on a step's actions. It fills in only the secrets that the step
-// or the test's account names, so that text captured from an app cannot ask for others.
+// or the test's own values name, so that text captured from an app cannot ask for others.
 func (s *script) preparer(step project.Step) func(screen.Action) (screen.Action, error) {
 	var named []string
-	for _, template := range project.Templates(step.Text + s.account) {
+	for _, template := range project.Templates(fmt.Sprint(step.Text, s.ownValues())) {
 		if template.Kind == project.Secret || template.Kind == project.TOTP {
 			named = append(named, template.Name)
 		}
