@@ -198,3 +198,12 @@ func TestCancellingEndsAWait(t *testing.T) {
 		}
 	})
 }
+
+func TestReadBackServesTheNextTouch(t *testing.T) {
+	a := fieldApp("anna")
+	field := a.draw
+	a.draw = func() []*screen.Element { return append(field(), button("Save", 100)) }
+	if mustPass(t, a, enter("Name", "anna"), tap("Save")); a.reads != 3 {
+		t.Errorf("%d reads, want 3", a.reads)
+	}
+}

@@ -45,21 +45,23 @@ type watch struct {
 	before  *read // the last read before the last action
 	touched *screen.Element
 	actedAt time.Time
-	changed bool // the content has differed from before
-	echoed  bool // the action's own effect, a typed value or a switch's position, was seen
+	// justActed means that the runner has not scrolled or moved anything since.
+	justActed bool
+	changed   bool // the content has differed from before
+	echoed    bool // the action's own effect, a typed value or a switch's position, was seen
 }
 
 // acted records an action that the app may react to.
 func (w *watch) acted(target *screen.Element) {
 	w.moved()
 	w.before, w.touched, w.actedAt = w.now, target, time.Now()
-	w.changed, w.echoed = false, false
+	w.changed, w.echoed, w.justActed = false, false, true
 	w.quietSince = w.actedAt
 }
 
 // moved records that the last read no longer shows the screen.
 func (w *watch) moved() {
-	w.stale, w.equalReads, w.unsettledSince = true, 0, time.Now()
+	w.stale, w.justActed, w.equalReads, w.unsettledSince = true, false, 0, time.Now()
 }
 
 func (w *watch) saw(s *screen.Screen, started time.Time) {
@@ -117,17 +119,22 @@ func (w *watch) reacted(busyLimit time.Duration) bool {
 	return w.calm(busyLimit) && (w.changed || w.sinceAction() >= w.settle)
 }
 
-// still reports whether target has stopped moving.
+// still reports whether target has stopped moving: it is where the read before had it. Once the
+// last action's effect has shown, the read from before that action serves as well as any.
 func (w *watch) still(target *screen.Element) bool {
-	if w.earlier == nil {
+	earlier := w.earlier
+	if earlier == nil && (w.changed || w.echoed) && w.justActed {
+		earlier = w.before
+	}
+	if earlier == nil {
 		return false
 	}
-	if w.earlier.digest == w.now.digest {
+	if earlier.digest == w.now.digest {
 		return true
 	}
-	if w.earlier.screen.Keyboard == w.now.screen.Keyboard {
-		for _, e := range w.earlier.screen.Elements {
-			if samePlace(e, target) {
+	if earlier.screen.Keyboard == w.now.screen.Keyboard {
+		for _, e := range earlier.screen.Elements {
+			if samePlace(e, target) && (earlier == w.earlier || e.Title() == target.Title()) {
 				return true
 			}
 		}

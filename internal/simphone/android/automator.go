@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -102,6 +103,9 @@ func (a automator) mountDevice() {
 	}
 }
 
+// byText is the one UiSelector that simphone has.
+var byText = regexp.MustCompile(`^new UiSelector\(\)\.text\("([^"\\]*)"\)$`)
+
 func (a automator) mountElements() {
 	elements := wire.Elements{
 		Server: a.Server, Unit: scale,
@@ -113,6 +117,9 @@ func (a automator) mountElements() {
 			return a.tree(scene), nil
 		},
 		Matcher: func(r *wire.Request) (func(*wire.Element) bool, error) {
+			if text := byText.FindStringSubmatch(r.Body.Selector); text != nil && r.Body.Strategy == "-android uiautomator" {
+				return func(e *wire.Element) bool { return e.Get("text") == text[1] }, nil
+			}
 			attribute := strategies[r.Body.Strategy]
 			if attribute == "" {
 				return nil, wire.Invalid("invalid selector", "simphone has no strategy "+r.Body.Strategy)

@@ -1,0 +1,22 @@
+name: Journey
+steps:
+  - Type "ada@example.com" into Email
+  - Type "correct-horse" into Password
+  - Tap "Sign in"
+  - Verify "Hello, Ada" is visible
+  - Tap "Cobalt Mug"
+  - Verify "Add to cart" is visible
+  - Tap "Add to cart"
+  - Verify "Added to cart" is visible
+  - Tap "Cart"
+  - 'Verify "Total: $12.00" is visible'
+  - Tap "Increase quantity"
+  - 'Verify "Total: $24.00" is visible'
+  - Tap "Settings"
+  - Verify "Signed in as ada@example.com" is visible
+  - Turn on "Newsletter"
+  - Tap "Delete account"
+  - Verify "Delete your account?" is visible
+  - Tap "Cancel"
+  - Tap "Sign out"
+  - Verify "Browse as guest" is visible
