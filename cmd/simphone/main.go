@@ -20,6 +20,7 @@ func main() {
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return fault.Refused("%w", err) })
 	root.AddCommand(
 		phoneCommand("android", "An Android phone for `adb connect`", simphone.Android),
+		phoneCommand("ios", "A usbmuxd with one iPhone, for USBMUXD_SOCKET_ADDRESS", simphone.IOS),
 	)
 	err := root.ExecuteContext(ctx)
 	stop()

@@ -2,6 +2,7 @@ package simphone
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"net"
@@ -11,6 +12,7 @@ import (
 	"tapfarm/internal/simphone/android"
 	"tapfarm/internal/simphone/chrome"
 	"tapfarm/internal/simphone/handset"
+	"tapfarm/internal/simphone/ios"
 )
 
 // Options describe the one phone of a Run.
@@ -28,6 +30,21 @@ func Android(ctx context.Context, config handset.Config) (func(context.Context, 
 	device := android.New(config)
 	return device.Serve, device.Launch(ctx, handset.DemoApp, "")
 }
+
+// IOS is a Platform whose socket is usbmuxd's.
+func IOS(ctx context.Context, config handset.Config) (func(context.Context, net.Conn), error) {
+	mux, err := ios.NewMux()
+	if err != nil {
+		return nil, err
+	}
+	config.Serial = UDID(config.Serial)
+	device := ios.New(ctx, config)
+	mux.Attach(device)
+	return mux.Serve, device.Launch(ctx, handset.DemoApp, "")
+}
+
+// UDID makes an iPhone's id from what sets it apart, so that two phones share no lease.
+func UDID(seed string) string { return fmt.Sprintf("00008110-%.8X", sha256.Sum256([]byte(seed))) }
 
 // Run serves a phone until ctx ends, and says on out when it is ready.
 func Run(ctx context.Context, platform Platform, options Options, out io.Writer) error {

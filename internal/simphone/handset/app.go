@@ -190,7 +190,7 @@ func (p *Phone) back(ctx context.Context) error {
 		return nil
 	case a.permission != "":
 		return p.answerPermission(ctx, false)
-	case a.keyboard:
+	case a.keyboard && p.Model.SystemBack:
 		p.hideKeyboard()
 		return nil
 	case a.options != nil:
@@ -213,7 +213,9 @@ func (p *Phone) back(ctx context.Context) error {
 		return err
 	}
 	if history.CurrentIndex <= 1 { // the first entry is the blank tab
-		p.home()
+		if p.Model.SystemBack {
+			p.home()
+		}
 		return nil
 	}
 	return a.page.Call(ctx, "Page.navigateToHistoryEntry", chrome.Params{"entryId": history.Entries[history.CurrentIndex-1].ID}, nil)

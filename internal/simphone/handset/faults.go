@@ -18,6 +18,7 @@ type Faults struct {
 	ExtraDepth        int  // the app's views are wrapped in this many containers
 	FrozenToggles     bool // switches and boxes keep the state in which they were first read
 	RawText           bool // sources hold surrogate references, &#0; and control bytes
+	NoDoneButton      bool // iOS has no way to dismiss the keyboard
 	SecureScreen      bool // Android refuses screenshots
 
 	Hung          bool // the phone stays listed but answers nothing

@@ -81,7 +81,8 @@
       const el = reader.find(id);
       if (!el || el.readOnly || el.disabled) return 'refused';
       if (['range', 'date', 'time', 'month', 'week', 'datetime-local'].includes(el.type)) {
-        assign(el, text);
+        const min = Number(el.min || 0), max = Number(el.max || 100);
+        assign(el, text.endsWith('%') ? String(min + (max - min) * parseFloat(text) / 100) : text);
         return 'set';
       }
       el.focus({ preventScroll: true });

@@ -29,7 +29,20 @@ var keyCodes = map[string]int{
 // ErrNotEditable means that text was set on a view that takes none.
 var ErrNotEditable = errors.New("the view takes no text")
 
-func keyboard(area Box) *View {
+func (p *Phone) keyboard() *View {
+	const barHeight = 44
+	area := p.keyboardArea()
+	if !p.Model.DoneBar || p.Faults().NoDoneButton {
+		return keys(area)
+	}
+	bar := systemView(0, "toolbar", "", Box{0, area.Y, area.W, barHeight})
+	bar.Children = []*View{systemView(doneID, "button", "Done", Box{area.W - 72, area.Y, 64, barHeight})}
+	both := systemView(0, "group", "", area)
+	both.Children = []*View{bar, keys(Box{0, area.Y + barHeight, area.W, area.H - barHeight})}
+	return both
+}
+
+func keys(area Box) *View {
 	board := systemView(keyboardID, "keyboard", "", area)
 	rows := []string{"q w e r t y u i o p", "a s d f g h j k l", "z x c v b n m delete", ", space . return"}
 	height := area.H / float64(len(rows))
@@ -74,17 +87,13 @@ func (p *Phone) offerKeyboard(ctx context.Context) {
 	}
 }
 
-// EndEditing takes the focus from its field, which dismisses the keyboard.
-func (p *Phone) EndEditing(ctx context.Context) error {
-	return p.act(ctx, func(a *app) error {
-		p.hideKeyboard()
-		return a.run(ctx, nil, "blur")
-	})
-}
-
 func (p *Phone) tapKey(ctx context.Context, at Point) error {
+	key := p.keyboard().clickableAt(at)
+	if key != nil && key.ID == doneID {
+		p.hideKeyboard()
+		return p.app.run(ctx, nil, "blur")
+	}
 	p.count(func(s *Stats) { s.KeyTaps++ })
-	key := keyboard(p.keyboardArea()).clickableAt(at)
 	if key == nil || !p.app.keyboard {
 		return nil
 	}

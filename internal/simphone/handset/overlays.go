@@ -13,6 +13,7 @@ const (
 	replyID
 	optionsID
 	keyboardID
+	doneID
 	firstButtonID = 100
 	firstKeyID    = 200
 )

@@ -24,7 +24,8 @@ type Model struct {
 	KeyboardHeight float64
 	UserAgent      string
 	ListsHidden    bool     // views outside the screen are in the tree
-	EdgeGoesBack   bool     // a drag from either side is Back
+	SystemBack     bool     // a drag from either side is Back, which can leave the app; else only from the left, within it
+	DoneBar        bool     // a toolbar above the keys has a Done button
 	AskPermission  string   // the prompt's words, given the app and the permission
 	Answers        []string // the prompt's buttons; all but Refusal grant
 	Refusal        string

@@ -15,6 +15,7 @@
    * @property {string} [hint]
    * @property {string} [testId]
    * @property {number} [maxLength]
+   * @property {number} [position]
    * @property {boolean} [checked]
    * @property {boolean} [disabled]
    * @property {boolean} [focused]
@@ -187,6 +188,8 @@
     } else {
       view.value = el.getAttribute('aria-valuenow') ?? (el.matches(':indeterminate') ? '' : String(input.value ?? el.innerText));
       view.hint = input.placeholder;
+      const min = Number(input.min || el.ariaValueMin || 0), max = Number(input.max || el.ariaValueMax || 100);
+      if (view.kind === 'slider') view.position = (Number(view.value) - min) / (max - min);
       view.maxLength = Math.max(0, input.maxLength || 0);
     }
   }

@@ -53,7 +53,7 @@ func (p *Phone) scene(ctx context.Context) (*Scene, error) {
 	}
 	p.followFocus(ctx)
 	if p.keyboardUp() {
-		scene.Keyboard = keyboard(p.keyboardArea())
+		scene.Keyboard = p.keyboard()
 	}
 	if a.permission != "" {
 		scene.Prompt = p.permissionPrompt(cmp.Or(scene.Title, "Demo"))

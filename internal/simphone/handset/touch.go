@@ -131,7 +131,7 @@ func (p *Phone) drag(ctx context.Context, stroke Stroke) error {
 	case from.Y >= area.Y+area.H && dy > 0:
 		p.home()
 		return nil
-	case p.Model.EdgeGoesBack && (from.X < gestureEdge && dx < 0 || from.X > area.W-gestureEdge && dx > 0):
+	case from.X < gestureEdge && dx < 0, p.Model.SystemBack && from.X > area.W-gestureEdge && dx > 0:
 		return p.back(ctx)
 	case a.permission != "" || !area.Has(from):
 		return nil

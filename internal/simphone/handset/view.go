@@ -38,6 +38,7 @@ type View struct {
 	Hint        string
 	TestID      string
 	MaxLength   int
+	Position    float64 // of a slider, from 0 to 1
 
 	Checked, Disabled, Focused, Selected, Clickable, Scrollable bool
 }
