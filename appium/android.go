@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"tapfarm/appium/internal/webdriver"
 	"tapfarm/internal/base/fault"
@@ -48,8 +49,18 @@ func (a android) restart(ctx context.Context) error {
 	if err != nil && strings.Contains(err.Error(), "launchable activity") {
 		return notThere(a.app.ID)
 	}
+	if err != nil {
+		return err
+	}
+	// An app may never come to the front, if it opens with a prompt.
+	_, err = until(ctx, launchWait, func() (bool, error) {
+		state, err := a.state(ctx)
+		return state == inFront, err
+	})
 	return err
 }
+
+const launchWait = 5 * time.Second
 
 func notThere(app string) error {
 	return fault.Environment("%s is not installed on the device, or has no icon to start from", app).
@@ -72,6 +83,7 @@ func (a android) open(ctx context.Context, url string) error {
 var errNoActivity = errors.New("no app on the device opens that")
 
 func (a android) startActivity(ctx context.Context, intent object) error {
+	intent["wait"] = true // or the first step would be tried on the home screen
 	var said string
 	err := a.remote.Mobile(ctx, "startActivity", intent, &said)
 	if err != nil {

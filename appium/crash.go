@@ -8,8 +8,13 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// notRunning is an answer of queryAppState. Those above it are kinds of running.
-const notRunning = 1
+// Answers of queryAppState. Those between are kinds of running in the background.
+const notRunning, inFront = 1, 4
+
+func (d *Driver) state(ctx context.Context) (state int, err error) {
+	err = d.remote.Mobile(ctx, "queryAppState", d.system.name(d.app.ID), &state)
+	return state, err
+}
 
 // presence is what is known of the app under test being alive.
 type presence struct {
@@ -33,14 +38,10 @@ func (d *Driver) checkApp(ctx context.Context, s *screen.Screen) error {
 		return nil
 	}
 	d.presence.asked = time.Now()
-	var state int
-	if err := d.remote.Mobile(ctx, "queryAppState", d.system.name(d.app.ID), &state); err != nil {
+	if state, err := d.state(ctx); err != nil || state > notRunning {
 		return err
 	}
-	if state <= notRunning {
-		return d.vanished()
-	}
-	return nil
+	return d.vanished()
 }
 
 func (d *Driver) vanished() error {

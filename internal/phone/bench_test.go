@@ -1,7 +1,6 @@
 package phone_test
 
 import (
-	"context"
 	"testing"
 	"time"
 
@@ -17,7 +16,7 @@ func BenchmarkWarmStart(b *testing.B) {
 	manager := devices.NewManager(devices.Options{Env: rig.Env, StateDir: b.TempDir()})
 	lease, err := manager.AcquireAny(ctx, devices.Selector{Platform: devices.Android})
 	must(b, err)
-	defer lease.Release(context.WithoutCancel(ctx))
+	defer func() { must(b, lease.Release(ctx)) }()
 	pool := phone.NewPool(phone.Options{})
 	defer pool.Close(ctx)
 	session, err := pool.Open(ctx, lease)

@@ -40,7 +40,9 @@ func (d *driver) start(ctx context.Context, remote *appium.Session, app App) (er
 	}
 	launch := app.launch()
 	launch.Watched = d.watcher != nil
-	d.app, err = remote.Start(ctx, launch)
+	if d.app, err = remote.Start(ctx, launch); err != nil && d.watcher != nil && d.watcher.Crash() != nil {
+		return d.report(ctx, err)
+	}
 	return err
 }
 

@@ -3,7 +3,7 @@ package webdriver
 import (
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -20,11 +20,11 @@ func cloud(t *testing.T) *httptest.Server {
 		}
 		switch strings.TrimPrefix(r.URL.Path, "/wd/hub/session") {
 		case "":
-			io.WriteString(w, `{"value": {"sessionId": "s", "capabilities": {"udid": "one"}}}`)
+			fmt.Fprint(w, `{"value": {"sessionId": "s", "capabilities": {"udid": "one"}}}`)
 		case "/s/stuck":
 			<-r.Context().Done()
 		case "/s/page":
-			io.WriteString(w, "<html>")
+			fmt.Fprint(w, "<html>")
 		default:
 			http.Error(w, `{"value": {"error": "no such element", "message": "Nothing has the focus"}}`, http.StatusNotFound)
 		}
