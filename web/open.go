@@ -23,8 +23,6 @@ type PageOptions struct {
 	URL string
 	// Phone emulates a handset: its size, its user agent and touch.
 	Phone bool
-	// Model is the Phone, by its name in Playwright's list of devices. Empty is a recent one.
-	Model string
 	// Viewport replaces the phone's or the desktop's size.
 	Viewport Size
 	Locale   string // a BCP 47 tag
@@ -59,10 +57,7 @@ type driver struct {
 // Open shows options.URL in a fresh context, which shares no cookies or storage with others.
 // The driver is also a screen.Logger, Recorder, Scripter and Storage, an Auditor and an AuthSaver.
 func (b *Browser) Open(ctx context.Context, options PageOptions) (screen.Driver, error) {
-	settings, err := b.contextOptions(options)
-	if err != nil {
-		return nil, err
-	}
+	settings := b.contextOptions(options)
 	d, err := acquire(ctx, startTimeout, b.blankDriver(settings), func(late *driver) { _ = late.Close(ctx) })
 	if err != nil {
 		if ctx.Err() == nil && (errors.Is(err, playwright.ErrTargetClosed) || !b.Alive()) {
@@ -101,12 +96,12 @@ func (b *Browser) newDriver(settings playwright.BrowserNewContextOptions) (*driv
 	return d, nil
 }
 
-func (b *Browser) contextOptions(page PageOptions) (playwright.BrowserNewContextOptions, error) {
+func (b *Browser) contextOptions(page PageOptions) playwright.BrowserNewContextOptions {
 	options := playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: 1280, Height: 720}}
 	if page.Phone {
-		phone, err := b.phone(page.Model)
-		if err != nil {
-			return options, err
+		phone := b.driver.Devices["Pixel 7"]
+		if b.name == engine.WebKit {
+			phone = b.driver.Devices["iPhone 14"]
 		}
 		options = playwright.BrowserNewContextOptions{
 			Viewport: phone.Viewport, UserAgent: &phone.UserAgent, DeviceScaleFactor: new(2.0),
@@ -119,19 +114,7 @@ func (b *Browser) contextOptions(page PageOptions) (playwright.BrowserNewContext
 	if page.Locale != "" {
 		options.Locale = &page.Locale
 	}
-	return options, nil
-}
-
-func (b *Browser) phone(model string) (*playwright.DeviceDescriptor, error) {
-	if model == "" && b.name == engine.WebKit {
-		model = "iPhone 14"
-	}
-	for name, device := range b.driver.Devices {
-		if strings.EqualFold(name, cmp.Or(model, "Pixel 7")) {
-			return device, nil
-		}
-	}
-	return nil, fault.Refused("there is no phone %q to emulate", model).Remedy("Use a name from Playwright's list of devices, such as Pixel 7 or iPhone 14.")
+	return options
 }
 
 func (d *driver) start(ctx context.Context) error {

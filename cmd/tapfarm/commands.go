@@ -24,6 +24,7 @@ func addCommands(root *cobra.Command) {
 	add(setup, doctorCommand())
 	add(setup, installMobileDriversCommand())
 	add(setup, installBrowsersCommand())
+	add(setup, authStateCommand())
 	add(setup, configCommand())
 	add(setup, versionCommand())
 }

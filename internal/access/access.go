@@ -52,6 +52,12 @@ func Check(ctx context.Context, driver screen.Driver, s *screen.Screen, options 
 	return findings, err
 }
 
+// Validate refuses a standard that does not exist.
+func (o Options) Validate() error {
+	_, err := o.standard()
+	return err
+}
+
 func (o Options) standard() (standard, error) {
 	name := cmp.Or(strings.ToLower(o.Standard), "wcag2aa")
 	if at := slices.IndexFunc(standards, func(s standard) bool { return s.name == name }); at >= 0 {
@@ -61,5 +67,5 @@ func (o Options) standard() (standard, error) {
 	for _, s := range standards {
 		names = append(names, s.name)
 	}
-	return standard{}, fault.Refused("%q is not an accessibility standard", o.Standard).Remedy("Use one of %s.", strings.Join(names, ", "))
+	return standard{}, fault.Refused("services.accessibility.standard: there is no standard %q", o.Standard).Remedy("Use one of %s.", strings.Join(names, ", "))
 }

@@ -85,7 +85,7 @@ type Recording struct {
 type Accessibility struct {
 	Enabled         bool     `yaml:"enabled"`
 	Standard        string   `yaml:"standard" doc:"An axe-core tag, such as wcag2aa."`
-	RunAfter        string   `yaml:"runAfter" doc:"every-step, navigation or test-end."`
+	RunAfter        string   `yaml:"runAfter" enum:"every-step,navigation,test-end"`
 	FailOnViolation bool     `yaml:"failOnViolation"`
 	DisableRules    []string `yaml:"disableRules"`
 	Exclude         []string `yaml:"exclude" doc:"CSS selectors of parts to leave out."`

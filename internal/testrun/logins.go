@@ -9,17 +9,21 @@ import (
 	"tapfarm/web"
 )
 
-func (r *Run) authStore() (web.AuthStore, error) {
-	dir, err := r.Project.Path(r.Project.Config.Services.AuthState.Dir)
+// Stored values shorter than this, such as a theme or a flag, are no tokens.
+const shortestToken = 16
+
+// Logins is a project's saved logins.
+func Logins(p *project.Project) (web.AuthStore, error) {
+	dir, err := p.Path(p.Config.Services.AuthState.Dir)
 	return web.AuthStore{Dir: dir}, err
 }
 
 // savedLogin is the login that a page starts with, or nil.
 func (s *stage) savedLogin(use project.AuthState) (*web.AuthState, error) {
-	if use.Name == "" || !use.Load {
+	if use.Name == "" || !use.Load || s.request.LoggedOut {
 		return nil, nil
 	}
-	store, err := s.authStore()
+	store, err := Logins(s.Project)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +32,13 @@ func (s *stage) savedLogin(use project.AuthState) (*web.AuthState, error) {
 		return nil, nil // this test is the one that makes it
 	}
 	s.hideLogin(state)
-	return state, err
+	if err != nil {
+		return nil, err
+	}
+	for _, value := range state.Values() {
+		s.loginMasker = s.loginMasker.With("login", map[string]string{use.Name: value}, shortestToken)
+	}
+	return state, nil
 }
 
 // saveLogin keeps the login of a test that passed, if it asks for that.
@@ -38,7 +48,7 @@ func (a *attempt) saveLogin(ctx context.Context) error {
 	if use.Name == "" || !use.Capture || !ok {
 		return nil
 	}
-	store, err := a.authStore()
+	store, err := Logins(a.Project)
 	if err != nil {
 		return err
 	}

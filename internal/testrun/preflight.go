@@ -9,6 +9,9 @@ import (
 
 // preflight refuses a job that would touch production or use a value that nothing sets.
 func (r *Run) preflight(j *job) error {
+	if err := accessOptions(r.Project.Config.Services.Accessibility).Validate(); err != nil {
+		return err
+	}
 	unit, err := r.withLoginFlow(j)
 	if err != nil {
 		return err

@@ -42,6 +42,8 @@ type Request struct {
 	Headless *bool
 	// Phone makes the browser emulate a phone.
 	Phone bool
+	// LoggedOut loads no saved login, whatever the config says.
+	LoggedOut bool `json:"-"`
 
 	// Retries is the least number of times that a failed test is tried again.
 	Retries     int

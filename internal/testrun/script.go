@@ -22,6 +22,7 @@ type script struct {
 	planner  *planner.Planner
 	records  []result.Step
 	judged   map[*project.Condition]bool
+	audits   audits
 	announce bool
 	scripted int // {{runJS}} results so far
 }
@@ -78,6 +79,9 @@ func (s *script) step(ctx context.Context, step project.Step, index int, last bo
 	}
 	if last && outcome.Err == nil {
 		outcome.Err = s.session.Finish(ctx)
+	}
+	if outcome.Err == nil {
+		outcome.Err = s.checkAccessibility(ctx, last)
 	}
 	s.record.Warnings = append(s.record.Warnings, outcome.Warnings...)
 	if outcome.Err != nil && step.Optional && !outcome.Acted && slices.Contains(excusable, runner.Explain(outcome.Err).Category) {
