@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"io"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"tapfarm/internal/base/toolbox"
 	"tapfarm/internal/testrig"
 )
 
@@ -30,6 +32,7 @@ func TestProjects(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "sample": copySample, "witness": witness, "await": await, "holds": holds,
+			"apidemos": copyAPIDemos, "phone": attachPhone(t),
 		},
 	})
 }
@@ -37,6 +40,19 @@ func TestProjects(t *testing.T) {
 // sample copies the agent-qa projects into the script's folder.
 func copySample(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS("testdata/agent-qa")))
+}
+
+// apidemos FILE copies a real APK, whose id is io.appium.android.apis.
+func copyAPIDemos(ts *testscript.TestScript, _ bool, args []string) {
+	bundle := toolbox.Bundle{Name: "apidemos", Packages: []string{"android-apidemos@5.0.0"}}
+	ts.Check(bundle.Install(context.Background(), io.Discard))
+	apk := ts.ReadFile(bundle.Path("android-apidemos", "apks", "ApiDemos-debug.apk"))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(apk), 0o644))
+}
+
+// phone URL attaches a simulated Android phone whose app shows that page.
+func attachPhone(t *testing.T) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) { testrig.Android(t, args[0]).Env.Set(ts) }
 }
 
 // witness VARIABLE FILE answers every request with that file, and notes each in VARIABLE.log.

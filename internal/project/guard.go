@@ -64,6 +64,18 @@ func (g Guard) And(other Guard) Guard {
 	return Guard{union(g.targets, other.targets), union(g.origins, other.origins), union(g.apps, other.apps)}
 }
 
+// WithApps also refuses these app ids, as those of the named production target.
+func (g Guard) WithApps(target string, ids []string) Guard {
+	apps := map[string]string{}
+	for _, id := range ids {
+		apps[appKey(id)] = target
+	}
+	return g.And(Guard{apps: apps})
+}
+
+// HasApps reports whether App could refuse anything.
+func (g Guard) HasApps() bool { return len(g.apps) > 0 }
+
 // Target refuses a production target, and any other with its origin or app. Expand the URL first.
 func (g Guard) Target(target Target) error {
 	if name, ok := g.targets[target.Name]; ok {

@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -24,7 +25,7 @@ func (r *Run) preflight(j *job) error {
 		if unset == nil {
 			target.URL = url
 		}
-		if err := r.guard.Target(target); err != nil {
+		if err := cmp.Or(r.guard.Target(target), r.guardBuilds(target)); err != nil {
 			return err
 		}
 		if unset != nil && !j.UsesHooks() && !slices.ContainsFunc(target.Platforms(), onPhone) {

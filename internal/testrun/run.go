@@ -39,6 +39,7 @@ type Run struct {
 	guard   project.Guard
 	kept    *secrets.Masker // for what is stored
 	jobs    []*job
+	appIDs  map[string]string // by the path of the build
 	history history.Store
 	hooks   *hooks.Runner
 
@@ -55,13 +56,14 @@ func Prepare(setting Setting, request Request) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{
-		Setting: setting, request: request, folders: map[string]int{},
+		Setting: setting, request: request, folders: map[string]int{}, appIDs: map[string]string{},
 		guard:   setting.Project.Guard(request.Variables).And(request.Guard),
 		kept:    setting.Secrets.Masker().With("env", setting.Project.Env, shortestEnvValue),
 		history: history.Open(setting.Project.StateDir()),
 		hooks:   hooks.New(hooks.Options{Sandbox: setting.Project.Config.Services.Hooks, Secrets: setting.Secrets}),
 		record:  &result.Run{Version: result.Version, Tests: []result.Test{}, Warnings: []string{}},
 	}
+	r.learnProductionIDs()
 	units, err := request.Units, error(nil)
 	if units == nil {
 		units, err = r.Project.Discover(request.Selection)
