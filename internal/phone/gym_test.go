@@ -46,6 +46,14 @@ func TestAndroid(t *testing.T) {
 	})
 }
 
+func TestIOS(t *testing.T) {
+	t.Parallel()
+	rig := testrig.IOS(t, serveGym(t))
+	g := openGym(t, rig.Env, devices.IOS, rig.Phones[0].Phone)
+	g.run(t, scenarios...)
+	t.Run("aLostDeviceIsToldAndItsSessionReplaced", func(t *testing.T) { survivesLoss(t, g, g.Unplug, rig.Phones[0].Replug) })
+}
+
 // gym is a simulated phone, behind real Appium, that shows testdata/index.html.
 type gym struct {
 	*handset.Phone
