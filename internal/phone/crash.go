@@ -20,8 +20,8 @@ func (d *driver) unlessCrashed(ctx context.Context, call func(context.Context) e
 	if d.watcher == nil {
 		return call(ctx)
 	}
-	if d.watcher.Crash() != nil {
-		return d.report(ctx, nil)
+	if crash := d.watcher.Crash(); crash != nil {
+		return crash
 	}
 	calling, giveUp := context.WithCancel(ctx)
 	defer giveUp()
@@ -39,21 +39,18 @@ func (d *driver) unlessCrashed(ctx context.Context, call func(context.Context) e
 	return err
 }
 
-// report waits for the whole of the log's account, whose stack arrives line by line. Without one it returns seen.
+// report prefers the log's account of a crash, which has the stack, to what was seen of it.
 func (d *driver) report(ctx context.Context, seen error) error {
 	ctx, cancel := context.WithTimeout(ctx, logLag)
 	defer cancel()
-	logged := d.watcher.Crash()
-	for pause(ctx) {
-		before := logged
-		if logged = d.watcher.Crash(); before != nil && before.Error() == logged.Error() {
-			break
+	for {
+		if logged := d.watcher.Crash(); logged != nil {
+			return logged
+		}
+		if !pause(ctx) {
+			return seen
 		}
 	}
-	if logged == nil {
-		return seen
-	}
-	return logged
 }
 
 // pause waits a moment, and reports whether ctx is still live.

@@ -1,6 +1,7 @@
 package phone
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -40,8 +41,8 @@ func (d *driver) start(ctx context.Context, remote *appium.Session, app App) (er
 	}
 	launch := app.launch()
 	launch.Watched = d.watcher != nil
-	if d.app, err = remote.Start(ctx, launch); err != nil && d.watcher != nil && d.watcher.Crash() != nil {
-		return d.report(ctx, err)
+	if d.app, err = remote.Start(ctx, launch); err != nil && d.watcher != nil {
+		return cmp.Or(d.watcher.Crash(), err)
 	}
 	return err
 }
