@@ -19,12 +19,12 @@ type android struct{ *Driver }
 
 func (android) name(app string) object { return object{"appId": app} }
 
-func (a android) density() float64 {
+func (a android) density(display screen.Rect) float64 {
 	if ratio, err := strconv.ParseFloat(a.session.granted("pixelRatio"), 64); err == nil && ratio > 0 {
 		return ratio
 	}
 	const usualWidth = 400
-	return float64(min(a.last.Bounds.Width(), a.last.Bounds.Height())) / usualWidth
+	return float64(min(display.Width(), display.Height())) / usualWidth
 }
 
 func (a android) home(ctx context.Context) error { return a.press(ctx, "Home") }

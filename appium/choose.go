@@ -33,8 +33,12 @@ func (d *Driver) choose(ctx context.Context, a screen.Select) error {
 		return d.setValue(ctx, a.Control, digits)
 	}
 	// Android's source has no range either, but its sliders jump to a touch. The track stops 16 points short of each end.
+	surface, err := d.surface(ctx)
+	if err != nil {
+		return err
+	}
 	track := a.Control.Bounds
-	inset := min(int(16*d.system.density()), track.Width()/4)
+	inset := min(int(16*surface.Density), track.Width()/4)
 	x := track.Left + inset + int(float64(track.Width()-2*inset)*number/100)
 	return d.act(ctx, gesture.Tap(screen.Point{X: x, Y: track.Center().Y}, 1))
 }

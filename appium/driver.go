@@ -54,7 +54,7 @@ type system interface {
 	home(ctx context.Context) error
 	// name is an app's id as the driver's commands take it.
 	name(app string) object
-	density() float64
+	density(display screen.Rect) float64
 	replaceText(ctx context.Context, field *screen.Element, text string) error
 	// pressKeys types as a keyboard does, so that the app can move the focus between letters.
 	pressKeys(ctx context.Context, text string) error

@@ -22,7 +22,7 @@ var unknownApp = regexp.MustCompile(`is unknown to FrontBoard|is not installed|A
 func (*ios) name(app string) object { return object{"bundleId": app} }
 
 // iOS's coordinates are points already.
-func (*ios) density() float64 { return 1 }
+func (*ios) density(screen.Rect) float64 { return 1 }
 
 func (i *ios) home(ctx context.Context) error {
 	return i.mobile(ctx, "backgroundApp", object{"seconds": -1})

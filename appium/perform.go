@@ -77,7 +77,7 @@ func (d *Driver) surface(ctx context.Context) (gesture.Surface, error) {
 	if err != nil {
 		return gesture.Surface{}, err
 	}
-	return gesture.Surface{Bounds: s.Bounds, Keyboard: s.Keyboard, Density: d.system.density()}, nil
+	return gesture.Surface{Bounds: s.Bounds, Keyboard: s.Keyboard, Density: d.system.density(s.Bounds)}, nil
 }
 
 func (d *Driver) scroll(ctx context.Context, a screen.Scroll) error {

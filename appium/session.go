@@ -111,6 +111,11 @@ func (s *Session) App() string {
 	return s.granted("appPackage", "bundleId")
 }
 
+// HasApp reports whether the session's capabilities had the server install an app.
+func (s *Session) HasApp() bool {
+	return s.target.Capabilities["app"] != nil || s.target.Capabilities["appium:app"] != nil
+}
+
 func (s *Session) granted(names ...string) string {
 	for _, name := range names {
 		for _, key := range []string{name, "appium:" + name} {

@@ -1,11 +1,6 @@
 package phone
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"tapfarm/appium"
 	"tapfarm/internal/base/fault"
 )
@@ -35,16 +30,6 @@ type App struct {
 	// Reverse lists ports of this machine that the device reaches as localhost.
 	Reverse []int
 	Record  bool
-}
-
-// IsFile tells an app's file from its id, as --app takes either. An id may end in ".app", so that one must exist.
-func IsFile(app string) bool {
-	extension := strings.ToLower(filepath.Ext(app))
-	if strings.ContainsAny(app, `/\`) || slices.Contains([]string{".apk", ".apks", ".xapk", ".aab", ".ipa", ".zip"}, extension) {
-		return true
-	}
-	_, err := os.Stat(app)
-	return err == nil && (extension == ".app" || extension == "")
 }
 
 // Check refuses an App that no device could run.

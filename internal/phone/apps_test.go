@@ -2,7 +2,6 @@ package phone_test
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -154,16 +153,4 @@ func TestBadAppsAreRefusedWithoutADevice(t *testing.T) {
 		}
 	}
 	must(t, phone.App{ID: "com.example.my-app", Activity: ".Main$Inner", State: phone.Preserve, Prompts: "fail"}.Check())
-}
-
-func TestFilesAreToldFromIDs(t *testing.T) {
-	t.Chdir(t.TempDir())
-	must(t, os.Mkdir("Shop.app", 0o755))
-	for app, want := range map[string]bool{
-		"Shop.app": true, "shop.APK": true, "build/splits": true, "gone.ipa": true, "com.example.app": false, "com.example.shop": false,
-	} {
-		if phone.IsFile(app) != want {
-			t.Errorf("IsFile(%q) is not %t", app, want)
-		}
-	}
 }

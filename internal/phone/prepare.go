@@ -80,8 +80,8 @@ func (s *Session) prepareRemote(ctx context.Context, app App) error {
 		return &screen.UnsupportedError{What: what + " on a remote device", Why: instead}
 	}
 	switch {
-	case app.Path != "" && app.ID == "":
-		return refuse("install "+filepath.Base(app.Path), `upload it to the cloud, name it in the "app" capability, and give its id`)
+	case app.Path != "" && !s.remote.HasApp(): // or whichever build is there would be tested
+		return refuse("install "+filepath.Base(app.Path), `upload it to the cloud and name it in the "app" capability`)
 	case len(app.Reverse) > 0:
 		return refuse("reverse a port", "use the cloud's own tunnel")
 	case len(app.Permissions) > 0:

@@ -87,8 +87,12 @@ func TestAServerOfOnesOwn(t *testing.T) {
 			t.Error("with no log, the crash went unseen")
 		}
 		u.close()
-		if _, err := session.Start(t.Context(), phone.App{ID: demo, Reverse: []int{8080}}); err == nil || !strings.Contains(err.Error(), "reverse a port") {
-			t.Errorf("reversing a port gave %v", err)
+		for what, app := range map[string]phone.App{
+			"reverse a port": {ID: demo, Reverse: []int{8080}}, "install new.apk": {ID: demo, Path: "new.apk"},
+		} {
+			if _, err := session.Start(t.Context(), app); err == nil || !strings.Contains(err.Error(), "cannot "+what) {
+				t.Errorf("%s gave %v", what, err)
+			}
 		}
 
 		// The phone is fine, but its automation server has died between two tests.
