@@ -203,3 +203,35 @@ func kill(t *testing.T, pid int) {
 		t.Fatal(err)
 	}
 }
+
+func TestNoBrowserOutlivesAKilledProcess(t *testing.T) {
+	const variable = "TEST_HOLD_PAGE"
+	if address := os.Getenv(variable); address != "" {
+		openWith(t, PageOptions{URL: address})
+		time.Sleep(time.Minute)
+		return
+	}
+	t.Parallel()
+	held, dropped := make(chan struct{}), make(chan struct{})
+	address := site{"/": `<script>fetch('/held')</script>`, "/held": func(_ http.ResponseWriter, r *http.Request) {
+		close(held)
+		<-r.Context().Done()
+		close(dropped)
+	}}.serve(t)
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), variable+"="+address)
+	if err := child.Start(); err != nil {
+		t.Fatal(err)
+	}
+	await := func(event <-chan struct{}, complaint string) {
+		select {
+		case <-event:
+		case <-time.After(45 * time.Second):
+			t.Fatal(complaint)
+		}
+	}
+	await(held, "the page never opened")
+	kill(t, child.Process.Pid)
+	_ = child.Wait()
+	await(dropped, "the browser is still there")
+}

@@ -1,0 +1,26 @@
+name: Keep a list
+steps:
+  - Verify the "todos" heading is visible
+  - Type "Buy milk" into "What needs to be done?" and press Enter
+  - Type "Walk the dog" into "What needs to be done?" and press Enter
+  - Type "Grüße 中文" into "What needs to be done?" and press Enter
+  - Verify "3 items left" is visible
+  - Check the checkbox next to "Buy milk"
+  - Verify "2 items left" is visible
+  - Click the "Active" link
+  - Verify "Buy milk" is not visible
+  - Verify "Grüße 中文" is visible
+  - Click the "Completed" link
+  - Verify "Walk the dog" is not visible
+  - Click the "All" link
+  - Double-click "Walk the dog"
+  - Press Control+a
+  - Type "Feed the cat"
+  - Press Enter
+  - Verify "Feed the cat" is visible
+  - Reload the page
+  - Verify the checkbox next to "Buy milk" is checked
+  - Click "Clear completed"
+  - Verify "Buy milk" is not visible
+  - Click the delete button next to "Feed the cat"
+  - Verify "1 item left" is visible
