@@ -114,7 +114,7 @@ func (d *driver) upload(ctx context.Context, page playwright.Page, a screen.Uplo
 			if err != nil {
 				return err
 			}
-			return input.SetInputFiles(a.Paths)
+			return input.SetInputFiles(a.Paths) //nolint:staticcheck // a locator would search for what is already found
 		}
 		chooser, err := page.ExpectFileChooser(func() error {
 			// A tap would overtake the request to intercept the chooser; an evaluation queues behind it.

@@ -62,7 +62,7 @@ func (d *driver) observe(ctx context.Context) (*screen.Screen, error) {
 			return standIn(page, "the browser's own dialog hides the page", false, open.element()), nil
 		}
 		fallthrough
-	case errors.Is(err, errLoading), replaced(err):
+	case errors.Is(err, errLoading), replaced(err), errors.Is(err, playwright.ErrTargetClosed) && len(d.tabs.all()) > 1:
 		return standIn(page, errLoading.Error(), true), nil
 	case errors.Is(err, playwright.ErrTargetClosed):
 		return nil, &screen.CrashError{App: "the page", Reason: "closed its last tab"}

@@ -57,7 +57,7 @@ func TestPagesAreReadAsAUserSeesThem(t *testing.T) {
 		{"a backdrop", `<p>Near</p>` + tall + `<p>Far</p><div style="position:fixed;inset:0;background:#0008"></div><div class=modal style="position:fixed;top:40%">Sure?</div>`,
 			`text "Near" (covered); text "Far" (covered); dialog "Sure?"`},
 		{"a toast", `<div role=status style="position:fixed;bottom:0;pointer-events:none">Saved</div>`, `toast "Saved"`},
-		{"shown by a hover", `<style>button,ul{display:none}p:hover button,div:hover ul{display:block}</style><p>Row<button>Delete</button></p><div>Menu<ul><li><a href=/>Item</a></ul></div>`,
+		{"shown by a hover", `<style>button,ul{display:none}p:hover button,div:hover ul{display:block}</style><p>Row<button>Delete</button><button style="display:none">Never</button></p><div>Menu<ul><li><a href=/>Item</a></ul></div>`,
 			`text "Row"; button "Delete" (off screen); text "Menu"`},
 	}
 	pages := site{}

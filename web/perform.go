@@ -141,6 +141,7 @@ func (d *driver) reveal(ctx context.Context, target *screen.Element) error {
 		if err != nil {
 			return err
 		}
+		//nolint:staticcheck // a locator would search for what is already found
 		if err := row.Hover(playwright.ElementHandleHoverOptions{Force: new(true)}); err != nil {
 			return fmt.Errorf("%w: %w", screen.ErrNotPerformed, brief(err))
 		}

@@ -114,6 +114,14 @@ func (g Guard) URL(address string) error {
 	return nil
 }
 
+// URLCheck is URL, or nil when no address is refused, so that a browser need not hold up its requests.
+func (g Guard) URLCheck() func(address string) error {
+	if len(g.origins) == 0 {
+		return nil
+	}
+	return g.URL
+}
+
 // App refuses a production app, given by id or by the absolute path of its build.
 func (g Guard) App(app string) error {
 	if name, ok := g.apps[appKey(app)]; ok {

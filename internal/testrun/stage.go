@@ -112,7 +112,7 @@ func (s *stage) launch(variables map[string]string) (launch fleet.Launch, err er
 	launch.Browser = web.Options{Name: use.Browser.Name, Headless: use.Browser.Headless}
 	launch.Page = web.PageOptions{
 		URL: url, Phone: s.job.phoneSized(s.request), Viewport: web.Size(use.Browser.Viewport), Locale: use.Browser.Locale,
-		Record: record, NavigationTimeout: use.Timeout.Navigation, Allow: s.guard.URL,
+		Record: record, NavigationTimeout: use.Timeout.Navigation, Allow: s.guard.URLCheck(),
 	}
 	if launch.Browser.Remote, err = s.remoteBrowser(use.Browser.Remote, variables); err != nil {
 		return launch, err

@@ -33,6 +33,7 @@ function selectorsOf(sheet) {
  */
 export function hoverButtons(el) {
   const mostButtons = 4;
+  if (el.hasAttribute('hidden') || /** @type {HTMLElement} */ (el).style?.display === 'none') return [];
   const buttons = el.matches('button, [role=button], a[href]') ? [el] : [...el.querySelectorAll('button, [role=button]')];
   if (!buttons.length || buttons.length > mostButtons) return [];
   const selectors = [.../** @type {Document} */ (el.getRootNode()).styleSheets].flatMap(selectorsOf);
