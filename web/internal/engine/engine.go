@@ -5,11 +5,13 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -25,6 +27,9 @@ const downloadTimeout = 20 * time.Minute
 //go:embed cli.js
 var launcher []byte
 
+//go:embed node.sh
+var nodeStandIn []byte
+
 // Bundle is Playwright's driver, at the version that playwright-go speaks to.
 func Bundle() toolbox.Bundle {
 	return toolbox.Bundle{Name: "playwright", Packages: []string{"playwright-core@1.64.1"}}
@@ -37,10 +42,16 @@ func Install(ctx context.Context, progress io.Writer) error {
 	if err := Bundle().Install(ctx, progress); err != nil {
 		return err
 	}
-	if installed, _ := os.ReadFile(launcherPath()); bytes.Equal(installed, launcher) {
+	return errors.Join(place(launcherPath(), launcher), place(standInPath(), nodeStandIn))
+}
+
+func standInPath() string { return filepath.Join(Bundle().Dir(), "node.sh") }
+
+func place(path string, script []byte) error {
+	if installed, _ := os.ReadFile(path); bytes.Equal(installed, script) {
 		return nil
 	}
-	return atomicfile.Write(launcherPath(), launcher, 0o644)
+	return atomicfile.Write(path, script, 0o755)
 }
 
 // Run starts the installed driver. It ends, with its browsers, once its
@@ -50,8 +61,12 @@ func Run() (*playwright.Playwright, error) {
 	if err != nil {
 		return nil, err
 	}
+	program := standInPath()
+	if runtime.GOOS == "windows" {
+		program = node
+	}
 	// playwright-go has no option for this.
-	if err := os.Setenv("PLAYWRIGHT_NODEJS_PATH", node); err != nil {
+	if err := errors.Join(os.Setenv("PLAYWRIGHT_NODEJS_PATH", program), os.Setenv("TAPFARM_PLAYWRIGHT_NODE", node)); err != nil {
 		return nil, err
 	}
 	driver, err := playwright.Run(&playwright.RunOptions{
