@@ -131,12 +131,15 @@ func aToastBelongsToItsOwnTest(t *testing.T, g *gym) {
 }
 
 func theLogAndVideoAreKept(t *testing.T, g *gym) {
-	u := g.start(t, phone.App{Record: true})
-	u.wait("the app's log line", func(*screen.Screen) bool {
-		logs, err := u.Driver.(screen.Logger).Logs(t.Context())
-		must(t, err)
-		return slices.ContainsFunc(logs, func(e screen.LogEntry) bool { return strings.Contains(e.Text, "the gym is open") })
-	})
+	var u user
+	for _, record := range []bool{false, true} {
+		u = g.start(t, phone.App{Record: record})
+		u.wait("the app's one log line, and no earlier test's", func(*screen.Screen) bool {
+			logs, err := u.Driver.(screen.Logger).Logs(t.Context())
+			must(t, err)
+			return len(slices.DeleteFunc(logs, func(e screen.LogEntry) bool { return !strings.Contains(e.Text, "the gym is open") })) == 1
+		})
+	}
 	path, err := u.Driver.(screen.Recorder).SaveVideo(t.Context(), t.TempDir()+"/video")
 	if _, cannot := errors.AsType[*screen.UnsupportedError](err); cannot != (g.platform == devices.IOS) || !cannot && (err != nil || path == "") {
 		t.Errorf("saved %q, %v", path, err)

@@ -20,6 +20,7 @@ type driver struct {
 	reset bool
 	lease *devices.Lease // nil for a remote device
 
+	log       *keptLog
 	watcher   devices.Watcher
 	recording devices.Recording
 	// Why there is no watcher or no recording. Missing evidence changes no verdict.
@@ -48,7 +49,7 @@ func (d *driver) start(ctx context.Context, remote *appium.Session, app App) (er
 }
 
 func (d *driver) collectEvidence(ctx context.Context, record bool) {
-	if watcher, err := d.lease.Watch(ctx, d.appID); err != nil {
+	if watcher, err := d.log.watch(ctx, d.lease, d.appID); err != nil {
 		d.noLog = err
 	} else {
 		d.watcher = watcher

@@ -18,6 +18,7 @@ type Session struct {
 	lease   *devices.Lease // nil for a remote device
 	connect connector
 	remote  *appium.Session
+	log     keptLog
 	used    bool
 	found   string // the app that was last found installed
 }
@@ -31,7 +32,7 @@ func (s *Session) Start(ctx context.Context, app App) (screen.Driver, error) {
 	if err := s.revive(ctx); err != nil {
 		return nil, err
 	}
-	d := &driver{lease: s.lease}
+	d := &driver{lease: s.lease, log: &s.log}
 	app, err := s.prepare(ctx, app)
 	if err == nil {
 		err = d.start(ctx, s.remote, app)
@@ -48,6 +49,7 @@ func (s *Session) revive(ctx context.Context) error {
 	if s.used = true; alive || ctx.Err() != nil {
 		return ctx.Err()
 	}
+	s.log.close()
 	_ = s.remote.Close(ctx) // it is dead already
 	err := s.reconnect(ctx)
 	if err == nil || ctx.Err() != nil || errors.Is(err, screen.ErrDeviceLost) {
@@ -79,5 +81,6 @@ func (s *Session) Close(ctx context.Context) error {
 	if !open {
 		return nil
 	}
+	s.log.close()
 	return s.remote.Close(ctx)
 }
