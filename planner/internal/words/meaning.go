@@ -75,3 +75,8 @@ func opposed(a, b string) bool {
 	}
 	return slices.ContainsFunc(rivals[a], func(group int) bool { return slices.Contains(rivals[b], group) })
 }
+
+// Negates reports whether one of the concepts is a negation.
+func Negates(concepts []string) bool {
+	return slices.ContainsFunc(concepts, func(concept string) bool { return negations[concept] })
+}

@@ -2,7 +2,7 @@ package words
 
 var plainLetters = map[rune]rune{'ı': 'i', 'đ': 'd', 'ł': 'l', 'ø': 'o', 'ς': 'σ'}
 
-var stopWords = Set("a an the my your our this that these those its of to for and with by in on at from is are be please just")
+var stopWords = Set("a an the my your our this that these those its of to for and with by in on at is are be please just")
 
 // unstemmed words would turn into other words.
 var unstemmed = Set("news settings does this plus status alias canvas series lens always analytics contacts ios sms gps https " +

@@ -1,0 +1,37 @@
+package planner
+
+import (
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/grounder"
+)
+
+// decision is the grounder's result as the runner takes it.
+func decision(r grounder.Result) Decision {
+	d := Decision{
+		Rung: ByGrounder, Action: r.Action, Target: r.Target, Negative: r.Negative,
+		Message: r.Message, Near: r.Near, Toward: r.Toward, Timeout: r.Timeout,
+	}
+	if pause, ok := r.Action.(grammar.Pause); ok {
+		d.Action = Pause(pause)
+	}
+	if r.Variable != "" {
+		d.Capture = &Variable{r.Variable, r.Value}
+	}
+	switch r.Outcome {
+	case grounder.Act:
+		d.Kind = Act
+	case grounder.Pass:
+		d.Kind = Pass
+	case grounder.Absent:
+		if d.Kind, d.Reason = Wait, Absent; r.Searchable() {
+			d.Kind = Scroll
+		}
+	case grounder.Ambiguous:
+		d.Kind, d.Reason = Wait, Ambiguous
+	case grounder.Mismatch:
+		d.Kind, d.Reason = Wait, Mismatch
+	default:
+		d.Kind, d.Reason = Refuse, Unparsed
+	}
+	return d
+}

@@ -1,0 +1,337 @@
+package grammar
+
+import (
+	"slices"
+	"strings"
+
+	"tapfarm/planner/screen"
+)
+
+var commandVerbs = expand("$command")
+
+// actionRules are tried in order, and an earlier one wins a tie on the screen.
+var actionRules = slices.Concat(controlRules, []rule{
+	on("$press the? <target> key|button?", pressOnScreen),
+	only("$press the? <key> key|button? on_the_keyboard?", press),
+	only("$press the? <key> key? in|on|inside <target>", press),
+	only("$press the? <key> key? to <purpose>", press),
+	only("go_back|navigate_back|back|return|head_back|move_back to? the? previous|last? screen|page|view?", verb(Back)),
+	only("go_back|navigate_back to <place>", verb(Back)),
+
+	only("$doubletap on? <target>", touch(DoubleTap, "")),
+	only("$longpress on? <target> for <time>", func(m *match) *Clause {
+		if _, ok := Duration(m.text("time")); !ok {
+			return nil
+		}
+		return touch(LongPress, "")(m)
+	}),
+	only("$longpress on? <target>", touch(LongPress, "")),
+	only("right_click|right-click|rightclick|context_click on? <target>", touch(RightClick, "")),
+	only("hover|mouse_over|mouseover|move_the_mouse|move_the_pointer over|on|to? <target>", touch(Hover, "")),
+	only("drag_and_drop|drag|move <target> to|onto|into|over <other>", func(m *match) *Clause {
+		c := touch(Drag, "")(m)
+		c.Other, c.Value = targets(m.get("other")), m.text("other")
+		return c
+	}),
+
+	only("scroll|swipe $side? until|till|to_find|to_reveal|to_see $isee? <target> $is? $shown?", scrollTo),
+	only("scroll $side? to the? very? top|bottom|end|beginning of? the? page|screen|list?", scrollToEnd),
+	only("scroll <target> to the? very? top|bottom|end|beginning", scrollToEnd),
+	only("scroll|page the_page|the_screen? to_the? $side $alittle?", gesture(Scroll)),
+	only("scroll $side? to <target>", scrollTo),
+	only("scroll <target> into view", scrollTo),
+	only("scroll $side in|on|inside|within|through? <target>", gesture(Scroll)),
+	only("scroll <target> to_the? $side", gesture(Scroll)),
+	only("scroll", gesture(Scroll)),
+	only("swipe|flick|fling to_the? $side $alittle?", gesture(Swipe)),
+	only("swipe|flick|fling to_the? $side on|in|over|across? <target>", gesture(Swipe)),
+	only("swipe|flick|fling|slide|drag <target> to_the? $side", gesture(Swipe)),
+	only("pull|swipe down? to refresh", func(*match) *Clause { return &Clause{Verb: Swipe, Direction: screen.Down} }),
+	only("pinch to_zoom? in|out|open|closed", pinch),
+	only("pinch to_zoom? in|out|open|closed on? <target>", pinch),
+
+	only("paste it|the_text|the_clipboard|from_the_clipboard? $into <target>", touch(Paste, "")),
+	only("paste it|the_text|the_clipboard|from_the_clipboard", verb(Paste)),
+	only("copy <value> to the? clipboard", copyText),
+	only("copy the? text|value|content of|from|in <target>", touch(Copy, "")),
+	only("upload|attach the? file|image|photo? <value> to|into|in|using|via|with|as <target>", upload),
+	only("upload|attach the? file|image|photo? <value>", upload),
+	only("$remember the? text|value of|from|in <target> as|in|into|to the? variable? <1name>", remember),
+	only("remember|capture|store|note <target> as|in|into the? variable? <1name>", remember),
+	only("set|define|let the? variable|var|env <1name> to|=|as|be <value>", remember),
+	only("set <1template> to|= <value>", remember),
+
+	on("$type $thetext? <value> $into|as|for|to|on|under|at <target>", enter(Type, "type")),
+	on("$type $into <target> <value>", func(m *match) *Clause {
+		field := m.get("target")
+		last := field[len(field)-1]
+		if noun, _ := nouns.suffix(field); !m.get("value").quoted() && noun != Field && noun != Box && !strings.HasSuffix(last.raw, ":") {
+			return nil
+		}
+		return enter(Type, "")(m)
+	}),
+	on("fill_in|fill_out|fill|populate|complete <target> with|as|= $thetext? <value>", enter(Type, "fill")),
+	on("replace the? text|value|content in|of <target> with|by <value>", enter(Type, "")),
+	on("$type <target> <1value>", labelThenValue),
+	on("$type <target> as|= <value>", func(m *match) *Clause {
+		c := enter(Type, "enter")(m)
+		if c != nil {
+			c.Literal = true
+		}
+		return c
+	}),
+	on("type|type_in|enter|input|write|key_in $thetext? <value>", typeIntoFocus),
+	on("search|look_up for? <value> $into|using|with|from <target>", enter(Type, "")),
+	on("search_for|search|look_up <value>", searchFor),
+	on("clear|empty|erase|wipe out? $contentof? <target>", touch(Clear, "")),
+	on("delete|remove $contentof <target>", touch(Clear, "")),
+
+	only("set|turn|switch|toggle|flip|put <target> to? on|off|true|false|enabled|disabled|checked|unchecked", turn),
+	on("$turnon|$turnoff <target>", turn),
+	on("mark <target> as? not? done|complete|completed|checked|finished|incomplete|active|undone", turn),
+	on("toggle|flip <target>", touch(Toggle, "toggle")),
+	on("set|change|update|edit|adjust|slide|switch the_value_of? <target> to|= <value>", enter(Assign, "set")),
+	on("$choose the_option|option? <value> from|in|for|as|under|on <target>", choose),
+	on("sort|filter|order|group <list> by <value>", arrange),
+	on("sort|filter|order|group by <value>", arrange),
+
+	on("$tap on|at? <target>", touch(Tap, "tap")),
+	on("$choose <target>", touch(Tap, "select")),
+	on("$open <target>", touch(Tap, "open")),
+	on("<target> is|gets clicked|tapped|pressed", touch(Tap, "")),
+	on("<value> is|gets entered|typed $into <target>", enter(Type, "")),
+	on("$command <object>", command),
+	on("$command", command),
+})
+
+func verb(v Verb) func(*match) *Clause { return func(*match) *Clause { return &Clause{Verb: v} } }
+
+func touch(v Verb, carry string) func(*match) *Clause {
+	return func(m *match) *Clause {
+		target := m.get("target")
+		// The reading in which "on" belongs to the label: "Tap On".
+		contested := len(target) > 1 && (target[0].word == "on" || target[0].word == "at")
+		return &Clause{Verb: v, Target: targets(target), carry: carry, Literal: contested}
+	}
+}
+
+func withValue(c *Clause, value tokens) *Clause {
+	c.value, c.Value, c.Quoted = value, value.text(), value.quoted()
+	return c
+}
+
+func enter(v Verb, carry string) func(*match) *Clause {
+	return func(m *match) *Clause {
+		if !isValue(m.get("value")) {
+			return nil
+		}
+		return withValue(&Clause{Verb: v, Target: targets(m.get("target")), carry: carry}, m.get("value"))
+	}
+}
+
+// isValue declines words that describe a value ("a valid email") or stand around a quoted one.
+func isValue(ts tokens) bool {
+	if len(ts) > 1 && (slices.ContainsFunc([]token{ts[0], ts[len(ts)-1]}, func(t token) bool { return t.quoted }) || ts[0].word == "in" || ts[0].word == "into") {
+		return false
+	}
+	_, described := descriptions.prefix(ts)
+	return described == 0 || described == len(ts)
+}
+
+// labelThenValue reads `Enter username "ada"`, whose value is told by its quotes or its form.
+func labelThenValue(m *match) *Clause {
+	value, field := m.get("value")[0], m.get("target")
+	if _, n := relations.suffix(field); n > 0 || field[0].quoted && len(field) > 2 || field[len(field)-1].word == "with" {
+		return nil
+	}
+	c := enter(Type, "enter")(m)
+	if c != nil && !value.quoted && !strings.ContainsAny(value.raw, "@{") {
+		c.Literal = true
+	}
+	return c
+}
+
+func typeIntoFocus(m *match) *Clause {
+	value := m.get("value")
+	for _, t := range value[1:] {
+		if _, n := fieldMarkers.prefix(tokens{t}); n > 0 || t.quoted {
+			return nil
+		}
+	}
+	if !isValue(value) || len(value) > 1 && (articles[value[0].word] || strings.ContainsAny(value[len(value)-1].raw, "@{")) {
+		return nil
+	}
+	return withValue(&Clause{Verb: Type, open: true}, value)
+}
+
+func searchFor(m *match) *Clause {
+	value := m.get("value")
+	if value[0].word == "for" || !isValue(value) || slices.ContainsFunc(value, func(t token) bool { return t.word == "field" || t.word == "box" || t.word == "bar" }) {
+		return nil
+	}
+	return withValue(&Clause{Verb: Type, Then: screen.Press{Key: "Enter"}, Target: []Target{{Label: "search", Noun: Field}}}, value)
+}
+
+func turn(m *match) *Clause {
+	c := &Clause{Verb: Turn, Target: targets(m.get("target")), carry: "turn on"}
+	off := m.said("off", "false", "disable", "disabled", "deactivate", "uncheck", "unchecked", "untick", "deselect", "unselect", "not", "incomplete", "active", "undone")
+	if c.On = !off || m.said("check", "tick") && m.said("off"); !c.On {
+		c.carry = "turn off"
+	}
+	return c
+}
+
+func choose(m *match) *Clause {
+	c := withValue(&Clause{Verb: Choose, Target: targets(m.get("target")), Other: targets(m.get("value")), carry: "select"}, m.get("value"))
+	for _, t := range c.Other {
+		if t.Noun == Option && t.Label != "" && !t.Positional() || t.Quoted && !t.Positional() {
+			c.Value = t.Label
+		}
+	}
+	return c
+}
+
+// arrange reads "Sort by Price" as a choice from the control called Sort.
+func arrange(m *match) *Clause {
+	return withValue(&Clause{Verb: Choose, Target: targets(m.all[:1]), Other: targets(m.get("value"))}, m.get("value"))
+}
+
+// command reads a verb that is itself a label. Args holds the verb and its object.
+func command(m *match) *Clause {
+	object := m.get("object")
+	if slices.ContainsFunc(object, func(t token) bool { return judgements[t.word] }) {
+		return nil
+	}
+	name := slices.Clone(m.all[:len(m.all)-len(object)])
+	for _, p := range commandVerbs {
+		if len(p) == len(name) && name.startsWith(p) {
+			name[0].raw = p[0]
+			break
+		}
+	}
+	return &Clause{Verb: Command, Target: simple(join(name, object)), Other: targets(object), Args: []string{name.raw(), object.text()}}
+}
+
+// keyName is the DOM's name for a key or a chord such as "Ctrl+A".
+func keyName(ts tokens) (string, bool) {
+	parts := strings.Split(strings.ToLower(strings.ReplaceAll(ts.text(), " + ", "+")), "+")
+	for i, part := range parts {
+		name, known := keys[strings.Join(strings.Fields(part), " ")]
+		if !known && (len(part) != 1 || i == 0) {
+			return "", false
+		}
+		if known {
+			parts[i] = name
+		}
+	}
+	return strings.Join(parts, "+"), true
+}
+
+func press(m *match) *Clause {
+	name, ok := keyName(m.get("key"))
+	if !ok {
+		if name = m.text("key"); len(name) != 1 || !m.said("key") || m.get("target") != nil {
+			return nil
+		}
+	}
+	// "Press Delete" may mean a button that is not there yet, so such keys need the word "key".
+	if doubtfulKeys[name] && !m.said("key", "keyboard") && (name != "Back" || !m.said("press", "hit")) {
+		return nil
+	}
+	if m.said("tap", "click") && !m.said("key", "keyboard") && name != "Enter" || m.said("button") && !hardwareKeys[name] {
+		return nil
+	}
+	if name == "Back" {
+		return &Clause{Verb: Back, On: m.said("key") || len(m.get("key")) > 1}
+	}
+	return &Clause{Verb: Press, Value: name, Target: targets(m.get("target"))}
+}
+
+// pressOnScreen lets a control that bears a key's name win over the key.
+func pressOnScreen(m *match) *Clause {
+	if _, isKey := keyName(m.get("target")); !isKey && (len(m.text("target")) != 1 || !m.said("key")) {
+		return nil
+	}
+	c := touch(Tap, "")(m)
+	if c.Literal = true; m.said("key") && len(m.text("target")) > 1 {
+		return nil
+	}
+	return c
+}
+
+func direction(m *match) screen.Direction {
+	for _, side := range [...]screen.Direction{screen.Up, screen.Down, screen.Left, screen.Right} {
+		if m.said(string(side), string(side)+"ward") {
+			return side
+		}
+	}
+	return ""
+}
+
+func gesture(v Verb) func(*match) *Clause {
+	return func(m *match) *Clause {
+		c := &Clause{Verb: v, Direction: direction(m), Target: targets(m.get("target"))}
+		if c.Direction == "" {
+			c.Direction = screen.Down
+		}
+		return c
+	}
+}
+
+// scrollToEnd is a Scroll with On set.
+func scrollToEnd(m *match) *Clause {
+	c := &Clause{Verb: Scroll, On: true, Direction: screen.Down, Target: targets(m.get("target"))}
+	if m.said("top", "beginning") {
+		c.Direction = screen.Up
+	}
+	return c
+}
+
+func scrollTo(m *match) *Clause {
+	c := &Clause{Verb: ScrollTo, Direction: direction(m), Target: targets(m.get("target"))}
+	if m.said("swipe") {
+		c.Direction = opposite[c.Direction]
+	}
+	return c
+}
+
+// pinch sets On for zooming in, which is pinching out.
+func pinch(m *match) *Clause {
+	return &Clause{Verb: Pinch, On: m.said("out", "open") != m.said("zoom"), Target: targets(m.get("target"))}
+}
+
+func copyText(m *match) *Clause {
+	if !m.get("value").quoted() && !strings.HasPrefix(m.text("value"), "{{") {
+		return nil
+	}
+	return withValue(&Clause{Verb: Copy}, m.get("value"))
+}
+
+func upload(m *match) *Clause {
+	c := withValue(&Clause{Verb: Upload, Target: targets(m.get("target"))}, m.get("value"))
+	c.Values = []string{c.Value}
+	if files := items(m.get("value")); files != nil {
+		c.Values = nil
+		for _, file := range files {
+			c.Values = append(c.Values, file.text())
+		}
+	}
+	if slices.ContainsFunc(c.Values, func(path string) bool { return !strings.ContainsAny(path, "./{") }) || !isValue(c.value) && len(c.Values) == 1 {
+		return nil
+	}
+	return c
+}
+
+func remember(m *match) *Clause {
+	name := m.text("name")
+	if template := m.text("template"); template != "" {
+		inner, ok := strings.CutPrefix(template, "{{env:")
+		if name = strings.TrimSuffix(inner, "}}"); !ok {
+			return nil
+		}
+	}
+	if !variableName.MatchString(name) {
+		return nil
+	}
+	return withValue(&Clause{Verb: Remember, Args: []string{name}, Target: targets(m.get("target"))}, m.get("value"))
+}

@@ -1,0 +1,341 @@
+package grammar
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"tapfarm/planner/internal/words"
+)
+
+// verify is the carry after a check: the next clause may be a check without saying so.
+const verify = "verify"
+
+// readCheck reads what follows "verify". told says that the words are known to be
+// a check, and bare that they may be no more than a text to look for.
+func readCheck(ts tokens, told, bare bool) []*Clause {
+	ts = trimMarks(ts)
+	if len(ts) == 0 {
+		return nil
+	}
+	clauses := applyRules(checkRules, ts)
+	if !told && !slices.ContainsFunc(ts, func(t token) bool { return t.word == "should" || t.word == "must" }) {
+		// "Pick whichever is cheapest" is no check.
+		clauses = slices.DeleteFunc(clauses, func(c *Clause) bool { return c.open })
+	}
+	for _, c := range clauses {
+		c.open = false
+	}
+	if bare || told && len(clauses) > 0 {
+		text := visible(ts, nil)
+		if text.open = len(clauses) == 0; !text.open {
+			// The whole may be a sentence on the screen: "Verify Your order is confirmed".
+			text.Target, text.Each = []Target{labelled(ts)}, nil
+		}
+		clauses = append(clauses, text)
+	}
+	for _, c := range clauses {
+		c.carry = verify
+	}
+	return clauses
+}
+
+var checkRules = []rule{
+	only("the? page|screen|app to? $is|has|have? finished|fully|finish? load|loaded|loading|settle|ready", verb(Visible)),
+	only("the? current|page|browser? url|address|path $be|$compare|changes_to|change_to <value>", page(PageURL)),
+	only("the? url <1value>", page(PageURL)),
+	only("$iam on|at|redirected_to|taken_to|navigated_to <1value>", func(m *match) *Clause {
+		if !address.MatchString(m.text("value")) {
+			return nil
+		}
+		return withValue(&Clause{Verb: PageURL, Negated: m.negated()}, m.get("value"))
+	}),
+	only("the? page|browser|document|tab|window title $be|$compare <value>", page(PageTitle)),
+
+	only("$thereis? no $log error|errors $be? logged|reported|shown|present?", noErrors),
+	only("$thereis? no errors|exceptions $be? logged|reported|shown? in|to the? $log", noErrors),
+	only("the? $log has|shows|contains no errors", noErrors),
+	only("$thereis? no failed|failing network? requests", noErrors),
+	only("no network? requests failed|fail", noErrors),
+	only("the? $log $compare <value>", logged),
+	only("a|the|no? network|api|http? <1method> request|call to|for <1url> $outcome", request),
+	only("a|the|no? network|api|http? request|call to|for <1url> $outcome", request),
+	only("a|the|no? network|api|http? <1method> request|call to|for <1url> $returned status? <1status>", request),
+	only("a|the|no? network|api|http? request|call to|for <1url> $returned status? <1status>", request),
+	only("the|a? cookie|$storage key|item|named? <1name> $exists", stored),
+	only("the|a? <1name> cookie $exists", stored),
+	only("the? $storage has|contains|does_not_contain|does_not_have the? key|item? <1name>", stored),
+	only("the? cookie|$storage key|item? <1name> $be|$compare <value>", stored),
+	only("the? <1name> cookie $be|$compare <value>", stored),
+	only("the? variable|value_of? <1left> $be|$compare <value>", compare),
+
+	only("<target> $be? $shown|$appears $bound? <1count> time|times", count),
+	only("<target> $be? $shown|$appears $bound? once|twice", count),
+	on("$thereis|$isee $bound? <1count> <target> $be? $shown? $onscreen?", count),
+	on("$bound? <1count> <target> $be $shown $onscreen?", count),
+	on("<place> has|have|contains|shows|lists|should_have|should_contain|should_show $bound? <1count> <target>", count),
+	only("the? number|count of <target> $is|$compare <1count>", count),
+	only("<target> $is|$appears|comes $shown? before|above|after|below <other>", order),
+
+	on("$thereis|$isee no <target> $shown? $onscreen?", none),
+	on("no <target> $is|$appears $shown? $onscreen?", none),
+	only("<target> $be $shown|$gone $onscreen?", presence),
+	only("<target> $appears|$vanishes $onscreen?", presence),
+	only("<target> $be $onscreen", presence),
+	only("<target> $be $shown|$gone <place>", presence),
+	only("<target> $appears|$vanishes <place>", presence),
+	only("$isee|$iamon|$thereis <target> $shown? $onscreen?", presence),
+	only("the? page|screen|app $shows <target>", presence),
+	only("<target> $be turned|switched|toggled|set_to|marked|marked_as? $state by_default?", state),
+	only("<target> has|have|should_have|does_not_have the? focus", state),
+	only("<target> not? $shown|$gone", presence),
+	on("<target> $be in|inside|within|under|next_to|beside <other>", placed),
+	on("the_value_of|the_text_of? <target> $compare $thetext? <value>", value),
+	on("the_value_of|the_text_of? <target> $be set_to? <value>", value),
+}
+
+func visible(subject, place tokens) *Clause {
+	c := &Clause{Verb: Visible, Target: targets(subject), Other: targets(place)}
+	parts := items(subject)
+	// "The Save and Cancel buttons": the last noun belongs to each.
+	for _, part := range parts {
+		if last := len(part) - 1; last > 0 && pluralNoun(part[last]) != Anything {
+			part = part[:last]
+		}
+		c.Each = append(c.Each, targets(part))
+	}
+	c.Plural = slices.ContainsFunc(subject, func(t token) bool { return t.quoted || t.word == "or" || t.word == "nor" })
+	return c
+}
+
+func pluralNoun(t token) Noun {
+	if !strings.HasSuffix(t.word, "s") {
+		return Anything
+	}
+	return nouns[words.Stem(t.word)]
+}
+
+func presence(m *match) *Clause {
+	subject, place := m.get("target"), m.get("place")
+	if place != nil {
+		if _, n := relations.prefix(place); n > 0 && n < len(place) {
+			place = place[n:]
+		} else if _, n := asides.prefix(place); n == len(place) {
+			place = nil
+		} else {
+			return nil
+		}
+	}
+	// A copula or "not" that the subject took belongs to another reading.
+	if _, n := copulas.suffix(subject); n > 0 && n < len(subject) || subject[0].word == "no" && m.said("there", "see") && len(subject) > 1 && isAbsence(subject[1:]) {
+		return nil
+	}
+	c := visible(subject, place)
+	// A dialog that is open is visible, but a status that is Open has that value.
+	if m.said("is", "are", "be") && m.said(statusWords...) && !slices.ContainsFunc(c.Target, func(t Target) bool { return t.Noun != Anything && t.Noun != Row }) {
+		return nil
+	}
+	c.Negated = m.negated() != m.said(goneWords...)
+	c.Plural = c.Plural || m.said("are", "arent", "were", "disappear") && !m.said("disappears")
+	return c
+}
+
+// isAbsence tells "no error" from a label such as "No results", which has to be on the screen.
+func isAbsence(subject tokens) bool {
+	noun, _ := nouns.suffix(subject)
+	if noun == Anything {
+		noun = pluralNoun(subject[len(subject)-1])
+	}
+	return slices.ContainsFunc(subject, func(t token) bool { return t.quoted || words.IsErrorWord(t.word) }) ||
+		noun != Anything && noun != Text && noun != Heading && noun != Row && noun != List && noun != Screen
+}
+
+func none(m *match) *Clause {
+	subject := m.get("target")
+	if _, n := copulas.suffix(subject); n > 0 || m.negated() && m.said("not") || !isAbsence(subject) && !m.said("there") {
+		return nil
+	}
+	if _, n := trailers.suffix(subject); n > 0 {
+		return nil
+	}
+	c := visible(subject, nil)
+	c.Negated, c.Plural = true, true
+	return c
+}
+
+func state(m *match) *Clause {
+	c := visible(m.get("target"), nil)
+	c.Verb, c.Negated = InState, m.negated()
+	for i := len(m.all) - 1; c.State == "" && i >= 0; i-- {
+		c.State, c.Value = states[m.all[i].word], m.all[i].text
+	}
+	if m.said("unselected", "deselected", "filled") {
+		c.Negated = !c.Negated
+	}
+	return c
+}
+
+func placed(m *match) *Clause {
+	c := visible(m.get("target"), m.get("other"))
+	c.Negated = m.negated()
+	return c
+}
+
+func operator(m *match) Op {
+	for _, known := range operators {
+		if m.said(known.words...) {
+			return known.op
+		}
+	}
+	return Equals
+}
+
+func expecting(c *Clause, m *match) *Clause {
+	expected := m.get("value")
+	// These words belong to a longer keyword, which another match has taken.
+	if _, n := operatorTails.prefix(expected); n > 0 && n < len(expected) || len(expected) > 1 && expected[len(expected)-1].quoted && items(expected) == nil {
+		return nil
+	}
+	c.Op, c.Negated = operator(m), m.negated()
+	for _, part := range items(expected) {
+		c.Values = append(c.Values, part.text())
+	}
+	return withValue(c, expected)
+}
+
+func value(m *match) *Clause {
+	subject := m.get("target")
+	if _, n := copulas.suffix(subject); n > 0 {
+		return nil
+	}
+	op := operator(m)
+	return expecting(&Clause{Verb: HasValue, Target: targets(subject), open: op == Equals && !m.said("value", "equal")}, m)
+}
+
+func page(v Verb) func(*match) *Clause {
+	return func(m *match) *Clause {
+		if m.said("address") && !address.MatchString(m.text("value")) || m.get("value")[0].word == "not" {
+			return nil
+		}
+		return expecting(&Clause{Verb: v}, m)
+	}
+}
+
+func compare(m *match) *Clause {
+	left := m.text("left")
+	if m.said("variable") && variableName.MatchString(left) {
+		left = "{{env:" + left + "}}"
+	}
+	_, isPredicate := trailers.prefix(m.get("value"))
+	_, isState := states[m.get("value")[0].word]
+	if !strings.HasPrefix(left, "{{") || isPredicate > 0 || isState && m.text("value") != "empty" || m.get("value")[0].word == "not" {
+		return nil
+	}
+	if _, n := relations.prefix(m.get("value")); n > 0 {
+		return nil
+	}
+	c := expecting(&Clause{Verb: Compare, Args: []string{left}}, m)
+	if c != nil && !c.Quoted && c.Value == "empty" {
+		c.Value = ""
+	}
+	return c
+}
+
+func count(m *match) *Clause {
+	c := &Clause{Verb: Count, Value: "1", Op: operator(m), Negated: m.negated(), Other: targets(m.get("place"))}
+	if c.Op == Contains {
+		c.Op = Equals
+	}
+	subject := m.get("target")
+	if given := m.get("count"); given != nil {
+		n, ok := number(given[0])
+		if c.Value = strconv.Itoa(n); strings.HasPrefix(given[0].raw, "{{") && !m.said("see") {
+			c.Value = given[0].raw
+		} else if !ok || articles[given[0].word] {
+			return nil
+		}
+	} else if m.said("twice") {
+		c.Value = "2"
+	}
+	_, copula := copulas.suffix(subject)
+	if _, trailer := trailers.suffix(subject); copula > 0 || trailer > 0 {
+		return nil
+	}
+	// The grounder looks for one of the things: "4 Delete buttons" are each a Delete button.
+	singular := slices.Clone(subject)
+	for i, t := range singular {
+		if stem := words.Stem(t.word); stem != t.word && !m.said("time", "once", "twice") {
+			if _, n := relations.prefix(singular[i+1:]); i == len(singular)-1 || n > 0 {
+				singular[i].word, singular[i].raw, singular[i].text = stem, stem, stem
+				break
+			}
+		}
+	}
+	c.Target = targets(singular)
+	return c
+}
+
+func order(m *match) *Clause {
+	if _, err := strconv.ParseFloat(m.text("other"), 64); err == nil {
+		return nil
+	}
+	c := &Clause{Verb: Order, Target: targets(m.get("target")), Other: targets(m.get("other"))}
+	if m.said("after", "below") {
+		c.Target, c.Other = c.Other, c.Target
+	}
+	return c
+}
+
+// The Args of a Logged clause are the log's source, a request's method and URL, and a status or level.
+func noErrors(m *match) *Clause {
+	return &Clause{Verb: Logged, Negated: true, Args: []string{logSource(m), "", "", "error"}}
+}
+
+func logged(m *match) *Clause {
+	return expecting(&Clause{Verb: Logged, Args: []string{logSource(m), "", "", ""}}, m)
+}
+
+func logSource(m *match) string {
+	switch {
+	case m.said("network", "requests"):
+		return "network"
+	case m.said("device", "logcat"):
+		return "device"
+	}
+	return "console"
+}
+
+func request(m *match) *Clause {
+	method, status := strings.ToUpper(m.text("method")), m.text("status")
+	if method != "" && !httpMethods[method] {
+		return nil
+	}
+	if m.said("failed", "fail") {
+		status = "error"
+	} else if m.said("succeeded", "succeed", "successful") {
+		status = "ok"
+	}
+	return &Clause{Verb: Logged, Negated: m.negated(), Args: []string{"network", method, m.text("url"), status}}
+}
+
+func stored(m *match) *Clause {
+	c := &Clause{Verb: Stored, Args: []string{"local storage item", m.text("name")}}
+	if m.said("cookie") {
+		c.Args[0] = "cookie"
+	}
+	if m.get("value") == nil {
+		c.On, c.Negated = true, m.negated() != m.said(goneWords...)
+		return c
+	}
+	if m.get("value")[0].word == "not" {
+		return nil
+	}
+	return expecting(c, m)
+}
+
+// IsCheck reports whether words that no rule fits were meant as a check.
+func IsCheck(text string) bool {
+	ts := lex(text)
+	_, n := checkVerbs.prefix(ts)
+	return n > 0 || slices.ContainsFunc(ts, func(t token) bool { return t.word == "should" })
+}

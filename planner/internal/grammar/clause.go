@@ -1,0 +1,217 @@
+package grammar
+
+import (
+	"time"
+
+	"tapfarm/planner/screen"
+)
+
+// Verb is what a clause asks for.
+type Verb uint8
+
+// Verbs that act on an element.
+const (
+	Tap Verb = iota + 1
+	DoubleTap
+	LongPress
+	RightClick
+	Hover
+	Type   // Value into Target, or into the focused field
+	Assign // "set Target to Value": a field, a list or a slider
+	Clear
+	Turn   // Target to On
+	Toggle // Target to its other position
+	Choose // Value from Target
+	Drag   // Target to Other
+	Upload
+	Paste
+	Command // a verb that is itself a label: "Delete milk"
+
+	// Verbs that may name an element, and otherwise act on the screen.
+
+	Press // the key Value, in the field Target
+	Back  // by the device, if On, or else by the screen's own button
+	Scroll
+	Swipe
+	Pinch
+	Copy
+
+	// Direct needs no screen: Build makes the action from Args.
+	Direct
+
+	// Verbs that pass or fail.
+
+	ScrollTo
+	Remember // Target's text, or else Value, as the variable Args[0]
+	Visible
+	InState
+	HasValue
+	Count
+	Order // Target comes before Other
+	PageURL
+	PageTitle
+	Compare // Args[0] with Value
+	Logged
+	Stored // the cookie or storage item Args[1], of the kind Args[0]
+)
+
+// Touches reports whether the verb's action needs an element.
+func (v Verb) Touches() bool { return v <= Command }
+
+// Checks reports whether the verb changes nothing on the device.
+func (v Verb) Checks() bool { return v >= ScrollTo }
+
+// Op is how a found value must compare with the expected one.
+type Op uint8
+
+// The comparisons.
+const (
+	Equals Op = iota
+	Contains
+	StartsWith
+	EndsWith
+	Above
+	Below
+	AtLeast
+	AtMost
+)
+
+// State is something that an element is or is not.
+type State string
+
+// The states.
+const (
+	On       State = "on"
+	Off      State = "off"
+	Enabled  State = "enabled"
+	Disabled State = "disabled"
+	Selected State = "selected"
+	Focused  State = "focused"
+	Empty    State = "empty"
+	Done     State = "completed"
+)
+
+// Clause is one reading of one action or check. Its texts still hold their templates.
+type Clause struct {
+	Verb Verb
+	// Text is the clause as written, and Key the same with spelling evened out and its value blanked.
+	Text, Key string
+
+	// Target and Other hold the competing readings of a phrase, the most literal first.
+	Target, Other []Target
+	// Each is Target read as a list, and Values is Value read as one.
+	Each   [][]Target
+	Values []string
+	Value  string
+	Quoted bool // Value was
+	Args   []string
+	Build  func(args []string) (screen.Action, error)
+	// Then follows the action, as part of the same clause.
+	Then screen.Action
+
+	On        bool
+	Direction screen.Direction
+	Op        Op
+	State     State
+	Negated   bool
+	Plural    bool
+
+	Times    int  // how often to act, if more than once
+	Optional bool // "if it is shown"
+	Timeout  time.Duration
+
+	// Literal means that the words had another good reading, so that this one counts only on an exact match.
+	Literal bool
+	// Ahead is set when this reading needs the next clause to borrow its verb. It counts only if that clause's target is on screen too.
+	Ahead []Target
+	// Next is where the rest of the step starts.
+	Next Place
+
+	carry string // the words that a following clause may leave out
+	open  bool   // it may be the mere start of a longer clause
+	value tokens
+}
+
+// Noun is the kind of thing that a phrase says its target is.
+type Noun uint8
+
+// The nouns. Those from Dialog on hold other things.
+const (
+	Anything Noun = iota
+	Element
+	Button
+	Icon
+	Link
+	Tab
+	Option
+	Key
+	Row
+	Text
+	Heading
+	Box // a field or a checkbox
+	Field
+	Switch
+	Checkbox
+	Radio
+	Select
+	Slider
+	Spinner
+	Dialog
+	Toast
+	Keyboard
+	Menu
+	TopBar
+	BottomBar
+	List
+	Section
+	Screen
+)
+
+// Holds reports whether the noun is a container.
+func (n Noun) Holds() bool { return n >= Dialog }
+
+// Relation is how a target stands to its anchor.
+type Relation uint8
+
+// The relations.
+const (
+	Unrelated Relation = iota
+	Beside
+	Within // in its row, card, section or container
+	Under
+	Over
+	LeftOf
+	RightOf
+	After
+	Before
+)
+
+// Region is a part of the screen.
+type Region uint8
+
+// The regions, which combine into corners.
+const (
+	Top Region = 1 << iota
+	Bottom
+	Left
+	Right
+)
+
+// Target is one reading of a phrase that names an element.
+type Target struct {
+	Label  string
+	Quoted bool
+	ByID   bool
+	// Literal means that words were set aside to get this label, so that it must match exactly.
+	Literal bool
+	It      bool
+	Noun    Noun
+	// Ordinal counts from 1, or from -1 at the end.
+	Ordinal  int
+	Region   Region
+	Relation Relation
+	Anchor   []Target
+}
+
+// Positional reports whether the target is told from others by where it is.
+func (t Target) Positional() bool { return t.Ordinal != 0 || t.Region != 0 || t.Relation != Unrelated }

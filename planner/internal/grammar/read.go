@@ -1,0 +1,212 @@
+package grammar
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// read returns every reading of ts as one clause. carry is the verb that it may borrow from the clause before.
+func read(ts tokens, carry string) []*Clause {
+	clauses := readModified(ts, carry)
+	if len(clauses) == 0 && carry != "" && carry != verify && !goalVerbs[ts[0].word] && !startsWithVerb(ts) {
+		clauses = slices.DeleteFunc(readModified(supply(carry, ts), ""), func(c *Clause) bool { return c.open || c.carry != carry })
+	}
+	for _, c := range clauses {
+		c.Text = ts.raw()
+	}
+	return clauses
+}
+
+// supply puts words that a clause leaves out in front of it.
+func supply(words string, ts tokens) tokens {
+	supplied := lex(words)
+	for i := range supplied {
+		supplied[i].at = -1
+	}
+	return join(supplied, ts)
+}
+
+func join(parts ...tokens) tokens {
+	var all tokens
+	for _, part := range parts {
+		if all = append(all, part...); len(part) > 0 {
+			all[len(all)-len(part)].space = " "
+		}
+	}
+	return all
+}
+
+// readModified takes off what may follow any clause: a repeat, a condition or a time limit.
+func readModified(ts tokens, carry string) []*Clause {
+	if _, n := conditions.suffix(ts); n > 0 && n < len(ts) {
+		clauses := slices.DeleteFunc(readModified(trimMarks(ts[:len(ts)-n]), carry), func(c *Clause) bool { return !c.Verb.Touches() })
+		for _, c := range clauses {
+			c.Optional = true
+		}
+		return clauses
+	}
+	if rest, limit := cutTimeout(ts); limit > 0 {
+		clauses := readModified(rest, carry)
+		for _, c := range clauses {
+			c.Timeout = limit
+		}
+		if len(clauses) > 0 {
+			return clauses
+		}
+	}
+	clauses := readLed(ts, carry)
+	if times, n := repeats(ts); n > 0 && n < len(ts) && !slices.ContainsFunc(clauses, func(c *Clause) bool { return c.Verb.Checks() || c.Verb == Type }) {
+		clauses = slices.DeleteFunc(clauses, func(c *Clause) bool { c.Literal = true; return !c.Verb.Touches() })
+		for _, c := range readLed(ts[:len(ts)-n], carry) {
+			c.Times = times
+			clauses = append(clauses, c)
+		}
+	}
+	return clauses
+}
+
+// readLed reads past openings such as "the user", and moves a leading place to the end.
+func readLed(ts tokens, carry string) []*Clause {
+	for rest := ts; len(rest) > 0; {
+		if startsWithVerb(rest) || len(rest) < len(ts) && startsWithCommand(rest) {
+			return readBare(rest, carry)
+		}
+		_, n := openings.prefix(rest)
+		if n == 0 {
+			break
+		}
+		rest = trimMarks(rest[n:])
+	}
+	if _, n := relations.prefix(ts); n > 0 {
+		for i := n + 1; i < len(ts); i++ {
+			if startsWithVerb(ts[i:]) && !articles[ts[i-1].word] {
+				if clauses := readBare(join(ts[i:], trimMarks(ts[:i])), carry); len(clauses) > 0 {
+					return clauses
+				}
+			}
+		}
+	}
+	return readBare(ts, carry)
+}
+
+func readBare(ts tokens, carry string) []*Clause {
+	if _, n := checkVerbs.prefix(ts); n > 0 && n < len(ts) {
+		sure := !hesitantVerbs[ts[0].word] || n > 1
+		checks := readCheck(ts[n:], true, sure)
+		if sure {
+			return checks
+		}
+		return append(checks, asLiteral(applyRules(actionRules, ts), len(checks) > 0)...)
+	}
+	var checks []*Clause
+	if carry == verify || !startsWithVerb(ts) {
+		checks = readCheck(ts, carry == verify, false)
+	}
+	actions := applyRules(actionRules, ts)
+	if len(actions) > 0 && actions[0].Verb == Direct && actions[0].Args == nil && !ts[0].is("wait") {
+		// "Clear cookies" may be the label of a button.
+		actions = append(actions, &Clause{Verb: Tap, Key: ts.key(), Target: []Target{{Label: ts.text(), Noun: Button}}, Literal: true})
+	}
+	return append(checks, asLiteral(actions, len(checks) > 0)...)
+}
+
+// asLiteral keeps an action that could also be a check from going ahead on anything but an exact label.
+func asLiteral(clauses []*Clause, contested bool) []*Clause {
+	if !contested {
+		return clauses
+	}
+	return slices.DeleteFunc(clauses, func(c *Clause) bool { c.Literal = true; return !c.Verb.Touches() || c.open })
+}
+
+func applyRules(rules []rule, ts tokens) []*Clause {
+	var clauses []*Clause
+	for i := range rules {
+		before := len(clauses)
+		if clauses = rules[i].apply(ts, clauses); rules[i].final && len(clauses) > before {
+			break
+		}
+	}
+	return clauses
+}
+
+func startsWithVerb(ts tokens) bool {
+	return len(ts) > 0 && (sureVerbs[ts[0].word] || sureVerbs[strings.TrimSuffix(ts[0].word, "s")] || sureVerbs[strings.TrimSuffix(ts[0].word, "es")])
+}
+
+func startsWithCommand(ts tokens) bool { return slices.ContainsFunc(commandVerbs, ts.startsWith) }
+
+func trimMarks(ts tokens) tokens {
+	for len(ts) > 0 && ts[0].isMark() {
+		ts = ts[1:]
+	}
+	for len(ts) > 0 && ts[len(ts)-1].isMark() {
+		ts = ts[:len(ts)-1]
+	}
+	return ts
+}
+
+// mostRepeats bounds "tap + 500 times".
+const mostRepeats = 100
+
+// repeats reads a closing "twice" or "3 times".
+func repeats(ts tokens) (times, length int) {
+	last := len(ts) - 1
+	if ts[last].word == "twice" {
+		return 2, 1
+	}
+	if last > 0 && ts[last].word == "times" {
+		if n, ok := number(ts[last-1]); ok && n > 0 && n <= mostRepeats {
+			return n, 2
+		}
+	}
+	return 0, 0
+}
+
+func number(t token) (int, bool) {
+	if n, ok := numbers[t.word]; ok {
+		return n, true
+	}
+	n, err := strconv.Atoi(t.word)
+	return n, err == nil && n >= 0
+}
+
+// cutTimeout removes "within 5 seconds" from the end, or "up to 30s" after "wait".
+func cutTimeout(ts tokens) (tokens, time.Duration) {
+	for i := 1; i < len(ts); i++ {
+		if i > 2 && i < len(ts)-5 {
+			continue
+		}
+		_, n := timeLimits.prefix(ts[i:])
+		for length := 2; n > 0 && length > 0; length-- {
+			end := i + n + length
+			if end > len(ts) || end < len(ts) && !ts[0].is("wait") {
+				continue
+			}
+			if limit, ok := Duration(ts[i+n : end].raw()); ok {
+				return join(ts[:i], ts[end:]), limit
+			}
+		}
+	}
+	return ts, 0
+}
+
+// longestWait bounds a duration in a step.
+const longestWait = time.Hour
+
+// Duration reads "500ms", "2.5 seconds" or "a minute".
+func Duration(text string) (time.Duration, bool) {
+	text = strings.ToLower(text)
+	amount, unit, spaced := strings.Cut(strings.Join(strings.Fields(text), " "), " ")
+	if at := strings.IndexFunc(text, unicode.IsLetter); !spaced && at > 0 {
+		amount, unit = text[:at], text[at:]
+	}
+	count, err := strconv.ParseFloat(amount, 64)
+	if n, ok := numbers[amount]; ok {
+		count, err = float64(n), nil
+	}
+	length := count * float64(timeUnits[unit])
+	return time.Duration(length), err == nil && length > 0 && length <= float64(longestWait)
+}

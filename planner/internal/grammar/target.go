@@ -1,0 +1,261 @@
+package grammar
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A phrase is split at no more than mostSplits prepositions, and its anchors no deeper than deepestAnchor.
+const (
+	mostSplits    = 4
+	deepestAnchor = 2
+)
+
+// Targets lists the readings of a phrase that names an element.
+func Targets(text string) []Target { return targets(lex(text)) }
+
+func targets(ts tokens) []Target {
+	ts = trimMarks(ts)
+	all := related(ts, deepestAnchor)
+	if short := withoutAside(ts); len(short) < len(ts) {
+		for _, t := range related(short, deepestAnchor) {
+			t.Literal = true
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
+// withoutAside drops a closing "again", or a purpose such as "to open the menu".
+func withoutAside(ts tokens) tokens {
+	if _, n := asides.suffix(ts); n > 0 && n < len(ts) {
+		return trimMarks(ts[:len(ts)-n])
+	}
+	for i := 1; i < len(ts)-1; i++ {
+		if ts[i].word == "to" && (startsWithCommand(ts[i+1:]) || startsWithVerb(ts[i+1:]) || purposes[ts[i+1].word]) {
+			if head := simple(ts[:i]); slices.ContainsFunc(head, func(t Target) bool { return t.Label == "" }) {
+				break // "the link to create an account" is named by its purpose
+			}
+			return ts[:i]
+		}
+	}
+	return ts
+}
+
+func related(ts tokens, depth int) []Target {
+	if len(ts) == 0 {
+		return nil
+	}
+	all := simple(ts)
+	splits := 0
+	for i := 1; i < len(ts)-1 && depth > 0 && splits < mostSplits; i++ {
+		relation, n := relations.prefix(ts[i:])
+		if n == 0 || i+n == len(ts) {
+			continue
+		}
+		splits++
+		head, rest := ts[:i], ts[i+n:]
+		if _, n := connectives.suffix(head); n < len(head) {
+			head = head[:len(head)-n]
+		}
+		if region := regionOf(ts[i:]); region != 0 {
+			for _, t := range related(head, depth-1) {
+				if t.Region = region; t.Relation == Unrelated {
+					if of := slices.IndexFunc(rest, func(t token) bool { return t.word == "of" }); of >= 0 {
+						t.Relation, t.Anchor = Within, simple(rest[of+1:])
+					}
+				}
+				all = append(all, t)
+			}
+			break
+		}
+		all = append(all, anchored(simple(head), relation, related(rest, depth-1))...)
+		i += n - 1
+	}
+	if depth > 0 && splits == 0 {
+		all = append(all, compound(ts)...)
+	}
+	return all
+}
+
+func anchored(heads []Target, relation Relation, anchor []Target) []Target {
+	for i := range heads {
+		heads[i].Relation, heads[i].Anchor = relation, anchor
+	}
+	return heads
+}
+
+// compound reads "Ada's Edit button" and "the milk delete icon", where the anchor comes first.
+func compound(ts tokens) []Target {
+	if articles[ts[0].word] {
+		ts = ts[1:]
+	}
+	for i := 0; i < len(ts)-1; i++ {
+		for _, ending := range [...]string{"'s", "’s"} {
+			if owner, ok := strings.CutSuffix(ts[i].raw, ending); ok && !ts[i].quoted && owner != "" {
+				return anchored(simple(ts[i+1:]), Within, simple(join(ts[:i], lex(owner))))
+			}
+		}
+	}
+	noun, n := nouns.suffix(ts)
+	if at := len(ts) - n - 1; at > 0 && (noun == Button || noun == Icon || noun == Link) && startsWithCommand(ts[at:]) {
+		return []Target{{Label: ts[at].text, Noun: noun, Relation: Within, Anchor: simple(ts[:at])}}
+	}
+	return nil
+}
+
+// regionOf reads "at the top right of the screen" and the like.
+func regionOf(ts tokens) Region {
+	var region Region
+	for i, t := range ts {
+		if side, ok := regions[t.word]; ok {
+			region |= side
+		} else if t.word == "of" && region != 0 {
+			if whole := simple(ts[i+1:]); !slices.ContainsFunc(whole, func(t Target) bool { return t.Label == "" && t.Noun.Holds() }) {
+				return 0
+			}
+			break
+		} else if !regionWords[t.word] {
+			return 0
+		}
+	}
+	return region
+}
+
+// simple reads a phrase with no anchor: article, ordinal, label and noun.
+func simple(ts tokens) []Target {
+	if len(ts) == 0 {
+		return nil
+	}
+	if pronouns[ts[0].word] && len(ts) == 1 {
+		return []Target{labelled(ts), {It: true}}
+	}
+	var all []Target
+	definite := articles[ts[0].word] && len(ts) > 1
+	if definite {
+		whole := labelled(ts)
+		whole.Literal = true
+		all, ts = append(all, whole), ts[1:]
+	}
+	for _, t := range named(ts) {
+		// With no article, "Tap Link" is after a label and not after whatever link there is.
+		t.Literal = t.Literal || t.Label == "" && !definite
+		all = append(all, t)
+	}
+	if last := len(ts) - 1; definite && last > 0 && kinds[ts[last].word] {
+		t := labelled(ts[:last])
+		t.Literal = true
+		all = append(all, t)
+	}
+	if ordinal, n := ordinalOf(ts); n > 0 && n < len(ts) {
+		for _, t := range named(ts[n:]) {
+			t.Ordinal = ordinal
+			all = append(all, t)
+		}
+	} else if rest, region := cutRegion(ts); region != 0 {
+		for _, t := range named(rest) {
+			t.Region = region
+			all = append(all, t)
+		}
+	}
+	if noun, n := nouns.prefix(ts); n > 0 && n == len(ts)-1 && noun != Key {
+		if place, err := strconv.Atoi(strings.TrimPrefix(ts[n].word, "#")); err == nil && place > 0 && (noun == Row || noun == Tab || ts[n].word[0] == '#') {
+			all = append(all, Target{Noun: noun, Ordinal: place})
+		}
+	}
+	if looks[ts[0].word] && len(ts) > 1 {
+		for _, t := range named(ts[1:]) {
+			if t.Literal = true; t.Label != "" && (t.Noun != Anything || t.Quoted) {
+				all = append(all, t)
+			}
+		}
+	}
+	return all
+}
+
+func cutRegion(ts tokens) (tokens, Region) {
+	var region Region
+	for len(ts) > 1 && regions[ts[0].word] != 0 {
+		ts, region = ts[1:], region|regions[ts[0].word]
+	}
+	return ts, region
+}
+
+func ordinalOf(ts tokens) (ordinal, length int) {
+	if ordinal, n := ordinals.prefix(ts); n > 0 {
+		return ordinal, n
+	}
+	word := ts[0].word
+	if len(word) > 2 && slices.Contains([]string{"st", "nd", "rd", "th"}, word[len(word)-2:]) {
+		if n, err := strconv.Atoi(word[:len(word)-2]); err == nil && n > 0 {
+			return n, 1
+		}
+	}
+	return 0, 0
+}
+
+// named reads a label with a noun before or after it, or either alone.
+func named(ts tokens) []Target {
+	if _, n := idWords.prefix(ts); n > 0 && n == len(ts)-1 {
+		return []Target{labelled(ts), {Label: ts[n].text, ByID: true}}
+	}
+	all := []Target{labelled(ts)}
+	if id, ok := strings.CutPrefix(ts[0].raw, "#"); ok && len(ts) == 1 && id != "" {
+		all = append(all, Target{Label: id, ByID: true})
+	}
+	add := func(label tokens, noun Noun) {
+		t := labelled(label)
+		t.Noun = noun
+		all = append(all, t)
+	}
+	for n := min(len(ts), 3); n > 0; n-- {
+		if noun, ok := nouns.lookup(ts[len(ts)-n:]); ok {
+			rest := ts[:len(ts)-n]
+			add(rest, noun)
+			if _, again := nouns.suffix(rest); again > 0 && again < len(rest) && rest[:len(rest)-again].quoted() {
+				add(rest[:len(rest)-again], noun)
+			}
+		}
+	}
+	if noun, n := nouns.prefix(ts); n > 0 && n < len(ts) {
+		rest := ts[n:]
+		_, naming := namings.prefix(rest)
+		if _, id := idWords.prefix(rest[naming:]); id > 0 && naming+id == len(rest)-1 {
+			return append(all, Target{Label: rest[len(rest)-1].text, ByID: true, Noun: noun})
+		}
+		if _, related := relations.prefix(rest); naming < len(rest) && (naming > 0 || related == 0) {
+			add(rest[naming:], noun)
+			all[len(all)-1].Literal = naming == 0 && !rest.quoted()
+		}
+	}
+	// An unknown noun after a quotation says nothing more: the "Sunset" album.
+	if len(ts) == 2 && ts[0].quoted && len(all) == 1 && !ts[1].quoted {
+		add(ts[:1], Anything)
+	}
+	return all
+}
+
+func labelled(ts tokens) Target {
+	label := ts.text()
+	return Target{Label: label, Quoted: ts.quoted() || strings.Contains(label, "{{")}
+}
+
+// items splits a list at its commas and "and"s. It is nil for a single item.
+func items(ts tokens) []tokens {
+	var all []tokens
+	start := 0
+	for i := 0; i <= len(ts); i++ {
+		if i < len(ts) && ts[i].word != "," && ts[i].word != "and" && ts[i].word != "or" && ts[i].word != "nor" {
+			continue
+		}
+		if i > start {
+			all = append(all, ts[start:i])
+		}
+		start = i + 1
+	}
+	if len(all) < 2 {
+		return nil
+	}
+	return all
+}

@@ -1,0 +1,150 @@
+package grammar
+
+import "tapfarm/planner/internal/words"
+
+// classes are the $names of patterns. The first word of a clause may add a third-person -s.
+var classes = map[string]string{
+	"tap":       "tap, click, press, hit, touch, push, single click, left click, left-click, tapped, clicked, pressed, focus, click into, click in, tap into, tap in",
+	"press":     "press, hit, tap, click, push, send, use, press on, tap on",
+	"doubletap": "double tap, double click, double-tap, double-click, doubletap, doubleclick, dblclick, double press, tap twice, click twice",
+	"longpress": "long press, long-press, longpress, long tap, long-tap, long click, long-click, press and hold, tap and hold, touch and hold, click and hold, " +
+		"press & hold, tap & hold, touch & hold, press-and-hold, tap-and-hold, hold down, hold",
+	"choose": "select, choose, pick",
+	"open": "open, open up, go to, go into, goto, navigate to, switch to, switch over to, move to, head to, jump to, return to, visit, view, show, expand, collapse, " +
+		"launch, start, access, follow, browse to, bring up, see, use, activate, change to",
+	"goto":      "open, go to, goto, navigate to, visit, load, browse to, follow, launch",
+	"type":      "type in, type, enter in, enter, input, write, put in, put, fill in, fill out, fill, key in, insert, provide, paste, typed, entered, supply",
+	"into":      "into, in, in to, inside, within",
+	"thetext":   "the text, the value, the word, the string, the number, text, value",
+	"contentof": "the text in, the text from, the text of, the value of, the value in, the content of, the contents of, all text in, all text from, text in, text from, everything in",
+	"turnon":    "turn on, switch on, toggle on, flip on, enable, activate, check, check off, tick, tick off",
+	"turnoff":   "turn off, switch off, toggle off, flip off, disable, deactivate, uncheck, untick, deselect, unselect",
+	"remember":  "remember, capture, store, save, note, read, extract, get",
+	"side":      "up, down, left, right, upward, downward",
+	"alittle":   "a bit, a little, once, more, further, again, on the screen, on the page, the page, the screen",
+	"stop":      "stop, close, kill, terminate, quit, force stop, force-stop, force close, force quit",
+	"storage":   "local storage, localstorage",
+	"background": "background the app, send the app to the background, send the app to background, put the app in the background, " +
+		"put the app in background, move the app to the background, minimize the app, minimise the app",
+
+	// Verbs that are also the labels of controls.
+	"command": "add, create, new, delete, remove, edit, rename, save, cancel, close, dismiss, confirm, submit, accept, agree, allow, grant, deny, decline, reject, " +
+		"dont allow, do not allow, approve, acknowledge, log in, login, sign in, log out, logout, sign out, log off, sign up, register, continue, proceed, skip, next, " +
+		"finish, complete, apply, reset, clear, retry, try again, refresh, search, share, copy, paste, send, reply, forward, download, upload, export, import, print, " +
+		"play, pause, stop, start, resume, restart, record, mute, unmute, increase, decrease, increment, decrement, reduce, raise, lower, zoom in, zoom out, undo, redo, " +
+		"show, hide, reveal, sort, filter, like, unlike, favorite, favourite, bookmark, follow, unfollow, subscribe, unsubscribe, connect, disconnect, pair, install, " +
+		"uninstall, update, upgrade, sync, scan, check out, checkout, check for, check in, place, pay, buy, book, archive, restore, discard, duplicate, mark, exit, quit, " +
+		"leave, join, call, invite, publish, post, change, manage, take, get, learn, read, run, generate, calculate, attach, pin, unpin, lock, unlock, select all, " +
+		"view, resend, recover, rotate, crop, flip, switch, compose, empty, erase, destroy, trash, modify",
+
+	"is": "is, are, was, were, be, to be, should be, must be, will be, shall be, becomes, become, to become, gets, has been, have been, remains, remain, stays, " +
+		"is now, are now, is still, are still, is currently, is already, should now be, should still be, should remain, should become, are all, are both, is also",
+	"isnt": "is not, are not, isnt, arent, was not, were not, wasnt, should not be, shouldnt be, must not be, to not be, not to be, is no longer, are no longer, " +
+		"should no longer be, has not been, is never, is still not, is not yet, will not be, cannot be",
+	"be":    "$is, $isnt",
+	"shown": "visible, shown, displayed, present, showing, listed, there, rendered, seen, open, opened, loaded, available, in view, found",
+	"gone":  "gone, hidden, absent, invisible, missing, removed, closed, dismissed",
+	"appears": "appears, appear, to appear, should appear, has appeared, shows up, show up, to show up, to show, should show up, pops up, exists, exist, should exist, opens, to open, " +
+		"should open, loads, to load, does not appear, doesnt appear, do not appear, should not appear, does not exist, doesnt exist, should not exist, no longer appears, " +
+		"no longer exists, does not show up, never appears",
+	"vanishes": "disappears, disappear, to disappear, should disappear, has disappeared, have disappeared, vanishes, goes away, to go away, closes, to close, should close",
+	"onscreen": "on screen, on the screen, on the page, on page, on-screen, onscreen, anywhere, anymore, any more, anywhere on the page, anywhere on the screen, on this screen, on this page",
+	"isee": "i see, i can see, i should see, you see, you can see, you should see, we see, we should see, user sees, the user sees, user should see, the user should see, " +
+		"user can see, the user can see, see, should see, you find, i do not see, i dont see, i should not see, i cannot see, i cant see, i no longer see, you do not see, " +
+		"you dont see, you should not see, user should not see, the user should not see, the user does not see, user does not see, should not see",
+	"iam":     "i am, im, we are, you are, user is, the user is, i should be, user should be, the user should be, i am not, user is not, the user is not",
+	"iamon":   "i am on, im on, we are on, you are on, user is on, the user is on, i should be on, the user should be on, i land on, the user is taken to, the user is redirected to, user is redirected to",
+	"thereis": "there is, there are, theres, there should be, there is now, there are now, there are still, there is not, there isnt",
+	"shows": "shows, displays, contains, includes, says, lists, mentions, has, reads, show, display, contain, include, say, have, read, to show, to contain, to say, to have, " +
+		"should show, should display, should contain, should include, should say, should have, should read, should list, now shows, still shows, must contain, must show, " +
+		"does not show, does not display, does not contain, does not include, does not say, does not have, does not list, doesnt show, doesnt contain, doesnt have, doesnt say, " +
+		"should not show, should not display, should not contain, should not include, should not have, no longer shows, no longer contains, no longer lists, no longer has",
+	"compare": "$shows, equals, equal, =, ==, !=, >, <, >=, <=, matches, match, should equal, should match, to equal, is equal to, is exactly, is the same as, should be equal to, " +
+		"does not equal, doesnt equal, should not equal, is not equal to, does not match, differs from, is different from, " +
+		"has value, has the value, has the value of, has a value of, has text, has the text, have value, have the value, should have value, should have the value, should have text, " +
+		"should have the text, does not have the value, is filled with, is prefilled with, changes to, changed to, updates to, is updated to, " +
+		"starts with, begins with, ends with, should start with, should end with, to end with, does not start with, does not end with, " +
+		"is greater than, is more than, is higher than, is larger than, is above, is over, is less than, is lower than, is smaller than, is fewer than, is below, " +
+		"is at least, is at most, should be greater than, should be less than, should be at least, should be at most",
+	"bound": "exactly, only, just, at least, at most, more than, fewer than, less than",
+	"state": "on, off, checked, unchecked, ticked, unticked, enabled, disabled, clickable, tappable, editable, inactive, greyed out, grayed out, selected, unselected, deselected, " +
+		"active, highlighted, chosen, focused, in focus, empty, blank, cleared, filled, filled in, completed, complete, done, crossed out, struck through",
+	"log":      "console, browser console, console log, javascript, js, device log, logcat, network, network log",
+	"outcome":  "was made, is made, was sent, is sent, has been made, was not made, was not sent, failed, fails, succeeded, succeeds, was successful, is successful",
+	"returned": "returned, returns, responded with, responds with, got, has, was made with",
+	"exists":   "exists, is set, is present, does not exist, doesnt exist, is not set, is not present, is gone, is absent, is removed, is missing",
+}
+
+// sureVerbs start a clause wherever they follow an "and" or a comma.
+var sureVerbs = words.Set("tap click press hit type enter input fill verify verifie assert expect ensure validate check confirm make select choose pick open go navigate " +
+	"scroll swipe wait turn switch toggle enable disable uncheck untick tick clear set double double-click double-tap long long-press long-tap right-click hover drag " +
+	"write put hold touch hide launch visit upload remember")
+
+// goalVerbs start a clause that may be beyond the grammar.
+var goalVerbs = words.Set("buy purchase order complete finish find figure ensure try do perform")
+
+// judgements make a command a goal that needs a model: "add the cheapest mug".
+var judgements = words.Set("cheapest priciest best worst most least highest lowest largest smallest biggest valid invalid random any whichever every each credentials")
+
+var checkVerbs = phrasesOf("verify, verify that, verify if, verifies, verifies that, assert, assert that, asserts, expect, expect that, expects, ensure, ensure that, ensures, " +
+	"validate, validate that, make sure, make sure that, makes sure, check, check that, check if, check whether, checks, checks that, confirm, confirm that, confirms, confirms that, " +
+	"observe, observe that, notice, see that, wait for, wait until, wait till, waits for, waits until, wait to see, expect to see, look for")
+
+// hesitantVerbs start a check or an action: "Check Remember me".
+var hesitantVerbs = words.Set("check checks confirm confirms")
+
+var joints = phrasesOf("and, then, ,, ;, ., \n, after that, afterwards, followed by, ->, →, =>, >, and also, and finally, and next, but")
+
+var marks = phrasesOf(",, ;, ., !, \n")
+
+var fullStops = phrasesOf("., ;, \n, then, afterwards")
+
+var openings = phrasesOf("the user, user, i, we, you, please, now, first, next, finally, lastly, also, when, given, just, try to, should, can, will, must, want to, lets, -, *")
+
+var conditions = phrasesOf("if present, if visible, if shown, if displayed, if it appears, if it exists, if it is visible, if it is shown, if it is present, if it is there, " +
+	"if its visible, if it shows up, if available, if prompted, if asked")
+
+var timeLimits = phrasesOf("within, up to, for up to, at most, for at most")
+
+// descriptions start words that say what to type and are not the text itself.
+var descriptions = phrasesOf("a valid, an invalid, a random, some random, any valid, a wrong, an incorrect, the correct, the wrong, a unique, valid, invalid, random, the same, your")
+
+// fieldMarkers in an unquoted value mean that the step names a field.
+var fieldMarkers = phrasesOf("in, into, inside, within, as, with, field, box, input, textbox")
+
+var negators = []string{"not", "no", "never", "isnt", "arent", "wasnt", "shouldnt", "doesnt", "dont", "cannot", "cant", "!=", "differs", "different"}
+
+var goneWords = []string{"gone", "hidden", "absent", "invisible", "missing", "removed", "closed", "dismissed", "disappear", "disappeared", "vanishes", "away", "close"}
+
+var statusWords = []string{"open", "opened", "closed", "available", "loaded", "found"}
+
+var copulas = phrasesOf("is, are, be, was, were, not, isnt, arent, should, does, doesnt, do, longer, to, been, never, must, will, is now, is still, should now, should still")
+
+// trailers end a check, and so are no part of its subject.
+var trailers = phrasesOf("visible, shown, displayed, present, listed, gone, hidden, on screen, on the screen, on the page, appears")
+
+var operatorTails = phrasesOf("value, the value, a value of, text, the text, equal to, exactly, set to, greater than, less than, more than, at least, at most, the same as, " +
+	"different from, filled with, higher than, lower than, now, still, no longer")
+
+var operators = []struct {
+	op    Op
+	words []string
+}{
+	{StartsWith, []string{"start", "begin"}},
+	{EndsWith, []string{"end"}},
+	{AtLeast, []string{"least", ">="}},
+	{AtMost, []string{"most", "<="}},
+	{Above, []string{"greater", "more", "higher", "larger", "above", "over", ">"}},
+	{Below, []string{"less", "lower", "smaller", "fewer", "below", "<"}},
+	{Contains, []string{"contain", "include", "mention"}},
+	{Equals, []string{"value", "equal"}},
+	{Contains, []string{"show", "display", "say", "list", "has", "have", "read"}},
+}
+
+var states = lexiconOf(map[State]string{
+	On: "on, checked, ticked", Off: "off, unchecked, unticked", Enabled: "enabled, clickable, tappable, editable", Disabled: "disabled, inactive, greyed, grayed",
+	Selected: "selected, unselected, deselected, active, highlighted, chosen", Focused: "focused, focus", Empty: "empty, blank, cleared, filled",
+	Done: "completed, complete, done, crossed, struck",
+})
+
+var httpMethods = words.Set("GET POST PUT PATCH DELETE HEAD OPTIONS")

@@ -1,0 +1,73 @@
+package grounder
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/screen"
+)
+
+// Capture takes a value from the screen. The method "regex" takes group 1 of pattern from the screen's text.
+// "selector" takes the value, else the name, of the first element whose role or name holds selector.
+func Capture(s *screen.Screen, method, pattern, selector string) (string, error) {
+	var text strings.Builder
+	wanted := strings.ToLower(selector)
+	for _, e := range s.Elements {
+		if e.Reach == screen.Hidden || e.Reach == screen.Covered || e.Name == "" && e.Value == "" {
+			continue
+		}
+		if method == "selector" && (strings.Contains(strings.ToLower(e.Name), wanted) || strings.Contains(string(e.Role), wanted)) {
+			if e.Value != "" {
+				return e.Value, nil
+			}
+			return e.Name, nil
+		}
+		text.WriteString(strings.TrimSpace(e.Name+" "+e.Value) + "\n")
+	}
+	if method == "selector" {
+		return "", fmt.Errorf("nothing on screen has %q in its role or name", selector)
+	}
+	expression, err := regexp.Compile(pattern)
+	if err != nil {
+		return "", fmt.Errorf("the capture's pattern is not valid: %w", err)
+	}
+	groups := expression.FindStringSubmatch(text.String())
+	if groups == nil {
+		return "", fmt.Errorf("nothing on screen matches %s", pattern)
+	}
+	return groups[min(1, len(groups)-1)], nil
+}
+
+// remember sets a variable to a given value, or to what its subject shows.
+func (g *grounding) remember() Result {
+	r := pass(nil)
+	r.Variable, r.Value = g.Args[0], g.typed(g.Value)
+	if g.Target == nil {
+		return r
+	}
+	found := g.find(g.Target, locating)
+	if field := g.find(g.Target, typing); field.tied > 0 && field.grade() >= found.grade() {
+		found = field
+	}
+	c, ok := found.single()
+	if !ok {
+		return g.refusal(found, g.Target)
+	}
+	if c.node.Secure {
+		return mismatch(c.node, "%s holds a password, which tapfarm never reads", c.node)
+	}
+	r.Target, r.Value = c.node.Element, g.contentOf(c.node)
+	if !strings.HasPrefix(c.why, "text") || isField(c.node) {
+		return r
+	}
+	// The subject is a label, and what is wanted stands after it or beside it.
+	label := g.label(found.target)
+	if name := c.text.Name; len(name) > len(label) && strings.EqualFold(name[:len(label)], label) && strings.Trim(name[len(label):], ":# \n") != "" {
+		r.Value = strings.Trim(name[len(label):], ":# \n")
+	} else if values := g.valuesOf(c, label, grammar.Equals); len(values) > 0 && c.grade >= gradeSpelling {
+		r.Value = values[0]
+	}
+	return r
+}

@@ -1,0 +1,414 @@
+package grounder
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
+)
+
+// What is taken off a match's score for what the element is.
+const (
+	offWrongNoun = 5
+	offSecondary = 12 // a row's summary and not its title
+	offInert     = 12 // nothing says that it takes touches
+	offTitle     = 20
+	offKeyboard  = 20
+	// scoreNoun is the score of a target that is named by its kind alone.
+	scoreNoun = 88
+)
+
+// purpose is what a target is wanted for.
+type purpose uint8
+
+const (
+	touching purpose = iota
+	typing
+	toggling
+	choosing
+	uploading
+	locating // an anchor, or the subject of a check
+)
+
+func (w purpose) kind() func(*node) bool {
+	return [...]func(*node) bool{typing: isField, toggling: isToggle, choosing: isChoice, uploading: isFileInput, locating: nil}[w]
+}
+
+// candidate is something that a target may mean.
+type candidate struct {
+	node *node
+	// text is the element whose name matched.
+	text  *node
+	grade int
+	score int
+	why   string
+}
+
+// finding is the candidates for a phrase, the best first.
+type finding struct {
+	candidates []candidate
+	// tied counts the first candidates, among which there is no telling.
+	tied   int
+	target grammar.Target
+}
+
+func (f finding) single() (candidate, bool) {
+	if f.tied != 1 {
+		return candidate{}, false
+	}
+	return f.candidates[0], true
+}
+
+func (f finding) score() int {
+	if f.tied == 0 {
+		return 0
+	}
+	return f.candidates[0].score
+}
+
+// finder looks for targets on one page.
+type finder struct {
+	*page
+	// fill replaces the templates in a label.
+	fill func(string) string
+	// it is what the clause before acted on.
+	it *screen.Element
+	// strict rules out synonyms, as a check needs, and literal all but the label's own spelling.
+	strict, literal bool
+}
+
+// find takes the best of a phrase's readings.
+func (f *finder) find(readings []grammar.Target, w purpose) finding {
+	best := f.bestOf(readings, w, letters)
+	if best.score() >= gradeExact-offOtherLine || best.score() >= scoreNoun && (w == locating || best.target.Positional()) {
+		return best
+	}
+	if f.strict {
+		return f.bestOf(readings, w, wording)
+	}
+	return f.bestOf(readings, w, meanings)
+}
+
+func (f *finder) bestOf(readings []grammar.Target, w purpose, l latitude) finding {
+	var best finding
+	for _, t := range readings {
+		found := f.rank(f.candidates(t, w, l), t)
+		// A less literal reading has to do better, or as well and with no tie.
+		if lead := found.score() - best.score(); lead > 0 || found.tied == 1 && best.tied > 1 && lead > -margin && t.Label != "" {
+			best = found
+		}
+		if best.score() == gradeExact && best.tied == 1 {
+			break
+		}
+	}
+	return best
+}
+
+func (f *finder) candidates(t grammar.Target, w purpose, l latitude) []candidate {
+	var all []candidate
+	switch {
+	case t.It:
+		all = f.previous(w)
+	case t.Label == "":
+		all = f.ofKind(t, w)
+	default:
+		all = f.labelled(t, w, l)
+	}
+	return f.placed(all, t)
+}
+
+// placed keeps the candidates that are where the target says.
+func (f *finder) placed(all []candidate, t grammar.Target) []candidate {
+	if t.Relation != grammar.Unrelated && len(all) > 0 {
+		all = f.related(distinct(all), t)
+	}
+	if t.Region != 0 {
+		all = f.inRegion(all, t.Region)
+	}
+	if t.Ordinal != 0 {
+		all = f.nth(distinct(all), t)
+	}
+	return all
+}
+
+func (f *finder) ofKind(t grammar.Target, w purpose) []candidate {
+	if w != locating && (t.Noun.Holds() && !t.Positional() || t.Literal && !t.Positional()) {
+		return nil
+	}
+	noun := t.Noun
+	if vague := noun == grammar.Box || noun == grammar.Element || noun == grammar.Button; vague && w == toggling {
+		noun = grammar.Box
+	} else if vague && w == typing {
+		noun = grammar.Field
+	} else if noun == grammar.Row && t.Ordinal == 0 && t.Relation >= grammar.LeftOf && t.Relation <= grammar.RightOf {
+		noun = grammar.Element
+	}
+	var all []candidate
+	for _, n := range f.all(noun) {
+		f.lift(hit{n, gradeExact, scoreNoun, "kind"}, w.kind(), func(control *node, _ int) {
+			all = append(all, candidate{control, n, gradeExact, scoreNoun, "its kind"})
+		})
+	}
+	return all
+}
+
+func (f *finder) label(t grammar.Target) string {
+	if f.fill == nil {
+		return t.Label
+	}
+	return f.fill(t.Label)
+}
+
+func (f *finder) labelled(t grammar.Target, w purpose, l latitude) []candidate {
+	label := f.label(t)
+	if t.Quoted {
+		l = min(l, wording)
+	}
+	var hits []hit
+	if t.ByID {
+		hits = f.withID(label)
+	} else {
+		hits = f.matches(label, l)
+	}
+	if len(hits) == 0 && l == meanings && !t.ByID {
+		hits = f.pooled(label)
+	}
+	kind := w.kind()
+	if kind == nil {
+		kind = captionedKind(t.Noun)
+	}
+	var all []candidate
+	for _, h := range hits {
+		if (t.Literal || f.literal) && h.grade < gradeSpelling {
+			continue
+		}
+		before := len(all)
+		if kind != nil {
+			f.lift(h, kind, func(control *node, off int) {
+				if control.available() || w == uploading {
+					all = append(all, candidate{control, h.node, h.grade, h.score - off, h.source})
+				}
+			})
+		}
+		// Many a search bar, drop-down and checkbox is only a button.
+		if len(all) == before && w.kind() == nil && h.node.available() {
+			all = append(all, f.asNamed(h, t, w))
+		}
+	}
+	if len(all) == 0 && w == touching && l == meanings && slices.Equal(words.Concepts(words.Normal(label)), []string{"back"}) {
+		if back := f.iosBackButton(); back != nil {
+			all = append(all, candidate{back, back, gradeSynonym, gradeSynonym, "its place in the navigation bar"})
+		}
+	}
+	return slices.DeleteFunc(all, func(c candidate) bool { return c.score < leastScore })
+}
+
+// withID lists the elements with that id. Android apps built with React Native give theirs as the label.
+func (p *page) withID(id string) []hit {
+	var hits []hit
+	for i := range p.nodes {
+		if n := &p.nodes[i]; n.ID == id || n.Name == id && !p.web() || n.Label == id || len(n.ID) >= len(id) && strings.EqualFold(words.ShortID(n.ID), id) {
+			hits = append(hits, hit{n, gradeExact, gradeExact, "id"})
+		}
+	}
+	return hits
+}
+
+// lift yields the controls of a kind that a matched element stands for: itself, the one around it, the one in it, or the one that it captions.
+func (f *finder) lift(h hit, kind func(*node) bool, yield func(control *node, off int)) {
+	n := h.node
+	switch {
+	case kind == nil || kind(n):
+		yield(n, 0)
+		return
+	case n.owner != nil && kind(n.owner):
+		yield(n.owner, offLabel)
+		return
+	}
+	scope := n.thing()
+	if inner := f.only(scope, kind); inner != nil && (scope.owner == scope || len(f.textsIn(scope)) <= 3 || h.source == "kind") {
+		yield(inner, offFirstLine+f.secondary(h))
+		return
+	}
+	if n.worded && h.source != "kind" {
+		f.captioned(n, kind, yield)
+	}
+}
+
+// only is the one control of a kind inside scope, or nil. Of a toggle around its knob it is the knob.
+func (p *page) only(scope *node, kind func(*node) bool) *node {
+	var found *node
+	for i := scope.Index + 1; i <= scope.last && scope.last-scope.Index <= 2*neighbourhood; i++ {
+		if n := &p.nodes[i]; kind(n) {
+			if found != nil && !found.holds(n) {
+				return nil
+			}
+			found = n
+		}
+	}
+	return found
+}
+
+// asNamed scores a match for a target whose kind is at most a hint.
+func (f *finder) asNamed(h hit, t grammar.Target, w purpose) candidate {
+	n := h.node
+	c := candidate{n.thing(), n, h.grade, h.score - f.secondary(h), h.source}
+	if n.onKeyboard && t.Noun != grammar.Key {
+		c.score -= offKeyboard
+	}
+	inert := n.owner == nil
+	switch {
+	case w == locating:
+		if h.source == "id" && t.Noun.Holds() {
+			c.node = n
+		}
+	case inert && !f.mayTakeTouches(h, t):
+		c.score = 0
+	case inert && (n.Role == screen.RoleHeading || f.web() || f.is(n, grammar.TopBar) || n.parent != nil && f.is(n.parent, grammar.TopBar)):
+		c.score -= offTitle
+	case inert:
+		c.score -= offInert
+		f.captioned(n, isField, func(field *node, _ int) {
+			if field.Name == "" && field.Hint == "" {
+				c.node = field
+			}
+		})
+	case f.web() && isPlain(c.node):
+		c.node = n // a page listens on rows for what happens to their parts
+	}
+	switch noun := t.Noun; {
+	case noun == grammar.Anything || noun == grammar.Element || noun.Holds():
+	case noun == grammar.Text || noun == grammar.Heading:
+		if !inert && n.Role != screen.RoleHeading {
+			c.score -= offTitle + offWrongNoun
+		}
+	case f.is(n.thing(), noun) || f.is(n, noun):
+	case inert && noun != grammar.Row && noun != grammar.Icon, captionedKind(noun) != nil, isField(c.node):
+		c.score -= offInert
+	default:
+		c.score -= offWrongNoun
+	}
+	return c
+}
+
+// mayTakeTouches judges an element that is not marked as a control. Many are one, but a word in a title or a sentence is not.
+func (f *finder) mayTakeTouches(h hit, t grammar.Target) bool {
+	n := h.node
+	if n.Bounds.Area() > f.Bounds.Area()/3 || len(f.textsIn(n)) > 4 {
+		return false
+	}
+	wanted, have := strings.Count(words.Normal(t.Label), " ")+1, strings.Count(n.text, " ")+1
+	return h.grade >= gradeSynonym || h.source == "id" && !n.worded || t.Ordinal != 0 || wanted > 1 && 2*wanted >= have || strings.Contains(n.Name, "\n") && wanted > 1
+}
+
+// secondary is what is taken off for a text that is not the first in its control.
+func (p *page) secondary(h hit) int {
+	if owner := h.node.owner; owner != nil && h.source == "text" {
+		for _, t := range p.textsIn(owner) {
+			if t == h.node || t.text == h.node.text || t == owner && words.Has(t.text, h.node.text) && strings.HasPrefix(t.text, h.node.text) {
+				break
+			}
+			if !isNumber(t.text) && t.Role != screen.RoleImage && t.owner == owner && t != owner && h.node.worded {
+				return offSecondary
+			}
+		}
+	}
+	return 0
+}
+
+// previous finds again what the last clause acted on.
+func (f *finder) previous(w purpose) []candidate {
+	var all []candidate
+	for i := range f.nodes {
+		n := &f.nodes[i]
+		if it := f.it; it == nil || n.Role != it.Role || n.ID != it.ID || n.Name != it.Name || n.Hint != it.Hint || !n.available() {
+			continue
+		}
+		score := gradeSpelling
+		if n.Bounds == f.it.Bounds || n.Focused {
+			score = gradeExact
+		}
+		f.lift(hit{n, gradeExact, score, "text"}, w.kind(), func(control *node, _ int) {
+			all = append(all, candidate{control, n, gradeExact, score, "the last clause"})
+		})
+	}
+	return all
+}
+
+// distinct keeps one candidate for each thing on the screen, in document order.
+// A control and the wrappers around it are one thing.
+func distinct(all []candidate) []candidate {
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.node.Index-b.node.Index, b.score-a.score) })
+	kept := all[:0]
+	for _, c := range all {
+		if len(kept) == 0 {
+			kept = append(kept, c)
+			continue
+		}
+		outer := &kept[len(kept)-1]
+		switch {
+		case outer.node == c.node:
+		case !outer.node.holds(c.node) && (outer.node.Bounds != c.node.Bounds || c.node.Bounds.Empty() || outer.node.Role != c.node.Role && c.node.owner != nil && outer.node.owner != nil):
+			kept = append(kept, c)
+		case c.score <= outer.score-margin:
+		case c.score < outer.score+margin && isToggle(c.node) && !isToggle(outer.node) && outer.node.owner == outer.node:
+			// A row and its switch have one name, and a tap is for the row.
+		default:
+			c.score, c.grade = max(c.score, outer.score), max(c.grade, outer.grade)
+			*outer = c
+		}
+	}
+	return kept
+}
+
+// rank orders the candidates and counts those that tie for first.
+func (f *finder) rank(all []candidate, t grammar.Target) finding {
+	all = distinct(all)
+	slices.SortStableFunc(all, func(a, b candidate) int { return b.score - a.score })
+	tied := 0
+	for tied < len(all) && all[tied].score > all[0].score-margin {
+		tied++
+	}
+	prefer := func(better func(c candidate) bool) {
+		if tied < 2 {
+			return
+		}
+		var yes, no []candidate
+		for _, c := range all[:tied] {
+			if better(c) {
+				yes = append(yes, c)
+			} else {
+				no = append(no, c)
+			}
+		}
+		if len(yes) > 0 {
+			copy(all, append(yes, no...))
+			tied = len(yes)
+		}
+	}
+	prefer(func(c candidate) bool { return c.node.owner != nil })
+	prefer(func(c candidate) bool { return insideDialog(c.node) })
+	// A phone shows what it shows, but which part of a web page is in view is an accident.
+	prefer(func(c candidate) bool { return !f.web() && c.node.Reach == screen.Reachable })
+	if tied > 1 && leadsSomewhere(all[0].node.Link) && !slices.ContainsFunc(all[:tied], func(c candidate) bool { return c.node.Link != all[0].node.Link }) {
+		prefer(func(c candidate) bool { return c.node.Reach == screen.Reachable })
+		tied = 1
+	}
+	return finding{all, tied, t}
+}
+
+func insideDialog(n *node) bool {
+	for ; n != nil; n = n.parent {
+		if n.Role == screen.RoleDialog {
+			return true
+		}
+	}
+	return false
+}
+
+func leadsSomewhere(link string) bool {
+	return link != "" && !strings.HasSuffix(link, "#") && !strings.HasSuffix(link, "#!") && !strings.HasPrefix(link, "javascript:")
+}

@@ -1,0 +1,257 @@
+package grounder
+
+import (
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
+)
+
+// Grades of a match between a label and a name, before anything is taken off.
+const (
+	gradeExact       = 100
+	gradeSpelling    = 92 // but for accents, endings and articles
+	gradeSynonym     = 82
+	gradePart        = 72
+	gradeSynonymPart = 64
+	gradePooled      = 58
+	// leastScore is the least that is acted on, and margin the least lead over a rival.
+	leastScore = 45
+	margin     = 4
+)
+
+// What is taken off a grade for where the name was found.
+const (
+	offLabel     = 2
+	offFirstLine = 4
+	offOtherLine = 8
+	offValue     = 8
+	offFiller    = 10
+	offID        = 14
+	offClass     = 16
+	offAddress   = 26
+)
+
+// latitude is how far a match may be from the label's letters.
+type latitude uint8
+
+const (
+	letters  latitude = iota // the same letters
+	wording                  // the same words, perhaps among others
+	meanings                 // synonyms and icons too
+)
+
+// phrase is a text prepared for comparison.
+type phrase struct {
+	normal          string
+	stems, concepts []string
+}
+
+func phraseOf(normal string) phrase {
+	return phrase{normal, words.Stems(normal), words.Concepts(normal)}
+}
+
+// name is one of the things that an element is called.
+type name struct {
+	phrase
+	off    int
+	source string
+	unseen bool // a user does not see it
+}
+
+// hit is an element that a label matches.
+type hit struct {
+	node   *node
+	grade  int
+	score  int
+	source string
+}
+
+type hitsKey struct {
+	label    string
+	latitude latitude
+}
+
+// query is a label prepared for matching.
+type query struct {
+	phrase
+	raw      string
+	latitude latitude
+	// others are the label without its filler words, and its other senses.
+	others []name
+}
+
+// matches lists the elements that bear the label, in document order.
+func (p *page) matches(label string, l latitude) []hit {
+	key := hitsKey{label, l}
+	if known, ok := p.hits[key]; ok {
+		return known
+	}
+	q := newQuery(label, l)
+	var hits []hit
+	for i := range p.nodes {
+		n := &p.nodes[i]
+		if n.Reach == screen.Hidden && !n.Checkable || q.normal == "" {
+			continue
+		}
+		h := p.spelled(n, q)
+		if h.score == 0 && l > letters {
+			h = p.resembling(n, q)
+		}
+		if h.score > 0 {
+			hits = append(hits, h)
+		}
+	}
+	if p.hits == nil {
+		p.hits = map[hitsKey][]hit{}
+	}
+	p.hits[key] = hits
+	return hits
+}
+
+func newQuery(label string, l latitude) *query {
+	q := &query{raw: label, latitude: l, phrase: phrase{normal: words.Normal(label)}}
+	if l == letters {
+		return q
+	}
+	if q.phrase = phraseOf(q.normal); l == wording {
+		return q
+	}
+	all := strings.Fields(q.normal)
+	if core := slices.DeleteFunc(slices.Clone(all), func(w string) bool { return words.IsFiller(words.Stem(w)) }); len(core) > 0 && len(core) < len(all) {
+		q.others = append(q.others, name{phrase: phraseOf(strings.Join(core, " ")), off: offFiller})
+	}
+	for i, sense := range words.Senses(q.normal) {
+		q.others = append(q.others, name{phrase: phraseOf(words.Normal(sense)), off: offOtherLine + margin*min(i, 2), unseen: true})
+	}
+	return q
+}
+
+// spelled matches the label letter for letter. It is the whole of most groundings, so it allocates next to nothing.
+func (p *page) spelled(n *node, q *query) hit {
+	same := func(text string) bool { return text != "" && words.Same(words.Normal(text), q.normal) }
+	switch {
+	case words.Same(n.text, q.normal):
+		return hit{n, gradeExact, gradeExact, "text"}
+	case same(n.Label):
+		return hit{n, gradeExact, gradeExact - offLabel, "label"}
+	case same(n.Hint):
+		return hit{n, gradeExact, gradeExact - offLabel, "hint"}
+	case len(n.ID) >= len(q.raw) && (n.ID == q.raw || words.IsIdentifier(q.raw) && strings.EqualFold(words.ShortID(n.ID), q.raw)) && !isWord(q.raw):
+		return hit{n, gradeExact, gradeExact - offFirstLine, "id"}
+	}
+	return hit{}
+}
+
+func isWord(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
+func (p *page) resembling(n *node, q *query) hit {
+	var best hit
+	if n.Name == "" && n.Label == "" && n.Hint == "" && n.ID == "" && n.Value == "" && n.Role != screen.RoleField && !p.web() {
+		return best
+	}
+	for _, name := range p.namesOf(n) {
+		grade, off := p.grade(n, &q.phrase, &name, q.latitude), 0
+		for _, other := range q.others {
+			g := p.grade(n, &other.phrase, &name, q.latitude)
+			if g = min(g, gradeSynonym); g-other.off > grade-off && (g == gradeSynonym || n.owner != nil) {
+				grade, off = g, other.off
+			}
+		}
+		if score := grade - off - name.off; grade > 0 && score > best.score && (!name.unseen || !p.contradicts(n, q)) {
+			best = hit{n, grade, score, name.source}
+		}
+	}
+	return best
+}
+
+// contradicts reports whether what a control shows says otherwise than its id, as a "Stop" button called btn_start does.
+func (p *page) contradicts(n *node, q *query) bool {
+	texts := p.textsIn(n.thing())
+	if len(texts) == 0 || len(texts) > 2 {
+		return false
+	}
+	shown := words.Concepts(texts[0].text)
+	word, changes := words.ConflictOf(q.concepts, shown)
+	return changes && slices.Contains(shown, word) && !isNumber(word) && !slices.ContainsFunc(q.others, func(o name) bool { return slices.Equal(o.concepts, shown) })
+}
+
+func isNumber(word string) bool { return word != "" && '0' <= word[0] && word[0] <= '9' }
+
+func (p *page) grade(n *node, q *phrase, name *name, l latitude) int {
+	if len(q.stems) == 0 || len(name.stems) == 0 {
+		return 0
+	}
+	grade := 0
+	switch {
+	case words.Same(q.normal, name.normal):
+		return gradeExact
+	case sameRun(q.stems, name.stems):
+		grade = gradeSpelling
+	case len(q.stems) == len(name.stems) && spaced(q.normal) && subset(q.stems, name.stems) && !slices.ContainsFunc(q.stems, isNumber):
+		grade = gradeSynonym
+	case l == meanings && len(q.concepts) == len(name.concepts) && (spaced(q.normal) && !slices.ContainsFunc(q.concepts, isNumber) || slices.Equal(q.concepts, name.concepts)) &&
+		subset(q.concepts, name.concepts) && subset(name.concepts, q.concepts):
+		return gradeSynonym
+	case subset(q.stems, name.stems) && (spaced(q.normal) || words.Has(name.normal, q.normal)):
+		grade = p.partial(n, q, name, gradePart)
+	case l == meanings && subset(q.concepts, name.concepts) && spaced(q.normal):
+		return p.partial(n, q, name, gradeSynonymPart)
+	}
+	// A step may leave accents off, but one that has them means them.
+	for word := range strings.SplitSeq(q.normal, " ") {
+		if grade > 0 && words.Plain(word) != word && !strings.Contains(name.normal, word) {
+			return 0
+		}
+	}
+	return grade
+}
+
+// partial grades a name that has the label's words and more.
+func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
+	if _, changes := words.ConflictOf(q.concepts, name.concepts); changes && (n.Role != screen.RoleField || words.Negates(name.concepts)) {
+		return 0
+	}
+	have, want := len(name.stems), len(q.stems)
+	switch {
+	case name.unseen && want < 2 && len(p.textsIn(n.thing())) > 0 && n.Role != screen.RoleField && n.owner != nil && n.Role != screen.RoleImage:
+		return 0 // one word of an id does not outweigh a label that says something else
+	case have > 3*want+4 && (want < 2 || !words.Has(name.normal, q.normal)):
+		return 0
+	case have > 3*want+4:
+		grade -= offOtherLine
+	}
+	for i, extra := range name.concepts {
+		if slices.Contains(q.concepts, extra) {
+			continue
+		}
+		if extra == "confirm" && !name.unseen && n.Role != screen.RoleButton {
+			return 0 // "Confirm password" is not "Password"
+		}
+		if i == 0 && words.IsCommand(extra) && !harmlessCommands[extra] && n.Role != screen.RoleField {
+			return grade - offOtherLine
+		}
+	}
+	return grade
+}
+
+// spaced is false for scripts whose every character is a word here, so that their order is all that gives them meaning.
+func spaced(normal string) bool {
+	return !strings.ContainsFunc(normal, func(r rune) bool { return r >= 0x2e80 && r < 0xa000 || r >= 0xe00 && r < 0xe80 })
+}
+
+func sameRun(a, b []string) bool {
+	return a[0][0] == b[0][0] && (slices.Equal(a, b) || len(a) != len(b) && words.Same(strings.Join(a, " "), strings.Join(b, " ")))
+}
+
+func subset(part, whole []string) bool {
+	for _, word := range part {
+		if !slices.Contains(whole, word) {
+			return false
+		}
+	}
+	return len(part) > 0
+}

@@ -1,0 +1,138 @@
+package grounder
+
+import (
+	"path"
+	"strings"
+
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
+)
+
+// longestName is the length in bytes past which a text is prose that no step names by likeness.
+const longestName = 400
+
+// namesOf lists everything that n is called.
+func (p *page) namesOf(n *node) []name {
+	if known, ok := p.names[n]; ok {
+		return known
+	}
+	var all []name
+	add := func(normal string, off int, source string, unseen bool) {
+		if normal != "" && len(normal) <= longestName {
+			all = append(all, name{phraseOf(normal), off, source, unseen})
+		}
+	}
+	for _, own := range [...]struct {
+		text, source string
+		off          int
+	}{{n.Name, "text", 0}, {n.Label, "label", offLabel}, {n.Hint, "hint", offLabel}, {n.Value, "value", valueOff(n)}} {
+		if own.text == "" || own.off < 0 {
+			continue
+		}
+		normal := words.Normal(own.text)
+		add(normal, own.off, own.source, false)
+		if n.Role == screen.RoleField {
+			add(withoutInvitation(normal), own.off+offFirstLine, own.source, false)
+		}
+		if words.IsIdentifier(own.text) && own.source != "value" {
+			add(words.WithoutWidgets(words.Split(own.text)), own.off+offOtherLine, own.source, false)
+		}
+		for i, line := range lines(own.text) {
+			add(words.Normal(line), own.off+min(offFirstLine*(i+1), offOtherLine), own.source, false)
+		}
+	}
+	if n.ID != "" {
+		whole, bare := words.Split(words.ShortID(n.ID)), words.OfID(n.ID)
+		if add(bare, offID, "id", true); whole != bare && !strings.Contains(words.ShortID(n.ID), ".") {
+			add(whole, offID, "id", true)
+		}
+	}
+	if n.Secure {
+		add("password", offClass, "kind", true)
+	}
+	add(inputNames[n.Input], offClass, "kind", true)
+	if p.web() {
+		add(words.OfClass(n.Class), offClass, "class", true)
+		if n.Link != "" && len(p.textsIn(n)) == 0 {
+			add(words.Split(strings.TrimSuffix(path.Base(n.Link), path.Ext(n.Link))), offAddress, "address", true)
+		}
+	}
+	if p.names == nil {
+		p.names = make(map[*node][]name, len(p.texts))
+	}
+	p.names[n] = all
+	return all
+}
+
+// valueOff is what naming a control by its value costs, or -1. Older dumps give a placeholder as the value.
+func valueOff(n *node) int {
+	switch {
+	case n.Role == screen.RoleSelect, n.Role == screen.RoleField && n.Name == "" && n.Hint == "":
+		return offValue
+	case n.Role == screen.RoleField:
+		return offAddress
+	}
+	return -1
+}
+
+// lines splits a label that was joined from several, as Flutter, React Native and iOS join them.
+func lines(text string) []string {
+	if !strings.ContainsAny(text, "\n,:•·|/(") {
+		return nil
+	}
+	var all []string
+	for line := range strings.SplitSeq(text, "\n") {
+		parts := strings.Split(joiners.Replace(line), "\n")
+		if len(parts) > 1 && len(line) < len(text) {
+			parts = append(parts, line)
+		}
+		for _, part := range parts {
+			if words.Normal(part) != "" && len(part) < len(text) {
+				all = append(all, part)
+			}
+		}
+	}
+	return all
+}
+
+// withoutInvitation turns the hint "Enter your email" into "email".
+func withoutInvitation(normal string) string {
+	rest := strings.TrimSuffix(normal, " here")
+	for {
+		first, after, more := strings.Cut(rest, " ")
+		if !more || !invitations[first] {
+			break
+		}
+		rest = after
+	}
+	if rest == normal {
+		return ""
+	}
+	return rest
+}
+
+// pooled finds the controls that have one whole name in the label, and the label's other words among their other names.
+func (p *page) pooled(label string) []hit {
+	q := phraseOf(words.Normal(label))
+	var hits []hit
+	for i := range p.nodes {
+		n := &p.nodes[i]
+		if len(q.concepts) < 2 || n.owner != n || !n.available() || n.last-n.Index > neighbourhood {
+			continue
+		}
+		var pool []string
+		named := false
+		for j := range p.within(n) {
+			if inner := &p.nodes[n.Index+j]; inner.owner == n {
+				for _, name := range p.namesOf(inner) {
+					pool = append(pool, name.concepts...)
+					named = named || subset(name.concepts, q.concepts) && !name.unseen
+				}
+			}
+		}
+		if named && subset(q.concepts, pool) {
+			hits = append(hits, hit{n, gradePooled, gradePooled, "texts"})
+		}
+	}
+	return hits
+}

@@ -1,0 +1,350 @@
+package grounder
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
+)
+
+// mostAnchors bounds the work for an anchor that is all over the screen.
+const mostAnchors = 24
+
+// related keeps the candidates, given in document order, that stand in the target's relation to its anchor.
+func (f *finder) related(heads []candidate, t grammar.Target) []candidate {
+	anchors := f.find(t.Anchor, locating)
+	if t.Relation == grammar.Within || t.Relation == grammar.Under {
+		if kept, isPlace := f.inPlace(heads, t, anchors); isPlace {
+			return kept
+		}
+	}
+	var kept []candidate
+	for _, anchor := range anchors.candidates[:min(anchors.tied, mostAnchors)] {
+		a := anchor.text
+		if anchor.node != a.thing() || anchors.target.Label == "" {
+			a = anchor.node // "the Email field" is the field and not its caption
+		}
+		var found []candidate
+		if t.Relation == grammar.Beside || t.Relation == grammar.Within {
+			found = f.belonging(heads, a, t)
+		} else {
+			found = f.toward(heads, a, t)
+		}
+		for _, c := range found {
+			// "Continue with Apple" is one label, not a loose "Continue" somewhere near "Apple".
+			if c.grade < gradeSynonym && anchor.grade < gradeSynonym && !c.node.holds(a) {
+				continue
+			}
+			c.score, c.grade = min(c.score, anchor.score+offInert)-1, min(c.grade, anchor.grade)
+			c.why += ", by " + a.String()
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// inPlace handles an anchor that is a part of the screen: "in the dialog", "on the Profile page".
+func (f *finder) inPlace(heads []candidate, t grammar.Target, anchors finding) (kept []candidate, isPlace bool) {
+	if anchors.target.Label != "" && anchors.tied > 0 && anchors.candidates[0].grade >= gradeSpelling && !anchors.target.Noun.Holds() {
+		return nil, false
+	}
+	at := slices.IndexFunc(t.Anchor, func(a grammar.Target) bool {
+		return a.Noun.Holds() && !a.Positional() && (a.Label == "" || a.Noun == grammar.Screen || a.Noun == grammar.Dialog)
+	})
+	if at < 0 || t.Relation == grammar.Under {
+		return nil, false
+	}
+	noun := t.Anchor[at].Noun
+	places := f.all(noun)
+	inside := func(c candidate) bool {
+		return slices.ContainsFunc(places, func(place *node) bool { return place.holds(c.node) })
+	}
+	edge := f.Bounds.Height() / 6
+	switch {
+	case noun == grammar.Screen:
+		inside = func(candidate) bool { return true }
+	case noun == grammar.Keyboard && len(places) > 0:
+		inside = func(c candidate) bool { return c.node.onKeyboard }
+	case !f.web() && noun == grammar.TopBar && !slices.ContainsFunc(heads, inside):
+		inside = func(c candidate) bool { return c.node.Touch.Y < f.Bounds.Top+edge }
+	case !f.web() && noun == grammar.BottomBar && !slices.ContainsFunc(heads, inside):
+		inside = func(c candidate) bool { return c.node.Touch.Y > f.Bounds.Bottom-edge }
+	case len(places) == 0 && (noun != grammar.Dialog || !f.web()), !f.web() && noun != grammar.Dialog && !slices.ContainsFunc(heads, inside):
+		// Native trees seldom say what a container is, but forms and lists scroll.
+		if inside = scrolls; noun != grammar.List && noun != grammar.Section || !slices.ContainsFunc(heads, scrolls) {
+			inside = func(candidate) bool { return true }
+		}
+	}
+	for _, c := range heads {
+		if c.score--; inside(c) {
+			kept = append(kept, c)
+		}
+	}
+	return kept, true
+}
+
+// belonging finds the candidates in the anchor's row, card or section.
+func (f *finder) belonging(heads []candidate, a *node, t grammar.Target) []candidate {
+	var around []candidate
+	for scope := a; scope != nil; scope = scope.parent {
+		from, _ := slices.BinarySearchFunc(heads, scope.Index, func(c candidate, index int) int { return c.node.Index - index })
+		to, _ := slices.BinarySearchFunc(heads, scope.last+1, func(c candidate, index int) int { return c.node.Index - index })
+		var inside []candidate
+		for _, c := range heads[from:to] {
+			if !c.node.holds(a) {
+				inside = append(inside, c)
+			} else if c.node == scope && t.Relation == grammar.Within && (scope != a || t.Label == "" || c.text != a) && t.Ordinal == 0 {
+				around = append(around, c)
+			}
+		}
+		switch {
+		case len(inside) > 0 && scope == a:
+			return inside
+		case len(inside) > 0:
+			return f.ofItem(inside, a, scope, t)
+		case len(around) > 0:
+			return around
+		case scope.Role == screen.RoleRow && !f.isHeaderRow(scope) && !f.isNavigation(scope), scope.Role == screen.RoleDialog:
+			return nil // what is not in the anchor's row belongs to another
+		}
+	}
+	return nil
+}
+
+// ofItem narrows the candidates that share a container with the anchor to those of the anchor's own item.
+func (f *finder) ofItem(inside []candidate, a, scope *node, t grammar.Target) []candidate {
+	line := slices.DeleteFunc(slices.Clone(inside), func(c candidate) bool { return !sameLine(c.node.Bounds, a.Bounds) })
+	if len(line) > 0 && len(line) <= mostAnchors {
+		line = slices.DeleteFunc(line, func(c candidate) bool { return f.inTwinItem(c.node, a, scope) })
+		slices.SortStableFunc(line, func(x, y candidate) int { return gap(x.node.Bounds, a.Bounds) - gap(y.node.Bounds, a.Bounds) })
+		if t.Relation == grammar.Beside && t.Ordinal == 0 && len(line) > 1 && gap(line[1].node.Bounds, a.Bounds) > 2*gap(line[0].node.Bounds, a.Bounds)+a.Bounds.Height() {
+			return line[:1]
+		}
+		if len(line) > 0 {
+			return line
+		}
+	}
+	top, bottom := f.section(a, scope)
+	small := scope.Bounds.Height() < f.Bounds.Height()/2 || scope.Role == screen.RoleDialog || scope.Role == screen.RoleRow
+	return slices.DeleteFunc(inside, func(c candidate) bool {
+		b := c.node.Bounds
+		far := t.Relation == grammar.Beside && !small && gap(b, a.Bounds) > 2*max(b.Height(), a.Bounds.Height())
+		return far || b.Center().Y < top || b.Center().Y >= bottom || !small && b.Bottom <= a.Bounds.Top && gap(b, a.Bounds) > a.Bounds.Height() || f.inTwinItem(c.node, a, scope)
+	})
+}
+
+// inTwinItem reports whether n is in another item of the list that the anchor's item is in.
+func (f *finder) inTwinItem(n, a, scope *node) bool {
+	mine, theirs := branch(scope, a), branch(scope, n)
+	if mine == a || mine.Role != theirs.Role || tag(mine.Element) != tag(theirs.Element) || tag(mine.Element) == "td" {
+		return false
+	}
+	if mine.Role == screen.RoleRow {
+		return !f.isHeaderRow(mine)
+	}
+	texts := f.textsIn(theirs)
+	return slices.ContainsFunc(texts[:min(len(texts), neighbourhood)], func(t *node) bool {
+		return !n.holds(t) && t.Role == a.Role && t.Class == a.Class && abs(t.Bounds.Top-theirs.Bounds.Top-(a.Bounds.Top-mine.Bounds.Top)) <= a.Bounds.Height()/2 &&
+			(f.web() || abs(t.Bounds.Left-theirs.Bounds.Left-(a.Bounds.Left-mine.Bounds.Left)) <= 2)
+	})
+}
+
+// section is the stretch that a title heads, where titles and their content lie side by side in one container.
+func (f *finder) section(a, scope *node) (top, bottom int) {
+	top, bottom = scope.Bounds.Top-1<<30, scope.Bounds.Bottom+1<<30
+	for _, t := range f.textsIn(scope) {
+		if !twins(a, t) {
+			continue
+		}
+		if top = a.Bounds.Top; t.Bounds.Top >= a.Bounds.Bottom {
+			bottom = min(bottom, t.Bounds.Top)
+		}
+	}
+	return top, bottom
+}
+
+// twins reports whether two texts are set alike, as the titles of two cards are.
+func twins(a, b *node) bool {
+	return a.text != b.text && a.Role == b.Role && a.Class == b.Class && (a.owner == nil) == (b.owner == nil) && depth(a) == depth(b) &&
+		abs(a.Bounds.Left-b.Bounds.Left) <= 2 && abs(a.Bounds.Height()-b.Bounds.Height()) <= 1
+}
+
+func depth(n *node) int {
+	levels := 0
+	for ; n != nil; n = n.parent {
+		levels++
+	}
+	return levels
+}
+
+// toward finds the nearest candidates on one side of the anchor, or all on that side for an ordinal to count.
+func (f *finder) toward(heads []candidate, a *node, t grammar.Target) []candidate {
+	box, span := a.Bounds, a.thing().Bounds
+	end := 1 << 30
+	if t.Relation == grammar.Under && a.owner == nil && a.worded {
+		_, end = f.section(a, &f.nodes[0])
+	}
+	var aligned, others []candidate
+	distance := func(c candidate) int { return along(t.Relation, box, c.node.Bounds) }
+	for _, c := range heads {
+		b := c.node.Bounds
+		switch {
+		case c.node.holds(a) || distance(c) < 0 || b.Top > end:
+		case t.Relation == grammar.LeftOf || t.Relation == grammar.RightOf:
+			if sameLine(b, span) {
+				aligned = append(aligned, c)
+			}
+		case t.Relation >= grammar.After || sameColumn(b, span) || t.Ordinal != 0:
+			aligned = append(aligned, c)
+		default:
+			others = append(others, c)
+		}
+	}
+	// A caption is narrow, so what is under it need not be in its column.
+	if len(aligned) == 0 || a.owner == nil && t.Label == "" && !f.web() {
+		aligned = append(aligned, others...)
+	}
+	if t.Ordinal != 0 || len(aligned) == 0 {
+		return aligned
+	}
+	best := slices.MaxFunc(aligned, func(x, y candidate) int { return x.score - y.score }).score
+	aligned = slices.DeleteFunc(aligned, func(c candidate) bool { return c.score <= best-offInert })
+	nearest := distance(slices.MinFunc(aligned, func(x, y candidate) int { return distance(x) - distance(y) }))
+	aligned = slices.DeleteFunc(aligned, func(c candidate) bool { return distance(c) > nearest+max(4, box.Height()/4) })
+	if straight := slices.DeleteFunc(slices.Clone(aligned), func(c candidate) bool { return !sameColumn(c.node.Bounds, box) }); len(straight) > 0 {
+		return straight
+	}
+	return aligned
+}
+
+// lineLength puts the next line further away than anything on this one.
+const lineLength = 1 << 14
+
+// along is how far b lies from a in a direction, or -1 if it lies elsewhere.
+func along(relation grammar.Relation, a, b screen.Rect) int {
+	middle := b.Center()
+	switch {
+	case relation == grammar.After && sameLine(a, b):
+		return along(grammar.RightOf, a, b)
+	case relation == grammar.Before && sameLine(a, b):
+		return along(grammar.LeftOf, a, b)
+	case relation == grammar.After && middle.Y >= a.Bottom:
+		return lineLength*(1+max(0, b.Top-a.Bottom)/8) + b.Left
+	case relation == grammar.Before && middle.Y < a.Top:
+		return lineLength*(2+max(0, a.Top-b.Bottom)/8) - b.Right
+	case relation == grammar.Under && middle.Y >= a.Bottom:
+		return max(0, b.Top-a.Bottom)
+	case relation == grammar.Over && middle.Y < a.Top:
+		return max(0, a.Top-b.Bottom)
+	case relation == grammar.RightOf && middle.X >= a.Right:
+		return max(0, b.Left-a.Right)
+	case relation == grammar.LeftOf && middle.X < a.Left:
+		return max(0, a.Left-b.Right)
+	}
+	return -1
+}
+
+// nth counts in reading order among the candidates that match about as well as the best.
+func (f *finder) nth(all []candidate, t grammar.Target) []candidate {
+	if !f.web() && slices.ContainsFunc(all, func(c candidate) bool { return c.node.Reach == screen.Reachable }) {
+		all = slices.DeleteFunc(all, func(c candidate) bool { return c.node.Reach == screen.OffScreen })
+	}
+	// "The first note" is neither the title "Notes" nor the button "Add note".
+	if items := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool {
+		first, _, _ := strings.Cut(c.text.text, " ")
+		return t.Noun != grammar.Heading && c.node.Role == screen.RoleHeading && c.grade < gradeExact || c.grade < gradeSynonym && words.IsCommand(first) && !words.Has(words.Normal(t.Label), first)
+	}); len(items) > 0 || t.Noun == grammar.Anything {
+		all = items
+	}
+	all = peers(all, abs(t.Ordinal))
+	inReadingOrder(all)
+	at := t.Ordinal - 1
+	if t.Ordinal < 0 {
+		at = len(all) + t.Ordinal
+	}
+	if t.Relation == grammar.Over || t.Relation == grammar.LeftOf || t.Relation == grammar.Before {
+		at = len(all) - 1 - at
+	}
+	if at < 0 || at >= len(all) {
+		return nil
+	}
+	return all[at : at+1]
+}
+
+// peers is the best group of equally good candidates. An ordinal implies several, so a lone best one, such as a title, is passed over.
+func peers(all []candidate, least int) []candidate {
+	slices.SortStableFunc(all, func(a, b candidate) int { return b.score - a.score })
+	group := func(from int) []candidate {
+		to := from
+		for to < len(all) && all[to].score > all[from].score-offOtherLine {
+			to++
+		}
+		return all[from:to]
+	}
+	best := group(0)
+	if len(best) == 1 && (best[0].node.owner == nil || least > 1) {
+		if next := group(1); len(next) > 1 {
+			return next
+		}
+	}
+	return best
+}
+
+func inReadingOrder(all []candidate) {
+	slices.SortStableFunc(all, func(a, b candidate) int { return a.node.Bounds.Top - b.node.Bounds.Top })
+	for from := 0; from < len(all); {
+		to := from + 1
+		for to < len(all) && sameLine(all[from].node.Bounds, all[to].node.Bounds) {
+			to++
+		}
+		slices.SortStableFunc(all[from:to], func(a, b candidate) int { return a.node.Bounds.Left - b.node.Bounds.Left })
+		from = to
+	}
+}
+
+// inRegion keeps the candidates that lie furthest toward a side or corner.
+func (f *finder) inRegion(all []candidate, region grammar.Region) []candidate {
+	all = distinct(all)
+	width, height := f.Bounds.Width(), f.Bounds.Height()
+	// away is in thousandths of the screen from the named edges.
+	away := func(c candidate) (down, across int) {
+		at := c.node.Bounds.Center()
+		x, y := 1000*(at.X-f.Bounds.Left)/max(width, 1), 1000*(at.Y-f.Bounds.Top)/max(height, 1)
+		if region&grammar.Top != 0 {
+			down = y
+		} else if region&grammar.Bottom != 0 {
+			down = 1000 - y
+		}
+		if region&grammar.Left != 0 {
+			across = x
+		} else if region&grammar.Right != 0 {
+			across = 1000 - x
+		}
+		return down, across
+	}
+	total := func(c candidate) int { down, across := away(c); return 2*down + across }
+	byKind := len(all) > 0 && all[0].why == "its kind"
+	all = slices.DeleteFunc(all, func(c candidate) bool {
+		down, across := away(c)
+		return byKind && (down > 400 || across > 500) || !f.web() && c.node.Reach == screen.OffScreen
+	})
+	if len(all) == 0 {
+		return nil
+	}
+	best := slices.MaxFunc(all, func(a, b candidate) int { return cmp.Compare(a.score, b.score) }).score
+	all = slices.DeleteFunc(all, func(c candidate) bool { return c.score < best-offInert })
+	least := total(slices.MinFunc(all, func(a, b candidate) int { return total(a) - total(b) }))
+	return slices.DeleteFunc(all, func(c candidate) bool { return total(c) > least+30 })
+}
+
+func scrolls(c candidate) bool {
+	for n := c.node; n != nil; n = n.parent {
+		if n.Scrollable {
+			return true
+		}
+	}
+	return false
+}

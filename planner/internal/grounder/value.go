@@ -1,0 +1,293 @@
+package grounder
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
+)
+
+func (g *grounding) hasValue() Result {
+	found := g.find(g.Target, locating)
+	if field := g.find(g.Target, typing); field.tied > 0 && field.grade() >= found.grade() && field.score() > found.score()-offInert {
+		found = field
+	} else if list := g.find(g.Target, choosing); list.tied > 0 && list.grade() >= found.grade() {
+		found = list
+	}
+	r := g.valueIn(found)
+	if r.Outcome == Pass || found.tied > 0 && (found.grade() >= gradeSpelling && found.candidates[0].why == "text" || isField(found.candidates[0].node)) {
+		return r
+	}
+	if texts, ok := g.described(); ok && (!g.Negated || found.tied == 0) {
+		if general := g.judgeTexts(nil, texts, false); general.Outcome == Pass || found.tied == 0 {
+			return general
+		}
+	}
+	return r
+}
+
+// valueIn judges the subjects that tie. Twins have to agree; a heading and a row of one name need not.
+func (g *grounding) valueIn(found finding) Result {
+	if found.tied == 0 {
+		return g.refusal(found, g.Target)
+	}
+	var verdict Result
+	for i, c := range found.candidates[:min(found.tied, mostAnchors)] {
+		if c.node.Secure {
+			return mismatch(c.node, "%s holds a password, which tapfarm never reads", c.node)
+		}
+		r := g.judgeTexts(c.node, g.valuesOf(c, g.label(found.target), g.Op), isField(c.node))
+		if first := found.candidates[0].text; i > 0 && r.Outcome != verdict.Outcome && (g.Negated || c.text.Class == first.Class && c.text.ID == first.ID && depth(c.text) == depth(first) && found.target.Label != "") {
+			r = g.refusal(found, g.Target)
+			r.rank = rankMismatch
+			return r
+		}
+		if i == 0 || r.Outcome == Pass {
+			verdict = r
+		}
+	}
+	return verdict
+}
+
+// described lists the texts that a subject such as "the greeting" or "the title" may be, when it names no element.
+func (g *grounding) described() ([]string, bool) {
+	at := slices.IndexFunc(g.Target, func(t grammar.Target) bool {
+		generic := !slices.ContainsFunc(words.Stems(words.Normal(t.Label)), func(w string) bool { return !describers[w] })
+		return generic && !t.Quoted && !t.Positional() && (t.Label != "" && t.Noun == grammar.Anything || t.Noun == grammar.Text || t.Noun == grammar.Heading ||
+			t.Noun == grammar.Toast || t.Noun == grammar.Screen || t.Noun == grammar.Dialog && !g.web() || t.Noun == grammar.List && t.Label == "" && len(g.all(grammar.List)) == 0)
+	})
+	if at < 0 {
+		return nil, false
+	}
+	title := slices.ContainsFunc(g.Target, func(t grammar.Target) bool { return t.Noun == grammar.Heading || t.Noun == grammar.TopBar })
+	var texts []string
+	for _, t := range g.texts {
+		isTitle := t.Role == screen.RoleHeading || !g.web() && t.owner == nil && (t.Bounds.Top < g.Bounds.Bottom/4 || t == g.texts[0])
+		if t.available() && !t.onKeyboard && (isTitle || !title) && (g.web() || t.Reach != screen.OffScreen) {
+			texts = append(texts, t.Name)
+		}
+	}
+	if title && g.Title != "" {
+		texts = append(texts, g.Title)
+	}
+	return texts, true
+}
+
+// judgeTexts compares what a subject shows with the expected value, or with each of a list of them.
+func (g *grounding) judgeTexts(n *node, texts []string, typed bool) Result {
+	has := func(expected string) bool {
+		expected = g.shown(expected)
+		return slices.ContainsFunc(texts, func(text string) bool {
+			if typed {
+				return compareTyped(g.Op, text, expected, g.Quoted)
+			}
+			return compareShown(g.Op, text, expected)
+		})
+	}
+	holds := has(g.Value)
+	if !holds && g.Values != nil && g.Op == grammar.Contains {
+		holds = !slices.ContainsFunc(g.Values, func(v string) bool { return has(v) == g.Negated }) != g.Negated
+	}
+	expected := strconv.Quote(g.shown(g.Value))
+	switch {
+	case holds != g.Negated && g.Negated && (n == nil || len(texts) == 0):
+		return g.ifComplete(pass(n))
+	case holds != g.Negated:
+		return pass(n)
+	case g.Negated:
+		return mismatch(n, "%s shows %s", g.describe(g.Target), expected)
+	case n == nil || len(texts) > 3:
+		return Result{Outcome: Absent, Message: g.describe(g.Target) + " does not show " + expected, Near: g.closest(g.shown(g.Value)), rank: 1}
+	case len(texts) == 0:
+		return mismatch(n, "%s shows no value, not %s", n, expected)
+	}
+	return mismatch(n, "%s shows %q, not %s%s", n, strings.Join(slices.Compact(texts), " "), boundWords[g.Op], expected)
+}
+
+// valuesOf lists the texts that a subject shows as its value: in it, after its label, beside it or under it.
+func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string {
+	n, t := c.node, c.text
+	if isField(n) {
+		return []string{n.Value}
+	}
+	var values []string
+	add := func(texts ...string) {
+		for _, text := range texts {
+			if text != "" {
+				values = append(values, text)
+			}
+		}
+	}
+	add(n.Value)
+	byName := strings.HasPrefix(c.why, "text")
+	if before, after, found := words.Around(t.text, words.Normal(label)); !byName || op == grammar.Contains && t.text != words.Normal(label) || n.Role == screen.RoleButton {
+		add(t.Name)
+	} else if found {
+		add(after, before)
+	}
+	if byName {
+		add(lines(t.Name)...)
+	}
+	scope := n
+	if !byName {
+		scope = t
+	}
+	for _, inner := range g.textsIn(scope) {
+		if inner.text != t.text && inner.available() && (inner != n || !byName) {
+			add(inner.Name)
+		}
+	}
+	if byName && len(values) == 0 {
+		for _, near := range g.neighbours(t, op) {
+			add(cmp.Or(near.Value, near.Name))
+		}
+	}
+	return values
+}
+
+// neighbours are the texts that a label stands for: the rest of its table row, the next on its line, the one below it, or its section.
+func (g *grounding) neighbours(label *node, op grammar.Op) []*node {
+	scope := label
+	for scope.parent != nil && !slices.ContainsFunc(g.textsIn(scope), func(t *node) bool { return t.text != label.text }) {
+		scope = scope.parent
+	}
+	others := slices.DeleteFunc(slices.Clone(g.textsIn(scope)), func(t *node) bool { return t.text == label.text || t.holds(label) || !t.available() })
+	if op == grammar.Contains {
+		for row := label; row != nil; row = row.parent {
+			if row.Role == screen.RoleRow && len(g.textsIn(row)) <= 2*mostTextsInControl {
+				return g.textsIn(row)
+			}
+		}
+		if label.Role == screen.RoleHeading {
+			_, end := g.section(label, scope)
+			return slices.DeleteFunc(others, func(t *node) bool { return t.Index < label.Index || t.Bounds.Top >= end })
+		}
+	}
+	if len(others) == 1 && !twins(label, others[0]) {
+		return others
+	}
+	others = slices.DeleteFunc(others, func(t *node) bool { return t.owner != nil && !t.owner.Selected && !t.owner.Checked && len(others) > 2 })
+	for _, side := range [...]grammar.Relation{grammar.RightOf, grammar.Under} {
+		var nearest *node
+		for _, t := range others {
+			distance := along(side, label.Bounds, t.Bounds)
+			inLine := side == grammar.RightOf && sameLine(t.Bounds, label.Bounds) ||
+				side == grammar.Under && sameColumn(t.Bounds, label.Bounds) && distance <= label.Bounds.Height()
+			if inLine && distance >= 0 && (nearest == nil || distance < along(side, label.Bounds, nearest.Bounds)) {
+				nearest = t
+			}
+		}
+		if nearest != nil {
+			return []*node{nearest}
+		}
+	}
+	return nil
+}
+
+// contentOf is the one text that an element holds.
+func (p *page) contentOf(n *node) string {
+	if isField(n) || isChoice(n) {
+		return n.Value
+	}
+	if texts := p.textsIn(n); len(texts) > 0 {
+		return texts[0].Name
+	}
+	return n.Value
+}
+
+// compareTyped compares a field's content, in which punctuation counts, and case too if the step quotes it.
+func compareTyped(op grammar.Op, found, expected string, quoted bool) bool {
+	if op >= grammar.Above {
+		return compareShown(op, found, expected)
+	}
+	found, expected = strings.Join(strings.Fields(found), " "), strings.Join(strings.Fields(expected), " ")
+	if !quoted {
+		found, expected = strings.ToLower(found), strings.ToLower(expected)
+	}
+	if op == grammar.Contains && expected != "" && words.Worded(expected) {
+		return strings.Contains(found, expected) && words.Has(words.Normal(found), words.Normal(expected))
+	}
+	return compareExactly(op, found, expected)
+}
+
+func compareExactly(op grammar.Op, found, expected string) bool {
+	switch op {
+	case grammar.Equals:
+		return found == expected
+	case grammar.Contains:
+		return strings.Contains(found, expected) && (expected != "" || found == "")
+	case grammar.StartsWith:
+		return strings.HasPrefix(found, expected)
+	case grammar.EndsWith:
+		return strings.HasSuffix(found, expected)
+	}
+	return compareShown(op, found, expected)
+}
+
+// compareShown compares displayed text by whole words and whole numbers.
+func compareShown(op grammar.Op, found, expected string) bool {
+	text, wanted := words.Normal(found), words.Normal(expected)
+	have, isAmount := amount(text)
+	want, wantsAmount := amount(wanted)
+	switch op {
+	case grammar.Equals:
+		// "Total is 40" holds for "$40.00", but "$40" does not for "€40".
+		bare := wantsAmount && number.ReplaceAllString(wanted, "") == ""
+		return words.Same(text, wanted) || isAmount && wantsAmount && have == want &&
+			(bare && strings.Count(text, " ") <= 2 || number.ReplaceAllString(text, "") == number.ReplaceAllString(wanted, ""))
+	case grammar.Contains:
+		return says(text, wanted) > 0
+	case grammar.StartsWith:
+		return strings.HasPrefix(text+" ", wanted+" ")
+	case grammar.EndsWith:
+		return strings.HasSuffix(" "+text, " "+wanted)
+	}
+	return isAmount && wantsAmount && order(op, have, want)
+}
+
+func order(op grammar.Op, have, want float64) bool {
+	switch op {
+	case grammar.Above:
+		return have > want
+	case grammar.Below:
+		return have < want
+	case grammar.AtLeast:
+		return have >= want
+	case grammar.AtMost:
+		return have <= want
+	}
+	return have == want
+}
+
+var (
+	number    = regexp.MustCompile(`-?\d[\d.,:]*`)
+	thousands = regexp.MustCompile(`^-?\d{1,3}(,\d{3})+(\.\d+)?$`)
+	decimal   = regexp.MustCompile(`^-?(0|[1-9]\d*)([.,]\d\d?|\.\d{4,})?$`)
+)
+
+// amount is the one number in a normal text. "1.200" is none: it is 1.2 or 1200, by country.
+func amount(normal string) (float64, bool) {
+	if !strings.ContainsAny(normal, "0123456789") {
+		return 0, false
+	}
+	all := number.FindAllString(normal, 2)
+	if len(all) != 1 {
+		return 0, false
+	}
+	digits := all[0]
+	if thousands.MatchString(digits) {
+		digits = strings.ReplaceAll(digits, ",", "")
+	} else if !decimal.MatchString(digits) {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64)
+	if strings.HasPrefix(normal, "- ") {
+		value = -value
+	}
+	return value, err == nil
+}

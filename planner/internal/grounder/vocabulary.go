@@ -1,0 +1,76 @@
+package grounder
+
+import (
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
+)
+
+var joiners = strings.NewReplacer(", ", "\n", ": ", "\n", " • ", "\n", " · ", "\n", " | ", "\n", " / ", "\n", " (", "\n")
+
+var (
+	invitations      = words.Set("enter type input please your a an the write insert")
+	harmlessCommands = words.Set("show open view select")
+	onOrOff          = words.Set("on off")
+	tabWords         = words.Set("tab tabs nav navigation")
+	rowWords         = words.Set("card item row tile product result entry")
+	navigationWords  = words.Set("nav navbar menu pagination breadcrumb filters tabs sidebar")
+	// notBack are the concepts on a navigation bar's first button when it does not lead back.
+	notBack = words.Set("cancel close edit done menu hamburger add settings search save profile account skip")
+	// doneWords are the classes that mark an item as completed.
+	doneWords = words.Set("completed complete done finished checked")
+	// describers are words by which a step says what sort of text it means, without naming where it is.
+	describers = words.Set("greeting welcome message error success confirmation warning validation notice notification banner toast text label title heading " +
+		"headline header subtitle body content description price result summary footer counter main first")
+	// objects are what a command may be said to apply to without naming anything.
+	objects = words.Set("dialog alert prompt popup pop up modal sheet banner message notification permission request form change edit item entry it this them one " +
+		"selection action operation choice settings screen page app access cookie consent onboarding tutorial intro step deletion removal warning error")
+)
+
+var inputNames = map[string]string{"email": "email", "tel": "phone", "search": "search", "url": "url", "date": "date"}
+
+var strictRoles = map[grammar.Noun]screen.Role{
+	grammar.Switch: screen.RoleSwitch, grammar.Checkbox: screen.RoleCheckbox, grammar.Radio: screen.RoleRadio,
+	grammar.Tab: screen.RoleTab, grammar.Option: screen.RoleOption, grammar.Link: screen.RoleLink,
+}
+
+// containerWords are the words of an id, class or tag that say what a container is.
+var containerWords = map[grammar.Noun]map[string]bool{
+	grammar.Menu:      words.Set("menu drawer sidebar nav navigation aside sidenav offcanvas"),
+	grammar.TopBar:    words.Set("toolbar header navbar topbar appbar bar"),
+	grammar.BottomBar: words.Set("footer bottom tabbar dock hotseat"),
+	grammar.List:      words.Set("table grid results"),
+	grammar.Section:   words.Set("form"),
+	grammar.Toast:     words.Set("toast snackbar banner alert"),
+}
+
+// answers are the buttons that carry out a command in a dialog when none bears its name, the likeliest first.
+var answers = map[string][]string{
+	"confirm":     {"ok", "yes", "accept", "allow", "submit", "continue", "done"},
+	"accept":      {"allow", "ok", "yes", "confirm", "continue"},
+	"allow":       {"accept", "while using the app", "allow while using app", "ok"},
+	"acknowledge": {"ok", "close"},
+	"deny":        {"no", "not now", "cancel"},
+	"cancel":      {"no", "not now", "close"},
+	"close":       {"cancel", "not now", "no", "ok", "done"},
+}
+
+// softKeys are the names that iOS gives the keys of its keyboard.
+var softKeys = map[string]map[string]bool{
+	"Enter": words.Set("return done go search send next join continue"), "Backspace": words.Set("delete"), "Delete": words.Set("delete"), "Space": words.Set("space"),
+}
+
+// errorClasses mark a text as an error by its id or class, and errorTexts by its own words.
+var (
+	errorClasses = words.Set("error errors invalid danger")
+	errorTexts   = words.Set("error invalid incorrect wrong failed")
+)
+
+var boundWords = map[grammar.Op]string{
+	grammar.Above: "more than ", grammar.Below: "less than ", grammar.AtLeast: "at least ", grammar.AtMost: "at most ",
+	grammar.Contains: "something with ", grammar.StartsWith: "something that starts with ", grammar.EndsWith: "something that ends with ",
+}
+
+var stateWords = words.Set("on off enabled disabled active inactive")

@@ -1,0 +1,272 @@
+package grounder
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/screen"
+)
+
+// Extras reads what is not in the tree.
+type Extras interface {
+	screen.Logger
+	screen.Storage
+}
+
+// Walk goes through one step's clauses, each on the screen as it is by then.
+type Walk struct {
+	step    *grammar.Step
+	invalid error
+	vars    func(name string) (string, bool)
+	place   grammar.Place
+
+	// captured holds what this step has set, and it the element that its last clause was about.
+	captured map[string]string
+	it       *screen.Element
+	// begun is a clause that is partly done: opened, or done some of its times.
+	begun  *grammar.Clause
+	opened bool
+	times  int
+}
+
+// NewWalk starts a step. vars fills in {{env:…}}, and may be nil.
+func NewWalk(text string, vars func(name string) (string, bool)) *Walk {
+	w := &Walk{vars: vars}
+	if w.step, w.invalid = grammar.Parse(text); w.invalid == nil {
+		w.place = w.step.Start()
+	}
+	return w
+}
+
+// Done reports whether no clause is left.
+func (w *Walk) Done() bool { return w.invalid == nil && w.step.Ends(w.place) }
+
+// NeedsModel reports whether some part of what is left fits no rule.
+func (w *Walk) NeedsModel() bool {
+	if w.invalid != nil {
+		return false
+	}
+	_, unparsed := w.step.Likeliest(w.place)
+	return unparsed != ""
+}
+
+// Clause is the current clause as it reads without a screen, or the words that no rule fits.
+func (w *Walk) Clause() string {
+	text, _ := w.current()
+	return text
+}
+
+// Skip passes over Clause, which something else has carried out.
+func (w *Walk) Skip() {
+	if w.invalid == nil {
+		_, next := w.current()
+		w.moveTo(next)
+	}
+}
+
+func (w *Walk) current() (string, grammar.Place) {
+	switch {
+	case w.invalid != nil:
+		return "", w.place
+	case w.begun != nil:
+		return w.begun.Text, w.begun.Next
+	case w.Done() || len(w.step.At(w.place)) == 0:
+		return w.step.Sentence(w.place)
+	}
+	clauses, _ := w.step.Likeliest(w.place)
+	return clauses[0].Text, clauses[0].Next
+}
+
+func (w *Walk) moveTo(next grammar.Place) {
+	w.place, w.begun, w.opened, w.times = next, nil, false, 0
+}
+
+// Advance takes note that a result's action was performed, or its pass accepted.
+func (w *Walk) Advance(r Result) {
+	c := r.Reading.clause
+	if c == nil {
+		return
+	}
+	if r.Target != nil {
+		w.it = r.Target
+	}
+	if r.Variable != "" {
+		if w.captured == nil {
+			w.captured = map[string]string{}
+		}
+		w.captured[r.Variable] = r.Value
+	}
+	switch {
+	case r.Opening:
+		w.begun, w.opened = c, true
+	case w.times+1 < c.Times && r.Outcome == Act:
+		w.begun, w.opened = c, false
+		w.times++
+	default:
+		w.moveTo(c.Next)
+	}
+}
+
+// Ground answers the current clause. It changes nothing. extras may be nil.
+func (w *Walk) Ground(ctx context.Context, s *screen.Screen, extras Extras) Result {
+	if w.invalid != nil {
+		message := w.invalid.Error()
+		return Result{Outcome: Invalid, Message: strings.ToUpper(message[:1]) + message[1:]}
+	}
+	clauses := w.step.At(w.place)
+	if w.begun != nil {
+		clauses = []*grammar.Clause{w.begun}
+	}
+	if len(clauses) == 0 {
+		text := w.Clause()
+		return Result{Outcome: Unparsed, Check: grammar.IsCheck(text), Message: fmt.Sprintf("%q is not a step that tapfarm can read without a model", text)}
+	}
+	p := newPage(s)
+	results := make([]Result, len(clauses))
+	var readings []Reading
+	for i, c := range clauses {
+		g := &grounding{finder: finder{page: p, it: w.it, strict: c.Verb.Checks() && c.Verb != grammar.ScrollTo, literal: c.Literal}, Clause: c, walk: w, extras: extras}
+		g.fill = g.shown
+		if results[i] = g.resolve(ctx); c.Verb.Touches() && !w.opened && c.Ahead == nil && c.Target != nil {
+			readings = append(readings, results[i].Reading)
+		}
+	}
+	r := best(results)
+	r.Readings = readings
+	if at := slices.IndexFunc(readings, func(other Reading) bool { return other.clause == r.Reading.clause }); at > 0 {
+		readings[0], readings[at] = readings[at], readings[0]
+	}
+	_, r.Unfinished = w.step.Likeliest(r.Reading.clause.Next)
+	return r
+}
+
+// best chooses among the readings of a clause.
+func best(results []Result) Result {
+	winner := 0
+	for i, r := range results {
+		// A negative check passes on words that were read wrongly, so it has to hold however they are read.
+		if r.Outcome == Pass && r.Negative && r.Check && slices.ContainsFunc(results, func(o Result) bool {
+			return o.Negative && o.Outcome == Mismatch && o.Reading.Text == r.Reading.Text
+		}) {
+			results[i].rank = -1
+		}
+		lead := results[i].rank - results[winner].rank
+		// Of readings that all came to nothing, the shortest makes the clearest message.
+		if lead > 0 || lead == 0 && r.rank == 0 && r.Reading.clause.Ahead == nil && len(r.Reading.Text) < len(results[winner].Reading.Text) {
+			winner = i
+		}
+	}
+	return results[winner]
+}
+
+// grounding is one reading of a clause on one page.
+type grounding struct {
+	finder
+	*grammar.Clause
+	walk   *Walk
+	extras Extras
+	unset  string
+}
+
+func (g *grounding) resolve(ctx context.Context) Result {
+	var r Result
+	switch {
+	case g.Verb.Checks():
+		r = g.check(ctx)
+	case g.Ahead != nil && g.find(g.Ahead, touching).tied == 0:
+		r = Result{Outcome: Absent, Message: "No " + g.describe(g.Ahead) + " on screen", rank: -1}
+	default:
+		r = g.act()
+	}
+	if g.Optional && r.Outcome == Absent && !g.Blank() {
+		r = Result{Outcome: Pass, Negative: true, rank: 1}
+	}
+	return g.signed(r)
+}
+
+// signed completes a result with what every result of this reading has.
+func (g *grounding) signed(r Result) Result {
+	if g.unset != "" {
+		r = Result{Outcome: Invalid, Message: "The variable " + g.unset + " is not set", rank: 2 * gradeExact}
+	}
+	t := principal(g.Target)
+	if r.Reading.Label == "" {
+		r.Reading.Label, r.Reading.Quoted, r.Reading.Positional = t.Label, t.Quoted, t.Positional()
+	}
+	r.Reading.Key, r.Reading.Text, r.Reading.clause, r.Reading.grounding = g.Key, g.Text, g.Clause, g
+	r.Timeout = g.Timeout
+	return r
+}
+
+var template = regexp.MustCompile(`\{\{\s*(env|secret)\s*:\s*([^{}\s]+)\s*\}\}`)
+
+// Variables lists the variables that a step reads.
+func Variables(text string) []string {
+	var names []string
+	for _, parts := range template.FindAllStringSubmatch(text, -1) {
+		if parts[1] == "env" && !slices.Contains(names, parts[2]) {
+			names = append(names, parts[2])
+		}
+	}
+	return names
+}
+
+// typed fills in the variables of an action's text. The runner fills in secrets, at the last moment.
+func (g *grounding) typed(text string) string { return g.expand(text, false) }
+
+// shown fills in a text that is compared with the screen, where secrets are masked.
+func (g *grounding) shown(text string) string { return g.expand(text, true) }
+
+func (g *grounding) expand(text string, masked bool) string {
+	if !strings.Contains(text, "{{") {
+		return text
+	}
+	return template.ReplaceAllStringFunc(text, func(written string) string {
+		parts := template.FindStringSubmatch(written)
+		if parts[1] == "secret" {
+			if masked {
+				return "[secret:" + parts[2] + "]"
+			}
+			return written
+		}
+		value, ok := g.walk.captured[parts[2]]
+		if !ok && g.walk.vars != nil {
+			value, ok = g.walk.vars(parts[2])
+		}
+		if !ok {
+			g.unset = parts[2]
+		}
+		return value
+	})
+}
+
+// Reading is one way to read the current clause.
+type Reading struct {
+	// Key is the clause with its spelling evened out and its value blanked, and Text the clause as written.
+	Key, Text string
+	// Label is how it names its target, with templates unexpanded.
+	Label              string
+	Quoted, Positional bool
+
+	clause    *grammar.Clause
+	grounding *grounding
+}
+
+// Accepts reports whether the reading's action can be done to an element of the screen that it was grounded on.
+func (r Reading) Accepts(e *screen.Element) bool { return r.On(e).Outcome == Act }
+
+// On is the reading's action on another element of that screen.
+func (r Reading) On(e *screen.Element) Result {
+	g := r.grounding
+	n := g.of(e)
+	if kind := g.purpose().kind(); kind != nil && !kind(n) && g.Verb != grammar.Choose && g.Verb != grammar.Upload && (g.Verb != grammar.Assign || !isChoice(n)) {
+		if n = g.only(n, kind); n == nil {
+			return g.signed(Result{Outcome: Absent, Message: e.String() + " is not that kind of control"})
+		}
+	}
+	return g.signed(g.actOn(n))
+}

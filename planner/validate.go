@@ -1,0 +1,36 @@
+package planner
+
+import (
+	"slices"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/grounder"
+)
+
+// Validation is what can be said of a step without a screen.
+type Validation struct {
+	// Err is set for a step that is empty or over a limit.
+	Err error
+	// NeedsModel means that no rule fits the words in Unparsed.
+	NeedsModel bool
+	Unparsed   string
+	// Reads lists the variables that must be set before the step, and Sets those that it sets.
+	Reads, Sets []string
+}
+
+// Validate reads a step without running it.
+func Validate(text string) Validation {
+	step, err := grammar.Parse(text)
+	if err != nil {
+		return Validation{Err: err}
+	}
+	clauses, unparsed := step.Likeliest(step.Start())
+	v := Validation{NeedsModel: unparsed != "", Unparsed: unparsed}
+	for _, c := range clauses {
+		if c.Verb == grammar.Remember {
+			v.Sets = append(v.Sets, c.Args[0])
+		}
+	}
+	v.Reads = slices.DeleteFunc(grounder.Variables(text), func(name string) bool { return slices.Contains(v.Sets, name) })
+	return v
+}
