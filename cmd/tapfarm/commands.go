@@ -20,6 +20,7 @@ func addCommands(root *cobra.Command) {
 	add(tests, initCommand())
 	add(tests, runCommand())
 	add(tests, inspectCommand())
+	add(tests, resolveCommand())
 	add(setup, devicesCommand())
 	add(setup, doctorCommand())
 	add(setup, installMobileDriversCommand())
