@@ -125,7 +125,17 @@ func enter(v Verb, carry string) func(*match) *Clause {
 		if !isValue(m.get("value")) {
 			return nil
 		}
-		return withValue(&Clause{Verb: v, Target: targets(m.get("target")), carry: carry}, m.get("value"))
+		c := withValue(&Clause{Verb: v, Target: targets(m.get("target")), carry: carry}, m.get("value"))
+		for i, t := range c.value {
+			if t.word != "in" && t.word != "into" {
+				continue
+			}
+			// "Type Lunch in Paris in Title" may be meant, but never "ada in the field" as a value.
+			if c.Doubt++; slices.ContainsFunc(c.value[i:], func(t token) bool { return nouns[t.word] == Field || nouns[t.word] == Box }) || t.word == "into" {
+				return nil
+			}
+		}
+		return c
 	}
 }
 

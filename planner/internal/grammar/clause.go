@@ -122,6 +122,8 @@ type Clause struct {
 
 	// Literal means that the words had another good reading, so that this one counts only on an exact match.
 	Literal bool
+	// Doubt counts the words in Value that could as well have ended it.
+	Doubt int
 	// Ahead is set when this reading needs the next clause to borrow its verb. It counts only if that clause's target is on screen too.
 	Ahead []Target
 	// Next is where the rest of the step starts.

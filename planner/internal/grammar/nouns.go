@@ -73,7 +73,8 @@ var (
 	regionWords = words.Set("at in on near the very far corner side edge hand")
 	articles    = words.Set("the a an this that my any")
 	// kinds may close a phrase that starts with an article: "the Sunset album".
-	kinds    = words.Set("project game note file folder chat conversation contact device article playlist album song document theme color colour language plan method user event")
+	kinds = words.Set("project game note file folder chat conversation contact device article playlist album song document theme color colour language plan method user event " +
+		"alarm reminder video photo story post order account tag topic channel class course recipe widget slot date day")
 	pronouns = words.Set("it them this that there")
 	// looks are what the tree cannot confirm, and what no step relies on alone.
 	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple round primary main floating")

@@ -108,7 +108,7 @@ func readBare(ts tokens, carry string) []*Clause {
 	actions := applyRules(actionRules, ts)
 	if len(actions) > 0 && actions[0].Verb == Direct && actions[0].Args == nil && !ts[0].is("wait") {
 		// "Clear cookies" may be the label of a button.
-		actions = append(actions, &Clause{Verb: Tap, Key: ts.key(), Target: []Target{{Label: ts.text(), Noun: Button}}, Literal: true})
+		actions = append(actions, &Clause{Verb: Tap, Key: ts.key(), Target: []Target{{Label: ts.text(), Noun: Button}}})
 	}
 	return append(checks, asLiteral(actions, len(checks) > 0)...)
 }

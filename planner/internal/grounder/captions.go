@@ -70,8 +70,13 @@ func (p *page) findCaptions(control *node) []*node {
 	if best == nil {
 		return nil
 	}
-	// "Password" and "(required)" may be two texts on one line.
 	return slices.DeleteFunc(near, func(t *node) bool {
+		if isToggle(control) && bestRank[1] != placeAbove {
+			// A title and its summary stand one above the other, beside their switch.
+			return t != best && (abs(t.Bounds.Left-best.Bounds.Left) > 2 || t.parent != best.parent || abs(t.textsBefore-best.textsBefore) > 1 ||
+				!sameLine(t.Bounds, control.Bounds) && (t.Index > best.Index || gap(t.Bounds, best.Bounds) > t.Bounds.Height()/4))
+		}
+		// "Password" and "(required)" may be two texts on one line.
 		return t != best && (bestRank[1] != placeAbove && bestRank[1] != placeInside || !sameLine(t.Bounds, best.Bounds) || p.placeOf(t, control) != bestRank[1])
 	})
 }

@@ -118,12 +118,13 @@ func newQuery(label string, l latitude) *query {
 	if q.phrase = phraseOf(q.normal); l == wording {
 		return q
 	}
-	all := strings.Fields(q.normal)
-	if core := slices.DeleteFunc(slices.Clone(all), func(w string) bool { return words.IsFiller(words.Stem(w)) }); len(core) > 0 && len(core) < len(all) {
-		q.others = append(q.others, name{phrase: phraseOf(strings.Join(core, " ")), off: offFiller})
+	core := strings.Fields(label)
+	for len(core) > 1 && words.IsFiller(words.Stem(strings.ToLower(core[len(core)-1]))) {
+		core = core[:len(core)-1]
+		q.others = append(q.others, name{phrase: phraseOf(words.Normal(strings.Join(core, " "))), off: offFiller})
 	}
 	for i, sense := range words.Senses(q.normal) {
-		q.others = append(q.others, name{phrase: phraseOf(words.Normal(sense)), off: offOtherLine + margin*min(i, 2), unseen: true})
+		q.others = append(q.others, name{phrase: phraseOf(words.Normal(sense)), off: offOtherLine + margin*min(i, 2)})
 	}
 	return q
 }

@@ -48,7 +48,7 @@ func (f *finder) related(heads []candidate, t grammar.Target) []candidate {
 
 // inPlace handles an anchor that is a part of the screen: "in the dialog", "on the Profile page".
 func (f *finder) inPlace(heads []candidate, t grammar.Target, anchors finding) (kept []candidate, isPlace bool) {
-	if anchors.target.Label != "" && anchors.tied > 0 && anchors.candidates[0].grade >= gradeSpelling && !anchors.target.Noun.Holds() {
+	if anchors.target.Label != "" && anchors.tied > 0 && anchors.candidates[0].grade == gradeExact && anchors.candidates[0].why == "text" && anchors.candidates[0].node.owner == nil && !anchors.target.Noun.Holds() {
 		return nil, false
 	}
 	at := slices.IndexFunc(t.Anchor, func(a grammar.Target) bool {

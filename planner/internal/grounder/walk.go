@@ -180,7 +180,9 @@ func (g *grounding) resolve(ctx context.Context) Result {
 	case g.Ahead != nil && g.find(g.Ahead, touching).tied == 0:
 		r = Result{Outcome: Absent, Message: "No " + g.describe(g.Ahead) + " on screen", rank: -1}
 	default:
-		r = g.act()
+		if r = g.act(); r.rank > 0 {
+			r.rank = max(1, r.rank-g.Doubt*offAddress)
+		}
 	}
 	if g.Optional && r.Outcome == Absent && !g.Blank() {
 		r = Result{Outcome: Pass, Negative: true, rank: 1}

@@ -35,8 +35,8 @@ var commands = Set("add delete edit save cancel close search share copy clear re
 	"import export upload download refresh select manage filter sort print create confirm update install help about learn resend")
 
 // fillers may be added to a label in a step: "the Bluetooth settings".
-var fillers = Set("settings page screen section option item entry app application feature function mode panel view area new current " +
-	"main now again action control menu one form information detail")
+var fillers = Set("settings page screen section option item entry app application feature function mode panel view area " +
+	"now again action control menu form information detail tool preference picker selection")
 
 var errorWords = Set("error warning invalid danger failure validation")
 
