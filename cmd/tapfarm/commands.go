@@ -27,5 +27,7 @@ func addCommands(root *cobra.Command) {
 	add(setup, installBrowsersCommand())
 	add(setup, authStateCommand())
 	add(setup, configCommand())
+	add(setup, setupCommand())
+	add(setup, authCommand())
 	add(setup, versionCommand())
 }

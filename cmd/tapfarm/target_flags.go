@@ -89,3 +89,14 @@ func selectionFlags(cmd *cobra.Command, selection *project.Selection) {
 	flags.StringSliceVar(&selection.Tags, "tag", nil, "only tests with any of these `tags`")
 	flags.StringSliceVar(&selection.ExcludeTags, "exclude-tag", nil, "no tests with any of these `tags`")
 }
+
+// inWorkspace adapts a command's work to cobra, with the project opened for it.
+func inWorkspace(work func(*cobra.Command, *ops.Workspace, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		workspace, err := openWorkspace(cmd)
+		if err != nil {
+			return err
+		}
+		return work(cmd, workspace, args)
+	}
+}

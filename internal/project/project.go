@@ -209,3 +209,6 @@ func unknownName(place, name, key string, defined []string) *fault.Error {
 	}
 	return err.Remedy("It has %s.", strings.Join(defined, ", "))
 }
+
+// Confined reports whether the files came from someone else. See Options.Confined.
+func (p *Project) Confined() bool { return p.confined }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"tapfarm/internal/ocr"
 	"tapfarm/internal/result"
 	"tapfarm/planner"
 	"tapfarm/planner/screen"
@@ -41,13 +42,17 @@ type notYet struct {
 }
 
 func (c *clause) run(ctx context.Context) error {
-	for first := true; ; first = false {
+	for first, looked := true, false; ; first = false {
 		if !first || !c.watch.fresh() {
 			if err := c.observe(ctx); err != nil {
 				return err
 			}
 		}
 		c.decide(ctx)
+		if !looked && c.needsPicture() {
+			looked, c.reader = true, &ocr.Reader{}
+			continue
+		}
 		err := c.pursue(ctx)
 		waiting, ok := errors.AsType[notYet](err)
 		if !ok {

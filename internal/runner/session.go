@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/ocr"
 	"tapfarm/internal/secrets"
 	"tapfarm/planner"
 	"tapfarm/planner/screen"
@@ -35,6 +36,9 @@ type Session struct {
 	masker   *secrets.Masker
 	watch    watch
 	noReveal bool // the driver cannot scroll straight to an element
+	// reader is set while screens are read from their pictures too.
+	reader *ocr.Reader
+	noOCR  bool
 }
 
 // NewSession starts watching a driver whose app has just been opened.
@@ -83,7 +87,9 @@ func (s *Session) observe(ctx context.Context) error {
 	started := time.Now()
 	var seen *screen.Screen
 	err := limited(ctx, "read the screen", func(ctx context.Context) (err error) {
-		seen, err = s.driver.Observe(ctx)
+		if seen, err = s.driver.Observe(ctx); err == nil && s.reader != nil {
+			seen = s.readPicture(ctx, seen)
+		}
 		return err
 	})
 	if err != nil {

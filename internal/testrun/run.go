@@ -14,6 +14,7 @@ import (
 	"tapfarm/internal/fleet"
 	"tapfarm/internal/history"
 	"tapfarm/internal/hooks"
+	"tapfarm/internal/models"
 	"tapfarm/internal/project"
 	"tapfarm/internal/result"
 	"tapfarm/internal/secrets"
@@ -42,6 +43,7 @@ type Run struct {
 	appIDs  map[string]string // by the path of the build
 	history history.Store
 	hooks   *hooks.Runner
+	models  *models.Roster
 
 	mu      sync.Mutex
 	record  *result.Run
@@ -64,6 +66,7 @@ func Prepare(setting Setting, request Request) (*Run, error) {
 		record:  &result.Run{Version: result.Version, Tests: []result.Test{}, Warnings: []string{}},
 	}
 	r.learnProductionIDs()
+	r.models = &models.Roster{Project: r.Project, Secrets: r.Secrets, Warn: r.warn}
 	units, err := request.Units, error(nil)
 	if units == nil {
 		units, err = r.Project.Discover(request.Selection)
