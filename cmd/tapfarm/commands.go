@@ -19,6 +19,7 @@ func addCommands(root *cobra.Command) {
 	)
 	add(tests, initCommand())
 	add(tests, runCommand())
+	add(tests, validateCommand())
 	add(tests, inspectCommand())
 	add(tests, resolveCommand())
 	add(setup, devicesCommand())

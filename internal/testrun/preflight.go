@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tapfarm/internal/project"
+	"tapfarm/planner"
 )
 
 // preflight refuses a job that would touch production or use a value that nothing sets.
@@ -37,7 +38,7 @@ func (r *Run) preflight(j *job) error {
 			}
 		}
 	}
-	return r.Project.Check(unit, r.request.Variables, r.Secrets, nil)
+	return r.Project.Check(unit, r.request.Variables, r.Secrets, variablesSetBy)
 }
 
 // withLoginFlow is the job's tests and its use.mobile.login, which runs with the first one's variables.
@@ -54,3 +55,5 @@ func (r *Run) withLoginFlow(j *job) (project.Unit, error) {
 	flow.Steps = flows[0].Steps
 	return project.Unit{Suite: j.Suite, Tests: append(slices.Clip(j.Tests), &flow)}, nil
 }
+
+func variablesSetBy(step string) []string { return planner.Validate(PlannedText(step)).Sets }

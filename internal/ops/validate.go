@@ -1,0 +1,80 @@
+package ops
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project"
+	"tapfarm/internal/secrets"
+	"tapfarm/internal/testrun"
+	"tapfarm/planner"
+)
+
+// Validation is what can be known of tests without running them.
+type Validation struct {
+	Valid    bool      `json:"valid"`
+	Tests    int       `json:"tests"`
+	Steps    int       `json:"steps"`
+	Problems []Problem `json:"problems"`
+	// NeedModel lists the steps that the grammar does not understand.
+	NeedModel []Problem `json:"needModel"`
+	Warnings  []string  `json:"warnings"`
+}
+
+// Problem is one fault, with its place in the message.
+type Problem struct {
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
+}
+
+// Validate checks the selected tests as a run would, and says which steps will need a model.
+func (w *Workspace) Validate(request testrun.Request) Validation {
+	units, err := request.Units, error(nil)
+	if units == nil {
+		units, err = w.Project.Discover(request.Selection)
+	}
+	v := Validation{Problems: []Problem{}, NeedModel: []Problem{}}
+	if request.Units = units; len(units) > 0 {
+		if request.URL == "" && request.App == "" && len(w.Project.Config.Registry.Targets) == 0 {
+			request.URL = "about:blank" // in a bare folder, only the run says what to test
+		}
+		_, runErr := testrun.Prepare(w.setting(nil), request)
+		err = errors.Join(err, runErr)
+	}
+	seen := map[string]bool{}
+	for _, unit := range units {
+		for _, test := range unit.Tests {
+			v.Tests++
+			v.Steps += len(test.Steps)
+			for _, step := range test.Steps {
+				if key := step.Place() + step.Text; !seen[key] {
+					seen[key], err = true, errors.Join(err, v.parse(step))
+				}
+			}
+		}
+	}
+	for _, each := range fault.Split(err) {
+		v.Problems = append(v.Problems, Problem{each.Error(), fault.Hint(each)})
+	}
+	v.Valid, v.Warnings = len(v.Problems) == 0, append([]string{}, w.Project.Warnings()...)
+	return secrets.Masked(w.Secrets.Masker(), v)
+}
+
+func (v *Validation) parse(step project.Step) error {
+	text := testrun.PlannedText(step.Text)
+	if step.Request != nil || strings.TrimSpace(text) == "" {
+		return nil
+	}
+	parsed := planner.Validate(text)
+	switch {
+	case parsed.Err != nil:
+		return fault.Refused("%s: %w", step.Place(), parsed.Err)
+	case parsed.NeedsModel:
+		v.NeedModel = append(v.NeedModel, Problem{Message: fmt.Sprintf("%s: %q needs a model", step.Place(), parsed.Unparsed)})
+	case step.Capture != nil && step.Capture.Method == "ai":
+		v.NeedModel = append(v.NeedModel, Problem{Message: step.Place() + ": its capture needs a model"})
+	}
+	return nil
+}
