@@ -2,7 +2,7 @@
 import { elementAt, isWithin, labelsOf, parentOf } from './dom.js';
 import { holds, isEmpty, overlap, sizeOf } from './geometry.js';
 import { isDrawn } from './tree.js';
-import { checkableRoles } from './vocabulary.js';
+import { checkableRoles, leafTags } from './vocabulary.js';
 
 /** @typedef {import('./geometry.js').Box} Box */
 /** @typedef {import('./tree.js').Item} Item */
@@ -53,6 +53,23 @@ function serves(hit, item, scene) {
   return stretched || passedThrough || isWithin(item.el, hit) && !item.el.closest('[inert]') ? 1 : 0;
 }
 
+/** @param {Element} el @param {Scene} scene */
+function paints(el, scene) {
+  const item = scene.items.get(el), { backgroundColor, backgroundImage } = getComputedStyle(el);
+  return isBlanket(item, scene) || !item?.transparent &&
+    (!item || item.role === 'image' || leafTags.has(el.localName) || backgroundImage !== 'none' || backgroundColor !== 'rgba(0, 0, 0, 0)');
+}
+
+/**
+ * What is only there to be read is not covered by boxes that paint nothing.
+ * @param {Item} item @param {number} x @param {number} y @param {Scene} scene
+ */
+function showsThrough(item, x, y, scene) {
+  if (itemAround(item.el, scene, around => around.control)) return false;
+  const stack = /** @type {Document} */ (item.el.getRootNode()).elementsFromPoint(x, y), depth = stack.indexOf(item.el);
+  return depth > 0 && !stack.slice(0, depth).some(over => !isWithin(over, item.el) && paints(over, scene));
+}
+
 /** @param {Item} item @param {Scene} scene @returns {Reach} */
 function hitTest(item, scene) {
   const { box } = item, parts = shownParts(item);
@@ -62,7 +79,7 @@ function hitTest(item, scene) {
     for (const [across, down] of probes) {
       const x = Math.floor(part.left + (part.right - part.left) * across), y = Math.floor(part.top + (part.bottom - part.top) * down);
       const hit = scene.blocked.some(over => holds(over, x, y)) ? null : elementAt(scene.doc, x, y);
-      const served = hit ? serves(hit, item, scene) : 0;
+      const served = hit ? serves(hit, item, scene) || Number(!isBlanket(scene.items.get(hit), scene) && showsThrough(item, x, y, scene)) : 0;
       if (served === 2 || served && !item.control && item.role !== 'row' && !item.words) return { reach: '', box, touch: [x, y] };
       if (served) touch ??= [x, y];
       else cover ??= itemAround(hit, scene, () => true);
