@@ -21,6 +21,8 @@ func addCommands(root *cobra.Command) {
 	add(tests, runCommand())
 	add(tests, validateCommand())
 	add(tests, inspectCommand())
+	add(results, runsCommand())
+	add(results, digestCommand())
 	add(tests, resolveCommand())
 	add(setup, devicesCommand())
 	add(setup, doctorCommand())

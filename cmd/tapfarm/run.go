@@ -70,6 +70,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	f.output.root = workspace.Project.Root
 	once := func(ctx context.Context, workspace *ops.Workspace) error {
 		return f.output.show(cmd, func(events func(result.Event)) (*result.Run, error) { return workspace.Run(ctx, request, events) })
 	}

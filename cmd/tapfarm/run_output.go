@@ -20,18 +20,25 @@ type runOutput struct {
 	json, quiet, verbose bool
 	reporters, failOn    []string
 	files                report.Files
-	shown                bool
+	// root is the project's folder.
+	root  string
+	shown bool
 }
 
 func (o *runOutput) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&o.json, "json", false, "print the result as JSON, and progress on standard error")
-	flags.StringVar(&o.files.JUnit, "junit-output", "", "write JUnit XML to this `file`")
-	flags.StringVar(&o.files.Screenshots, "screenshot-dir", "", "copy the run's screenshots to this `folder`")
+	reportFlags(cmd, &o.files)
 	flags.StringSliceVar(&o.reporters, "reporter", nil, "console, json or junit (to junit.xml unless --junit-output says)")
 	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit 1 for these `verdicts` too: healed, flaky, skipped")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only failures and the summary")
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "show the rung that resolved every step")
+}
+
+func reportFlags(cmd *cobra.Command, files *report.Files) {
+	cmd.Flags().StringVar(&files.JUnit, "junit-output", "", "write JUnit XML to this `file`")
+	cmd.Flags().StringVar(&files.HTML, "html-output", "", "write a self-contained HTML report to this `file`")
+	cmd.Flags().StringVar(&files.Screenshots, "screenshot-dir", "", "copy the run's screenshots to this `folder`")
 }
 
 func (o *runOutput) check() (err error) {
@@ -63,7 +70,7 @@ func (o *runOutput) show(cmd *cobra.Command, start func(events func(result.Event
 	if o.shown = true; o.json {
 		err = errors.Join(err, printJSON(cmd.OutOrStdout(), run))
 	}
-	if err = errors.Join(err, o.files.Write(run)); err != nil {
+	if err = errors.Join(err, o.files.Write(run), report.ToGitHub(run, o.root, out)); err != nil {
 		return err
 	}
 	var failOn []result.Verdict

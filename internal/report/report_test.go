@@ -2,10 +2,13 @@ package report
 
 import (
 	"encoding/xml"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"tapfarm/internal/result"
+	"tapfarm/planner/screen"
 )
 
 const hostile = "<b>]]>&\x1b[2J\x00"
@@ -68,5 +71,45 @@ func TestJUnitKeepsHostileTextAsText(t *testing.T) {
 	}
 	if web.Skipped != 1 || !strings.Contains(web.Cases[0].Output, "No phone.") {
 		t.Errorf("%s", data)
+	}
+}
+
+func TestHTMLAndGitHubKeepHostileTextAsText(t *testing.T) {
+	run := failedRun()
+	run.Dir = t.TempDir()
+	step := &run.Tests[0].Steps[0]
+	step.Screenshot, step.Error = "09.png", "100%\n::stop-commands::x\n\n<script>"
+	step.Target = &result.Target{Bounds: screen.Rect{Left: 39, Top: 422, Right: 234, Bottom: 844}, Viewport: screen.Rect{Right: 390, Bottom: 844}}
+	if err := os.WriteFile(filepath.Join(run.Dir, "09.png"), []byte("png"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	page, err := HTML(run)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"data:image/png;base64,cG5n", "left:10.0%;top:50.0%;width:50.0%;height:50.0%", "&lt;script&gt;", "No phone."} {
+		if !strings.Contains(string(page), want) {
+			t.Errorf("no %s in the page", want)
+		}
+	}
+	if summary := GitHubSummary(run); strings.Contains(summary+string(page), "<script>") || strings.Contains(strings.TrimSpace(summary), "\n\n") {
+		t.Error(summary)
+	}
+	annotation, _, _ := strings.Cut(GitHubAnnotations(run, "app"), "\n")
+	if !strings.HasPrefix(annotation, "::error file=app/buy.yaml,line=9,") || !strings.HasSuffix(annotation, "100%25%0A::stop-commands::x%0A%0A<script>") {
+		t.Error(annotation)
+	}
+}
+
+func TestDigestQuotesTheAppsErrors(t *testing.T) {
+	run := failedRun()
+	run.Dir, run.Tests[0].Log = t.TempDir(), "log.jsonl"
+	log := `{"source":"console","level":"info","text":"hello"}` + "\n" + `{"source":"network","level":"warning","text":"POST /pay 500","status":500}`
+	if err := os.WriteFile(filepath.Join(run.Dir, "log.jsonl"), []byte(log), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	failures := Digested(run).Failures
+	if len(failures) != 1 || failures[0].Place != "buy.yaml:9" || failures[0].Category != result.Absent || strings.Join(failures[0].LogErrors, "|") != "network: POST /pay 500" {
+		t.Errorf("%+v", failures)
 	}
 }

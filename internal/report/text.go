@@ -30,16 +30,20 @@ var (
 	}
 )
 
-// Tally is a run in one line.
-func Tally(run *result.Run) string {
-	counts := run.Counts()
+// Counted says how many tests have each verdict, worst first.
+func Counted(counts map[result.Verdict]int) string {
 	var parts []string
 	for _, verdict := range []result.Verdict{result.Failed, result.Error, result.Flaky, result.Healed, result.Passed, result.Skipped} {
 		if n := counts[verdict]; n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, verdict))
 		}
 	}
-	line := cmp.Or(strings.Join(parts, ", "), "No tests") + " in " + Duration(run.DurationMs)
+	return cmp.Or(strings.Join(parts, ", "), "No tests")
+}
+
+// Tally is a run in one line.
+func Tally(run *result.Run) string {
+	line := Counted(run.Counts()) + " in " + Duration(run.DurationMs)
 	fallbacks := 0
 	for i := range run.Tests {
 		if run.Tests[i].Fallback != "" {

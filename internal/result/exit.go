@@ -11,7 +11,7 @@ func (r *Run) ExitCode(failOn ...Verdict) int {
 	code := fault.ExitRefused // nothing ran
 	for i := range r.Tests {
 		test := &r.Tests[i]
-		if step := test.FailedStep(); step != nil && step.Category == Forbidden {
+		if test.Category == Forbidden {
 			return fault.ExitRefused
 		}
 		switch {

@@ -44,6 +44,7 @@ type Test struct {
 	Attempts   int      `json:"attempts"`
 	DurationMs int64    `json:"durationMs"`
 	Error      string   `json:"error"`
+	Category   Category `json:"category,omitempty"`
 	Hint       string   `json:"hint,omitempty"`
 	Steps      []Step   `json:"steps"`
 	Warnings   []string `json:"warnings"`

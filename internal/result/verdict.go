@@ -18,9 +18,12 @@ const (
 // A real failure outranks a lost device: it is the news that must not be missed.
 var bySeverity = []Verdict{Skipped, Passed, Healed, Flaky, Error, Failed}
 
+// Severity orders verdicts, from Skipped up to Failed.
+func (v Verdict) Severity() int { return slices.Index(bySeverity, v) }
+
 // Worse returns the more severe of two verdicts.
 func Worse(a, b Verdict) Verdict {
-	if slices.Index(bySeverity, b) > slices.Index(bySeverity, a) {
+	if b.Severity() > a.Severity() {
 		return b
 	}
 	return a

@@ -58,7 +58,8 @@ func (a *attempt) run(ctx context.Context) error {
 		a.record.Verdict = result.Worse(a.record.Verdict, a.record.Steps[i].Verdict)
 	}
 	if err != nil {
-		a.record.Error, a.record.Hint = runner.Explain(err).Error(), fault.Hint(err)
+		failure := runner.Explain(err)
+		a.record.Error, a.record.Category, a.record.Hint = failure.Error(), failure.Category, fault.Hint(err)
 	}
 	return err
 }

@@ -1,0 +1,30 @@
+package ops
+
+import (
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/report"
+	"tapfarm/internal/result"
+)
+
+// FinishedRun loads a run by its id. With no id it is the latest.
+func (w *Workspace) FinishedRun(id string) (*result.Run, error) {
+	if id != "" && id != "latest" {
+		return w.History().Load(id)
+	}
+	for summary, err := range w.History().Newest() {
+		if err != nil {
+			return nil, err
+		}
+		return w.History().Load(summary.ID)
+	}
+	return nil, fault.Refused("this project has no runs yet").Remedy("Start with `tapfarm run`.")
+}
+
+// Digest is a short account of a run's failures. With no id it is the latest run's.
+func (w *Workspace) Digest(id string) (report.Digest, error) {
+	run, err := w.FinishedRun(id)
+	if err != nil {
+		return report.Digest{}, err
+	}
+	return report.Digested(run), nil
+}
