@@ -3,15 +3,9 @@ package project
 import (
 	"cmp"
 	"maps"
-	"net"
-	"net/netip"
-	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"golang.org/x/net/idna"
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/planner/screen"
@@ -24,6 +18,8 @@ var opening = regexp.MustCompile(`(?i)\b(?:open|visit|launch|(?:go|navigate|brow
 type Guard struct {
 	// Each maps a production target's name, origin or app to that name.
 	targets, origins, apps map[string]string
+	// limits are further reasons to refuse an address.
+	limits []func(address string) error
 }
 
 // Guard protects the config's production targets, unless it allows production.
@@ -48,6 +44,9 @@ func (p *Project) Guard(variables map[string]string) Guard {
 			g.apps[appKey(path)] = name
 		}
 	}
+	if p.confined {
+		g.limits = append(g.limits, refuseLocalSchemes)
+	}
 	delete(g.origins, "")
 	delete(g.apps, "")
 	return g
@@ -61,7 +60,7 @@ func (g Guard) And(other Guard) Guard {
 		maps.Copy(both, b)
 		return both
 	}
-	return Guard{union(g.targets, other.targets), union(g.origins, other.origins), union(g.apps, other.apps)}
+	return Guard{union(g.targets, other.targets), union(g.origins, other.origins), union(g.apps, other.apps), slices.Concat(g.limits, other.limits)}
 }
 
 // WithApps also refuses these app ids, as those of the named production target.
@@ -111,6 +110,11 @@ func (g Guard) URL(address string) error {
 	if name, ok := g.origins[origin(address)]; ok {
 		return production(address+" belongs to the production target "+name, name)
 	}
+	for _, limit := range g.limits {
+		if err := limit(address); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -139,72 +143,4 @@ func appKey(app string) string {
 		app = cmp.Or(followLinks(app), app)
 	}
 	return strings.ToLower(strings.TrimSpace(app))
-}
-
-// origin is the host and port that a browser would reach. The two default
-// ports count as one, since http leads to https, and so does a leading www.
-func origin(address string) string {
-	address = strings.NewReplacer(`\`, "/", "\t", "", "\n", "", "\r", "").Replace(strings.TrimSpace(address))
-	scheme, rest, _ := strings.Cut(address, ":")
-	switch scheme = strings.ToLower(scheme); {
-	case scheme == "view-source" || scheme == "blob":
-		return origin(rest)
-	case slices.Contains([]string{"http", "https", "ws", "wss"}, scheme):
-		rest = strings.TrimLeft(rest, "/")
-	case strings.HasPrefix(rest, "//"): // a deep link, which has no origin
-		return ""
-	default:
-		rest = strings.TrimPrefix(address, "//")
-	}
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		rest = rest[:end]
-	}
-	authority := &url.URL{Host: rest[strings.LastIndex(rest, "@")+1:]}
-	port := strings.TrimLeft(authority.Port(), "0")
-	if port == "80" || port == "443" {
-		port = ""
-	}
-	if host := canonicalHost(authority.Hostname()); host != "" {
-		return net.JoinHostPort(host, port)
-	}
-	return ""
-}
-
-func canonicalHost(host string) string {
-	if unescaped, err := url.PathUnescape(host); err == nil {
-		host = unescaped
-	}
-	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
-		host = ascii
-	}
-	host = strings.TrimPrefix(strings.TrimRight(strings.ToLower(host), "."), "www.")
-	if ip, ok := parseIP(host); ok {
-		if host = ip.String(); ip.IsLoopback() || ip.IsUnspecified() {
-			return "localhost"
-		}
-	}
-	if strings.HasSuffix(host, ".localhost") {
-		return "localhost"
-	}
-	return host
-}
-
-// parseIP also reads the short, octal and hexadecimal IPv4 forms that browsers accept, such as 127.1.
-func parseIP(host string) (netip.Addr, bool) {
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.Unmap(), true
-	}
-	parts := strings.Split(host, ".")
-	var number uint64
-	for i, part := range parts {
-		value, err := strconv.ParseUint(part, 0, 32)
-		if err != nil || i > 3 {
-			return netip.Addr{}, false
-		}
-		if i < len(parts)-1 {
-			value <<= 24 - 8*i
-		}
-		number |= value
-	}
-	return netip.AddrFrom4([4]byte{byte(number >> 24), byte(number >> 16), byte(number >> 8), byte(number)}), true
 }

@@ -103,3 +103,17 @@ func TestGuardReadsWhatAStepOpens(t *testing.T) {
 		}
 	}
 }
+
+func TestAJobOpensOnlyWhatTheOwnerAllows(t *testing.T) {
+	p, err := project.Load(project.Options{Dir: t.TempDir(), Confined: true})
+	check(t, err)
+	guard := p.Guard(nil).And(project.OnlyOrigins([]string{"https://staging.example", "localhost:3000"}))
+	for address, allowed := range map[string]bool{
+		"https://STAGING.example/a": true, "http://127.0.0.1:3000": true, "/cart": true, "shop://cart": true, "": true,
+		"https://other.example": false, "http://localhost:3001": false, " FILE:///notes.txt": false, "view-source:file:///notes.txt": false,
+	} {
+		if err := guard.URL(address); (err == nil) != allowed {
+			t.Errorf("%q: got %v", address, err)
+		}
+	}
+}

@@ -1,0 +1,36 @@
+package project
+
+import (
+	"slices"
+
+	"tapfarm/internal/base/fault"
+)
+
+var (
+	webSchemes = []string{"http", "https", "ws", "wss"}
+	// localSchemes show a browser's own machine.
+	localSchemes = []string{"file", "filesystem", "view-source", "chrome", "chrome-extension", "devtools", "jar", "resource"}
+)
+
+// refuseLocalSchemes keeps a job that someone else sent from reading this machine's files.
+func refuseLocalSchemes(address string) error {
+	if scheme, _ := splitScheme(address); slices.Contains(localSchemes, scheme) {
+		return fault.Refused("a job cannot open a %s: address", scheme).Remedy("Serve the page over HTTP.")
+	}
+	return nil
+}
+
+// OnlyOrigins is a Guard that refuses web addresses on any other origin. With none listed it refuses nothing.
+// It judges whole addresses; a browser asks again once it has completed a relative one.
+func OnlyOrigins(allowed []string) Guard {
+	if len(allowed) == 0 {
+		return Guard{}
+	}
+	return Guard{limits: []func(string) error{func(address string) error {
+		scheme, _ := splitScheme(address)
+		if !slices.Contains(webSchemes, scheme) || slices.ContainsFunc(allowed, func(a string) bool { return origin(a) == origin(address) }) {
+			return nil
+		}
+		return fault.Refused("%s is not among the origins that may be opened here", address).Remedy("The machine's owner sets that list.")
+	}}}
+}
