@@ -5,7 +5,10 @@ package devices_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -59,6 +62,20 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
+func answers(agentURL string) bool {
+	response, err := http.Get(agentURL + "/status")
+	return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
+}
+
+// site is an app for simulated phones.
+func site(t testing.TB) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "<!doctype html><p>Hello")
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
 func closedPort() string {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()
@@ -66,7 +83,7 @@ func closedPort() string {
 }
 
 // options never lead to this machine's own adb server, usbmuxd or go-ios agent.
-func options(t *testing.T, env ...string) devices.Options {
+func options(t testing.TB, env ...string) devices.Options {
 	nowhere := []string{
 		"ADB_SERVER_SOCKET=", "ANDROID_SERIAL=", "ANDROID_ADB_SERVER_PORT=0",
 		"USBMUXD_SOCKET_ADDRESS=" + filepath.Join(t.TempDir(), "none"), "GO_IOS_AGENT_PORT=" + closedPort(),

@@ -138,10 +138,11 @@ func TestASimulatorGetsItsOwnAgent(t *testing.T) {
 	write(t, state+"/xcodebuild", `#!/bin/sh
 exec node -e 'http.createServer((_, out) => out.end("{}")).listen(process.env.USE_PORT, process.env.USE_IP)'`)
 	link := must(lease.Link(t.Context()))
-	must(http.Get(link.WDAURL)).Body.Close()
+	if !answers(link.WDAURL) {
+		t.Errorf("no agent at %s", link.WDAURL)
+	}
 	check(t, lease.Release(t.Context()))
-	if response, err := http.Get(link.WDAURL); err == nil {
-		response.Body.Close()
+	if answers(link.WDAURL) {
 		t.Error("the agent outlived the lease")
 	}
 }

@@ -3,7 +3,10 @@ package android
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +15,7 @@ import (
 	"tapfarm/devices/internal/appfile"
 	"tapfarm/devices/internal/handset"
 	"tapfarm/devices/internal/installer"
+	"tapfarm/internal/base/atomicfile"
 	"tapfarm/internal/base/fault"
 )
 
@@ -19,6 +23,7 @@ const installTimeout = 10 * time.Minute
 
 var (
 	installFailure   = regexp.MustCompile(`INSTALL_(?:PARSE_)?FAILED_[A-Z_]+`)
+	plainName        = regexp.MustCompile(`^\w[\w.-]*\.apk$`)
 	firstInstallTime = regexp.MustCompile(`firstInstallTime=.*`)
 )
 
@@ -75,8 +80,17 @@ func (p *phone) Put(ctx context.Context, file appfile.File) error {
 	if len(file.Parts) > 1 {
 		verb = "install-multiple"
 	}
+	temp, err := os.MkdirTemp("", "tapfarm-apk-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	parts, err := plainlyNamed(file.Parts, temp)
+	if err != nil {
+		return err
+	}
 	// Replace, allow test-only builds, and allow the downgrade of debuggable ones.
-	out, err := p.platform.adb(ctx, p.device.ID, append([]string{verb, "-r", "-t", "-d"}, file.Parts...)...)
+	out, err := p.platform.adb(ctx, p.device.ID, append([]string{verb, "-r", "-t", "-d"}, parts...)...)
 	code := installFailure.FindString(out)
 	switch {
 	case err == nil && code == "":
@@ -90,4 +104,24 @@ func (p *phone) Put(ctx context.Context, file appfile.File) error {
 		return lost
 	}
 	return fault.Environment("installing %s on %s: %s", file.Path, p.device.ID, out).Remedy("%s", installRemedies[code])
+}
+
+// plainlyNamed copies into dir the APKs whose names adb cannot take: it refuses
+// other endings than .apk, and hands a split's name to the device's shell unquoted.
+func plainlyNamed(parts []string, dir string) ([]string, error) {
+	named := slices.Clone(parts)
+	for i, part := range parts {
+		if plainName.MatchString(filepath.Base(part)) {
+			continue
+		}
+		apk, err := os.Open(part)
+		if err != nil {
+			return nil, err
+		}
+		named[i] = filepath.Join(dir, fmt.Sprintf("tapfarm-%d.apk", i))
+		if err := errors.Join(atomicfile.Copy(named[i], apk, 0o644), apk.Close()); err != nil {
+			return nil, err
+		}
+	}
+	return named, nil
 }

@@ -8,12 +8,16 @@ import (
 	"io"
 	"time"
 
+	"tapfarm/devices/internal/adb"
 	"tapfarm/devices/internal/handset"
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/planner/screen"
 )
 
-const saveTimeout = 2 * time.Minute
+const (
+	saveTimeout = 2 * time.Minute
+	interrupted = 130 // the exit code of a shell that pkill matched along with screenrecord
+)
 
 // recording is a run of screenrecord, which stops by itself after three minutes.
 type recording struct {
@@ -39,18 +43,30 @@ func (r *recording) Save(ctx context.Context, base string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 	defer cancel()
 	// Only after an interrupt does screenrecord write the index that makes the file playable.
-	// It is repeated because the first may come before the program has started.
-	for ended := false; !ended; {
-		if _, err := r.phone.try(ctx, "pkill", "-INT", "-f", r.file); err != nil {
-			return "", err
-		}
+	// It is repeated only while pkill finds nothing to interrupt, as before the program has started.
+	signalled := false
+	err := handset.Poll(ctx, 50*time.Millisecond, func() (bool, error) {
 		select {
 		case <-r.done:
-			ended = true
-		case <-time.After(3 * time.Second):
+			return true, nil
+		default:
 		}
+		if signalled {
+			return false, nil
+		}
+		_, err := r.phone.shell(ctx, "pkill", "-INT", "-f", r.file)
+		if exit, ok := errors.AsType[*adb.ExitError](err); ok || err == nil {
+			signalled = !ok || exit.Code == interrupted
+			return false, nil
+		}
+		return false, err
+	})
+	if err != nil {
+		return "", fmt.Errorf("ending the video: %w", err)
 	}
-	if failed(r.err) {
+	if exit, ok := errors.AsType[*adb.ExitError](r.err); ok && exit.Code == interrupted {
+		r.err = nil
+	} else if ok {
 		return "", &screen.UnsupportedError{What: "record video", Why: r.err.Error()}
 	}
 	video, sink := io.Pipe()
