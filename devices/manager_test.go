@@ -187,7 +187,7 @@ func TestAnAVDIsBootedAndOneThatDiesSaysWhere(t *testing.T) {
 	write(t, bin+"/emulator", `#!/bin/sh
 case "$*" in
 -list-avds) printf 'INFO    | Storing crashdata in: /tmp\nPixel_7\nBroken\n' ;;
-*Pixel_7*-no-window*) adb connect `+phone.Serial+`; while [ -d `+bin+` ]; do sleep 0.1; done ;;
+*Pixel_7*-no-window*) adb -L "tcp:$ANDROID_ADB_SERVER_PORT" connect `+phone.Serial+`; while [ -d `+bin+` ]; do sleep 0.1; done ;;
 *) exit 1 ;;
 esac`)
 	phone.Override("getprop", testrig.Answer{Output: "[ro.boot.qemu]: [1]\n[ro.boot.qemu.avd_name]: [Pixel_7]\n[sys.boot_completed]: [1]\n"})
@@ -199,7 +199,9 @@ esac`)
 	fails(t, err, "Pixel_7")
 	_, err = manager.Boot(t.Context(), devices.Selector{ID: "Broken"}, true)
 	fails(t, err, "emulator-Broken.log")
-	if device := must(manager.Boot(t.Context(), devices.Selector{ID: "Pixel_7"}, true)); device.ID != phone.Serial || device.Kind != devices.Emulator {
+	ctx, cancel := context.WithTimeout(t.Context(), generous/2)
+	defer cancel()
+	if device := must(manager.Boot(ctx, devices.Selector{ID: "Pixel_7"}, true)); device.ID != phone.Serial || device.Kind != devices.Emulator {
 		t.Errorf("booted %+v", device)
 	}
 	if all := must(manager.ListAll(t.Context(), anAndroid)); len(all) != 2 || all[1].ID != "Broken" {

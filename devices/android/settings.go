@@ -73,10 +73,11 @@ func (p *phone) unwind(ctx context.Context, all bool) error {
 	return p.entry.Unwind(all, func(command []string) error {
 		if len(command) == 1 && strings.HasPrefix(command[0], "reverse:") {
 			err := p.tell(ctx, command[0])
-			if _, gone := errors.AsType[adb.Refusal](err); gone {
+			refusal, _ := errors.AsType[adb.Refusal](err)
+			if err == nil || strings.HasPrefix(string(refusal), "listener") { // "listener … not found": it is gone already
 				return nil
 			}
-			return err
+			return fmt.Errorf("%w: %s: %w", screen.ErrDeviceLost, p.device.ID, err)
 		}
 		_, err := p.try(ctx, command...)
 		return err
