@@ -113,6 +113,10 @@ func (w *Walk) Advance(r Result) {
 
 // Ground answers the current clause. It changes nothing. extras may be nil.
 func (w *Walk) Ground(ctx context.Context, s *screen.Screen, extras Extras) Result {
+	return w.ground(ctx, newPage(s), extras)
+}
+
+func (w *Walk) ground(ctx context.Context, p *page, extras Extras) Result {
 	if w.invalid != nil {
 		message := w.invalid.Error()
 		return Result{Outcome: Invalid, Message: strings.ToUpper(message[:1]) + message[1:]}
@@ -125,7 +129,6 @@ func (w *Walk) Ground(ctx context.Context, s *screen.Screen, extras Extras) Resu
 		text := w.Clause()
 		return Result{Outcome: Unparsed, Check: grammar.IsCheck(text), Message: fmt.Sprintf("%q is not a step that tapfarm can read without a model", text)}
 	}
-	p := newPage(s)
 	results := make([]Result, len(clauses))
 	var readings []Reading
 	for i, c := range clauses {
