@@ -17,6 +17,8 @@ type (
 	CacheEntry = ledger.CacheEntry
 	// Memo is one file of memory.
 	Memo = ledger.Memo
+	// Entity is a screen that memory knows, with the ways on from it.
+	Entity = ledger.Entity
 )
 
 // Options hold for one attempt at one test. The zero value stores nothing and asks no model.
@@ -29,6 +31,9 @@ type Options struct {
 	Platform               screen.Platform
 	// Locale and OS choose among the plans of a lock.
 	Locale, OS string
+
+	// MaySkip means that the test has optional or conditional steps, whose plans a pass without them keeps.
+	MaySkip bool
 
 	// Strict fails a step that would be healed. Locked allows only the lock.
 	Strict, Locked, UpdateLock bool

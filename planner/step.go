@@ -1,8 +1,16 @@
 package planner
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"path"
+	"strings"
+	"time"
 
+	"tapfarm/planner/internal/grounder"
+	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/internal/lock"
 	"tapfarm/planner/screen"
 )
 
@@ -15,27 +23,196 @@ type Input struct {
 	Vars func(name string) (string, bool)
 	// NoHeal fails the step if it would be healed.
 	NoHeal bool
-	// Condition marks the check of an `if`, which may be false and so is in no lock.
-	Condition bool
 	Capture   *Capture
 }
 
 // Capture takes a value from the screen once the step's clauses are done.
 type Capture struct{ Variable, Method, Pattern, Selector, Description string }
 
-// Step is one step on its way down the ladder.
-type Step struct{}
-
-// Begin starts a step.
-func (p *Planner) Begin(Input) *Step { return &Step{} }
-
-// Finished reports whether no clause is left.
-func (s *Step) Finished() bool { return false }
-
-// Decide refuses every step until the ladder has a grounder.
-func (s *Step) Decide(context.Context, Situation) Decision {
-	return Decision{Kind: Refuse, Reason: Unparsed, Message: "This build has no grounder"}
+// Step walks one step's clauses down the ladder.
+type Step struct {
+	planner *Planner
+	input   Input
+	walk    *grounder.Walk
+	captured bool
+	clause   progress
 }
 
-// Advance takes note that a decision was carried out.
-func (s *Step) Advance(Decision, *screen.Screen) {}
+// progress is what has happened within the current clause.
+type progress struct {
+	began time.Time
+	busy  bool
+	// opened means that its list has been opened, so what it touches now is a value and not a target.
+	opened bool
+	// healing means that a wait has ended in a heal, which need not be waited for again.
+	healing bool
+	procedure
+}
+
+// Begin starts a step.
+func (p *Planner) Begin(input Input) *Step {
+	input.File = cmp.Or(input.File, p.options.File)
+	lookup := input.Vars
+	input.Vars = func(name string) (string, bool) {
+		if lookup == nil {
+			return "", false
+		}
+		value, ok := lookup(name)
+		if ok {
+			p.values[name] = value
+		}
+		return value, ok
+	}
+	return &Step{planner: p, input: input, walk: grounder.NewWalk(input.Text, input.Vars), clause: progress{began: time.Now()}}
+}
+
+// Finished reports whether no clause is left.
+func (s *Step) Finished() bool { return s.walk.Done() && (s.input.Capture == nil || s.captured) }
+
+// Decide answers the current clause on one screen.
+func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
+	if err := s.planner.unreadable; err != nil {
+		return Decision{Kind: Refuse, Rung: ByLock, Reason: Drifted, Message: "The lock cannot be read: " + err.Error()}
+	}
+	s.clause.busy = s.clause.busy || situation.Screen.Busy
+	t := &turn{Step: s, Situation: situation}
+	if s.walk.Done() {
+		return t.capture(ctx)
+	}
+	t.result = t.ground(ctx, s.walk)
+	switch goal := s.planner.recall(s.walk.Clause()); {
+	case s.clause.underway():
+		return t.pursue(ctx, goal)
+	case t.result.Outcome == grounder.Unparsed && t.result.Check:
+		return t.judge(ctx, goal)
+	case t.result.Outcome == grounder.Unparsed:
+		return t.pursue(ctx, goal)
+	case t.result.Check || s.clause.opened:
+		return t.literal()
+	case t.result.Outcome == grounder.Act && t.result.Target != nil:
+		return t.confirm(ctx)
+	case t.result.Outcome == grounder.Absent && len(t.result.Readings) > 0:
+		return t.search(ctx)
+	}
+	return t.literal()
+}
+
+// Advance takes note that a decision's action was performed, or its pass accepted.
+func (s *Step) Advance(d Decision, _ *screen.Screen) {
+	if d.commit != nil {
+		d.commit()
+	}
+}
+
+// turn is one decision in the making.
+type turn struct {
+	*Step
+	Situation
+	result  grounder.Result
+	indexed *identity.Page
+}
+
+func (t *turn) ground(ctx context.Context, walk *grounder.Walk) grounder.Result {
+	if t.Extras == nil {
+		return walk.Ground(ctx, t.Screen, nil)
+	}
+	return walk.Ground(ctx, t.Screen, t.Extras)
+}
+
+func (t *turn) page() *identity.Page {
+	if t.indexed == nil {
+		t.indexed = identity.NewPage(t.Screen, func(e *screen.Element) string { return grounder.Caption(t.Screen, e) })
+	}
+	return t.indexed
+}
+
+// literal passes on the grounder's word for a clause that has no identity to keep, as no assertion has.
+func (t *turn) literal() Decision {
+	d := decision(t.result)
+	if d.Kind != Act && d.Kind != Pass {
+		return d
+	}
+	k := t.planner.recall(cmp.Or(t.result.Reading.Key, t.walk.Clause()))
+	if t.planner.options.Locked {
+		if k.source != ByLock && !t.clause.opened {
+			return t.unlocked("has no entry for this step")
+		}
+		d.Rung = ByLock
+	}
+	return t.commit(d, t.result, &visit{known: k, did: lock.Entry{Step: k.key.Step}})
+}
+
+// commit makes advancing on d move the walk past result, and put v on the trail.
+func (t *turn) commit(d Decision, result grounder.Result, v *visit) Decision {
+	d.commit = func() {
+		t.walk.Advance(result)
+		if t.clause.opened {
+			v = nil
+		}
+		t.endClause(v)
+		t.clause.opened = result.Opening
+	}
+	return d
+}
+
+func (t *turn) endClause(v *visit) {
+	if v != nil {
+		v.screen = cmp.Or(t.clause.from, t.screenTitle())
+		v.waited, v.busy = time.Since(t.clause.began), t.clause.busy
+		t.planner.add(v)
+	}
+	t.clause = progress{began: time.Now()}
+}
+
+func (t *turn) screenTitle() string { return t.blanker("").Blank(identity.Title(t.Screen)) }
+
+func (t *turn) unlocked(problem string) Decision {
+	return Decision{
+		Kind: Refuse, Rung: ByLock, Reason: Drifted, Note: "Run once with --update-lock, and review the change",
+		Message: fmt.Sprintf("%s %s on %s", path.Base(lock.Path(t.planner.options.File)), problem, t.planner.options.Platform),
+	}
+}
+
+// mayHeal is false where drift has to fail.
+func (t *turn) mayHeal() bool {
+	return !t.planner.options.Strict && !t.planner.options.Locked && !t.input.NoHeal
+}
+
+func (t *turn) fill(text string) string { return identity.Fill(text, t.input.Vars) }
+
+// shortestStray is the shortest value that is taken for a variable's when the clause does not read it: "1" is everywhere.
+const shortestStray = 4
+
+// blanker holds the variables whose values may show in a target of the clause with this key.
+func (t *turn) blanker(key string) identity.Parameters {
+	values := identity.Parameters{}
+	for name, value := range t.planner.values {
+		read := strings.Contains(key, "{{env:"+name+"}}")
+		if read || len(value) >= shortestStray && !strings.Contains(identity.Fold(key), identity.Fold(value)) {
+			values[name] = value
+		}
+	}
+	return values
+}
+
+func (t *turn) capture(ctx context.Context) Decision {
+	want := t.input.Capture
+	d := Decision{Kind: Pass, Rung: ByGrounder, commit: func() { t.captured = true }}
+	if want.Method == "ai" {
+		answer, instead := t.ask(ctx, Question{Clause: want.Description, Read: want.Description})
+		switch {
+		case instead != nil:
+			return *instead
+		case answer.Reply != Done:
+			return Decision{Kind: Wait, Rung: ByModel, Reason: Absent, Message: "The model found no " + want.Description, Note: answer.Why}
+		}
+		d.Rung, d.Capture = ByModel, &Variable{want.Variable, answer.Value}
+		return d
+	}
+	value, err := grounder.Capture(t.Screen, want.Method, want.Pattern, want.Selector)
+	if err != nil {
+		return Decision{Kind: Wait, Rung: ByGrounder, Reason: Absent, Message: err.Error()}
+	}
+	d.Capture = &Variable{want.Variable, value}
+	return d
+}

@@ -51,8 +51,9 @@ type Test struct {
 	Model      Usage    `json:"model"`
 	Log        string   `json:"log,omitempty"` // JSON lines of screen.LogEntry
 	Video      string   `json:"video,omitempty"`
-	// Learned is what a pass changed in locks, memory and heals. `tapfarm heal --from` applies it elsewhere.
-	Learned json.RawMessage `json:"learned,omitempty"`
+	// Learned is what the test and its login flow changed in locks, memory and heals.
+	// `tapfarm heal --from` applies it elsewhere.
+	Learned []json.RawMessage `json:"learned,omitempty"`
 	// On a farm: the agent that ran it, and the submitter's own ids.
 	Agent  string `json:"agent,omitempty"`
 	Ticket string `json:"ticket,omitempty"`

@@ -1,0 +1,21 @@
+//go:build full
+
+package mutation
+
+import (
+	"testing"
+
+	"tapfarm/internal/project"
+	"tapfarm/internal/testrig"
+)
+
+const lockedRuns = 20
+
+func inThisForm(mutation) bool { return true }
+
+func TestAndroid(t *testing.T) {
+	r := newRig(t)
+	testrig.Android(t, r.url).Env.Set(t)
+	r.request.Override, r.request.Platform, r.request.Phone = project.Override{App: "dev.tapfarm.demo"}, "android", false
+	r.warm(t).score(t, inThisForm)
+}

@@ -1,0 +1,145 @@
+package mutation
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"tapfarm/examples/shop"
+	"tapfarm/internal/base/atomicfile"
+	"tapfarm/internal/fleet"
+	"tapfarm/internal/ops"
+	"tapfarm/internal/project"
+	"tapfarm/internal/result"
+	"tapfarm/internal/testrun"
+)
+
+// rig runs tests against one address whose app can be swapped.
+type rig struct {
+	url     string
+	app     atomic.Pointer[http.Handler]
+	request testrun.Request
+	fleet   *fleet.Fleet
+	// passed holds, for each flow, a project in which it has passed on the unchanged shop.
+	passed map[string]string
+	root   string
+}
+
+func newRig(t *testing.T) *rig {
+	r := &rig{passed: map[string]string{}, root: t.TempDir()}
+	r.serve(t)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		(*r.app.Load()).ServeHTTP(w, request)
+	}))
+	t.Cleanup(server.Close)
+	r.url = server.URL
+	r.request = testrun.Request{Override: project.Override{URL: r.url}, Platform: "web", Phone: true, StepTimeout: 5 * time.Second}
+	return r
+}
+
+func (r *rig) serve(t *testing.T, edits ...shop.Edit) {
+	handler, err := shop.Altered(edits...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.app.Store(&handler)
+}
+
+// warm keeps one browser or phone session for all of t's runs.
+func (r *rig) warm(t *testing.T) *rig {
+	r.fleet = fleet.New(fleet.Options{})
+	t.Cleanup(func() { r.fleet.Close(context.WithoutCancel(t.Context())) })
+	return r
+}
+
+func writeTest(t *testing.T, dir string, flow []string) {
+	steps, _ := json.Marshal(flow)
+	text := "name: Flow\nuse: {mobile: {appState: reset}}\nsteps: " + string(steps)
+	if err := atomicfile.Write(filepath.Join(dir, "flow.yaml"), []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (r *rig) run(t *testing.T, dir string, request testrun.Request) result.Test {
+	t.Helper()
+	workspace, err := ops.Open(project.Options{Dir: dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	workspace.Fleet = r.fleet
+	run, err := workspace.Run(t.Context(), request, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run.Tests[0]
+}
+
+// baseline returns a project that has seen the flow pass. A longer flow's will do, since editing a test keeps what its other lines know.
+func (r *rig) baseline(t *testing.T, flow []string) string {
+	for _, m := range slices.Concat(drifts, regressions) {
+		if len(m.flow) > len(flow) && slices.Equal(m.flow[:len(flow)], flow) && r.passed[strings.Join(m.flow, "\n")] != "" {
+			flow = m.flow
+		}
+	}
+	key := strings.Join(flow, "\n")
+	if r.passed[key] == "" {
+		dir := filepath.Join(r.root, strconv.Itoa(len(r.passed)))
+		writeTest(t, dir, flow)
+		r.serve(t)
+		patient := r.request
+		patient.StepTimeout = 30 * time.Second
+		if test := r.run(t, dir, patient); test.Verdict != result.Passed {
+			t.Fatalf("on the unchanged shop it is %s: %s", test.Verdict, test.Error)
+		}
+		r.passed[key] = dir
+	}
+	return r.passed[key]
+}
+
+func (r *rig) mutate(t *testing.T, m mutation) result.Test {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(r.baseline(t, m.flow))); err != nil {
+		t.Fatal(err)
+	}
+	writeTest(t, dir, m.flow)
+	r.serve(t, m.edits...)
+	return r.run(t, dir, r.request)
+}
+
+// score runs the wanted mutations, and fails unless nine in ten drifts are survived and every regression is caught.
+func (r *rig) score(t *testing.T, wanted func(mutation) bool) {
+	var survived, drifted, caught, regressed int
+	for _, m := range slices.DeleteFunc(slices.Clone(drifts), func(m mutation) bool { return !wanted(m) }) {
+		t.Run("drift/"+m.name, func(t *testing.T) {
+			test := r.mutate(t, m)
+			if drifted++; test.Verdict.Green() {
+				survived++
+			}
+			t.Log(test.Verdict, test.Error)
+		})
+	}
+	for _, m := range slices.DeleteFunc(slices.Clone(regressions), func(m mutation) bool { return !wanted(m) }) {
+		t.Run("regression/"+m.name, func(t *testing.T) {
+			test := r.mutate(t, m)
+			if regressed++; test.Steps[len(test.Steps)-1].Verdict != result.Failed {
+				t.Fatalf("not caught at its step: the test is %s. %s", test.Verdict, test.Error)
+			}
+			caught++
+			t.Log(test.Error)
+		})
+	}
+	t.Logf("drifts survived: %d of %d; regressions caught: %d of %d", survived, drifted, caught, regressed)
+	if survived*10 < drifted*9 {
+		t.Error("fewer than 90% of the drifts were survived")
+	}
+}

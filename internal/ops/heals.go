@@ -1,0 +1,111 @@
+package ops
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/base/textfile"
+	"tapfarm/internal/result"
+	"tapfarm/internal/testrun"
+	"tapfarm/planner"
+)
+
+// Store is the project's heals, cache and memory, with the methods that list, clear and prune them.
+func (w *Workspace) Store() (planner.Store, error) { return testrun.StoreOf(w.Project) }
+
+// Heals lists the heals that wait for review. Each of names is a heal's id, a
+// test's id or file, or FILE:LINE; with none, all are listed.
+func (w *Workspace) Heals(names ...string) ([]planner.Heal, error) {
+	store, err := w.Store()
+	if err != nil {
+		return nil, err
+	}
+	heals, err := store.Heals()
+	if err != nil || len(names) == 0 {
+		return heals, err
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(heals, func(heal planner.Heal) bool { return w.names(name, heal) }) {
+			return nil, fault.Refused("no heal of %q waits for review", name).Remedy("`tapfarm heal` lists those that do.")
+		}
+	}
+	return slices.DeleteFunc(heals, func(heal planner.Heal) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return w.names(name, heal) })
+	}), nil
+}
+
+func (w *Workspace) names(name string, heal planner.Heal) bool {
+	typed, _ := filepath.Abs(name) // without a working folder, the other forms still match
+	return name == heal.ID || name == heal.Test.ID || slices.ContainsFunc([]string{heal.Test.File, heal.File, heal.File + ":" + strconv.Itoa(heal.Line)}, func(file string) bool {
+		return name == file || typed == filepath.Join(w.Project.Root, file)
+	})
+}
+
+// AcceptHeals rewrites the steps, locks and memory of the named heals, or of all. It returns those that it settled.
+func (w *Workspace) AcceptHeals(names ...string) ([]planner.Heal, error) {
+	return w.settleHeals(names, planner.Store.Accept)
+}
+
+// RejectHeals makes the named heals, or all, failures from now on.
+func (w *Workspace) RejectHeals(names ...string) ([]planner.Heal, error) {
+	return w.settleHeals(names, planner.Store.Reject)
+}
+
+func (w *Workspace) settleHeals(names []string, settle func(planner.Store, string) (planner.Heal, error)) ([]planner.Heal, error) {
+	store, err := w.Store()
+	if err != nil {
+		return nil, err
+	}
+	heals, err := w.Heals(names...)
+	// From the end, since rewriting a folded step can move the lines below it.
+	for i, heal := range slices.Backward(heals) {
+		if heals[i], err = settle(store, heal.ID); err != nil {
+			return heals[i+1:], fmt.Errorf("%s:%d: %w", heal.File, heal.Line, err)
+		}
+	}
+	return heals, err
+}
+
+// maxExportBytes is room for the result of some ten thousand tests.
+const maxExportBytes = 256 << 20
+
+// ImportFile is Import for a file: the output of `run --json`, or a farm's answer about a job.
+func (w *Workspace) ImportFile(path string) (planner.Imported, error) {
+	var file struct {
+		result.Run
+		Result *result.Run `json:"result"`
+	}
+	data, err := textfile.Read(path, maxExportBytes)
+	if err != nil {
+		return planner.Imported{}, fault.Refused("%w", err)
+	}
+	err = json.Unmarshal(data, &file)
+	if file.Result != nil {
+		file.Run = *file.Result
+	}
+	if err != nil || file.Tests == nil {
+		return planner.Imported{}, fault.Refused("%s is not the result of a run", path).Remedy("Save one with `tapfarm run --json > FILE`.")
+	}
+	imported, err := w.Import(&file.Run)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return imported, err
+}
+
+// Import writes the locks and memory that a run learned elsewhere, and puts its heals up for review.
+func (w *Workspace) Import(run *result.Run) (planner.Imported, error) {
+	store, err := w.Store()
+	if err != nil {
+		return planner.Imported{}, err
+	}
+	var exports []json.RawMessage
+	for _, test := range run.Tests {
+		exports = append(exports, test.Learned...)
+	}
+	return store.Import(exports)
+}
