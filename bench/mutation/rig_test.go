@@ -36,6 +36,7 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	r := &rig{passed: map[string]string{}, root: t.TempDir()}
+	t.Setenv("TAPFARM_CHROMIUM_FLAGS", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	r.serve(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")

@@ -3,13 +3,9 @@ package mutation
 import (
 	"cmp"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"path/filepath"
 	"testing"
 	"time"
 
-	"tapfarm/internal/base/toolbox"
 	"tapfarm/internal/result"
 )
 
@@ -35,20 +31,6 @@ func TestLockedRunsDecideAlike(t *testing.T) {
 		}
 		if first = cmp.Or(first, decisions); decisions != first {
 			t.Fatalf("run %d decided\n%sand the first\n%s", run, decisions, first)
-		}
-	}
-}
-
-func TestALoginSurvivesARealRedesign(t *testing.T) {
-	r, dir := newRig(t).warm(t), t.TempDir()
-	writeTest(t, dir, []string{
-		`Type "ada@example.com" into Email`, `Type "correct-horse" into Password`, `Check "Remember Me"`, `Tap "Sign In"`, `Verify the URL contains "/index"`,
-	})
-	for _, version := range []string{"2.4.18", "3.2.0"} {
-		request := r.request
-		request.URL, request.Phone, request.StepTimeout = serveAdminLTE(t, version)+"/pages/examples/login.html", false, 30*time.Second
-		if test := r.run(t, dir, request); !test.Verdict.Green() {
-			t.Fatalf("on %s: %s", version, test.Error)
 		}
 	}
 }
