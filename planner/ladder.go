@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -111,6 +112,12 @@ func (t *turn) search(ctx context.Context) Decision {
 			break
 		}
 	}
+	// With no match on screen, the grammar cannot tell the label from the words that place it. The first pass could.
+	if a.accepted.Target != nil {
+		if called := cmp.Or(a.accepted.Called, a.accepted.Target.Title()); words.Normal(called) != words.Normal(a.Label) && words.Has(words.Normal(a.Label), words.Normal(called)) {
+			a.Label, a.Positional = called, true
+		}
+	}
 	return t.recover(ctx, a, decision(t.result))
 }
 
@@ -143,7 +150,7 @@ func (t *turn) recover(ctx context.Context, a aim, refusal Decision) Decision {
 	if refusal.Note == "" {
 		refusal = objected(refusal, closest)
 	}
-	if t.planner.options.Model != nil && t.Stalled && !closest.Decisive && !t.hardStop(a) && refusal.Reason != Drifted {
+	if t.planner.options.Model != nil && t.Stalled && !closest.Decisive && !heal.Opposed(t.page(), target.Called) && t.result.Searchable() {
 		return t.delegate(ctx, a, refusal)
 	}
 	if refusal.Note == "" {
@@ -190,15 +197,6 @@ func (t *turn) byAlias(ctx context.Context, a aim) (Decision, bool) {
 	return Decision{}, false
 }
 
-// hardStop reports whether what came closest is the opposite of what the step asks for.
-func (t *turn) hardStop(a aim) bool {
-	if len(t.result.Candidates) == 0 {
-		return false
-	}
-	_, opposed := words.Conflict(t.fill(a.Label), t.result.Candidates[0].Element.Title())
-	return opposed
-}
-
 func (t *turn) stale(a aim, refusal Decision, closest heal.Finding) Decision {
 	refusal.Rung = ByLock
 	if a.accepted.Target != nil {
@@ -233,7 +231,13 @@ func (t *turn) visitOf(a aim, seen identity.Sighting, result grounder.Result, ru
 	d.commit = func() {
 		v.did = lock.Entry{Step: a.Key}
 		v.did.Target, v.did.Not = t.storable(a.Key, seen, t.fill(a.Label))
+		if words.Normal(a.Label) != words.Normal(v.did.Target.Title()) {
+			v.did.Called = a.Label
+		}
 		if v.heal != nil {
+			if v.heal.NewClause == "" {
+				v.heal.Entry.Called = v.did.Called
+			}
 			v.heal.Entry.Target, v.heal.Entry.Not = v.did.Target, v.did.Not
 		}
 		advance()

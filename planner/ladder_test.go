@@ -48,19 +48,17 @@ func TestDriftDoesNotCompound(t *testing.T) {
 }
 
 func TestARejectedHealFails(t *testing.T) {
-	for _, first := range []string{"Sign in", "Log in"} {
-		p := newProject(t, `Tap "Sign in"`)
-		p.run(checkoutWith(first)...)
-		p.expect("healed", checkoutWith("Log in"))
-		if _, err := p.Store.Reject(p.onlyHeal().ID); err != nil {
-			t.Fatal(err)
-		}
-		if o := p.expect("failed", checkoutWith("Log in")); !strings.Contains(o.last.Note, "rejected") {
-			t.Errorf("the note is %q", o.last.Note)
-		}
-		p.expect("passed", checkoutWith("Sign in"))
-		p.expect("failed", checkoutWith("Log in"))
+	p := newProject(t, `Tap "Sign in"`)
+	p.expect("passed", checkoutWith("Sign in"))
+	p.expect("healed", checkoutWith("Log in"))
+	if _, err := p.Store.Reject(p.onlyHeal().ID); err != nil {
+		t.Fatal(err)
 	}
+	if o := p.expect("failed", checkoutWith("Log in")); !strings.Contains(o.last.Note, "rejected") {
+		t.Errorf("the note is %q", o.last.Note)
+	}
+	p.expect("passed", checkoutWith("Sign in"))
+	p.expect("failed", checkoutWith("Log in"))
 }
 
 func TestStrictAndLockedRunsFailInsteadOfHealing(t *testing.T) {

@@ -22,8 +22,8 @@ type Planner struct {
 	records    []memory.Record
 
 	// trail is the clauses so far, and counts how many of them have each key.
-	trail  []*visit
-	counts map[string]int
+	trail    []*visit
+	counts   map[string]int
 	values   identity.Parameters
 	warnings []string
 }

@@ -22,8 +22,8 @@ type Input struct {
 	Line int
 	Vars func(name string) (string, bool)
 	// NoHeal fails the step if it would be healed.
-	NoHeal bool
-	Capture   *Capture
+	NoHeal  bool
+	Capture *Capture
 }
 
 // Capture takes a value from the screen once the step's clauses are done.
@@ -31,9 +31,9 @@ type Capture struct{ Variable, Method, Pattern, Selector, Description string }
 
 // Step walks one step's clauses down the ladder.
 type Step struct {
-	planner *Planner
-	input   Input
-	walk    *grounder.Walk
+	planner  *Planner
+	input    Input
+	walk     *grounder.Walk
 	captured bool
 	clause   progress
 }
@@ -121,7 +121,7 @@ func (t *turn) ground(ctx context.Context, walk *grounder.Walk) grounder.Result 
 
 func (t *turn) page() *identity.Page {
 	if t.indexed == nil {
-		t.indexed = identity.NewPage(t.Screen, func(e *screen.Element) string { return grounder.Caption(t.Screen, e) })
+		t.indexed = identity.NewPage(t.Screen, grounder.Captioner(t.Screen))
 	}
 	return t.indexed
 }

@@ -24,7 +24,9 @@ func short(m mutation) mutation {
 	return m
 }
 
-func then(flow []string, steps ...string) []string { return append(flow[:len(flow):len(flow)], steps...) }
+func then(flow []string, steps ...string) []string {
+	return append(flow[:len(flow):len(flow)], steps...)
+}
 
 var (
 	email    = []string{`Type "ada@example.com" into Email`}

@@ -56,7 +56,9 @@ func Open(ctx context.Context, setting Setting, request Request) (_ *Live, err e
 	}
 	a := s.newAttempt(test, 1, nil)
 	live.Where, live.script = *a.heading(), a.newScript(test)
-	live.script.planner = live.script.unstoredPlanner()
+	if live.script.planner, err = live.script.unstoredPlanner(); err != nil {
+		return nil, err
+	}
 	return live, s.openDriver(ctx, a.variables)
 }
 

@@ -30,6 +30,10 @@ func (s *script) startPlanning() (*planner.Planner, error) {
 	if err != nil {
 		return nil, err
 	}
+	model, err := s.modelRung()
+	if err != nil {
+		return nil, err
+	}
 	test, target := s.source, s.job.target
 	options := planner.Options{
 		Store: store, Run: s.Run.record.ID, TestID: test.ID, File: test.File,
@@ -38,7 +42,7 @@ func (s *script) startPlanning() (*planner.Planner, error) {
 		MaySkip: slices.ContainsFunc(test.Steps, func(step project.Step) bool { return step.Optional || len(step.If) > 0 }),
 		Strict:  s.request.Strict, Locked: s.request.Locked, UpdateLock: s.request.UpdateLock,
 		NoCache: s.request.NoCache || !test.Use.Cache, NoMemory: s.request.NoMemory,
-		MaxHints: s.Project.Config.Services.Memory.MaxInjections,
+		Model: model, MaxHints: s.Project.Config.Services.Memory.MaxInjections,
 	}
 	options.OS, _, _ = strings.Cut(s.seat.Device.OSVersion, ".")
 	if options.Platform == screen.Web {
@@ -77,4 +81,7 @@ func (s *script) judge(text string) runner.Decider {
 }
 
 // unstoredPlanner plans steps that belong to no test file, so that it reads and writes no lock, cache or memory.
-func (s *script) unstoredPlanner() *planner.Planner { return planner.New(planner.Options{}) }
+func (s *script) unstoredPlanner() (*planner.Planner, error) {
+	model, err := s.modelRung()
+	return planner.New(planner.Options{Model: model}), err
+}

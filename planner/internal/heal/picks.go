@@ -53,3 +53,11 @@ func (t Target) Forbids(page *identity.Page, picked identity.Sighting) string {
 	}
 	return ""
 }
+
+// Opposed reports whether a control has a label's words but for one that turns their meaning: a hard stop.
+func Opposed(page *identity.Page, label string) bool {
+	return slices.ContainsFunc(page.Units, func(unit *screen.Element) bool {
+		id := page.Glance(unit)
+		return !id.Inert && shareWord(label, id.Title()) && conflict(label, id.Title()) != ""
+	})
+}

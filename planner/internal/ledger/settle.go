@@ -25,7 +25,7 @@ func (s Store) Accept(id string) (Heal, error) {
 		}
 		accepted := p.Entry
 		if !rewritten {
-			p.Rewritten, accepted.Step, accepted.Reviewed = "", p.Key.Step, true
+			p.Rewritten, accepted.Step, accepted.Called, accepted.Reviewed = "", p.Key.Step, p.Label, true
 		}
 		return errors.Join(s.saveAlias(p), s.editEntries(p, func(entry *lock.Entry, own bool) {
 			if own {

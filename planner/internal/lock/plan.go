@@ -28,7 +28,9 @@ type Plan struct {
 // Entry is one clause. Only Step is set for one that touches no element.
 type Entry struct {
 	// Step is the clause with its values blanked.
-	Step   string             `json:"step"`
+	Step string `json:"step"`
+	// Called is the step's name for the target, where that is not the target's own.
+	Called string             `json:"called,omitempty"`
 	Target *identity.Identity `json:"target,omitempty,flow"`
 	// Not lists look-alikes that stood beside the target, and so can never be it.
 	Not []identity.Identity `json:"not,omitempty,flow"`
