@@ -75,13 +75,21 @@ func (s Store) Save(ctx context.Context, run *result.Run) error {
 	})
 }
 
-// Load reads a finished run. The id may leave out its leading zeros.
-func (s Store) Load(id string) (*result.Run, error) {
-	n, err := strconv.Atoi(id)
+// ParseID is the id that a user's word stands for, which may leave out its leading zeros.
+func ParseID(word string) (string, error) {
+	n, err := strconv.Atoi(word)
 	if err != nil || n < 1 {
-		return nil, fault.Refused("%q is not a run's id", id).Remedy("`tapfarm runs list` shows them.")
+		return "", fault.Refused("%q is not a run's id", word).Remedy("`tapfarm runs list` shows them.")
 	}
-	id = formatID(n)
+	return formatID(n), nil
+}
+
+// Load reads a finished run.
+func (s Store) Load(id string) (*result.Run, error) {
+	id, err := ParseID(id)
+	if err != nil {
+		return nil, err
+	}
 	path := filepath.Join(s.Dir(id), resultFile)
 	data, err := os.ReadFile(path)
 	if err != nil {

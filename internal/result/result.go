@@ -72,6 +72,8 @@ type Step struct {
 	Category   Category `json:"category,omitempty"`
 	// Near lists the elements that came closest, for a failed step.
 	Near []string `json:"near,omitempty"`
+	// Closest places those of them that the screenshot shows.
+	Closest []Target `json:"closest,omitempty"`
 	// Heals say what changed, for a healed step.
 	Heals      []string `json:"heals,omitempty"`
 	Target     *Target  `json:"target,omitempty"`

@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tapfarm/internal/result"
@@ -63,6 +64,7 @@ func (a *attempt) saveFailure(ctx context.Context, record *result.Step, index in
 		return
 	}
 	record.Target = nil // it belongs to an earlier screen
+	record.Closest = placed(record.Near, last)
 	if data, extension, err := last.Save(); err == nil {
 		record.Screen = a.saveEvidence(index, extension, a.keptScreen(data, extension))
 	}
@@ -76,6 +78,21 @@ func (a *attempt) saveFailure(ctx context.Context, record *result.Step, index in
 		a.record.Warnings = append(a.record.Warnings, "no screenshot: "+err.Error())
 	}
 	record.Screenshot = a.saveEvidence(index, ".png", png)
+}
+
+// placed finds the elements that a failure names, each as `button "Add"` or `button "Add" near "Mug"`.
+func placed(near []string, on *screen.Screen) (targets []result.Target) {
+	const most = 12
+	for _, e := range on.Elements {
+		if len(near) == 0 || len(targets) == most || e.Reach == screen.Hidden || e.Bounds.Intersect(on.Bounds).Empty() {
+			continue
+		}
+		name := e.String()
+		if slices.ContainsFunc(near, func(named string) bool { return named == name || strings.HasPrefix(named, name+" near ") }) {
+			targets = append(targets, result.Target{Name: name, Bounds: e.Bounds, Viewport: on.Bounds})
+		}
+	}
+	return targets
 }
 
 // saveRecordings keeps the app's log, and the video once the session's last test has ended.
