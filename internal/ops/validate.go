@@ -35,7 +35,7 @@ func (w *Workspace) Validate(request testrun.Request) Validation {
 	if units == nil {
 		units, err = w.Project.Discover(request.Selection)
 	}
-	v := Validation{Problems: []Problem{}, NeedModel: []Problem{}}
+	v := Validation{NeedModel: []Problem{}}
 	if request.Units = units; len(units) > 0 {
 		if request.URL == "" && request.App == "" && len(w.Project.Config.Registry.Targets) == 0 {
 			request.URL = "about:blank" // in a bare folder, only the run says what to test
@@ -55,11 +55,17 @@ func (w *Workspace) Validate(request testrun.Request) Validation {
 			}
 		}
 	}
-	for _, each := range fault.Split(err) {
-		v.Problems = append(v.Problems, Problem{each.Error(), fault.Hint(each)})
-	}
+	v.Problems = problemsOf(err)
 	v.Valid, v.Warnings = len(v.Problems) == 0, append([]string{}, w.Project.Warnings()...)
 	return secrets.Masked(w.Secrets.Masker(), v)
+}
+
+func problemsOf(err error) []Problem {
+	problems := []Problem{}
+	for _, each := range fault.Split(err) {
+		problems = append(problems, Problem{each.Error(), fault.Hint(each)})
+	}
+	return problems
 }
 
 func (v *Validation) parse(step project.Step) error {

@@ -1,0 +1,87 @@
+package ops
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+
+	"tapfarm/internal/base/fault"
+)
+
+const maxRecordedSteps = 500
+
+var (
+	maskedSecret = regexp.MustCompile(`\[secret:(\w+)\]`)
+	notInSlug    = regexp.MustCompile(`[^\pL\pN]+`)
+)
+
+// record keeps a masked step. A secret that was typed out becomes a reference to it.
+func (s *Session) record(masked string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.steps = append(s.steps, maskedSecret.ReplaceAllString(masked, "{{secret:$1}}"))
+}
+
+// Undo drops the last recorded step and returns it. The app stays as it is.
+func (s *Session) Undo() (step string, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.steps) == 0 {
+		return "", fault.Refused("no step is recorded")
+	}
+	step, s.steps = s.steps[len(s.steps)-1], s.steps[:len(s.steps)-1]
+	return step, nil
+}
+
+// Save writes the recorded steps as a test. Either the name or the file may be empty,
+// and then follows from the other. replaces is as in TestEdit.
+func (s *Session) Save(name, file, replaces string) (Written, error) {
+	steps := s.Info().Steps
+	switch {
+	case len(steps) == 0:
+		return Written{}, fault.Refused("no step has passed yet, so there is nothing to save")
+	case strings.TrimSpace(name+file) == "":
+		return Written{}, fault.Refused("the test needs a name")
+	}
+	workspace, err := s.desk.Workspace()
+	if err != nil {
+		return Written{}, err
+	}
+	name = cmp.Or(name, strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	content, err := TestText(name, s.request.Target, steps)
+	if err != nil {
+		return Written{}, err
+	}
+	for flag, value := range map[string]string{"--url": s.request.URL, "--app": s.request.App} {
+		if value != "" && !s.workspace.Secrets.Masker().Shows(value) {
+			content = fmt.Sprintf("# Recorded with %s %q\n%s", flag, value, content)
+		}
+	}
+	return workspace.WriteTest(TestEdit{File: cmp.Or(file, workspace.FileFor(name)), Content: content, Replaces: replaces, Request: s.request})
+}
+
+// TestText is the file of a plain test. The target may be empty.
+func TestText(name, target string, steps []string) (string, error) {
+	text, err := yaml.MarshalWithOptions(struct {
+		Name   string   `yaml:"name"`
+		Target string   `yaml:"target,omitempty"`
+		Steps  []string `yaml:"steps"`
+	}{name, target, steps}, yaml.IndentSequence(true), yaml.UseSingleQuote(true))
+	return string(text), err
+}
+
+// FileFor is where a new test of that name goes: a file that a run with no paths finds, if there can be one.
+func (w *Workspace) FileFor(name string) string {
+	slug := cmp.Or(strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(name), "-"), "-"), "test")
+	for _, pattern := range w.Project.Config.Workspace.TestMatch {
+		file := path.Clean(strings.Replace(strings.ReplaceAll(pattern, "**/", ""), "*", slug, 1))
+		if strings.Contains(file, slug) && !strings.ContainsAny(file, "!*?[{") && w.Project.Discovers(file) {
+			return file
+		}
+	}
+	return "tests/" + slug + ".yaml"
+}

@@ -1,0 +1,238 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/result"
+	"tapfarm/internal/testrun"
+	"tapfarm/planner/screen"
+)
+
+const (
+	maxOpenSessions = 8
+	// keptSessions counts closed ones too, whose steps can still be saved.
+	keptSessions = 32
+	maxStepBytes = 4 << 10
+	maxStepWait  = 5 * time.Minute
+)
+
+// ErrSessionClosed is the cause of a refusal to use a session whose device has been let go.
+var ErrSessionClosed = errors.New("the session is closed")
+
+// Session is a target held open to look at and to try steps on. The steps that pass are recorded,
+// and can be saved even after it has closed. It is safe for concurrent use.
+type Session struct {
+	ID string
+
+	desk    *Desk
+	request testrun.Request
+	// ended is closed when the session is, which interrupts what it is doing.
+	ended chan struct{}
+	// turn is held while the device is in use, so that steps are recorded in the order that they ran.
+	turn      sync.Mutex
+	workspace *Workspace
+	live      *testrun.Live
+	idle      *time.Timer
+
+	mu    sync.Mutex
+	where result.Test
+	steps []string
+}
+
+// SessionInfo describes a session. It is masked.
+type SessionInfo struct {
+	ID         string          `json:"id"`
+	Open       bool            `json:"open"`
+	Platform   screen.Platform `json:"platform"`
+	Device     string          `json:"device"`
+	DeviceName string          `json:"deviceName"`
+	// Fallback says why a browser stands in for a phone.
+	Fallback string   `json:"fallback,omitempty"`
+	Steps    []string `json:"steps"`
+}
+
+// View is a settled screen, masked.
+type View struct {
+	Screen *screen.Screen
+	// PNG is nil unless it was asked for.
+	PNG []byte
+}
+
+// OpenSession opens the request's target, url or app, or with only a device takes its screen as it is.
+// The session outlives ctx, and closes when it has been idle for DeskOptions.SessionIdle.
+func (d *Desk) OpenSession(ctx context.Context, request testrun.Request) (*Session, error) {
+	workspace, err := d.Workspace()
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{desk: d, request: request, workspace: workspace, ended: make(chan struct{})}
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	if err := d.admitSession(s); err != nil {
+		return nil, err
+	}
+	ctx, cancel := s.untilClosed(ctx)
+	defer cancel()
+	if s.live, err = workspace.OpenLive(ctx, request, nil); err != nil {
+		s.end()
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.sessions = slices.DeleteFunc(slices.Clone(d.sessions), func(each *Session) bool { return each == s })
+		return nil, err
+	}
+	s.idle = time.AfterFunc(d.options.SessionIdle, func() { _ = s.Close(ctx) }) // nobody is there to tell
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.where = s.live.Where
+	return s, nil
+}
+
+func (d *Desk) admitSession(s *Session) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.closed {
+		return errDeskClosed
+	}
+	var admitted bool
+	s.ID = "s" + strconv.Itoa(d.opened+1)
+	if d.sessions, admitted = admit(d.sessions, s, (*Session).open, maxOpenSessions, keptSessions); !admitted {
+		return fault.Refused("%d sessions are open, which is the limit", maxOpenSessions).Remedy("Close one.")
+	}
+	d.opened++
+	return nil
+}
+
+// Sessions are the open sessions and the latest closed ones, oldest first.
+func (d *Desk) Sessions() []*Session {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Clone(d.sessions)
+}
+
+// Session finds one of Sessions.
+func (d *Desk) Session(id string) (*Session, error) {
+	for _, s := range d.Sessions() {
+		if s.ID == id {
+			return s, nil
+		}
+	}
+	return nil, fault.Refused("there is no session %q", id).Remedy("Open a new one.")
+}
+
+// Info describes the session without waiting for its device.
+func (s *Session) Info() SessionInfo {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return SessionInfo{s.ID, s.open(), s.where.Platform, s.where.Device, s.where.DeviceName, s.where.Fallback, append([]string{}, s.steps...)}
+}
+
+// Observe reads the screen once it has settled.
+func (s *Session) Observe(ctx context.Context, screenshot bool) (view View, err error) {
+	err = s.use(ctx, func(ctx context.Context) error {
+		if view.Screen, err = s.live.Observe(ctx); err == nil && screenshot {
+			view.PNG, err = s.live.Screenshot(ctx)
+		}
+		return err
+	})
+	return view, err
+}
+
+// Try runs a step as a test would, and records it if it passes. A timeout of 0 is the config's.
+// A step that fails is no error: its verdict says so.
+func (s *Session) Try(ctx context.Context, text string, timeout time.Duration) (step result.Step, err error) {
+	switch text = strings.TrimSpace(text); {
+	case text == "":
+		return step, fault.Refused("the step is empty").Remedy(`Write one such as: Tap "Sign in"`)
+	case len(text) > maxStepBytes:
+		return step, fault.Refused("a step may have %d KB", maxStepBytes>>10)
+	case timeout < 0 || timeout > maxStepWait:
+		return step, fault.Refused("a step may wait from 0 to %s", maxStepWait)
+	}
+	err = s.use(ctx, func(ctx context.Context) error {
+		if len(s.Info().Steps) >= maxRecordedSteps {
+			return fault.Refused("a session records at most %d steps", maxRecordedSteps).Remedy("Save it, and start again.")
+		}
+		if step = s.live.Do(ctx, text, timeout); step.Verdict.Green() {
+			s.record(step.Text)
+		}
+		return nil
+	})
+	return step, err
+}
+
+// Restart opens the target afresh, as a test would find it, and forgets the recorded steps.
+func (s *Session) Restart(ctx context.Context) error {
+	return s.use(ctx, func(ctx context.Context) error {
+		if err := s.live.Restart(ctx); err != nil {
+			return err
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.steps = nil
+		return nil
+	})
+}
+
+// Close lets the device go, even if ctx has ended. It may be called again.
+func (s *Session) Close(ctx context.Context) error {
+	s.end()
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	live := s.live
+	if s.live = nil; live == nil {
+		return nil
+	}
+	s.idle.Stop()
+	return live.Close(ctx)
+}
+
+func (s *Session) use(ctx context.Context, work func(context.Context) error) error {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	if !s.open() {
+		return fault.Refused("%w", ErrSessionClosed).Remedy("Its steps can still be saved. Open a new one to go on.")
+	}
+	s.idle.Stop()
+	defer s.idle.Reset(s.desk.options.SessionIdle)
+	ctx, cancel := s.untilClosed(ctx)
+	defer cancel()
+	return work(ctx)
+}
+
+func (s *Session) untilClosed(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		select {
+		case <-s.ended:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, cancel
+}
+
+func (s *Session) open() bool { return !isClosed(s.ended) }
+
+func (s *Session) end() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.open() {
+		close(s.ended)
+	}
+}
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
