@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"tapfarm/internal/result"
-	"tapfarm/internal/secrets"
 	"tapfarm/planner/screen"
 )
 
@@ -125,7 +124,7 @@ func (a *attempt) saveLog(ctx context.Context) {
 	for _, entry := range entries[min(a.logged, len(entries)):] {
 		if (entry.Source != screen.ConsoleLog || capture.Console) && (entry.Source != screen.NetworkLog || capture.Network) {
 			entry.Text, entry.URL = a.keptText(entry.Text), a.keptText(entry.URL)
-			_ = json.NewEncoder(&lines).Encode(secrets.Masked(a.loginMasker, entry))
+			_ = json.NewEncoder(&lines).Encode(entry)
 		}
 	}
 	a.logged, a.record.Log = len(entries), a.save("log.jsonl", lines.Bytes())

@@ -9,9 +9,6 @@ import (
 	"tapfarm/web"
 )
 
-// Stored values shorter than this, such as a theme or a flag, are no tokens.
-const shortestToken = 16
-
 // Logins is a project's saved logins.
 func Logins(p *project.Project) (web.AuthStore, error) {
 	dir, err := p.Path(p.Config.Services.AuthState.Dir)
@@ -32,13 +29,7 @@ func (s *stage) savedLogin(use project.AuthState) (*web.AuthState, error) {
 		return nil, nil // this test is the one that makes it
 	}
 	s.hideLogin(state)
-	if err != nil {
-		return nil, err
-	}
-	for _, value := range state.Values() {
-		s.loginMasker = s.loginMasker.With("login", map[string]string{use.Name: value}, shortestToken)
-	}
-	return state, nil
+	return state, err
 }
 
 // saveLogin keeps the login of a test that passed, if it asks for that.

@@ -32,9 +32,6 @@ type stage struct {
 	// evidenceMasker is Run.kept with a saved login's values, once there is one.
 	evidenceMasker *secrets.Masker
 
-	// loginMasker keeps a saved login's tokens out of the log.
-	loginMasker *secrets.Masker
-
 	driver  screen.Driver
 	session *runner.Session
 	logged  int // log entries that earlier tests of a suite have saved
