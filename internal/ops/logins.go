@@ -19,6 +19,8 @@ func (w *Workspace) Logins() (web.AuthStore, error) { return testrun.Logins(w.Pr
 type Capture struct {
 	Name     string
 	Lifetime time.Duration
+	// Store is where it goes instead of the project's logins, unless nil.
+	Store *web.AuthStore
 	// LoggedIn returns once the person says so.
 	LoggedIn func(context.Context) error
 }
@@ -26,6 +28,9 @@ type Capture struct {
 // CaptureLogin opens the request's target in a browser, waits for the login, and saves it.
 func (w *Workspace) CaptureLogin(ctx context.Context, request testrun.Request, capture Capture, events func(result.Event)) (path string, err error) {
 	logins, err := w.Logins()
+	if capture.Store != nil {
+		logins = *capture.Store
+	}
 	if err == nil {
 		path, err = logins.Path(capture.Name)
 	}

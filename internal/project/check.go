@@ -51,11 +51,8 @@ func (p *Project) confineConfig() error {
 			return p.tree.Get("registry", "llms").Refuse("a job's model cannot have a command or an apiKeyEnv")
 		}
 	}
-	paths := []string{c.Workspace.AgentRules, c.Workspace.SecretsFile, c.Services.Cache.Dir, c.Services.AuthState.Dir, c.Services.Memory.Dir}
-	for _, target := range c.Registry.Targets {
-		paths = append(paths, target.App.Path, target.App.Android, target.App.IOS)
-	}
-	for _, path := range paths {
+	// Builds are checked when a target is used: until then, an upload may take a build's place.
+	for _, path := range []string{c.Workspace.AgentRules, c.Workspace.SecretsFile, c.Services.Cache.Dir, c.Services.AuthState.Dir, c.Services.Memory.Dir} {
 		if _, err := p.Path(path); err != nil {
 			return err
 		}
@@ -83,7 +80,12 @@ func (p *Project) checkUse(use *yamltree.Node) error {
 				failure = unknownName(value.Place(), value.Text, key, defined)
 			}
 		}
-		switch key, _, _ := strings.Cut(path, "["); key {
+		key, _, _ := strings.Cut(path, "[")
+		if p.confined && value.Text != "" && (key == "browser.remote" || key == "mobile.appiumURL") {
+			failure = value.Refuse("a job cannot set use.%s: it runs on the agent's own browsers and phones", key)
+			return
+		}
+		switch key {
 		case "llm", "models.fallback":
 			among("registry.llms", llms)
 		case "browser.remote":

@@ -55,6 +55,7 @@ func (p *Project) readRows(data *yamltree.Node) (rows []map[string]string, err e
 		if err != nil {
 			return nil, data.Refuse("%w", err)
 		}
+		p.noteSource(path)
 		content, err := p.readText(path)
 		if err != nil {
 			return nil, data.Refuse("%w", err)

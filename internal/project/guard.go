@@ -120,7 +120,7 @@ func (g Guard) URL(address string) error {
 
 // URLCheck is URL, or nil when no address is refused, so that a browser need not hold up its requests.
 func (g Guard) URLCheck() func(address string) error {
-	if len(g.origins) == 0 {
+	if len(g.origins)+len(g.limits) == 0 {
 		return nil
 	}
 	return g.URL
@@ -135,7 +135,7 @@ func (g Guard) App(app string) error {
 }
 
 func production(what, name string) error {
-	return fault.Refused("%s", what).Remedy("To test %s, set allowProduction: true in the config. No flag does that.", name)
+	return fault.Refused("%s", what).Remedy("To test %s, set allowProduction: true in the config. No flag does that, and no job on a farm.", name)
 }
 
 func appKey(app string) string {

@@ -34,3 +34,22 @@ func OnlyOrigins(allowed []string) Guard {
 		return fault.Refused("%s is not among the origins that may be opened here", address).Remedy("The machine's owner sets that list.")
 	}}}
 }
+
+// Production is a Guard that refuses these origins and app ids. An origin is told by its scheme.
+func Production(places []string) Guard {
+	g := Guard{origins: map[string]string{}, apps: map[string]string{}}
+	for _, place := range places {
+		if IsWebAddress(place) {
+			g.origins[origin(place)] = place
+		} else {
+			g.apps[appKey(place)] = place
+		}
+	}
+	return g
+}
+
+// IsWebAddress reports whether a browser would fetch address from a host.
+func IsWebAddress(address string) bool {
+	scheme, _ := splitScheme(address)
+	return slices.Contains(webSchemes, scheme) && origin(address) != ""
+}

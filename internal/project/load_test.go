@@ -130,7 +130,6 @@ func TestDiscovery(t *testing.T) {
 func TestAJobStaysInItsFolder(t *testing.T) {
 	for name, f := range map[string]files{
 		"env file": {config: "workspace: {envFile: ../outside.yaml}\n"},
-		"app":      {config: "registry: {targets: {a: {app: {path: /opt/a.apk}}}}\n"},
 		"hook":     {"hooks.yaml": "hooks:\n  - {id: h, runtime: bash, file: h.sh, deps: [../outside.yaml]}\n"},
 		"include":  {"a.yaml": testHead + "  - include: ..\\outside.yaml\n"},
 		"data":     {"a.yaml": oneStep + "data: ../outside.yaml\n"},

@@ -86,5 +86,6 @@ func (p *Project) readYAML(path string) (*yamltree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.noteSource(path)
 	return yamltree.Parse(p.relative(path), data)
 }

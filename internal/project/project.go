@@ -55,6 +55,8 @@ type Project struct {
 
 	mu     sync.Mutex
 	unused map[string]string // key -> where it was first seen
+
+	sources sync.Map // the paths of the files loaded so far
 }
 
 // Load finds and reads a project's config, local overlay, .env and hooks.

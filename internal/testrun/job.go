@@ -42,6 +42,7 @@ func (r *Run) runJob(ctx context.Context, j *job, place fleet.Place) error {
 
 // giveUp ends a job that has no place left. A test that lost its device keeps the steps that it got through.
 func (r *Run) giveUp(j *job, reason error) {
+	r.request.Pin.lose(reason)
 	if j.lost != nil {
 		j.lost.Hint = cmp.Or(j.lost.Hint, fault.Hint(reason))
 		r.publish(j, *j.lost)

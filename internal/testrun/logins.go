@@ -20,7 +20,7 @@ func (s *stage) savedLogin(use project.AuthState) (*web.AuthState, error) {
 	if use.Name == "" || !use.Load || s.request.LoggedOut {
 		return nil, nil
 	}
-	store, err := Logins(s.Project)
+	store, err := s.logins()
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (a *attempt) saveLogin(ctx context.Context) error {
 	if use.Name == "" || !use.Capture || !ok {
 		return nil
 	}
-	store, err := Logins(a.Project)
+	store, err := a.logins()
 	if err != nil {
 		return err
 	}

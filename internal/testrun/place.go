@@ -49,6 +49,7 @@ func (r *Run) place(ctx context.Context) {
 		}
 		phones, err := r.choosePlatform(ctx, j, finder)
 		if err != nil {
+			r.request.Pin.lose(err)
 			r.conclude(j, result.Error, err)
 		}
 		if !r.request.AllDevices || len(phones) == 0 {

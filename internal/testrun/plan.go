@@ -65,6 +65,8 @@ func (r *Run) plan(unit project.Unit) ([]*job, error) {
 		return nil, err
 	}
 
+	r.request.Pin.apply(&base)
+
 	wanted := cmp.Or(r.request.Platform, screen.Platform(base.selector.Platform))
 	var jobs []*job
 	add := func(platforms ...screen.Platform) {
@@ -122,6 +124,9 @@ func (r *Run) chooseDevice(j *job) error {
 	j.target.AppActivity = cmp.Or(j.target.AppActivity, match.AppActivity)
 	if named.URL == "" {
 		return j.selector.Validate()
+	}
+	if r.Project.Confined() {
+		return fault.Refused("a job cannot use registry.devices.%s, which has a url: it runs on the agent's own phones", name)
 	}
 	if named.Platform == "" {
 		return fault.Refused("registry.devices.%s has a url but no platform", name).Remedy("Add `platform: android` or `platform: ios`.")

@@ -162,7 +162,7 @@ func (q *queue) collect(end finished) {
 	q.progress = time.Now()
 	if end.retry != nil {
 		q.finder = q.run.finder()
-		if j.losses++; j.losses <= maxLosses {
+		if j.losses++; j.losses <= maxLosses && q.run.request.Pin == nil {
 			q.run.warn(j.Tests[0].File + " went back in the queue: " + end.retry.Error())
 			q.waiting = slices.Insert(q.waiting, 0, j)
 			return

@@ -58,6 +58,9 @@ type Request struct {
 	// Guard refuses places besides those that the project's own guard does.
 	Guard project.Guard `json:"-"`
 
+	// Pin is set by a farm's agent, which has chosen the place itself.
+	Pin *Pin `json:"-"`
+
 	// screenAsItIs opens nothing: the phone is taken with whatever it shows.
 	screenAsItIs bool
 }
