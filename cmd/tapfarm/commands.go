@@ -37,4 +37,13 @@ func addCommands(root *cobra.Command) {
 	add(setup, setupCommand())
 	add(setup, authCommand())
 	add(setup, versionCommand())
+	add(farm, serveCommand())
+	add(farm, pairingCodeCommand())
+	add(farm, pairCommand())
+	add(farm, startCommand())
+	add(farm, statusCommand())
+	add(farm, logoutCommand())
+	add(farm, tokenCommand())
+	add(farm, backupCommand())
+	add(farm, restoreCommand())
 }

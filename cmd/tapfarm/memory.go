@@ -22,7 +22,9 @@ func memoryCommand() *cobra.Command {
 		memoListCommand("prune", "Remove the records that have lost trust, and list them", cobra.NoArgs,
 			func(_ *cobra.Command, store planner.Store, _ string) ([]planner.Memo, error) { return store.Prune() }),
 		memoListCommand("forget ID|SCOPE|TEST-ID", "Remove a record, or all of a scope or test, and list them", cobra.ExactArgs(1),
-			func(_ *cobra.Command, store planner.Store, name string) ([]planner.Memo, error) { return store.Forget(name) }),
+			func(_ *cobra.Command, store planner.Store, name string) ([]planner.Memo, error) {
+				return store.Forget(name)
+			}),
 		&cobra.Command{
 			Use: "show ID|SCOPE|TEST-ID", Short: "Print a record, or all of a scope or test", Args: cobra.ExactArgs(1),
 			RunE: withStore(func(cmd *cobra.Command, store planner.Store, name string) error {

@@ -40,6 +40,7 @@ type Assignment struct {
 	Lease    Lease    `json:"lease"`
 	Kind     string   `json:"kind"`
 	File     string   `json:"file"`
+	Tests    []string `json:"tests" doc:"Their ids: a file with rows of data makes several tasks"`
 	Selector Selector `json:"selector"`
 	Account  *Account `json:"account,omitempty"`
 	Fallback string   `json:"fallback,omitempty" doc:"Why a phone's test was given to a browser"`

@@ -44,9 +44,9 @@ func (c *Client) LeasedJob(ctx context.Context, lease Lease) (JobRequest, error)
 	return call[JobRequest](ctx, c, http.MethodGet, lease.path("job"), nil)
 }
 
-// LeasedApp opens the uploaded app of a lease's job.
-func (c *Client) LeasedApp(ctx context.Context, lease Lease) (io.ReadCloser, error) {
-	return c.download(ctx, lease.path("app"))
+// LeasedApp opens an uploaded app of a lease's job.
+func (c *Client) LeasedApp(ctx context.Context, lease Lease, sha256 string) (io.ReadCloser, error) {
+	return c.download(ctx, lease.path("apps/"+url.PathEscape(sha256)))
 }
 
 // Progress passes events on to those who follow the job.

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"slices"
 	"strings"
 	"time"
 )
@@ -32,21 +31,10 @@ type Device struct {
 type Selector struct {
 	Platform string `json:"platform,omitempty" enum:"android,ios,web"`
 	ID       string `json:"id,omitempty" maxLength:"200"`
-	OS       string `json:"os,omitempty" maxLength:"40" doc:"A version or its beginning: 17 matches 17.4"`
+	OS       string `json:"os,omitempty" maxLength:"40" doc:"A version or a range: 17, 17.4, 13+, 12-14"`
 	Model    string `json:"model,omitempty" maxLength:"200" doc:"A part of the name or model"`
 	Kind     string `json:"kind,omitempty" maxLength:"40"`
 	Agent    string `json:"agent,omitempty" maxLength:"200" doc:"An agent's name or id"`
-}
-
-// Matches reports whether d is one of the devices asked for.
-func (s Selector) Matches(d Device) bool {
-	oneOf := func(want string, have ...string) bool {
-		return want == "" || slices.ContainsFunc(have, func(h string) bool { return strings.EqualFold(h, want) })
-	}
-	return oneOf(s.Platform, d.Platform) && oneOf(s.ID, d.ID, d.Key) && oneOf(s.Kind, d.Kind) &&
-		oneOf(s.Agent, d.Agent, d.AgentName) &&
-		(s.OS == "" || strings.HasPrefix(d.OSVersion+".", s.OS+".")) &&
-		(s.Model == "" || strings.Contains(strings.ToLower(d.Name+"\n"+d.Model), strings.ToLower(s.Model)))
 }
 
 func (s Selector) String() string {

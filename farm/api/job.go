@@ -22,11 +22,16 @@ type JobRequest struct {
 	BinaryFiles map[string][]byte `json:"binaryFiles,omitempty" doc:"Other files, in base64"`
 	Paths       []string          `json:"paths,omitempty" maxItems:"10000" doc:"The tests, suites or folders to run; all by default"`
 	Tags        []string          `json:"tags,omitempty" maxItems:"100" doc:"Run only tests with one of these tags"`
+	ExcludeTags []string          `json:"excludeTags,omitempty" maxItems:"100"`
+	Select      string            `json:"select,omitempty" enum:"all,tests,suites" doc:"What to take from a folder. The default, all, is its suites and the tests that are in none"`
+	Config      string            `json:"config,omitempty" maxLength:"512" doc:"The config's path among the files, if it has an unusual name"`
 
 	Platform string     `json:"platform,omitempty" enum:"android,ios,web"`
+	Target   string     `json:"target,omitempty" maxLength:"200" doc:"A target of the job's config"`
 	URL      string     `json:"url,omitempty" maxLength:"4096"`
 	App      string     `json:"app,omitempty" maxLength:"255" doc:"The id of an installed app"`
 	AppFile  *AppFile   `json:"appFile,omitempty" doc:"An uploaded app to install first"`
+	Builds   []Build    `json:"builds,omitempty" maxItems:"20" doc:"Uploaded apps that stand for the builds which the config's targets name"`
 	Device   *Selector  `json:"device,omitempty"`
 	Matrix   []Selector `json:"matrix,omitempty" maxItems:"50" doc:"Run every test once for each selector"`
 	Fallback bool       `json:"fallback,omitempty" doc:"Run in a browser when no phone matches"`
@@ -36,6 +41,13 @@ type JobRequest struct {
 	Strict    bool              `json:"strict,omitempty" doc:"Forbid healing"`
 	Locked    bool              `json:"locked,omitempty" doc:"Allow only the lock files' plans"`
 	Record    bool              `json:"record,omitempty" doc:"Record video"`
+
+	UpdateLock    bool   `json:"updateLock,omitempty" doc:"Return a new lock for each test that passes"`
+	NoMemory      bool   `json:"noMemory,omitempty"`
+	EveryStep     bool   `json:"everyStep,omitempty" doc:"Take a screenshot of each step"`
+	StepTimeoutMs int64  `json:"stepTimeoutMs,omitempty" minimum:"0" maximum:"3600000"`
+	Browser       string `json:"browser,omitempty" enum:"chromium,firefox,webkit"`
+	Phone         bool   `json:"phone,omitempty" doc:"Make the browser emulate a phone"`
 
 	Priority             int    `json:"priority,omitempty" minimum:"-100" maximum:"100" doc:"Higher goes first"`
 	TimeoutSeconds       int    `json:"timeoutSeconds,omitempty" minimum:"0" maximum:"604800" doc:"From submission to the last result; 6 hours by default"`
@@ -50,7 +62,25 @@ type JobRequest struct {
 // AppFile names an uploaded app.
 type AppFile struct {
 	SHA256 string `json:"sha256" pattern:"^[0-9a-f]{64}$"`
-	Format string `json:"format" enum:"apk,ipa,zip"`
+	Format string `json:"format" enum:"apk,apks,xapk,aab,ipa,zip"`
+}
+
+// Build is a target's app on one platform.
+type Build struct {
+	Target   string `json:"target" maxLength:"200"`
+	Platform string `json:"platform" enum:"android,ios"`
+	AppFile
+}
+
+// AppFiles lists the uploads that the job needs.
+func (j *JobRequest) AppFiles() (files []AppFile) {
+	if j.AppFile != nil {
+		files = append(files, *j.AppFile)
+	}
+	for _, build := range j.Builds {
+		files = append(files, build.AppFile)
+	}
+	return files
 }
 
 // Upload describes a stored app.

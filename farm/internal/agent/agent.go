@@ -30,8 +30,7 @@ type Work struct {
 	api.Assignment
 	Job    *api.JobRequest // without its files
 	Device api.Device
-	Dir    string // holds the job's files, and is shared by its tasks
-	App    string // the job's uploaded app, or ""
+	Dir    string // holds the job's files and apps, and is shared by its tasks
 	// Out is for evidence. The report's paths start from it.
 	Out      string
 	Progress func(result.Event)

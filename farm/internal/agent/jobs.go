@@ -36,7 +36,6 @@ type localJob struct {
 	ready   bool
 	request api.JobRequest
 	dir     string
-	app     string
 }
 
 func newJobCache(client *api.Client, dir string) *jobCache {
@@ -100,30 +99,35 @@ func (c *jobCache) fetch(ctx context.Context, lease api.Lease, job *localJob) er
 		err = jobfiles.Unpack(&job.request, job.dir)
 	}
 	job.request.Files, job.request.BinaryFiles = nil, nil
-	if err != nil || job.request.AppFile == nil {
-		return err
+	for _, app := range job.request.AppFiles() {
+		if err == nil {
+			err = c.placeApp(ctx, lease, app, job.dir)
+		}
 	}
-	name := job.request.AppFile.SHA256 + "." + job.request.AppFile.Format
+	return err
+}
+
+// placeApp gives a job a link of its own to the shared download, since its paths may not leave its folder.
+func (c *jobCache) placeApp(ctx context.Context, lease api.Lease, app api.AppFile, dir string) error {
+	name := jobfiles.AppName(app)
 	if err := jobfiles.CheckPath(name); err != nil {
 		return err
 	}
-	// A job's paths may not leave its folder, so it gets a link of its own to the shared download.
-	shared := filepath.Join(c.dir, "apps", name)
-	job.app = filepath.Join(job.dir, name)
+	shared, own := filepath.Join(c.dir, "apps", name), filepath.Join(dir, name)
 	if now := time.Now(); os.Chtimes(shared, now, now) != nil {
 		c.expireApps()
-		if err := c.fetchApp(ctx, lease, shared); err != nil {
+		if err := c.fetchApp(ctx, lease, app.SHA256, shared); err != nil {
 			return err
 		}
 	}
-	_ = os.Remove(job.app)
-	return os.Link(shared, job.app)
+	_ = os.Remove(own)
+	return os.Link(shared, own)
 }
 
-func (c *jobCache) fetchApp(ctx context.Context, lease api.Lease, path string) error {
+func (c *jobCache) fetchApp(ctx context.Context, lease api.Lease, sum, path string) error {
 	var content io.ReadCloser
 	err := persist(ctx, func() (err error) {
-		content, err = c.client.LeasedApp(ctx, lease)
+		content, err = c.client.LeasedApp(ctx, lease, sum)
 		return err
 	})
 	if err != nil {

@@ -17,6 +17,8 @@ type Status struct {
 	Draining      bool         `json:"draining"`
 	ServerVersion string       `json:"serverVersion,omitempty"`
 	Devices       []api.Device `json:"devices"`
+	// Login says what to log in to, while a browser on this machine waits for that.
+	Login string `json:"login,omitempty"`
 	// Tasks are the running ones and the latest finished, newest first.
 	Tasks []Activity `json:"tasks"`
 }

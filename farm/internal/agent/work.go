@@ -115,7 +115,7 @@ func (a *Agent) execute(ctx context.Context, work Work) (api.Report, error) {
 	}
 	progress, flush := a.relay(ctx, work.Lease)
 	defer flush()
-	work.Job, work.Dir, work.App, work.Progress = &job.request, job.dir, job.app, progress
+	work.Job, work.Dir, work.Progress = &job.request, job.dir, progress
 	return executor.Execute(ctx, work)
 }
 

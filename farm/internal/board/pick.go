@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"tapfarm/devices"
 	"tapfarm/farm/api"
 )
 
@@ -76,8 +77,22 @@ func (b *Board) freeAccount(demand Demand) (_ *api.Account, available bool) {
 	return nil, demand.PoolSize == 0
 }
 
+// matches reads a selector as a local run does.
+// With no platform it takes any phone.
+func (d device) matches(s api.Selector) bool {
+	if s.Platform == "" && d.Platform == browser {
+		return false
+	}
+	if s.ID == d.Key {
+		s.ID = ""
+	}
+	return (s.Agent == "" || s.Agent == d.Agent || s.Agent == d.AgentName) &&
+		devices.Selector{ID: s.ID, Platform: s.Platform, OS: s.OS, Model: s.Model, Kind: s.Kind}.Matches(
+			devices.Device{ID: d.ID, Platform: d.Platform, Name: d.Name, OSVersion: d.OSVersion, Kind: d.Kind, Model: d.Model})
+}
+
 func (d device) serves(demand Demand) bool {
-	return slices.Contains(d.agent.Kinds, demand.Kind) && demand.Selector.Matches(d.Device)
+	return slices.Contains(d.agent.Kinds, demand.Kind) && d.matches(demand.Selector)
 }
 
 func (d device) standsInFor(demand Demand) bool {

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,7 +80,7 @@ func (b *Board) match(n *lane, now time.Time) {
 	for _, d := range b.devices {
 		obstacle := b.obstacle(d, now)
 		browserThere = browserThere || obstacle == "" && d.standsInFor(n.Demand)
-		if !n.Selector.Matches(d.Device) {
+		if !d.matches(n.Selector) {
 			continue
 		}
 		if obstacle == "" && !d.serves(n.Demand) {
@@ -102,7 +103,7 @@ func (b *Board) match(n *lane, now time.Time) {
 		reasons = []string{b.inventory(now)}
 	}
 	n.canStandIn = browserThere
-	n.why = fmt.Sprintf("no device for %s: %s", n.Selector, strings.Join(reasons[:min(len(reasons), 3)], "; "))
+	n.why = fmt.Sprintf("no device for %s: %s", cmp.Or(n.Selector.String(), "an app"), strings.Join(reasons[:min(len(reasons), 3)], "; "))
 }
 
 func (b *Board) inventory(now time.Time) string {

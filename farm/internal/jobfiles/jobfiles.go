@@ -68,6 +68,9 @@ func Check(job *api.JobRequest) error {
 	return nil
 }
 
+// AppName is where an uploaded app lies in its job's folder.
+func AppName(app api.AppFile) string { return app.SHA256 + "." + app.Format }
+
 // Unpack checks a job's files and writes them under dir.
 func Unpack(job *api.JobRequest, dir string) error {
 	if err := Check(job); err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
+	"tapfarm/farm/internal/jobfiles"
 	"tapfarm/internal/result"
 )
 
@@ -21,7 +22,7 @@ func TestJobCarriesFilesInAndEvidenceOut(t *testing.T) {
 	f := startFarm(t)
 	f.agent("lab", phones("a"), func(_ context.Context, work agent.Work) (api.Report, error) {
 		work.Progress(result.Event{Kind: result.Notice, Text: "installing"})
-		seen := slices.Concat(must(os.ReadFile(filepath.Join(work.Dir, "img/a.bin"))), must(os.ReadFile(work.App))[:3])
+		seen := slices.Concat(must(os.ReadFile(filepath.Join(work.Dir, "img/a.bin"))), must(os.ReadFile(filepath.Join(work.Dir, jobfiles.AppName(*work.Job.AppFile))))[:3])
 		report := verdict(work.File, result.Failed)
 		report.Tests[0].Steps = []result.Step{{Text: "Tap Pay", Verdict: result.Failed, Screenshot: "a b#1.png", Screen: "gone.xml"}}
 		return report, os.WriteFile(filepath.Join(work.Out, "a b#1.png"), seen, 0o600)

@@ -79,7 +79,7 @@ func Start(ctx context.Context, options Options) (_ *Node, err error) {
 		}
 	}()
 	n.keys = access.Keys{Store: st}
-	if err := n.checkTokens(ctx, options.Listen); err != nil {
+	if err := n.checkTokens(ctx, options); err != nil {
 		return nil, err
 	}
 	metrics := server.NewMetrics()
@@ -110,14 +110,18 @@ func Start(ctx context.Context, options Options) (_ *Node, err error) {
 	return n, nil
 }
 
-func (n *Node) checkTokens(ctx context.Context, address string) error {
+func (n *Node) checkTokens(ctx context.Context, options Options) error {
 	if n.Trusting {
 		return nil
 	}
 	tokens, err := n.keys.List(ctx)
 	if err == nil && !slices.ContainsFunc(tokens, func(token api.Token) bool { return token.Scope != api.ScopeAgent }) {
-		return fault.Refused("serving on %s needs tokens, and this farm has none", address).
-			Remedy("Make one first: `tapfarm token create NAME --scope admin`, with the same --data or --nats.")
+		where := "--data " + options.Store.Dir
+		if options.Store.URL != "" {
+			where = "--nats URL"
+		}
+		return fault.Refused("serving on %s needs tokens, and this farm has none", options.Listen).
+			Remedy("Make one first: tapfarm token create NAME --scope admin %s", where)
 	}
 	return err
 }

@@ -22,16 +22,19 @@ import (
 const patience = 2 * time.Minute
 
 // split makes a task of each file. A file that says "pool N" needs one of N accounts.
-func split(_ context.Context, job *api.JobRequest, platform string) (units []queue.Unit, _ []string, _ error) {
+func split(job *api.JobRequest, selectors []api.Selector) (units []queue.Unit, _ []string, _ error) {
 	for _, file := range slices.Sorted(maps.Keys(job.Files)) {
-		unit := queue.Unit{File: file, Platform: cmp.Or(platform, "android"), Tests: []queue.Test{{ID: file, Name: file, File: file}}}
+		unit := queue.Unit{File: file, Tests: []queue.Test{{ID: file, Name: file, File: file}}}
 		if _, err := fmt.Sscanf(job.Files[file], "pool %d", &unit.PoolSize); err == nil {
 			unit.Pool = "shoppers"
 		}
 		if job.Files[file] == "skip" {
 			unit.Skip = "it cannot run here"
 		}
-		units = append(units, unit)
+		for _, unit.Selector = range selectors {
+			unit.Selector.Platform = cmp.Or(unit.Selector.Platform, "android")
+			units = append(units, unit)
+		}
 	}
 	return units, nil, nil
 }

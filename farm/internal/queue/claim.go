@@ -145,9 +145,13 @@ func (q *Queue) assignment(ctx context.Context, ref board.Ref, lease *board.Leas
 		return nil, err
 	}
 	task := p.Tasks[ref.Task]
+	ids := []string{}
+	for _, test := range task.Tests {
+		ids = append(ids, test.ID)
+	}
 	return &api.Assignment{
 		Lease: api.Lease{Job: ref.Job, Task: ref.Task, Token: lease.Token},
-		Kind:  task.Kind, File: task.File, Selector: task.Selector, Account: lease.Account, Fallback: lease.Fallback,
+		Kind:  task.Kind, File: task.File, Tests: ids, Selector: task.Selector, Account: lease.Account, Fallback: lease.Fallback,
 	}, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"slices"
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/jobfiles"
@@ -52,23 +53,29 @@ func (v *verifier) Read(p []byte) (int, error) {
 
 // LeasedJob opens the JSON of the request that a lease is part of.
 func (q *Queue) LeasedJob(ctx context.Context, agent string, lease api.Lease) (io.ReadCloser, int64, error) {
-	return q.openLeased(ctx, agent, lease, func(job jobRecord) string { return "job/" + job.ID + "/" + job.Submission })
-}
-
-// LeasedApp opens the app of a lease's job.
-func (q *Queue) LeasedApp(ctx context.Context, agent string, lease api.Lease) (io.ReadCloser, int64, error) {
-	return q.openLeased(ctx, agent, lease, func(job jobRecord) string { return "app/" + job.App })
-}
-
-func (q *Queue) openLeased(ctx context.Context, agent string, lease api.Lease, name func(jobRecord) string) (io.ReadCloser, int64, error) {
-	if _, err := q.held(ctx, agent, lease); err != nil {
-		return nil, 0, err
-	}
-	job, err := q.job(ctx, lease.Job)
+	job, err := q.leasedJob(ctx, agent, lease)
 	if err != nil {
 		return nil, 0, err
 	}
-	return q.store.OpenFile(ctx, name(job))
+	return q.store.OpenFile(ctx, "job/"+job.ID+"/"+job.Submission)
+}
+
+// LeasedApp opens an app, if a lease's job names it.
+func (q *Queue) LeasedApp(ctx context.Context, agent string, lease api.Lease, sum string) (io.ReadCloser, int64, error) {
+	job, err := q.leasedJob(ctx, agent, lease)
+	if err != nil {
+		return nil, 0, err
+	} else if !slices.Contains(job.Apps, sum) {
+		return nil, 0, store.ErrNotFound
+	}
+	return q.store.OpenFile(ctx, "app/"+sum)
+}
+
+func (q *Queue) leasedJob(ctx context.Context, agent string, lease api.Lease) (jobRecord, error) {
+	if _, err := q.held(ctx, agent, lease); err != nil {
+		return jobRecord{}, err
+	}
+	return q.job(ctx, lease.Job)
 }
 
 // evidencePath has the token in it, so that a lost lease's late upload cannot replace what counts.

@@ -121,7 +121,7 @@ func (p *plan) conclude(ref board.Ref, t *taskRecord, report api.Report) {
 	p.record(ref.Task, t, report.Tests, result.Error, missing)
 	if report.Refusal != "" { // marked as a guard's, so that it has the exit code of a local refusal
 		for i := range t.Tests {
-			t.Tests[i].Steps = []result.Step{{Text: "Start", Verdict: result.Error, Category: result.Forbidden, Error: report.Refusal}}
+			t.Tests[i].Category = result.Forbidden
 		}
 	}
 	t.Evidence = report.Evidence

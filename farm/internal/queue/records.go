@@ -32,7 +32,7 @@ type jobRecord struct {
 	// broken-off submission with the same idempotency key.
 	Submission string        `json:"submission"`
 	Digest     string        `json:"digest"`
-	App        string        `json:"app,omitempty"`
+	Apps       []string      `json:"apps,omitempty"`
 	Webhook    string        `json:"webhook,omitempty"`
 	Deadline   time.Time     `json:"deadline"`
 	DeviceWait time.Duration `json:"deviceWait"`
@@ -46,14 +46,7 @@ type plan struct {
 	Ticket   string            `json:"ticket,omitempty"`
 	Cases    map[string]string `json:"cases,omitempty"`
 	Warnings []string          `json:"warnings,omitempty"`
-	Tasks    []plannedTask     `json:"tasks"`
-}
-
-type plannedTask struct {
-	board.Demand
-	File  string `json:"file"`
-	Tests []Test `json:"tests"`
-	Skip  string `json:"skip,omitempty"`
+	Tasks    []Unit            `json:"tasks"`
 }
 
 type taskRecord struct {

@@ -50,9 +50,11 @@ func (q *Queue) Sweep(ctx context.Context, keep Retention, now time.Time) error 
 			return err
 		}
 		expired, doomed["job/"+job.ID], total = append(expired, job.ID), true, total-sizes["job/"+job.ID]
-		app := "app/" + job.App
-		if users[app]--; users[app] == 0 && total > keep.Bytes {
-			doomed[app], total = true, total-sizes[app]
+		for _, sum := range job.Apps {
+			app := "app/" + sum
+			if users[app]--; users[app] == 0 && total > keep.Bytes {
+				doomed[app], total = true, total-sizes[app]
+			}
 		}
 	}
 	for file, err := range q.store.Files(ctx) {
@@ -85,7 +87,9 @@ func (q *Queue) census(ctx context.Context, now time.Time) (jobs []jobRecord, us
 		}
 		if !seen[job.ID] {
 			seen[job.ID], jobs = true, append(jobs, job)
-			users["app/"+job.App]++
+			for _, sum := range job.Apps {
+				users["app/"+sum]++
+			}
 		}
 	}
 	return jobs, users, nil

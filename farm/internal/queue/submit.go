@@ -58,15 +58,15 @@ func (q *Queue) create(ctx context.Context, job *jobRecord, request *api.JobRequ
 	if err := jobfiles.Check(request); err != nil {
 		return err
 	}
-	if request.AppFile != nil {
-		job.App = request.AppFile.SHA256
-		if _, err := q.App(ctx, job.App); errors.Is(err, store.ErrNotFound) {
-			return fault.Refused("the app %s has not been uploaded", job.App).Remedy("PUT it to /api/v1/apps/%s first.", job.App)
+	for _, app := range request.AppFiles() {
+		job.Apps = append(job.Apps, app.SHA256)
+		if _, err := q.App(ctx, app.SHA256); errors.Is(err, store.ErrNotFound) {
+			return fault.Refused("the app %s has not been uploaded", app.SHA256).Remedy("PUT it to /api/v1/apps/%s first.", app.SHA256)
 		} else if err != nil {
 			return err
 		}
 	}
-	p, err := q.split(ctx, request)
+	p, err := q.split(request)
 	if err != nil {
 		return err
 	}

@@ -76,9 +76,12 @@ func (s *server) leaseRoutes() {
 		func(ctx context.Context, in *LeaseInput) (*huma.StreamResponse, error) {
 			return download("application/json")(s.Queue.LeasedJob(ctx, caller(ctx).ID, in.lease()))
 		}, produces("application/json"))
-	route(s, endpoint{"get-leased-app", "GET", lease + "/app", api.ScopeAgent, "The job's app"},
-		func(ctx context.Context, in *LeaseInput) (*huma.StreamResponse, error) {
-			return download(binary)(s.Queue.LeasedApp(ctx, caller(ctx).ID, in.lease()))
+	route(s, endpoint{"get-leased-app", "GET", lease + "/apps/{sha256}", api.ScopeAgent, "One of the job's apps"},
+		func(ctx context.Context, in *struct {
+			LeaseInput
+			AppInput
+		}) (*huma.StreamResponse, error) {
+			return download(binary)(s.Queue.LeasedApp(ctx, caller(ctx).ID, in.lease(), in.SHA256))
 		}, produces(binary))
 	route(s, endpoint{"post-progress", "POST", lease + "/progress", api.ScopeAgent, "Tell of progress"},
 		func(ctx context.Context, in *struct {

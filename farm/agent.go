@@ -1,0 +1,83 @@
+package farm
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"tapfarm/farm/api"
+	"tapfarm/farm/internal/agent"
+	"tapfarm/farm/internal/kinds"
+	"tapfarm/farm/internal/machine"
+	"tapfarm/internal/base/fault"
+)
+
+// AgentOptions configure an Agent.
+type AgentOptions struct {
+	// Dir holds the agent's token, its owner's policy, secrets and logins, and its work.
+	Dir string
+	Log io.Writer
+}
+
+// AgentStatus is what an agent is doing: its connection, devices and latest tasks.
+type AgentStatus = agent.Status
+
+// Agent runs a farm's jobs on this machine.
+type Agent struct {
+	worker  *agent.Agent
+	machine *machine.Machine
+	dir     string
+}
+
+// NewAgent reads a paired folder.
+func NewAgent(options AgentOptions) (*Agent, error) {
+	_, client, err := loadPairing(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return newAgent(client, options)
+}
+
+func newAgent(client *api.Client, options AgentOptions) (*Agent, error) {
+	dir, err := filepath.Abs(options.Dir)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return nil, fault.Refused("%w", err)
+	}
+	log := newLog(options.Log)
+	m, err := machine.Open(dir, log)
+	if err != nil {
+		return nil, err
+	}
+	worker := agent.New(agent.Options{Client: client, Dir: filepath.Join(dir, "work"), Devices: m.Devices, Kinds: kinds.Executors(m), Log: log})
+	return &Agent{worker, m, dir}, nil
+}
+
+// Run works until ctx ends; then it ends its children and hands unfinished work back. Call it once.
+func (a *Agent) Run(ctx context.Context) error {
+	lock := flock.New(filepath.Join(a.dir, "lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return fault.Refused("an agent is already running in %s", a.dir)
+	}
+	defer lock.Close()
+	defer a.worker.Client.Close()
+	defer a.machine.Close(context.WithoutCancel(ctx))
+	return a.worker.Run(ctx)
+}
+
+// Status is cheap enough to poll.
+func (a *Agent) Status() AgentStatus {
+	status := a.worker.Status()
+	status.Login = a.machine.AwaitedLogin()
+	return status
+}
+
+// ConfirmLogin says that the person has made the login that AgentStatus.Login asks for.
+func (a *Agent) ConfirmLogin() { a.machine.ConfirmLogin() }

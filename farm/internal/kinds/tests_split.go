@@ -1,0 +1,124 @@
+package kinds
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"tapfarm/devices"
+	"tapfarm/farm/api"
+	"tapfarm/farm/internal/queue"
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project"
+	"tapfarm/internal/secrets"
+	"tapfarm/internal/testrun"
+	"tapfarm/planner/screen"
+)
+
+// splitTests checks a job as a local run would, but for its secrets, which only agents have.
+func splitTests(job *api.JobRequest, selectors []api.Selector) (units []queue.Unit, warnings []string, err error) {
+	err = unpacked(job, func(dir string) error {
+		p, err := openProject(job, dir)
+		if err != nil {
+			return err
+		}
+		request := requestOf(job)
+		request.Units, err = p.Discover(project.Selection{
+			Paths: job.Paths, Tags: job.Tags, ExcludeTags: job.ExcludeTags, Suites: job.Select == "suites", All: cmp.Or(job.Select, "all") == "all",
+		})
+		if err != nil {
+			return err
+		}
+		units, err = plan(job, p, request, selectors)
+		warnings = p.Warnings()
+		return err
+	})
+	return units, warnings, err
+}
+
+// plan makes tasks of the request's units, for each selector.
+func plan(job *api.JobRequest, p *project.Project, request testrun.Request, selectors []api.Selector) (units []queue.Unit, _ error) {
+	setting := testrun.Setting{Project: p, Secrets: standInSecrets(request, p)}
+	for _, selector := range selectors {
+		request.Platform = screen.Platform(selector.Platform)
+		request.Device = devices.Selector{ID: selector.ID, OS: selector.OS, Model: selector.Model, Kind: selector.Kind}
+		run, err := testrun.Prepare(setting, request)
+		if err != nil {
+			return nil, err
+		}
+		for _, planned := range run.Planned() {
+			unit, err := unitOf(p, planned, selector.Agent)
+			if err != nil {
+				return nil, err
+			}
+			unit.Fallback = unit.Fallback && job.Fallback
+			units = append(units, unit)
+		}
+		if len(units) > api.MaxJobTasks {
+			break // the queue refuses it
+		}
+	}
+	return units, nil
+}
+
+func unitOf(p *project.Project, planned testrun.Planned, agent string) (queue.Unit, error) {
+	unit := queue.Unit{File: planned.Tests[0].File, Skip: planned.Skip}
+	suite := ""
+	if planned.Suite != nil {
+		unit.File, suite = planned.Suite.File, planned.Suite.Name
+	}
+	for _, test := range planned.Tests {
+		unit.Tests = append(unit.Tests, queue.Test{ID: test.ID, Name: test.Name, File: test.File, Suite: suite})
+		if pool := test.Use.Account; pool != "" && unit.Pool != "" && pool != unit.Pool {
+			return unit, fault.Refused("%s takes accounts from both %s and %s", unit.File, unit.Pool, pool).Remedy("On a farm, a suite can use one pool.")
+		} else if pool != "" {
+			unit.Pool, unit.PoolSize = pool, len(p.Config.Registry.Accounts[pool])
+		}
+	}
+	phones := slices.DeleteFunc(slices.Clone(planned.Platforms), func(platform screen.Platform) bool { return !isPhone(platform) })
+	if len(phones) == 0 { // a test of an API takes a browser's slot
+		unit.Selector = api.Selector{Platform: string(screen.Web), Agent: agent}
+		return unit, nil
+	}
+	device := planned.Device
+	unit.Selector = api.Selector{ID: device.ID, OS: device.OS, Model: device.Model, Kind: device.Kind, Agent: agent}
+	if len(phones) == 1 {
+		unit.Selector.Platform = string(phones[0])
+	}
+	unit.Fallback = slices.Contains(planned.Platforms, screen.Web) && device == devices.Selector{}
+	return unit, nil
+}
+
+func isPhone(platform screen.Platform) bool {
+	return platform == screen.Android || platform == screen.IOS
+}
+
+// standInSecrets has a value, good as a TOTP key too, for every secret that the job names.
+func standInSecrets(request testrun.Request, p *project.Project) *secrets.Store {
+	values := map[string]string{}
+	for _, name := range secretsNamed(p, request) {
+		values[name] = "STANDINSTANDIN22"
+	}
+	return secrets.NewStore(values)
+}
+
+// secretsNamed lists those in the request's tests and their login flows, and in the values that these may use.
+func secretsNamed(p *project.Project, request testrun.Request) (names []string) {
+	sources, flows := []any{request.Variables, p.Env, request.URL, p.Config.Registry}, map[string]bool{"": true}
+	for _, unit := range request.Units {
+		for _, test := range unit.Tests {
+			sources = append(sources, test.Steps, test.Vars)
+			if login := test.Use.Mobile.Login; !flows[login] {
+				flow, _ := p.LoadTest(login) // a run reports what is wrong with it
+				sources, flows[login] = append(sources, flow), true
+			}
+		}
+	}
+	text, _ := json.Marshal(sources) // decoded from text, so it encodes
+	for _, template := range project.Templates(string(text)) {
+		if template.Kind == project.Secret || template.Kind == project.TOTP {
+			names = append(names, template.Name)
+		}
+	}
+	return names
+}

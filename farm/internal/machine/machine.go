@@ -1,0 +1,121 @@
+// Package machine is what an agent has of its own: phones and browsers, its
+// owner's policy, secrets and saved logins.
+package machine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"tapfarm/devices"
+	"tapfarm/farm/api"
+	"tapfarm/internal/base/dotenv"
+	"tapfarm/internal/fleet"
+	"tapfarm/internal/result"
+	"tapfarm/internal/secrets"
+	"tapfarm/planner/screen"
+)
+
+const (
+	secretsFile = "secrets.env"
+	holder      = "a farm's agent"
+)
+
+// Machine is safe for concurrent use. The caller must Close it.
+type Machine struct {
+	Policy Policy
+	Fleet  *fleet.Fleet
+
+	dir       string
+	log       *slog.Logger
+	listeners sync.Map // of *func(result.Event)
+	login     manualLogin
+	trouble   string // of the last listing
+}
+
+// Open reads the agent's folder. It starts nothing.
+func Open(dir string, log *slog.Logger) (_ *Machine, err error) {
+	m := &Machine{dir: dir, log: log, login: manualLogin{turn: make(chan struct{}, 1), confirmed: make(chan struct{})}}
+	if m.Policy, err = readPolicy(dir); err != nil {
+		return nil, err
+	}
+	if _, err := m.Secrets(Grant{}, nil); err != nil {
+		return nil, err
+	}
+	m.Fleet = fleet.New(fleet.Options{Progress: m, Devices: devices.Options{Holder: holder}})
+	return m, nil
+}
+
+// Close ends the browsers and sessions that were kept warm.
+func (m *Machine) Close(ctx context.Context) {
+	if err := m.Fleet.Close(ctx); err != nil {
+		m.log.Warn("cleaning up", "error", err)
+	}
+}
+
+// Devices lists the phones, and a slot for each browser test that may run at once. Call it from one goroutine.
+func (m *Machine) Devices(ctx context.Context) []api.Device {
+	phones, err := m.Fleet.Devices.List(ctx)
+	if trouble := fmt.Sprint(err); trouble != m.trouble && ctx.Err() == nil {
+		if m.trouble = trouble; err != nil {
+			m.log.Warn("some phones may be missing", "error", err)
+		}
+	}
+	all := []api.Device{}
+	for _, phone := range phones {
+		if phone.Ready() && phone.Holder != "" && phone.Holder != fmt.Sprintf("%s (process %d)", holder, os.Getpid()) {
+			phone.State, phone.Remedy = "busy", "It is in use by "+phone.Holder+"."
+		}
+		all = append(all, api.Device{
+			ID: phone.ID, Platform: phone.Platform, Name: phone.Name, Model: phone.Model,
+			OSVersion: phone.OSVersion, Kind: phone.Kind, State: phone.State, Remedy: phone.Remedy,
+		})
+	}
+	for slot := range m.Policy.Browsers {
+		all = append(all, api.Device{ID: fmt.Sprint("browser-", slot+1), Platform: string(screen.Web), Name: "Browser", Kind: "browser", State: api.Ready})
+	}
+	return all
+}
+
+// Secrets fills in those that a job brought and those granted, and masks all that the agent has.
+// The file is read each time, so that a secret can be changed while the agent runs.
+func (m *Machine) Secrets(grant Grant, brought map[string]string) (*secrets.Store, error) {
+	values, err := map[string]string{}, error(nil)
+	path := filepath.Join(m.dir, secretsFile)
+	if _, missing := os.Stat(path); !errors.Is(missing, fs.ErrNotExist) {
+		if values, err = dotenv.Read(path); err != nil {
+			return nil, err
+		}
+	}
+	var usable []string
+	for _, name := range grant.Secrets {
+		values[name], usable = cmp.Or(os.Getenv(name), values[name]), append(usable, name)
+	}
+	for name, value := range brought {
+		if values[name] == "" {
+			values[name], usable = value, append(usable, name)
+		}
+	}
+	return secrets.NewStore(values).Only(usable), nil
+}
+
+// Listen passes on the progress of installs, which all tasks share, until stop is called.
+func (m *Machine) Listen(listener func(result.Event)) (stop func()) {
+	m.listeners.Store(&listener, nil)
+	return func() { m.listeners.Delete(&listener) }
+}
+
+// Write takes a line of progress.
+func (m *Machine) Write(text []byte) (int, error) {
+	for listener := range m.listeners.Range {
+		(*listener.(*func(result.Event)))(result.Event{Kind: result.Notice, Text: strings.TrimSpace(string(text))})
+	}
+	return len(text), nil
+}
