@@ -8,7 +8,3 @@ registry:
       appPackage: dev.tapfarm.demo
       bundleId: dev.tapfarm.demo
       url: "example:shop"
-
-use:
-  mobile:
-    appState: reset

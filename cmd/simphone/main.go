@@ -44,7 +44,7 @@ func phoneCommand(name, summary string, platform simphone.Platform) *cobra.Comma
 	}
 	flags, faults := cmd.Flags(), &options.Faults
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:0", "loopback address to listen on")
-	flags.StringVar(&options.URL, "app", "", "URL that the app shows")
+	flags.StringVar(&options.URL, "app", "", "URL that the app shows, or example:shop")
 	flags.BoolVar(&options.Online, "online", false, "let the app reach beyond loopback")
 	flags.BoolVar(&trace, "trace", false, "print each request on standard error")
 	flags.DurationVar(&faults.ReadLatency, "read-latency", 0, "added to each read of the screen")

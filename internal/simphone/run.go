@@ -6,14 +6,19 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http/httptest"
 	"net/url"
 
+	"tapfarm/examples/shop"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/simphone/android"
 	"tapfarm/internal/simphone/chrome"
 	"tapfarm/internal/simphone/handset"
 	"tapfarm/internal/simphone/ios"
 )
+
+// exampleURL stands for the embedded example shop, as it does in a config.
+const exampleURL = "example:shop"
 
 // Options describe the one phone of a Run.
 type Options struct {
@@ -48,8 +53,13 @@ func UDID(seed string) string { return fmt.Sprintf("00008110-%.8X", sha256.Sum25
 
 // Run serves a phone until ctx ends, and says on out when it is ready.
 func Run(ctx context.Context, platform Platform, options Options, out io.Writer) error {
+	if options.URL == exampleURL {
+		site := httptest.NewServer(shop.Handler())
+		defer site.Close()
+		options.URL = site.URL
+	}
 	if app, err := url.Parse(options.URL); err != nil || app.Scheme != "http" && app.Scheme != "https" && app.Scheme != "file" {
-		return fault.Refused("%q is not a URL", options.URL).Remedy("Give --app an address such as http://127.0.0.1:3000.")
+		return fault.Refused("%q is not a URL", options.URL).Remedy("Give --app an address such as http://127.0.0.1:3000, or %s.", exampleURL)
 	}
 	browser, err := chrome.Start(ctx, options.Online)
 	if err != nil {

@@ -3,17 +3,20 @@
 /** @typedef {{id: number, name: string, about: string, cents: number, icon: string, hue: number}} Product */
 /** @typedef {{product: Product, quantity: number}} Line */
 
+// Inside an app's WebView the shop starts afresh at each launch, because tests cannot clear an iPhone app's data.
+const storage = /; wv\)|iPhone(?!.*Safari)/.test(navigator.userAgent) ? sessionStorage : localStorage;
+
 /**
  * @type {{account: {name: string, email: string} | null, cart: Line[],
  *   order: {number: number, cents: number} | null, settings: Record<string, boolean>}}
  */
 export const state = {
   account: null, cart: [], order: null, settings: { notifications: true },
-  ...JSON.parse(localStorage.getItem('trailhead') ?? '{}'),
+  ...JSON.parse(storage.getItem('trailhead') ?? '{}'),
 };
 
 export function save() {
-  localStorage.setItem('trailhead', JSON.stringify(state));
+  storage.setItem('trailhead', JSON.stringify(state));
 }
 
 /** @param {Product} product @param {number} change */

@@ -21,7 +21,7 @@ const scale = 2.5 // 400 dpi
 
 var model = handset.Model{
 	Width: 432, Height: 960, Scale: scale, Top: 24, Bottom: 24, KeyboardHeight: 320, SystemBack: true,
-	UserAgent:     "Mozilla/5.0 (Linux; Android 14; Simphone) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36",
+	UserAgent:     "Mozilla/5.0 (Linux; Android 14; Simphone; wv) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36",
 	AskPermission: "Allow %s to use the %s?",
 	Answers:       []string{"While using the app", "Only this time", "Don’t allow"},
 	Refusal:       "Don’t allow",
