@@ -128,7 +128,7 @@ func (d *Device) getLocales(_ context.Context, c call) (status int) {
 	return status
 }
 
-func (d *Device) setLocales(_ context.Context, c call) int {
+func (d *Device) setLocales(ctx context.Context, c call) int {
 	d.locked(func() { d.settings["locales "+c.arg(0)] = c.option("--locales") })
-	return 0
+	return c.outcome(d.SetLocale(ctx, c.option("--locales")))
 }

@@ -21,6 +21,7 @@ var keyCodes = []keyCode{
 	{26, "POWER", ""}, {223, "SLEEP", ""}, {224, "WAKEUP", ""},
 	{61, "TAB", handset.Tab}, {62, "SPACE", " "}, {66, "ENTER", handset.Enter}, {67, "DEL", handset.Backspace},
 	{111, "ESCAPE", handset.Escape}, {112, "FORWARD_DEL", handset.Delete}, {122, "MOVE_HOME", "Home"}, {123, "MOVE_END", "End"},
+	{279, "PASTE", handset.Paste},
 }
 
 // pressKey takes a key's number or its name.

@@ -56,8 +56,10 @@ func (p *Phone) Launch(ctx context.Context, id, link string) error {
 	defer p.ui.Unlock()
 	p.serveSystemCalls(ctx)
 	if p.app != nil && p.app.id == id {
-		p.app.background = false
-		if link == "" {
+		away := p.app.background
+		if p.app.background = false; away && link == "" {
+			return unlessBlocked(p.app.page.Evaluate(ctx, "dispatchEvent(new Event('resume'))", nil))
+		} else if link == "" {
 			return nil
 		}
 	} else if err := p.start(ctx, id); err != nil {
@@ -125,7 +127,6 @@ func (p *Phone) start(ctx context.Context, id string) error {
 	p.Listener(Event{Kind: Started, App: id})
 	return errors.Join(
 		p.configure(ctx),
-		page.Call(ctx, "Emulation.setUserAgentOverride", chrome.Params{"userAgent": p.Model.UserAgent}, nil),
 		page.Call(ctx, "Emulation.setFocusEmulationEnabled", chrome.Params{"enabled": true}, nil),
 		page.Call(ctx, "Runtime.addBinding", chrome.Params{"name": "simphoneSystem"}, nil),
 		page.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", chrome.Params{"source": readerScript + fingersScript, "runImmediately": true}, nil),

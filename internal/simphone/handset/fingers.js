@@ -1,5 +1,6 @@
 // What fingers and a keyboard do to a page, where DevTools input has no equal.
 (() => {
+  /** @typedef {{X: number, Y: number}} Point */
   const shared = /** @type {any} */ (window);
   /** @type {{idOf(node: Node): number, kindOf(el: Element): string, find(id: number): any}} */
   const reader = shared.simphoneReader;
@@ -80,6 +81,11 @@
     overwrite(id, text) {
       const el = reader.find(id);
       if (!el || el.readOnly || el.disabled) return 'refused';
+      if (el.localName === 'select') {
+        const option = [...el.options].find(({ label }) => label === text);
+        if (option) assign(el, option.value);
+        return option ? 'set' : 'refused';
+      }
       if (['range', 'date', 'time', 'month', 'week', 'datetime-local'].includes(el.type)) {
         const min = Number(el.min || 0), max = Number(el.max || 100);
         assign(el, text.endsWith('%') ? String(min + (max - min) * parseFloat(text) / 100) : text);
@@ -95,11 +101,11 @@
       const el = elementAt(x, y);
       return !!el && !(dx && reader.kindOf(el) === 'slider') && scrollFrom(el, dx, dy);
     },
-    /** Reports a touch on what lies at a point. @param {string} type @param {number[]} from @param {number[]} to */
-    touch(type, [x, y], [clientX, clientY]) {
-      const target = elementAt(x, y);
+    /** Reports fingers to what lies where the first began. @param {string} type @param {Point} began @param {Point[]} fingers */
+    touch(type, began, fingers) {
+      const target = elementAt(began.X, began.Y);
       if (!target) return;
-      const changedTouches = [new Touch({ identifier: 0, target, clientX, clientY, screenX: clientX, screenY: clientY })];
+      const changedTouches = fingers.map(({ X, Y }, identifier) => new Touch({ identifier, target, clientX: X, clientY: Y, screenX: X, screenY: Y }));
       const touches = type === 'touchend' ? [] : changedTouches;
       target.dispatchEvent(new TouchEvent(type, { bubbles: true, composed: true, cancelable: true, touches, changedTouches }));
     },

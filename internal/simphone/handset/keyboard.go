@@ -19,6 +19,7 @@ const (
 	Escape    = "Escape"
 	Back      = "GoBack"
 	GoHome    = "GoHome"
+	Paste     = "Paste"
 )
 
 var keyCodes = map[string]int{
@@ -116,6 +117,8 @@ func (p *Phone) Press(ctx context.Context, keys ...string) error {
 				err = p.back(ctx)
 			case key == GoHome:
 				p.home()
+			case key == Paste:
+				err = a.page.Call(ctx, "Input.insertText", chrome.Params{"text": p.clipboard}, nil)
 			case key == Escape && a.keyboard:
 				p.hideKeyboard()
 			default:
@@ -162,7 +165,7 @@ func (a *app) press(ctx context.Context, key string) error {
 
 // SetText replaces a view's text in one go, as an accessibility service does.
 func (p *Phone) SetText(ctx context.Context, view *View, text string) error {
-	if !view.Editable() && view.Kind != "slider" {
+	if !view.Editable() && view.Kind != "slider" && !view.Wheel {
 		return ErrNotEditable
 	}
 	return p.act(ctx, func(a *app) error {

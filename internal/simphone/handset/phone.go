@@ -3,6 +3,7 @@
 package handset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,6 +60,7 @@ type Phone struct {
 	app       *app                      // running, or nil
 	landscape bool
 	dark      bool
+	locale    string // of the app; "" is the system's
 	clipboard string
 
 	// notes guards what changes while ui is held by someone else.
@@ -93,7 +95,7 @@ func (p *Phone) Reset(ctx context.Context, url string) error {
 		err = errors.Join(err, p.browser.DropStorage(ctx, storage))
 	}
 	clear(p.storage)
-	p.url, p.landscape, p.dark = url, false, false
+	p.url, p.landscape, p.dark, p.locale = url, false, false, ""
 	p.notes.Lock()
 	defer p.notes.Unlock()
 	p.faults, p.stats, p.granted = Faults{}, Stats{}, map[string]bool{}
@@ -155,6 +157,17 @@ func (p *Phone) SetDark(ctx context.Context, dark bool) error {
 	return p.configure(ctx)
 }
 
+// SetLocale changes the app's language. One that runs is drawn anew, as Android recreates its activity.
+func (p *Phone) SetLocale(ctx context.Context, tag string) error {
+	p.ui.Lock()
+	defer p.ui.Unlock()
+	changed := tag != p.locale
+	if p.locale = tag; p.app == nil || !changed {
+		return nil
+	}
+	return unlessBlocked(errors.Join(p.configure(ctx), p.app.page.Call(ctx, "Page.reload", nil, nil)))
+}
+
 // SetClipboard replaces what the clipboard holds.
 func (p *Phone) SetClipboard(text string) {
 	p.ui.Lock()
@@ -162,7 +175,7 @@ func (p *Phone) SetClipboard(text string) {
 	p.clipboard = text
 }
 
-// configure tells the page about the screen.
+// configure tells the page about the phone.
 func (p *Phone) configure(ctx context.Context) error {
 	if p.app == nil {
 		return nil
@@ -173,6 +186,7 @@ func (p *Phone) configure(ctx context.Context) error {
 	}
 	// Frames are drawn at one pixel a point, which is cheap; only screenshots are scaled.
 	return errors.Join(
+		p.app.page.Call(ctx, "Emulation.setUserAgentOverride", chrome.Params{"userAgent": p.Model.UserAgent, "acceptLanguage": cmp.Or(p.locale, "en-US")}, nil),
 		p.app.page.Call(ctx, "Emulation.setDeviceMetricsOverride", chrome.Params{"width": area.W, "height": area.H, "deviceScaleFactor": 1, "mobile": false}, nil),
 		p.app.page.Call(ctx, "Emulation.setEmulatedMedia", chrome.Params{"features": []chrome.Params{{"name": "prefers-color-scheme", "value": scheme}}}, nil),
 	)

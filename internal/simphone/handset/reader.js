@@ -22,6 +22,7 @@
    * @property {boolean} [selected]
    * @property {boolean} [clickable]
    * @property {boolean} [scrollable]
+   * @property {boolean} [wheel] a select that iOS shows as a picker wheel
    * @property {boolean} [clips]
    */
   /** @typedef {{dx: number, dy: number, floating: View[], dialogs: View[], scrolled: boolean}} Walk */
@@ -180,6 +181,7 @@
       view.checked = input.checked ?? el.getAttribute('aria-checked') === 'true';
       view.text = tidy(wordsIn(el));
     } else if (el.localName === 'select') {
+      view.wheel = el.hasAttribute('data-wheel');
       view.value = [.../** @type {HTMLSelectElement} */ (el).selectedOptions].map((option) => option.label).join(', ');
     } else if (view.kind === 'button') {
       view.text = input.value || input.type;

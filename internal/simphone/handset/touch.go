@@ -22,6 +22,7 @@ const (
 type Stroke struct {
 	From, To Point
 	Held     time.Duration // in all
+	Waited   time.Duration // before it moved
 	Speed    float64       // at release, in points a second
 	Repeat   int           // taps on the same spot just before it: 1 makes a double tap
 }
@@ -143,19 +144,48 @@ func (p *Phone) drag(ctx context.Context, stroke Stroke) error {
 		}
 		return nil
 	}
-	from.Y -= area.Y
+	stroke = p.inPage(stroke)
+	if stroke.Waited >= longPress {
+		return a.hold(ctx, stroke.From, stroke.To, stroke.Waited)
+	}
 	var scrolled bool
-	if err := a.run(ctx, &scrolled, "scroll", from.X, from.Y, dx, dy); err != nil || scrolled || dx == 0 {
+	if err := a.run(ctx, &scrolled, "scroll", stroke.From.X, stroke.From.Y, dx, dy); err != nil || scrolled {
 		return err
 	}
-	return a.hold(ctx, from, Point{stroke.To.X, stroke.To.Y - area.Y}, 0)
+	if dx == 0 { // past the end of a list, where a mouse would focus a field that a finger does not
+		return a.glide(ctx, stroke)
+	}
+	return a.hold(ctx, stroke.From, stroke.To, 0)
 }
 
-// hold gives the page a long press or a sideways drag, as both pointer and touch events.
-func (a *app) hold(ctx context.Context, from, to Point, wait time.Duration) error {
-	touch := func(kind string, at Point) error {
-		return a.run(ctx, nil, "touch", kind, []float64{from.X, from.Y}, []float64{at.X, at.Y})
+func (p *Phone) inPage(stroke Stroke) Stroke {
+	stroke.From.Y -= p.Model.Top
+	stroke.To.Y -= p.Model.Top
+	return stroke
+}
+
+// Pinch plays the strokes of two fingers at once.
+func (p *Phone) Pinch(ctx context.Context, first, second Stroke) error {
+	p.count(func(s *Stats) { s.Touches++ })
+	return p.act(ctx, func(a *app) error { return a.glide(ctx, p.inPage(first), p.inPage(second)) })
+}
+
+// glide gives the page strokes as touch events alone.
+func (a *app) glide(ctx context.Context, strokes ...Stroke) error {
+	var from, to []Point
+	for _, stroke := range strokes {
+		from, to = append(from, stroke.From), append(to, stroke.To)
 	}
+	return errors.Join(a.touch(ctx, "touchstart", from[0], from...), a.touch(ctx, "touchmove", from[0], to...), a.touch(ctx, "touchend", from[0], to...))
+}
+
+func (a *app) touch(ctx context.Context, kind string, began Point, fingers ...Point) error {
+	return a.run(ctx, nil, "touch", kind, began, fingers)
+}
+
+// hold gives the page a long press or a drag, as both pointer and touch events.
+func (a *app) hold(ctx context.Context, from, to Point, wait time.Duration) error {
+	touch := func(kind string, at Point) error { return a.touch(ctx, kind, from, at) }
 	err := errors.Join(touch("touchstart", from), a.mouse(ctx, "mousePressed", from, 1), Sleep(ctx, wait))
 	if from == to {
 		err = errors.Join(err, a.run(ctx, nil, "contextMenu", from.X, from.Y))

@@ -119,6 +119,12 @@ func (a agent) mountElements() {
 		if position, err := strconv.ParseFloat(typed(r), 64); e.View.Kind == "slider" && err == nil {
 			return nil, d.SetText(ctx, e.View, fmt.Sprint(position*100, "%"))
 		}
+		if e.View.Wheel {
+			if d.SetText(ctx, e.View, typed(r)) != nil {
+				return nil, wire.Invalid("invalid element state", "Requested adjust to value '"+typed(r)+"' which is not one of the possible values")
+			}
+			return nil, nil
+		}
 		if !e.View.Focused {
 			if err := d.Touch(ctx, handset.Tap(e.View.Shown.Centre())); err != nil {
 				return nil, err

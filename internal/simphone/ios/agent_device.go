@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -75,7 +76,7 @@ func (a agent) mountDevice() {
 }
 
 func (a agent) launch(ctx context.Context, app, link string) error {
-	if !installed(app) {
+	if !a.device.installed(app) {
 		return fmt.Errorf("the request to open %q failed: Application %[1]q is unknown to FrontBoard", app)
 	}
 	return a.device.Launch(ctx, app, link)
@@ -86,7 +87,18 @@ func (a agent) mountApps() {
 	activate := func(ctx context.Context, r *wire.Request) (any, error) {
 		return nil, a.launch(ctx, r.Body.BundleID, "")
 	}
-	a.Route("POST /wda/apps/launch", activate)
+	a.Route("POST /wda/apps/launch", func(ctx context.Context, r *wire.Request) (any, error) {
+		var language string
+		if at := slices.Index(r.Body.Arguments, "-AppleLanguages") + 1; at > 0 && at < len(r.Body.Arguments) {
+			language = strings.Trim(r.Body.Arguments[at], "()")
+		}
+		if d.State(ctx).Running != r.Body.BundleID { // an app that runs has had its arguments
+			if err := d.SetLocale(ctx, language); err != nil {
+				return nil, err
+			}
+		}
+		return activate(ctx, r)
+	})
 	a.Route("POST /wda/apps/activate", activate)
 	a.Route("POST /wda/apps/terminate", func(ctx context.Context, r *wire.Request) (any, error) {
 		running := d.State(ctx).Running == r.Body.BundleID

@@ -32,21 +32,21 @@ type Device struct {
 	*handset.Phone
 	agent *wire.Port
 
-	mu      sync.Mutex
-	readers map[chan string]bool // of the system log
-	pid     int                  // of the app
+	mu       sync.Mutex
+	readers  map[chan string]bool // of the system log
+	pid      int                  // of the app
+	apps     map[string]int       // each one's folder, which is new with every install
+	installs int
 }
 
 // New makes an iPhone with one app, handset.DemoApp. Its WebDriverAgent runs until ctx ends.
 func New(ctx context.Context, config handset.Config) *Device {
-	d := &Device{Phone: handset.New(model, config), readers: map[chan string]bool{}, pid: 700}
+	d := &Device{Phone: handset.New(model, config), readers: map[chan string]bool{}, pid: 700, apps: map[string]int{handset.DemoApp: 0, safari: 0}}
 	d.Listener = d.logEvent
 	d.agent = wire.OpenPort(d.newAgent())
 	context.AfterFunc(ctx, d.agent.Shut)
 	return d
 }
-
-func installed(app string) bool { return app == handset.DemoApp || app == safari }
 
 func logLine(process string, pid int, level, message string) string {
 	return fmt.Sprintf("%s Simphone %s[%d] <%s>: %s\n\x00", time.Now().Format(time.Stamp), process, pid, level, message)

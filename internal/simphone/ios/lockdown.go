@@ -7,12 +7,9 @@ import (
 	"io"
 	"maps"
 	"net"
-	"slices"
 	"strings"
 
 	"howett.net/plist"
-
-	"tapfarm/internal/simphone/handset"
 )
 
 const (
@@ -20,13 +17,16 @@ const (
 	agentPort     = 8100
 	installerPort = 49200
 	syslogPort    = 49201
+	conduitPort   = 49202
 )
 
-var servicePorts = map[string]int{"com.apple.mobile.installation_proxy": installerPort, "com.apple.syslog_relay": syslogPort}
+var servicePorts = map[string]int{
+	"com.apple.mobile.installation_proxy": installerPort, "com.apple.syslog_relay": syslogPort, "com.apple.streaming_zip_conduit": conduitPort,
+}
 
 type lockdownRequest struct {
 	Request, Domain, Key, Service, HostID string
-	Command                               string
+	Command, ApplicationIdentifier        string
 	ClientOptions                         struct{ ApplicationType string }
 }
 
@@ -37,6 +37,8 @@ func (d *Device) service(port int, id identity) func(context.Context, net.Conn) 
 		return func(ctx context.Context, conn net.Conn) { d.lockdown(ctx, conn, id) }
 	case installerPort:
 		return d.installer
+	case conduitPort:
+		return d.conduit
 	case syslogPort:
 		return d.syslog
 	case agentPort:
@@ -131,36 +133,6 @@ func (d *Device) values(domain string, inSession bool) dict {
 		values = dict{"DeveloperModeStatus": true}
 	}
 	return values
-}
-
-// installer lists the apps. It installs none.
-func (d *Device) installer(ctx context.Context, conn net.Conn) {
-	for {
-		request, ok := d.receive(ctx, conn)
-		if !ok {
-			return
-		}
-		apps := dict{}
-		for id, kind := range map[string]string{handset.DemoApp: "User", safari: "System"} {
-			if wanted := request.ClientOptions.ApplicationType; wanted == "" || wanted == "Any" || wanted == kind {
-				apps[id] = dict{
-					"CFBundleIdentifier": id, "CFBundleName": id, "CFBundleShortVersionString": "1.0", "CFBundleVersion": "1",
-					"ApplicationType": kind, "Path": "/private/var/containers/Bundle/Application/1/" + id + ".app",
-				}
-			}
-		}
-		switch request.Command {
-		case "Lookup":
-			send(conn, dict{"Status": "Complete", "LookupResult": apps})
-		case "Browse":
-			list := slices.AppendSeq([]any{}, maps.Values(apps))
-			send(conn, dict{"Status": "BrowsingApplications", "CurrentIndex": 0, "CurrentAmount": len(list), "Total": len(list), "CurrentList": list})
-			send(conn, dict{"Status": "Complete"})
-		default:
-			d.Unknown("installation_proxy " + request.Command)
-			send(conn, dict{"Error": "UnknownCommand"})
-		}
-	}
 }
 
 func (d *Device) syslog(ctx context.Context, conn net.Conn) {

@@ -64,6 +64,8 @@ func application(scene *handset.Scene, systemAlerts bool) *wire.Element {
 
 func typeOf(view *handset.View) string {
 	switch {
+	case view.Wheel:
+		return "PickerWheel"
 	case view.Kind == "group" && view.Scrollable:
 		return "ScrollView"
 	case view.Clickable && (view.Kind == "text" || view.Kind == "image" || view.Kind == "group" && len(view.Children) == 0):

@@ -41,7 +41,7 @@ func Keys(text string) []string {
 	return keys
 }
 
-// Perform plays sequences whose coordinates have unit to a point. Two fingers at once move nothing.
+// Perform plays sequences whose coordinates have unit to a point.
 func Perform(ctx context.Context, phone *handset.Phone, sequences []Sequence, unit float64) error {
 	var typed string
 	var fingers [][]handset.Stroke
@@ -62,8 +62,11 @@ func Perform(ctx context.Context, phone *handset.Phone, sequences []Sequence, un
 	if typed != "" {
 		return phone.Press(ctx, Keys(typed)...)
 	}
+	if len(fingers) == 2 && len(fingers[0]) == 1 && len(fingers[1]) == 1 {
+		return phone.Pinch(ctx, fingers[0][0], fingers[1][0])
+	}
 	if len(fingers) != 1 {
-		return nil
+		return Invalid("invalid argument", "simphone takes one finger, or two with a stroke each")
 	}
 	for _, stroke := range fingers[0] {
 		if err := phone.Touch(ctx, stroke); err != nil {
@@ -94,6 +97,9 @@ func (s Sequence) strokes(screen handset.Box, unit float64) ([]handset.Stroke, e
 			stroke.Speed = math.Hypot(to.X-at.X, to.Y-at.Y) / max(duration.Seconds(), 0.05)
 			at = to
 		case "pause":
+			if at == stroke.From {
+				stroke.Waited += duration
+			}
 			if duration >= restBeforeLift {
 				stroke.Speed = 0
 			}

@@ -54,7 +54,7 @@ type Request struct {
 			FirstMatch  []Object
 		}
 		Orientation, Name, ButtonLabel, BundleID, URL, Content string
-		KeyNames                                               []string
+		KeyNames, Arguments                                    []string
 	}
 }
 
