@@ -18,8 +18,8 @@ import (
 var (
 	notATest = regexp.MustCompile(`(?i)(^hooks|\.(lock|config|local|steps|data))\.ya?ml$`)
 	// A file that nobody named is taken for a test only if it has steps at the top level, and not
-	// a CI pipeline's. Text is searched, not parsed, so that a broken test is still found and reported.
-	stepsKey    = regexp.MustCompile(`(?im)(^|\r|^\{.*)["']?steps?["']?\s*:`)
+	// a CI pipeline's. Text is searched, not parsed, and slips count, so that a broken test is still found and reported.
+	stepsKey    = regexp.MustCompile(`(?im)(^|\r|^\{.*)["']?(ste+p+s*|stpes|setps|stesp|stps|stes|teps)["']?\s*:`)
 	pipelineKey = regexp.MustCompile(`(?m)^(trigger|pool|kind|jobs|agents|params):|^\s*- +(script|command|task|uses|run|name|label|bash):`)
 	skippedDirs = []string{"node_modules", "vendor", "Pods"}
 )

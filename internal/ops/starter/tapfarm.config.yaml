@@ -10,6 +10,6 @@ registry:
 
 use:
   browser:
-    phone: Pixel 7
+    phone: true
   timeout:
     step: 10s

@@ -19,4 +19,4 @@ steps:
       variable: NUMBER
       method: regex
       pattern: 'Note (\d+)'
-  - Verify "{{env:NUMBER}}" equals "1040"
+  - Verify "{{env:NUMBER}}" equals "1041"
