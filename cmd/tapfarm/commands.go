@@ -21,6 +21,7 @@ func addCommands(root *cobra.Command) {
 	add(tests, runCommand())
 	add(tests, validateCommand())
 	add(tests, inspectCommand())
+	add(results, dashboardCommand())
 	add(results, runsCommand())
 	add(results, digestCommand())
 	add(tests, resolveCommand())

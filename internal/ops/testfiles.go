@@ -85,7 +85,7 @@ func (w *Workspace) checkTest(edit TestEdit) (_ Validation, wellFormed bool) {
 		err = fault.Refused("%s holds a masked secret, which would replace the real value", file).Remedy("Write {{secret:NAME}} in place of [secret:NAME].")
 	}
 	if err != nil {
-		refused := Validation{Problems: problemsOf(err), NeedModel: []Problem{}, Warnings: []string{}}
+		refused := Validation{Problems: ProblemsOf(err), NeedModel: []Problem{}, Warnings: []string{}}
 		return secrets.Masked(w.Secrets.Masker(), refused), false
 	}
 	edit.Request.Units = []project.Unit{}

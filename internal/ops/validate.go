@@ -55,12 +55,13 @@ func (w *Workspace) Validate(request testrun.Request) Validation {
 			}
 		}
 	}
-	v.Problems = problemsOf(err)
+	v.Problems = ProblemsOf(err)
 	v.Valid, v.Warnings = len(v.Problems) == 0, append([]string{}, w.Project.Warnings()...)
 	return secrets.Masked(w.Secrets.Masker(), v)
 }
 
-func problemsOf(err error) []Problem {
+// ProblemsOf lists each of the faults that err joins.
+func ProblemsOf(err error) []Problem {
 	problems := []Problem{}
 	for _, each := range fault.Split(err) {
 		problems = append(problems, Problem{each.Error(), fault.Hint(each)})

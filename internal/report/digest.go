@@ -46,7 +46,8 @@ type Account struct {
 	Screen     string   `json:"screen"`
 }
 
-var advice = map[result.Category]string{
+// Advice says what each category of failure means, or what to do about it.
+var Advice = map[result.Category]string{
 	result.Absent:        "The app did not show what the step names. If the change is meant, reword the step.",
 	result.Ambiguous:     `Say which one: "the second…", or "… next to…".`,
 	result.Unparsed:      "Reword the step in the step language, or configure a model.",
@@ -105,7 +106,7 @@ func accountOf(test *result.Test, dir string) Account {
 		}
 	}
 	account.Category = cmp.Or(account.Category, result.Environment)
-	account.Advice = cmp.Or(test.Hint, advice[account.Category])
+	account.Advice = cmp.Or(test.Hint, Advice[account.Category])
 	return account
 }
 

@@ -1,0 +1,77 @@
+// A session's screen beside its element tree. Pointing at an element in either shows it in both.
+import { url } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { outline } from "../run/picture.js";
+
+/**
+ * @typedef {{number: number, depth: number, text: string, bounds: Wire.Rect, reachable: boolean}} Element
+ * @typedef {{key: string, place: string, viewport: Wire.Rect, pictured: boolean, nodes: Element[]}} Frame
+ */
+
+/** @param {Element} element */
+const area = ({ bounds: [left, top, right, bottom] }) => (right - left) * (bottom - top);
+
+/** @param {(frame: Frame, element: Element) => void} choose */
+export function mirror(choose) {
+  /** @type {Frame} */ let frame;
+  /** @type {Element | undefined} */ let chosen;
+  const image = h("img", { alt: "The device's screen", draggable: "false" });
+  const [marks, place] = [h("span"), h("p", "quiet small clip")];
+  const glass = h("span", "picture glass", image, marks);
+  const tree = h("div", { class: "tree", role: "group", "aria-label": "Elements" });
+
+  /** @param {Element} [pointed] */
+  const highlight = (pointed) => fill(marks, chosen && outline(chosen.bounds, frame.viewport, "target"), pointed && outline(pointed.bounds, frame.viewport, "near"));
+
+  /** @param {Element | undefined} element */
+  function pick(element) {
+    if (!element) return;
+    chosen = element;
+    [...tree.children].forEach((row, i) => (row.ariaCurrent = frame.nodes[i] === element ? "true" : null));
+    tree.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+    highlight();
+    choose(frame, element);
+  }
+
+  /**
+   * The smallest element that a touch there would reach.
+   * @param {MouseEvent} event
+   */
+  function elementAt({ clientX, clientY }) {
+    const [box, [left, top, right, bottom]] = [glass.getBoundingClientRect(), frame.viewport];
+    const x = left + ((clientX - box.left) / box.width) * (right - left);
+    const y = top + ((clientY - box.top) / box.height) * (bottom - top);
+    return frame.nodes.filter(({ reachable, bounds }) => reachable && bounds[0] <= x && x < bounds[2] && bounds[1] <= y && y < bounds[3]).sort((a, b) => area(a) - area(b))[0];
+  }
+  glass.addEventListener("mousemove", (event) => highlight(elementAt(event)));
+  glass.addEventListener("mouseleave", () => highlight());
+  glass.addEventListener("click", (event) => pick(elementAt(event)));
+  tree.addEventListener("mouseleave", () => highlight());
+
+  return {
+    screen: h("div", "stack mirror", glass, place),
+    tree,
+    /** @param {Frame} latest */
+    async show(latest) {
+      if (latest.key === frame?.key) return;
+      // The picture and the tree change together, or a click could name what is no longer shown.
+      if (latest.pictured) image.src = url`/api/frames/${latest.key}/screen.png`;
+      if (latest.pictured) await image.decode();
+      image.hidden = !latest.pictured;
+      frame = latest;
+      const [left, top, right, bottom] = frame.viewport;
+      glass.style.setProperty("--ratio", String((right - left) / (bottom - top)));
+      glass.parentElement?.classList.toggle("wide", right - left > bottom - top);
+      place.textContent = frame.pictured ? frame.place : "This screen cannot be photographed. Use the list of elements.";
+      chosen = frame.nodes.find(({ text, bounds }) => text === chosen?.text && String(bounds) === String(chosen.bounds));
+      highlight();
+      fill(tree, frame.nodes.map((element) => {
+        const [role, ...rest] = element.text.split(" ");
+        return h("button", {
+          type: "button", class: element.reachable ? "" : "quiet", "--depth": element.depth, "data-item": true, "data-key": element.number, "aria-current": element === chosen,
+          click: () => pick(element), mouseenter: () => highlight(element), focus: () => highlight(element),
+        }, h("span", "role", role), " ", rest.join(" "));
+      }));
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { get, send, url } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { card, form, header, pill, rowLink, submit, table } from "../lib/ui.js";
+import { remember, remembered, whereFields } from "./where.js";
+
+/** @typedef {{id: string, open: boolean, platform: string, device: string, deviceName: string, fallback?: string, steps: string[]}} Session */
+
+/** @type {import("../lib/shell.js").Page} */
+export async function sessionsPage({ root, query }) {
+  /** @type {Session[]} */
+  const sessions = (await get("/api/sessions")).filter((/** @type {Session} */ { open, steps }) => open || steps.length > 0);
+  const fields = await whereFields(query.has("device") ? { device: query.get("device") ?? "", platform: query.get("platform") ?? "" } : remembered());
+  const open = async (/** @type {Record<string, string>} */ values) => {
+    const { id } = await send("POST", "/api/sessions", remember(values));
+    location.hash = url`/live-screen/${id}`;
+  };
+  fill(root,
+    header("Live screen", "See a screen as tapfarm does. Click an element to get its step, try steps, and record them into a test."),
+    h("div", "narrow", card("What to open", form("stack", open, fields, h("div", "row", submit("Open the screen"))))),
+    sessions.length > 0 && table(["Session", "", ">Recorded steps"], sessions.reverse().map(({ id, open, deviceName, platform, steps }) =>
+      [rowLink(url`#/live-screen/${id}`, `${deviceName || platform} (${id})`), open ? pill("open", "running") : pill("closed", "skipped"), steps.length])));
+}

@@ -1,0 +1,93 @@
+package dashboard
+
+import (
+	"net/http"
+	"path/filepath"
+
+	"tapfarm/internal/base/localonly"
+	"tapfarm/internal/ops"
+)
+
+// A call is a request, with the project as its files are now.
+type call struct {
+	*http.Request
+	*ops.Workspace
+	desk *ops.Desk
+}
+
+func (c call) query(name string) string { return c.URL.Query().Get(name) }
+
+type endpoint func(call) (any, error)
+
+// withBody makes an endpoint of a function that takes the request's JSON.
+func withBody[T any](answer func(call, T) (any, error)) endpoint {
+	return func(c call) (any, error) {
+		body, err := bodyOf[T](c.Request)
+		if err != nil {
+			return nil, err
+		}
+		return answer(c, body)
+	}
+}
+
+// Project is the pages of the project whose root is that folder. They are for loopback only.
+// The routes under /api are the pages' own, and no promise to anyone else.
+func Project(desk *ops.Desk, root string) http.Handler {
+	mux, screens := pages("project", filepath.Base(root)), &frames{}
+	for pattern, answer := range map[string]endpoint{
+		"GET /api/runs":                      listRuns,
+		"POST /api/runs":                     withBody(startRun),
+		"GET /api/runs/{id}":                 getRun,
+		"POST /api/runs/{id}/cancel":         cancelRun,
+		"GET /api/runs/{id}/before":          getEarlier,
+		"GET /api/runs/{id}/report":          getReport,
+		"GET /api/runs/{id}/files/{path...}": getEvidence,
+		"GET /api/trends":                    getTrends,
+
+		"GET /api/heals":          listHeals,
+		"POST /api/heals/accept":  settleHeals((*ops.Workspace).AcceptHeals),
+		"POST /api/heals/reject":  settleHeals((*ops.Workspace).RejectHeals),
+		"GET /api/memory":         listMemory,
+		"POST /api/memory/prune":  pruneMemory,
+		"GET /api/memory/{id}":    showMemo,
+		"DELETE /api/memory/{id}": forgetMemo,
+
+		"GET /api/tests":       listTests,
+		"GET /api/test":        readTest,
+		"PUT /api/test":        withBody(writeTest),
+		"POST /api/test/check": withBody(checkTest),
+		"GET /api/targets":     listTargets,
+
+		"GET /api/devices":                listDevices,
+		"POST /api/devices/{id}/{change}": changeDevice,
+
+		"GET /api/sessions":                listSessions,
+		"POST /api/sessions":               withBody(openSession),
+		"GET /api/sessions/{id}":           inSession(describeSession),
+		"DELETE /api/sessions/{id}":        inSession(closeSession),
+		"POST /api/sessions/{id}/steps":    inSession(tryStep),
+		"DELETE /api/sessions/{id}/steps":  inSession(undoStep),
+		"POST /api/sessions/{id}/restart":  inSession(restartSession),
+		"POST /api/sessions/{id}/save":     inSession(saveSession),
+		"POST /api/sessions/{id}/frames":   inSession(screens.take),
+		"GET /api/frames/{key}/screen.png": screens.picture,
+		"GET /api/frames/{key}/steps":      screens.suggest,
+
+		"GET /api/models":            listModels,
+		"PUT /api/models/default":    withBody(setUpModel),
+		"DELETE /api/models/default": forgetModel,
+		"POST /api/models/try":       withBody(tryModel),
+		"PUT /api/models/key":        withBody(setKey),
+	} {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			workspace, err := desk.Workspace()
+			if err != nil {
+				reply(w, nil, nil, err)
+				return
+			}
+			value, err := answer(call{r, workspace, desk})
+			reply(w, workspace.Secrets.Masker(), value, err)
+		})
+	}
+	return localonly.Guard(secured(mux))
+}

@@ -1,0 +1,41 @@
+package dashboard
+
+import (
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/ops"
+	"tapfarm/planner"
+)
+
+func listHeals(c call) (any, error) {
+	heals, err := c.Heals()
+	return append([]planner.Heal{}, heals...), err
+}
+
+func settleHeals(settle func(*ops.Workspace, ...string) ([]planner.Heal, error)) endpoint {
+	return withBody(func(c call, body struct{ IDs []string }) (any, error) {
+		if len(body.IDs) == 0 { // which would mean all, also those that came after the page was drawn
+			return nil, fault.Refused("no heal was named")
+		}
+		return settle(c.Workspace, body.IDs...)
+	})
+}
+
+func withStore(answer func(store planner.Store, id string) (any, error)) endpoint {
+	return func(c call) (any, error) {
+		store, err := c.Store()
+		if err != nil {
+			return nil, err
+		}
+		return answer(store, c.PathValue("id"))
+	}
+}
+
+var (
+	listMemory = withStore(func(store planner.Store, _ string) (any, error) {
+		memos, warnings := store.Memos()
+		return map[string]any{"memos": memos, "warnings": append([]string{}, warnings...), "screens": store.Entities(), "minTrust": store.MinTrust}, nil
+	})
+	pruneMemory = withStore(func(store planner.Store, _ string) (any, error) { return store.Prune() })
+	showMemo    = withStore(func(store planner.Store, id string) (any, error) { return store.ShowMemory(id) })
+	forgetMemo  = withStore(func(store planner.Store, id string) (any, error) { return store.Forget(id) })
+)

@@ -1,0 +1,65 @@
+package dashboard
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"tapfarm/internal/ops"
+	"tapfarm/internal/project"
+)
+
+type listedTest struct {
+	ID    string   `json:"id"`
+	Name  string   `json:"name"`
+	File  string   `json:"file"`
+	Tags  []string `json:"tags"`
+	Steps int      `json:"steps"`
+}
+
+type listedSuite struct {
+	Name  string `json:"name"`
+	File  string `json:"file"`
+	Tests int    `json:"tests"`
+}
+
+// listTests lists the sound files beside the faults of the others, so that those can be mended here.
+func listTests(c call) (any, error) {
+	tests, suites := []listedTest{}, []listedSuite{}
+	var faults error
+	for _, selection := range []project.Selection{{}, {Suites: true}} {
+		units, err := c.Project.Discover(selection)
+		if !errors.Is(err, project.ErrNoTests) {
+			faults = errors.Join(faults, err)
+		}
+		for _, unit := range units {
+			if unit.Suite != nil {
+				suites = append(suites, listedSuite{unit.Suite.Name, unit.Suite.File, len(unit.Tests)})
+				continue
+			}
+			for _, test := range unit.Tests {
+				tests = append(tests, listedTest{test.ID, test.Name, test.File, append([]string{}, test.Tags...), len(test.Steps)})
+			}
+		}
+	}
+	return map[string]any{"tests": tests, "suites": suites, "problems": ops.ProblemsOf(faults), "newFile": c.FileFor("new test")}, nil
+}
+
+func readTest(c call) (any, error) { return c.ReadTest(c.query("file")) }
+
+type edit struct {
+	File, Content, Replaces string
+	Where                   where
+}
+
+func (e edit) asked() ops.TestEdit {
+	return ops.TestEdit{File: e.File, Content: e.Content, Replaces: e.Replaces, Draft: true, Request: e.Where.request()}
+}
+
+func checkTest(c call, e edit) (any, error) { return c.CheckTest(e.asked()), nil }
+
+func writeTest(c call, e edit) (any, error) { return c.WriteTest(e.asked()) }
+
+func listTargets(c call) (any, error) {
+	return append([]string{}, slices.Sorted(maps.Keys(c.Project.Config.Registry.Targets))...), nil
+}
