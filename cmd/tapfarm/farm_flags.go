@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 
@@ -10,6 +11,9 @@ import (
 	"tapfarm/farm"
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/ops"
+	"tapfarm/internal/result"
+	"tapfarm/internal/testrun"
 )
 
 const defaultFarmAddress = "127.0.0.1:7070"
@@ -41,6 +45,15 @@ func farmClient(server string) (*api.Client, error) {
 		return nil, fault.Refused("%w", err)
 	}
 	return client, nil
+}
+
+func runOnFarm(ctx context.Context, server string, workspace *ops.Workspace, request testrun.Request, events func(result.Event)) (*result.Run, error) {
+	client, err := farmClient(server)
+	if err != nil {
+		return nil, err
+	}
+	defer client.Close()
+	return farm.Run(ctx, client, workspace, request, events)
 }
 
 // administer makes cmd act on a running farm, or with --data or --nats on its storage.

@@ -13,9 +13,9 @@ import (
 
 type runFlags struct {
 	targetFlags
-	output              runOutput
-	screenshotMode      string
-	dryRun, list, watch bool
+	output               runOutput
+	screenshotMode, farm string
+	dryRun, list, watch  bool
 }
 
 func runCommand() *cobra.Command {
@@ -48,6 +48,7 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&r.NoMemory, "no-memory", false, "neither read nor write memory")
 	flags.StringVar(&f.screenshotMode, "screenshot-mode", "failure", "failure or every-step")
 	flags.BoolVar(&r.Record, "record", false, "record a video of each test")
+	flags.StringVar(&f.farm, "farm", "", "run on the farm at this `URL`, with the token in TAPFARM_TOKEN")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a file of the project changes")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the tests and show their steps, with no device")
 	flags.BoolVar(&f.list, "list-tests", false, "list the tests that would run")
@@ -72,7 +73,12 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	f.output.root = workspace.Project.Root
 	once := func(ctx context.Context, workspace *ops.Workspace) error {
-		return f.output.show(cmd, func(events func(result.Event)) (*result.Run, error) { return workspace.Run(ctx, request, events) })
+		return f.output.show(cmd, func(events func(result.Event)) (*result.Run, error) {
+			if f.farm != "" {
+				return runOnFarm(ctx, f.farm, workspace, request, events)
+			}
+			return workspace.Run(ctx, request, events)
+		})
 	}
 	switch {
 	case f.dryRun || f.list:

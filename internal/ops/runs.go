@@ -1,9 +1,12 @@
 package ops
 
 import (
+	"context"
+
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/report"
 	"tapfarm/internal/result"
+	"tapfarm/internal/testrun"
 )
 
 // FinishedRun loads a run by its id. With no id it is the latest.
@@ -27,4 +30,13 @@ func (w *Workspace) Digest(id string) (report.Digest, error) {
 		return report.Digest{}, err
 	}
 	return report.Digested(run), nil
+}
+
+// Adopt makes a farm's run the project's own: in its history, locks, memory and heals.
+// gather brings the run's evidence to run.Dir.
+func (w *Workspace) Adopt(ctx context.Context, run *result.Run, gather func()) (*result.Run, error) {
+	if _, err := w.Import(run); err != nil {
+		run.Warnings = append(run.Warnings, "keeping what the run learned: "+err.Error())
+	}
+	return testrun.Adopt(ctx, w.setting(nil), run, gather)
 }

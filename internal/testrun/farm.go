@@ -2,9 +2,11 @@ package testrun
 
 import (
 	"cmp"
+	"context"
 
 	"tapfarm/devices"
 	"tapfarm/internal/project"
+	"tapfarm/internal/result"
 	"tapfarm/planner/screen"
 	"tapfarm/web"
 )
@@ -12,6 +14,7 @@ import (
 // Planned is a unit and where it may run, for a farm that finds the device itself.
 type Planned struct {
 	project.Unit
+	Target project.Target
 	// Platforms are best first. Web after a phone is the fallback.
 	Platforms []screen.Platform
 	Device    devices.Selector
@@ -22,7 +25,7 @@ type Planned struct {
 // Planned is what the run holds, before any device is looked for.
 func (r *Run) Planned() (planned []Planned) {
 	for _, j := range r.jobs {
-		planned = append(planned, Planned{j.Unit, j.platforms, j.selector, j.skip})
+		planned = append(planned, Planned{j.Unit, j.target, j.platforms, j.selector, j.skip})
 	}
 	return planned
 }
@@ -56,4 +59,19 @@ func (r *Run) logins() (web.AuthStore, error) {
 		return *pin.Logins, nil
 	}
 	return Logins(r.Project)
+}
+
+// Adopt puts a run that took place elsewhere into the project's history. gather
+// is called first, to bring its evidence to the record's new Dir.
+func Adopt(ctx context.Context, setting Setting, record *result.Run, gather func()) (*result.Run, error) {
+	r, err := Prepare(setting, Request{Units: []project.Unit{}})
+	if err != nil {
+		return nil, err
+	}
+	if record.ID, err = r.history.Begin(ctx); err != nil {
+		return nil, err
+	}
+	r.record, record.Dir = record, r.history.Dir(record.ID)
+	gather()
+	return r.keep(ctx), nil
 }

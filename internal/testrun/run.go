@@ -142,6 +142,11 @@ func (r *Run) finish(ctx context.Context) *result.Run {
 	if ctx.Err() != nil {
 		r.record.Verdict, r.record.Error = result.Worse(r.record.Verdict, result.Error), "interrupted"
 	}
+	return r.keep(ctx)
+}
+
+// keep stores the record in history, and returns it masked.
+func (r *Run) keep(ctx context.Context) *result.Run {
 	record := secrets.Masked(r.Secrets.Masker(), r.record)
 	record.ID, record.Dir = r.record.ID, r.record.Dir // a short secret must not spoil where the run is
 

@@ -35,14 +35,20 @@ func openProject(job *api.JobRequest, dir string) (*project.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	targets, replaced := p.Config.Registry.Targets, map[string]bool{}
+	targets := p.Config.Registry.Targets
+	for name, target := range targets {
+		// A build beside the project is usual. It counts as one that was not sent, which matters only where it would run.
+		for _, path := range []*string{&target.App.Path, &target.App.Android, &target.App.IOS} {
+			if _, err := p.Path(*path); err != nil {
+				*path = "not-sent" + filepath.Ext(*path)
+			}
+		}
+		targets[name] = target
+	}
 	for _, build := range job.Builds {
 		target, known := targets[build.Target]
 		if !known {
 			return nil, fault.Refused("builds names the target %q, which is not in the job's config", build.Target)
-		}
-		if !replaced[build.Target] {
-			target.App, replaced[build.Target] = project.App{}, true
 		}
 		path := map[string]*string{"android": &target.App.Android, "ios": &target.App.IOS}[build.Platform]
 		*path = filepath.Join(dir, jobfiles.AppName(build.AppFile))

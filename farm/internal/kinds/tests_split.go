@@ -3,6 +3,7 @@ package kinds
 import (
 	"cmp"
 	"encoding/json"
+	"os"
 	"slices"
 
 	"tapfarm/devices"
@@ -79,6 +80,14 @@ func unitOf(p *project.Project, planned testrun.Planned, agent string) (queue.Un
 	if len(phones) == 0 { // a test of an API takes a browser's slot
 		unit.Selector = api.Selector{Platform: string(screen.Web), Agent: agent}
 		return unit, nil
+	}
+	for _, platform := range phones {
+		if _, build := planned.Target.AppOn(platform); build != "" && planned.Skip == "" {
+			if _, err := os.Stat(build); err != nil {
+				return unit, fault.Refused("the job lacks the %s build of target %s", platform, planned.Target.Name).
+					Remedy("Upload it, and name it under builds or as appFile.")
+			}
+		}
 	}
 	device := planned.Device
 	unit.Selector = api.Selector{ID: device.ID, OS: device.OS, Model: device.Model, Kind: device.Kind, Agent: agent}

@@ -58,8 +58,7 @@ func readPolicy(dir string) (Policy, error) {
 	} else if err != nil {
 		return policy, fault.Refused("%w", err)
 	}
-	// Through a pointer, since a file with no keys is decoded as nil.
-	if err := yaml.UnmarshalWithOptions(data, new(&policy), yaml.Strict()); err != nil {
+	if err := yaml.UnmarshalWithOptions(data, &policy, yaml.Strict()); err != nil {
 		return policy, fault.Refused("%s: %s", path, yaml.FormatError(err, false, false))
 	}
 	if problem := policy.problem(); problem != "" {

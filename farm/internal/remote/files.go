@@ -1,0 +1,148 @@
+package remote
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"tapfarm/farm/api"
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project"
+)
+
+var (
+	uploading = regexp.MustCompile(`(?i)\b(upload|attach)`)
+	// A file's name stands in quotes, or is one word.
+	fileName = regexp.MustCompile(`"([^"]+)"|'([^']+)'|[“‘]([^”’]+)[”’]|([^\s,]+)`)
+)
+
+// packer gathers the files that tests need, and no others: a project may share its folder with an app's source.
+type packer struct {
+	project *project.Project
+	job     *api.JobRequest
+	private []string // files and folders that stay here, whatever names them
+	size    int64
+	err     error
+}
+
+func pack(p *project.Project, units []project.Unit, job *api.JobRequest) error {
+	job.Files, job.BinaryFiles = map[string]string{}, map[string][]byte{}
+	k, config := &packer{project: p, job: job}, p.Config
+	k.private = []string{k.path(config.Workspace.SecretsFile), k.path(config.Services.AuthState.Dir), p.StateDir()}
+	flows := map[string]bool{"": true}
+	for _, unit := range units {
+		tests, logins := slices.Clone(unit.Tests), []string{unit.Tests[0].Use.Mobile.Login}
+		if unit.Suite != nil {
+			logins = append(logins, unit.Suite.Use.Mobile.Login)
+		}
+		for _, login := range logins {
+			if !flows[login] {
+				flow, err := p.LoadTest(login)
+				tests, flows[login], k.err = append(tests, flow...), true, errors.Join(k.err, err)
+			}
+		}
+		for _, test := range tests {
+			k.addTest(test)
+		}
+		for _, hook := range p.HooksOf(project.Unit{Suite: unit.Suite, Tests: tests}) {
+			k.add(append([]string{hook.File, hook.PackageFile}, hook.Deps...)...)
+		}
+	}
+	k.add(p.Sources()...)
+	k.add(k.path(config.Workspace.EnvFile), k.path(config.Workspace.AgentRules))
+	if config.Services.Memory.Enabled && !job.NoMemory {
+		k.add(k.path(config.Services.Memory.Dir))
+	}
+	return k.err
+}
+
+func (k *packer) path(name string) string {
+	path, _ := k.project.Path(name) // only a confined project refuses one
+	return path
+}
+
+// addTest adds a test's lock, and the files that its steps upload.
+func (k *packer) addTest(test *project.Test) {
+	k.add(strings.TrimSuffix(test.Path, filepath.Ext(test.Path)) + ".lock.yaml")
+	variables := k.project.Variables(test, k.job.Variables)
+	for _, step := range test.Steps {
+		if !uploading.MatchString(step.Text) {
+			continue
+		}
+		text, _ := project.Replace(step.Text, func(t project.Template) (string, error) { return variables[t.Name], nil })
+		for _, match := range fileName.FindAllStringSubmatch(text, -1) {
+			name := strings.Join(match[1:], "")
+			for _, candidate := range append(strings.Split(name, ","), name) {
+				path, _ := k.project.PathBeside(step.File, strings.TrimSpace(candidate))
+				if info, err := os.Stat(path); err == nil && !info.IsDir() {
+					k.add(path)
+				}
+			}
+		}
+	}
+}
+
+// add takes files and whole folders. One that is missing is left for the run to report, if it matters.
+func (k *packer) add(paths ...string) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		switch {
+		case k.err != nil || err != nil || slices.Contains(k.private, path) || k.inPrivateFolder(path):
+		case info.IsDir():
+			k.err = errors.Join(fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+				if err == nil && entry.Type().IsRegular() {
+					k.add(filepath.Join(path, name))
+				}
+				return err
+			}), k.err)
+		default:
+			k.err = k.addFile(path, info.Size())
+		}
+	}
+}
+
+func (k *packer) inPrivateFolder(path string) bool {
+	return slices.ContainsFunc(k.private, func(dir string) bool { return dir != "" && strings.HasPrefix(path, dir+string(filepath.Separator)) })
+}
+
+func (k *packer) addFile(path string, size int64) error {
+	name, err := filepath.Rel(k.project.Root, path)
+	if err != nil || !filepath.IsLocal(name) {
+		return fault.Refused("%s is outside the project, so it cannot go to a farm", path).Remedy("Move it under %s.", k.project.Root)
+	}
+	name = filepath.ToSlash(name)
+	if _, have := k.job.Files[name]; have || k.job.BinaryFiles[name] != nil {
+		return nil
+	}
+	if k.size += size; k.size > api.MaxJobBytes {
+		return fault.Refused("with %s, the job's files pass the limit of %d MB", name, api.MaxJobBytes>>20).Remedy("Run fewer tests at once, or upload smaller files.")
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return fault.Refused("%w", err)
+	}
+	if utf8.Valid(content) && !slices.Contains(content, 0) {
+		k.job.Files[name] = string(content)
+	} else {
+		k.job.BinaryFiles[name] = content
+	}
+	return nil
+}
+
+// unitFiles names the suites and tests, each once.
+func unitFiles(units []project.Unit) []string {
+	var files []string
+	for _, unit := range units {
+		if unit.Suite != nil {
+			files = append(files, unit.Suite.File)
+		} else {
+			files = append(files, unit.Tests[0].File)
+		}
+	}
+	return slices.Compact(files)
+}
