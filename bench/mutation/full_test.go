@@ -11,11 +11,11 @@ import (
 
 const lockedRuns = 20
 
-func inThisForm(mutation) bool { return true }
+func leftOut(mutation) bool { return false }
 
 func TestAndroid(t *testing.T) {
 	r := newRig(t)
 	testrig.Android(t, r.url).Env.Set(t)
 	r.request.Override, r.request.Platform, r.request.Phone = project.Override{App: "dev.tapfarm.demo"}, "android", false
-	r.warm(t).score(t, inThisForm)
+	r.warm(t).scoreAll(t)
 }

@@ -25,22 +25,23 @@ import (
 
 // rig runs tests against one address whose app can be swapped.
 type rig struct {
+	app
 	url     string
-	app     atomic.Pointer[http.Handler]
+	handler atomic.Pointer[http.Handler]
 	request testrun.Request
 	fleet   *fleet.Fleet
-	// passed holds, for each flow, a project in which it has passed on the unchanged shop.
+	// passed holds, for each flow, a project in which it has passed on the unchanged app.
 	passed map[string]string
 	root   string
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{passed: map[string]string{}, root: t.TempDir()}
+	r := &rig{app: exampleShop(), passed: map[string]string{}}
 	t.Setenv("TAPFARM_CHROMIUM_FLAGS", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	r.serve(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
-		(*r.app.Load()).ServeHTTP(w, request)
+		(*r.handler.Load()).ServeHTTP(w, request)
 	}))
 	t.Cleanup(server.Close)
 	r.url = server.URL
@@ -49,11 +50,11 @@ func newRig(t *testing.T) *rig {
 }
 
 func (r *rig) serve(t *testing.T, edits ...shop.Edit) {
-	handler, err := shop.Altered(edits...)
+	handler, err := r.altered(edits...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	r.app.Store(&handler)
+	r.handler.Store(&handler)
 }
 
 // warm keeps one browser or phone session for all of t's runs.
@@ -87,7 +88,7 @@ func (r *rig) run(t *testing.T, dir string, request testrun.Request) result.Test
 
 // baseline returns a project that has seen the flow pass. A longer flow's will do, since editing a test keeps what its other lines know.
 func (r *rig) baseline(t *testing.T, flow []string) string {
-	for _, m := range slices.Concat(drifts, regressions) {
+	for _, m := range slices.Concat(r.drifts, r.regressions) {
 		if len(m.flow) > len(flow) && slices.Equal(m.flow[:len(flow)], flow) && r.passed[strings.Join(m.flow, "\n")] != "" {
 			flow = m.flow
 		}
@@ -100,7 +101,7 @@ func (r *rig) baseline(t *testing.T, flow []string) string {
 		patient := r.request
 		patient.StepTimeout = 30 * time.Second
 		if test := r.run(t, dir, patient); test.Verdict != result.Passed {
-			t.Fatalf("on the unchanged shop it is %s: %s", test.Verdict, test.Error)
+			t.Fatalf("on the unchanged app it is %s: %s", test.Verdict, test.Error)
 		}
 		r.passed[key] = dir
 	}
@@ -117,10 +118,18 @@ func (r *rig) mutate(t *testing.T, m mutation) result.Test {
 	return r.run(t, dir, r.request)
 }
 
-// score runs the wanted mutations, and fails unless nine in ten drifts are survived and every regression is caught.
-func (r *rig) score(t *testing.T, wanted func(mutation) bool) {
+func (r *rig) scoreAll(t *testing.T) {
+	for _, r.app = range apps() {
+		clear(r.passed)
+		r.root = t.TempDir()
+		t.Run(r.name, r.score)
+	}
+}
+
+// score runs this form's mutations, and fails unless nine in ten drifts are survived and every regression is caught.
+func (r *rig) score(t *testing.T) {
 	var survived, drifted, caught, regressed int
-	for _, m := range slices.DeleteFunc(slices.Clone(drifts), func(m mutation) bool { return !wanted(m) }) {
+	for _, m := range slices.DeleteFunc(slices.Clone(r.drifts), leftOut) {
 		t.Run("drift/"+m.name, func(t *testing.T) {
 			test := r.mutate(t, m)
 			if drifted++; test.Verdict.Green() {
@@ -129,7 +138,7 @@ func (r *rig) score(t *testing.T, wanted func(mutation) bool) {
 			t.Log(test.Verdict, test.Error)
 		})
 	}
-	for _, m := range slices.DeleteFunc(slices.Clone(regressions), func(m mutation) bool { return !wanted(m) }) {
+	for _, m := range slices.DeleteFunc(slices.Clone(r.regressions), leftOut) {
 		t.Run("regression/"+m.name, func(t *testing.T) {
 			test := r.mutate(t, m)
 			if regressed++; test.Steps[len(test.Steps)-1].Verdict != result.Failed {

@@ -4,4 +4,4 @@ package mutation
 
 const lockedRuns = 3
 
-func inThisForm(m mutation) bool { return m.short }
+func leftOut(m mutation) bool { return !m.short }

@@ -9,11 +9,11 @@ import (
 	"tapfarm/internal/result"
 )
 
-func TestWeb(t *testing.T) { newRig(t).warm(t).score(t, inThisForm) }
+func TestWeb(t *testing.T) { newRig(t).warm(t).scoreAll(t) }
 
 func TestLockedRunsDecideAlike(t *testing.T) {
 	r, dir := newRig(t).warm(t), t.TempDir()
-	writeTest(t, dir, doubled)
+	writeTest(t, dir, sees(steps(`Tap "Browse as guest"`, `Tap "Add" next to "Cobalt Mug"`, `Tap Cart`, `Tap "Increase quantity"`), "Total: $24.00"))
 	request := r.request
 	request.StepTimeout, request.UpdateLock = 30*time.Second, true
 	if test := r.run(t, dir, request); test.Verdict != result.Passed {
