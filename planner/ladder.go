@@ -29,8 +29,8 @@ func (a aim) varies() bool { return len(identity.Names(a.Key)) > 0 }
 // target is the accepted identity with this run's values filled in.
 func (t *turn) target(a aim) heal.Target {
 	target := heal.Target{
-		Called: t.fill(a.Label), Clause: t.fill(a.Key), AnyRow: a.Positional || a.varies(), Aliases: t.planner.aliases(a.Label),
-		Not: t.filled(a.accepted.Not), Rejected: t.filled(a.accepted.Rejected), AnyCount: a.accepted.Reviewed,
+		Called: t.fill(a.Label), Clause: t.fill(a.Key), AnyRow: a.Positional || a.varies(), Varies: a.varies(),
+		Aliases: t.planner.aliases(a.Label), Not: t.filled(a.accepted.Not), Rejected: t.filled(a.accepted.Rejected), AnyCount: a.accepted.Reviewed,
 	}
 	if a.accepted.Target != nil {
 		target.Accepted = a.accepted.Target.Rewrite(t.fill)

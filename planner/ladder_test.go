@@ -94,18 +94,24 @@ func TestAnUnreadableLockPassesNothing(t *testing.T) {
 
 func TestWhatTheGrounderWouldTakeIsStillHeldToItsIdentity(t *testing.T) {
 	const rows = "list (row (text 'Order A' %s) row (text 'Order B' %s))"
+	named := func(title string) string {
+		return "list (row (text 'Wei' button 'Pay') row (text '" + title + "' button 'Pay'))"
+	}
 	for name, c := range map[string]struct{ step, was, now, want string }{
-		"a new id":            {"Tap Save", "button 'Save' #a", "button 'Save' #b", "passed"},
-		"a count":             {"Tap Cart", "link 'Cart (1)' #a", "link 'Cart (2)' #a", "healed"},
-		"only its id is left": {"Tap Checkout", "button 'Checkout' #checkout", "button 'Get a quote' #checkout", "failed"},
-		"a wider action":      {"Tap Delete", "button 'Delete' #a", "button 'Delete account' #a", "failed"},
-		"another field":       {"Type x into Name", "field 'Name' #a", "field 'Company name' #a", "failed"},
-		"a namesake is left":  {"Tap the Help button", "link 'Help' /faq text 'Stuck?' button 'Help' #chat", "link 'Help' /faq text 'Stuck?'", "failed"},
-		"another row":         {"Tap Cancel", fmt.Sprintf(rows, "button 'Cancel'", ""), fmt.Sprintf(rows, "", "button 'Cancel'"), "failed"},
-		"covered by its like": {"Tap Continue", "heading 'Pay' button 'Continue' #a", "heading 'Pay' covered button 'Continue' #a covered dialog 'Offer' (button 'Continue')", "failed"},
-		"disabled":            {"Tap Save", "button 'Save' #a", "button 'Save' #a disabled button 'Apply'", "failed"},
-		"an assertion":        {`Verify "Sign in" is visible`, "button 'Sign in' #a", "button 'Log in' #a", "failed"},
-		"another first row":   {"Tap the first row", fmt.Sprintf(rows, "", ""), "list (row (text 'News') row (text 'Order A'))", "passed"},
+		"a new id":               {"Tap Save", "button 'Save' #a", "button 'Save' #b", "passed"},
+		"a count":                {"Tap Cart", "link 'Cart (1)' #a", "link 'Cart (2)' #a", "healed"},
+		"only its id is left":    {"Tap Checkout", "button 'Checkout' #checkout", "button 'Get a quote' #checkout", "failed"},
+		"a wider action":         {"Tap Delete", "button 'Delete' #a", "button 'Delete account' #a", "failed"},
+		"another field":          {"Type x into Name", "field 'Name' #a", "field 'Company name' #a", "failed"},
+		"a namesake is left":     {"Tap the Help button", "link 'Help' /faq text 'Stuck?' button 'Help' #chat", "link 'Help' /faq text 'Stuck?'", "failed"},
+		"another row":            {"Tap Cancel", fmt.Sprintf(rows, "button 'Cancel'", ""), fmt.Sprintf(rows, "", "button 'Cancel'"), "failed"},
+		"covered by its like":    {"Tap Continue", "heading 'Pay' button 'Continue' #a", "heading 'Pay' covered button 'Continue' #a covered dialog 'Offer' (button 'Continue')", "failed"},
+		"disabled":               {"Tap Save", "button 'Save' #a", "button 'Save' #a disabled button 'Apply'", "failed"},
+		"an assertion":           {`Verify "Sign in" is visible`, "button 'Sign in' #a", "button 'Log in' #a", "failed"},
+		"another first row":      {"Tap the first row", fmt.Sprintf(rows, "", ""), "list (row (text 'News') row (text 'Order A'))", "passed"},
+		"a row of a longer name": {`Tap Pay next to "Tom"`, named("Tom"), named("Tom Jr"), "failed"},
+		"a row gets a badge":     {`Tap Pay next to "Tom"`, named("Tom"), named("Tom (new)"), "healed"},
+		"a row's number changes": {`Tap Pay next to "Invoice"`, named("Invoice 41"), named("Invoice 42"), "passed"},
 		"a place is vacated": {
 			"Tap the first Cancel button", fmt.Sprintf(rows, "button 'Cancel'", "button 'Cancel'"), fmt.Sprintf(rows, "", "button 'Cancel'"), "failed",
 		},

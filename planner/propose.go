@@ -29,9 +29,8 @@ func (t *turn) healed(ctx context.Context, a aim, found heal.Finding, result gro
 	d, v := t.visitOf(a, found.Sighting, result, rung)
 	d.Healed, v.heal = change, t.proposal(a.key, before, found.String(), rung)
 	v.heal.Label = a.Label
-	// Words that still match, or a name with a count in it, make no better step.
-	stillExact := t.result.Outcome == grounder.Act && t.result.Match == grounder.Exact && touches(t.result, found.Control)
-	if stillExact || strings.ContainsAny(found.Title(), "0123456789") && !strings.ContainsAny(a.Label, "0123456789") {
+	// The same words, or a name with a count in it, make no better step.
+	if identity.Fold(found.Title()) == identity.Fold(a.Label) || strings.ContainsAny(found.Title(), "0123456789") && !strings.ContainsAny(a.Label, "0123456789") {
 		return d
 	}
 	if clause, renamed := t.rename(ctx, a, found.Title()); touches(renamed, found.Control) && renamed.Match == grounder.Exact && strings.Count(t.input.Text, a.Text) == 1 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,9 @@ type node struct {
 	Below               string `json:"neighbor_text_below"`
 	Left                string `json:"neighbor_text_left"`
 	Right               string `json:"neighbor_text_right"`
+
+	// control is the XPath of the link or button that the node is or lies in, if any.
+	control string
 }
 
 func readSites(path string) ([]site, error) {
@@ -50,6 +54,9 @@ func readSites(path string) ([]site, error) {
 		} else if err != nil {
 			return nil, err
 		}
+		for _, n := range next.New {
+			n.control = linkOrButton.FindString(n.XPath)
+		}
 		sites = append(sites, next)
 	}
 }
@@ -62,9 +69,14 @@ func (n *node) shown() string {
 	return strings.Join(strings.Fields(cmp.Or(n.VisibleText, n.Text, value)), " ")
 }
 
-// sameControl reports whether two nodes are one thing to a finger: one is the
-// other, or wraps it closely and adds no text, as a list item does its link.
+var linkOrButton = regexp.MustCompile(`^.*/(a|button)\[\d+\]`)
+
+// sameControl reports whether two nodes are one thing to a finger: they are parts of one
+// link or button, or one wraps the other closely and adds no text, as a list item does its link.
 func sameControl(a, b *node) bool {
+	if a.control != "" && a.control == b.control {
+		return true
+	}
 	if len(a.XPath) > len(b.XPath) {
 		a, b = b, a
 	}

@@ -2,6 +2,7 @@ package heal
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,15 +35,18 @@ func anchors(was identity.Identity, now identity.Sighting) float64 {
 	return total
 }
 
-// kinship ranks candidates by being the same kind of thing, which alone proves nothing.
-func kinship(was, now identity.Identity) float64 {
+// kinship ranks candidates by being the same kind of thing in the same part of the page, which alone proves nothing.
+func kinship(was, now identity.Identity) (score float64) {
+	if was.Within == now.Within {
+		score = 1
+	}
 	switch {
 	case was.Role == now.Role && was.Inert == now.Inert:
-		return 1.5
+		score += 1.5
 	case was.Family() == now.Family() && was.Inert == now.Inert:
-		return 0.5
+		score += 0.5
 	}
-	return 0
+	return score
 }
 
 // row reports whether a candidate has left the accepted row, and objects if that makes it another control.
@@ -51,6 +55,11 @@ func (t Target) row(page *identity.Page, seen identity.Sighting) (moved bool, ob
 	switch {
 	case was.Row == "" || inRow(was.Row, seen):
 		return false, ""
+	case t.namesRow() && seen.Row != "":
+		// The step's words may also fit a row that is only like the accepted one.
+		if same, annotated := t.sameRow(seen); same {
+			return annotated, ""
+		}
 	case t.Grounded && t.AnyRow:
 		// Rows may come in any order, but the accepted one must not have lost its control.
 		if !page.Says(was.Row) || t.rowKeepsControl(page) {
@@ -65,6 +74,35 @@ func (t Target) row(page *identity.Page, seen identity.Sighting) (moved bool, ob
 	}
 	return true, fmt.Sprintf("the target was in %q", was.Row)
 }
+
+// namesRow reports whether the step picks its row by a word of the row's title.
+func (t Target) namesRow() bool {
+	_, clause, _ := strings.Cut(t.Clause, " ") // past the verb
+	said, own := wordsOf(clause), wordsOf(t.Called)
+	return !t.Varies && slices.ContainsFunc(wordsOf(t.Accepted.Row), func(word string) bool {
+		return slices.Contains(said, word) && !slices.Contains(own, word) && !vocabulary().filler[word] && !vocabulary().qualifier[word]
+	})
+}
+
+// sameRow reports whether a text of the candidate's row is the accepted title but for numbers
+// that the step does not name, or, which is a change to review, but for light words, notes or a badge.
+func (t Target) sameRow(seen identity.Sighting) (same, annotated bool) {
+	said := wordsOf(t.Clause)
+	lasting := func(text string) string {
+		return strings.Join(slices.DeleteFunc(wordsOf(text), func(word string) bool { return !hasLetter(word) && !slices.Contains(said, word) }), " ")
+	}
+	title := lasting(t.Accepted.Row)
+	for _, text := range seen.RowTexts {
+		if lasting(text) == title {
+			return true, false
+		}
+		d := vocabulary().differ(title, lasting(badge.ReplaceAllString(text, "")))
+		same = same || len(d.lost)+len(d.gained) == 0 && !d.reworded
+	}
+	return same, true
+}
+
+var badge = regexp.MustCompile(`(?i)[(\[](` + strings.Join(strings.Fields(rowBadges), "|") + `)!?[)\]]`)
 
 // leftSection reports whether a candidate stands outside the section that the step names.
 func (t Target) leftSection(seen identity.Sighting) bool {

@@ -24,10 +24,13 @@ type Target struct {
 	Not, Rejected []identity.Identity
 	// Grounded means that the step's words chose the candidate, so the question is only whether anything speaks against it.
 	Grounded bool
-	// AnyRow means that the step picks its row anew in each run, by position or by a variable.
-	AnyRow bool
+	// AnyRow means that the step picks its row anew in each run, and Varies that a variable has a say in it.
+	AnyRow, Varies bool
 	// AnyCount means that a person accepted a change of a number that the step does not name.
 	AnyCount bool
+
+	// topics is what the screen around the candidate is about, while one is judged.
+	topics func() identity.Topics
 }
 
 // Finding is the judgement of one candidate.
@@ -126,6 +129,7 @@ func bestFirst(a, b Finding) int {
 
 func (t Target) judge(page *identity.Page, seen identity.Sighting) Finding {
 	was := t.Accepted
+	seen.Identity, t.topics = t.asAccepted(seen.Identity), func() identity.Topics { return page.Topics(seen.Control) }
 	found, why := t.wording(seen.Identity)
 	held := anchors(was, seen)
 	f := Finding{Sighting: seen, likeness: found, score: float64(found) + held + kinship(was, seen.Identity)}
@@ -166,7 +170,7 @@ func (t Target) needs(found likeness, now identity.Identity) float64 {
 		return 2
 	case t.Grounded:
 		return 0
-	case found == reworded, now.Inert != t.Accepted.Inert, t.Accepted.Repeated:
+	case found == reworded, now.Inert && !t.Accepted.Inert, t.Accepted.Inert && !now.Inert && found < identical, t.Accepted.Repeated:
 		return 1
 	case t.Accepted.Within != "" && now.Within != "" && !strings.Contains(now.Within, t.Accepted.Within) && !strings.Contains(t.Accepted.Within, now.Within):
 		return 1

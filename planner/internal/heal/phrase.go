@@ -1,6 +1,7 @@
 package heal
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,23 +11,60 @@ import (
 
 // lexicon is the vocabulary, indexed.
 type lexicon struct {
-	kin                                              map[string][]int // a phrase's lines of rewordings
-	filler, light, qualifier, connector, verb, grave map[string]bool
+	// kin and kinNames give the lines of their tables that a phrase is in.
+	kin, kinNames map[string][]int
+
+	filler, light, viewing, choosing, note, qualifier, connector map[string]bool
+	verb, grave, leaving, plainObject, plainHead, plainList      map[string]bool
 }
 
 var vocabulary = sync.OnceValue(func() *lexicon {
 	l := &lexicon{
-		kin: map[string][]int{}, filler: words.Set(fillers), light: words.Set(lightWords), qualifier: words.Set(qualifiers),
-		connector: words.Set(connectors), verb: words.Set(verbs), grave: words.Set(graveVerbs),
+		filler: words.Set(fillers), light: words.Set(lightWords), viewing: words.Set(viewingWords), choosing: words.Set(choosingWords),
+		note: words.Set(notes), qualifier: words.Set(qualifiers), connector: words.Set(connectors),
+		verb: words.Set(verbs), grave: words.Set(graveVerbs), leaving: words.Set(leavingVerbs),
+		plainObject: words.Set(plainObjects), plainHead: words.Set(plainHeads), plainList: words.Set(plainLists),
 	}
-	for line, phrases := range strings.Split(rewordings, "\n") {
-		for phrase := range strings.SplitSeq(phrases, ", ") {
-			key := strings.Join(l.content(strings.Fields(phrase)), " ")
-			l.kin[key] = append(l.kin[key], line)
-		}
-	}
+	l.kin = linesOf(kinTerms, func(phrase []string) string { return strings.Join(l.content(phrase), " ") })
+	l.kinNames = linesOf(kinNames, l.gist)
 	return l
 })
+
+func linesOf(table string, key func(phrase []string) string) map[string][]int {
+	lines := map[string][]int{}
+	for line, phrases := range strings.Split(strings.TrimSpace(table), "\n") {
+		for phrase := range strings.SplitSeq(phrases, ", ") {
+			at := key(strings.Fields(phrase))
+			lines[at] = append(lines[at], line)
+		}
+	}
+	return lines
+}
+
+// gist is a name with its synonyms made equal. "To" and "from" stay, as they may be all that tells two fields apart.
+func (l *lexicon) gist(name []string) string {
+	gist := strings.Join(words.Concepts(strings.Join(name, " ")), " ")
+	if len(name) > 0 && name[0] == "to" {
+		return "to " + gist
+	}
+	return gist
+}
+
+// kindred reports whether two whole names share a line of kinNames, with or without their light words.
+func (l *lexicon) kindred(a, b string) bool {
+	lines := func(name string) []int {
+		all := slices.DeleteFunc(wordsOf(name), isSymbol)
+		if own := l.kinNames[l.gist(all)]; own != nil {
+			return own
+		}
+		return l.kinNames[l.gist(slices.DeleteFunc(all, func(word string) bool { return l.light[word] }))]
+	}
+	return shareLine(lines(a), lines(b))
+}
+
+func shareLine(a, b []int) bool {
+	return slices.ContainsFunc(a, func(line int) bool { return slices.Contains(b, line) })
+}
 
 // content drops the words that add nothing, unless there are no others.
 func (l *lexicon) content(all []string) []string {
@@ -46,13 +84,20 @@ func (l *lexicon) content(all []string) []string {
 
 const longestPhrase = 4
 
+// sentBy turns "send it by email" into "email it".
+var sentBy = regexp.MustCompile(`^(?:send|notify) (.+) (?:by|via) (email|text|sms)$`)
+
 // terms splits a name into its phrases and words. A phrase stays whole, so
 // "email address" shares nothing with "address". A repeat is dropped: hidden text often echoes a label.
 func (l *lexicon) terms(name string) []string {
 	var terms []string
-	for rest := l.content(wordsOf(name)); len(rest) > 0; {
+	all := wordsOf(sentBy.ReplaceAllString(words.Normal(name), "$2 $1"))
+	if len(all) > 1 && all[0] == "+" && hasLetter(all[1]) {
+		all[0] = "add"
+	}
+	for rest := l.content(all); len(rest) > 0; {
 		size := min(longestPhrase, len(rest))
-		for size > 1 && l.kin[strings.Join(rest[:size], " ")] == nil {
+		for size > 1 && l.kin[singular(strings.Join(rest[:size], " "))] == nil && l.kin[strings.Join(rest[:size], " ")] == nil {
 			size--
 		}
 		if term := strings.Join(rest[:size], " "); !slices.Contains(terms, term) || hasDigit(term) {
@@ -66,6 +111,22 @@ func (l *lexicon) terms(name string) []string {
 // alike reports whether two terms differ at most in number or spacing.
 func alike(a, b string) bool {
 	return singular(a) == singular(b) || !hasDigit(a) && strings.ReplaceAll(a, " ", "") == strings.ReplaceAll(b, " ", "")
+}
+
+// misspelt reports whether a long word has lost a vowel or one of a double letter,
+// or had two letters swapped, inside it. Other edits too often make another word: "contact", "contract".
+func misspelt(word, typo string) bool {
+	const shortest = 7
+	if len(word) < shortest || hasDigit(word) || strings.Contains(word, " ") {
+		return false
+	}
+	for i := 2; i < len(word)-1; i++ {
+		droppable := strings.IndexByte("aeiou", word[i]) >= 0 || word[i] == word[i-1]
+		if droppable && typo == word[:i]+word[i+1:] || typo == word[:i]+word[i+1:i+2]+word[i:i+1]+word[i+2:] {
+			return true
+		}
+	}
+	return false
 }
 
 func singular(term string) string {
@@ -85,8 +146,7 @@ func (l *lexicon) related(a, b string) bool {
 		}
 		return l.kin[singular(term)]
 	}
-	others := lines(b)
-	return slices.ContainsFunc(lines(a), func(line int) bool { return slices.Contains(others, line) })
+	return shareLine(lines(a), lines(b)) || misspelt(a, b) || misspelt(b, a)
 }
 
 // acts reports whether a term opens with a verb of the given list.
@@ -104,11 +164,17 @@ type difference struct {
 	// shared counts the pairs that carry meaning, and reworded says that one of them is only kin.
 	shared   int
 	reworded bool
+	// shuffled means that the pairs stand in another order.
+	shuffled bool
 }
 
 func (l *lexicon) differ(was, now string) difference {
 	d := difference{was: l.terms(was), now: l.terms(now)}
 	d.lost, d.gained = slices.Clone(d.was), slices.Clone(d.now)
+	common := func(terms, others []string) []string {
+		return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return !slices.Contains(others, term) })
+	}
+	d.shuffled = !slices.Equal(common(d.was, d.now), common(d.now, d.was))
 	for round, pairs := range [...]func(a, b string) bool{alike, synonymous, l.related} {
 		d.lost = slices.DeleteFunc(d.lost, func(term string) bool {
 			at := slices.IndexFunc(d.gained, func(other string) bool { return pairs(term, other) })
@@ -117,15 +183,42 @@ func (l *lexicon) differ(was, now string) difference {
 			}
 			d.gained = slices.Delete(d.gained, at, at+1)
 			d.reworded = d.reworded || round == 2
-			if !l.light[term] || len(d.was) == 1 {
+			if !l.light[term] || len(d.was) == 1 || len(d.now) == 1 {
 				d.shared++
 			}
 			return true
 		})
 	}
 	if d.shared > 0 {
-		isLight := func(term string) bool { return l.light[term] || l.light[singular(term)] }
-		d.lost, d.gained = slices.DeleteFunc(d.lost, isLight), slices.DeleteFunc(d.gained, isLight)
+		d.lost, d.gained = l.weighty(d.lost, d.gained), l.weighty(d.gained, d.lost)
 	}
 	return d
 }
+
+func (l *lexicon) isLight(term string) bool { return l.light[term] || l.light[singular(term)] }
+
+// weighty is terms without the light ones, and without notes and symbols unless the other name has its own.
+func (l *lexicon) weighty(terms, others []string) []string {
+	aside := func(term string) bool { return l.note[term] || isSymbol(term) }
+	traded := slices.ContainsFunc(others, aside)
+	kept := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return l.isLight(term) || aside(term) && !traded })
+	if slices.Equal(kept, []string{"and"}) {
+		return nil
+	}
+	return kept
+}
+
+// actions lists the terms of a name that stand where a verb does, and are one.
+func (l *lexicon) actions(terms []string) []string {
+	var found []string
+	leading := true
+	for _, term := range terms {
+		if leading && !l.light[term] && acts(term, l.verb) {
+			found = append(found, term)
+		}
+		leading = term == "and" || term == "yes" || leading && (l.light[term] || isSymbol(term))
+	}
+	return found
+}
+
+func isSymbol(word string) bool { return !words.Worded(word) }

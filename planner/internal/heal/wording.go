@@ -3,11 +3,13 @@ package heal
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/screen"
 )
 
 // likeness is how far a new name keeps the meaning of the accepted one.
@@ -24,7 +26,7 @@ const (
 // wording compares what two elements are called. For unrelated names, it says why if it can.
 func (t Target) wording(now identity.Identity) (likeness, string) {
 	was := t.Accepted
-	before, after := titles(was, now)
+	before, after := was.Title(), t.asAccepted(now).Title()
 	switch {
 	case before != "" && slices.Equal(wordsOf(before), wordsOf(after)) && (hasLetter(before) || identity.Fold(before) == identity.Fold(after)):
 		return identical, ""
@@ -32,6 +34,11 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 		return equivalent, ""
 	case !hasLetter(after):
 		return t.pictured(before, now)
+	}
+	if !hasDigit(t.Called) && !acts(strings.ToLower(after), vocabulary().grave) {
+		if before, after = withoutCount(before), withoutCount(after); t.AnyCount && slices.Equal(wordsOf(before), wordsOf(after)) {
+			return identical, ""
+		}
 	}
 	if t.Grounded {
 		before, after = t.withoutStrayNumbers(before), t.withoutStrayNumbers(after)
@@ -43,7 +50,7 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 	if !hasLetter(before) {
 		meant = t.Called
 	}
-	if why := conflict(meant, after); why != "" && hasLetter(meant) {
+	if why := conflict(meant, after); why != "" && hasLetter(meant) && !vocabulary().kindred(meant, after) {
 		return unrelated, why
 	}
 	best, why := t.compare(before, after, now)
@@ -68,13 +75,12 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 	return best, why
 }
 
-// titles picks the names to compare. A caption counts only if the accepted
-// identity kept one: the text beside a field with a hint is often not about it.
-func titles(was, now identity.Identity) (before, after string) {
-	if was.Caption == "" && now.Hint != "" {
+// asAccepted drops a caption unless the accepted identity kept one: the text beside a field with a hint is often not about it.
+func (t Target) asAccepted(now identity.Identity) identity.Identity {
+	if t.Accepted.Caption == "" && now.Hint != "" {
 		now.Caption = ""
 	}
-	return was.Title(), now.Title()
+	return now
 }
 
 func (t Target) compare(before, after string, now identity.Identity) (likeness, string) {
@@ -84,54 +90,47 @@ func (t Target) compare(before, after string, now identity.Identity) (likeness, 
 	l := vocabulary()
 	d := l.differ(before, after)
 	changed := slices.Concat(d.gained, d.lost)
+	if word := t.turnsVerb(d); word != "" {
+		return unrelated, changesMeaning(word)
+	}
 	switch {
-	case synonymous(before, after), len(changed) == 0 && !d.reworded:
+	case reversed(before, after):
+		return unrelated, "it goes the other way"
+	case synonymous(before, after), len(changed) == 0 && !d.reworded && !d.shuffled:
 		return equivalent, ""
-	case len(changed) == 0:
+	case len(changed) == 0 && !d.shuffled, l.kindred(before, after):
 		return reworded, ""
+	case len(changed) == 0, leadsOn(before, after):
+		return stretched, ""
 	case d.shared == 0:
 		return unrelated, ""
 	}
-	decisive := slices.IndexFunc(changed, func(term string) bool { return l.qualifier[term] || acts(term, l.verb) || hasDigit(term) })
-	if decisive < 0 && (len(d.lost) == 0 || len(d.gained) == 0) && t.mayStretch(d, now) {
-		return stretched, ""
-	}
-	// A link that starts as it did and leads where it did has only been described anew.
-	if decisive < 0 && t.Accepted.Link != "" && t.Accepted.Link == now.Link && alike(d.was[0], d.now[0]) && !l.light[d.was[0]] && !acts(d.was[0], l.verb) {
+	actions := slices.Concat(l.actions(d.was), l.actions(d.now))
+	decisive := slices.IndexFunc(changed, func(term string) bool {
+		return l.qualifier[term] || hasDigit(term) || slices.Contains(actions, term) && t.Accepted.Family() != identity.Typed
+	})
+	if decisive < 0 && (len(d.lost) == 0 && t.mayGain(d, now) || len(d.gained) == 0 && t.mayLose(d, now) || t.regrouped(d, now)) {
 		return stretched, ""
 	}
 	return unrelated, changesMeaning(changed[max(decisive, 0)])
 }
 
-// mayStretch reports whether words that were only added, or only dropped, leave the meaning as it was.
-func (t Target) mayStretch(d difference, now identity.Identity) bool {
-	l, was := vocabulary(), t.Accepted
-	extra, short, witness := d.gained, d.was, was
-	if len(d.lost) > 0 {
-		extra, short, witness = d.lost, d.now, now
+// turnsVerb returns the light word, if any, by which a button went from doing a thing to showing it, or back.
+func (t Target) turnsVerb(d difference) string {
+	l := vocabulary()
+	if t.Accepted.Role != screen.RoleButton || d.shared == 0 {
+		return ""
 	}
-	words := slices.DeleteFunc(slices.Clone(extra), func(term string) bool { return l.connector[term] })
-	if len(words) == 0 {
-		return false
+	for _, pair := range [...][2][]string{{d.was, d.now}, {d.now, d.was}} {
+		doing, showing := pair[0], pair[1]
+		views := func(term string) bool { return l.viewing[term] }
+		if at := slices.IndexFunc(showing, views); at >= 0 && !slices.ContainsFunc(doing, views) {
+			if l.choosing[doing[0]] && at == 0 || acts(doing[0], l.verb) && at == 0 && len(showing) > 1 && alike(doing[0], showing[1]) {
+				return showing[at]
+			}
+		}
 	}
-	grave := acts(short[0], l.grave)
-	sources := []string{spoken(witness.ID), spoken(witness.Link), witness.Label, witness.Hint, witness.Row}
-	if !grave || slices.Contains(extra, "from") {
-		sources = append(sources, witness.Section)
-	}
-	if !grave && was.Family() == identity.Pressed {
-		sources = append(sources, witness.After)
-	}
-	known := wordsOf(strings.Join(sources, " "))
-	explained := !slices.ContainsFunc(strings.Fields(strings.Join(words, " ")), func(word string) bool {
-		return !slices.ContainsFunc(known, func(other string) bool { return alike(word, other) || l.related(word, other) })
-	})
-	if explained || d.reworded || grave {
-		return explained
-	}
-	// A bare verb may gain or lose its object, and a link's words matter less while it leads to the same place.
-	bare := len(short) == 1 && d.was[0] == d.now[0] && len(words) == len(extra) && (acts(short[0], l.verb) || l.light[short[0]])
-	return bare || was.Link != "" && was.Link == now.Link
+	return ""
 }
 
 // pictured judges a control that shows no words. Its picture decides if that is
@@ -191,6 +190,19 @@ func (t Target) withoutStrayNumbers(name string) string {
 	}
 	kept := slices.DeleteFunc(wordsOf(name), func(word string) bool { return !hasLetter(word) })
 	return cmp.Or(strings.Join(kept, " "), name)
+}
+
+var count = regexp.MustCompile(`(?i)\(\d+\+?\)|\b\d+\+? (` + strings.Join(strings.Fields(countWords), "|") + `)\b`)
+
+// withoutCount drops a badge from a name: "Cart (2)", "Inbox, 3 unread".
+func withoutCount(name string) string {
+	if !hasDigit(name) {
+		return name
+	}
+	if rest := count.ReplaceAllString(name, ""); hasLetter(rest) {
+		return rest
+	}
+	return name
 }
 
 func lastSegment(link string) string { return link[strings.LastIndexAny(link, "/#")+1:] }

@@ -29,6 +29,13 @@ func synonymous(a, b string) bool {
 	return a+"ing" != b && b+"ing" != a && words.Has(a, "from") == words.Has(b, "from") && slices.Equal(words.Concepts(a), words.Concepts(b))
 }
 
+// reversed reports whether the two sides of a "to" have changed places: "Savings to Current".
+func reversed(a, b string) bool {
+	from, to, directed := words.Around(words.Normal(a), "to")
+	nowFrom, nowTo, still := words.Around(words.Normal(b), "to")
+	return directed && still && shareWord(to, nowFrom) && shareWord(from, nowTo) && !shareWord(to, nowTo)
+}
+
 // pictureWords lists what a symbol, or the words of an icon, may stand for.
 func pictureWords(symbol, icon string) []string {
 	var meanings []string

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"strconv"
 
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )
 
@@ -39,7 +40,13 @@ type Identity struct {
 }
 
 // Title is the name that a person would call the element by, or "".
-func (id Identity) Title() string { return cmp.Or(id.Name, id.Label, id.Caption, id.Hint) }
+// A label outranks a symbol, which does not say what it stands for.
+func (id Identity) Title() string {
+	if id.Label != "" && !words.Worded(id.Name) {
+		return id.Label
+	}
+	return cmp.Or(id.Name, id.Caption, id.Hint)
+}
 
 // String names the element as messages do: button "Remove" in "Blue mug".
 func (id Identity) String() string {

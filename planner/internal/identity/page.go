@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
@@ -17,6 +18,7 @@ type Page struct {
 	Units  []*screen.Element
 
 	caption func(*screen.Element) string
+	title   func() string
 	place   []int // by element index: how many units come before it
 	end     []int // by element index: the index after its last descendant
 	names   map[string][]*screen.Element
@@ -31,6 +33,7 @@ func NewPage(s *screen.Screen, caption func(*screen.Element) string) *Page {
 		Screen: s, caption: caption, place: make([]int, count+1), end: make([]int, count), heading: make([]*screen.Element, count),
 		names: map[string][]*screen.Element{}, rows: map[*screen.Element]map[string]int{},
 	}
+	p.title = sync.OnceValue(func() string { return Title(s) })
 	holdsText := make([]bool, count)
 	for i, e := range slices.Backward(s.Elements) {
 		p.end[i] = max(p.end[i], i+1)
