@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,7 +68,11 @@ func ask[T any](ctx context.Context, d *driver, limit time.Duration, call func()
 	defer interrupt(nil)
 	defer d.dialogs.interrupt(func() { interrupt(errInterrupted) })()
 	began := time.Now()
-	value, err := within(asking, limit, call)
+	patience := limit
+	if limit == frozenAfter && !d.traffic.navigating(d.tabs.current()) {
+		patience = cmp.Or(d.options.FrozenAfter, limit)
+	}
+	value, err := within(asking, patience, call)
 	switch {
 	case err == nil || errors.Is(err, errInterrupted):
 		return value, err

@@ -32,6 +32,8 @@ type PageOptions struct {
 	Record bool
 	// NavigationTimeout is 30 s when zero.
 	NavigationTimeout time.Duration
+	// FrozenAfter is how long a silent page is given before it counts as frozen: 20 s when zero.
+	FrozenAfter time.Duration
 	// Allow is asked before any document is requested. Its error fails the action
 	// or the next observation; an iframe that it refuses is only left empty.
 	// It is called from other goroutines, also for other pages' URLs, so it must only answer.

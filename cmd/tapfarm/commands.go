@@ -22,6 +22,8 @@ func addCommands(root *cobra.Command) {
 	add(tests, validateCommand())
 	add(tests, inspectCommand())
 	add(results, dashboardCommand())
+	add(tests, exploreCommand())
+	add(tests, agentsCommand())
 	add(results, runsCommand())
 	add(results, digestCommand())
 	add(tests, resolveCommand())

@@ -20,6 +20,7 @@ type runFlags struct {
 
 func runCommand() *cobra.Command {
 	var f runFlags
+	var goal exploreFlags
 	cmd := &cobra.Command{
 		Use:   "run [PATH...]",
 		Short: "Run tests",
@@ -28,7 +29,12 @@ func runCommand() *cobra.Command {
 			"Exit codes: 0 passed, healed or flaky; 1 a test failed; 2 refused, or nothing ran;\n" +
 			"3 the environment failed; 130 interrupted.",
 		Example: "  tapfarm run\n  tapfarm run login.yaml --app app-debug.apk\n  tapfarm run tests/ --url http://localhost:3000 --workers 4 --junit-output junit.xml",
-		RunE:    func(cmd *cobra.Command, paths []string) error { return f.output.refused(cmd, f.run(cmd, paths)) },
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if explores(cmd) {
+				return goal.insteadOfTests(cmd, &f, paths)
+			}
+			return f.output.refused(cmd, f.run(cmd, paths))
+		},
 	}
 	f.register(cmd)
 	f.output.register(cmd)
@@ -52,6 +58,7 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a file of the project changes")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the tests and show their steps, with no device")
 	flags.BoolVar(&f.list, "list-tests", false, "list the tests that would run")
+	goal.registerShared(cmd, 100, 2) // Crawlix's defaults
 	return cmd
 }
 

@@ -21,23 +21,37 @@ func checkControls(s *screen.Screen, smallest int, options Options) []Finding {
 			findings = append(findings, Finding{Rule: rule, Impact: impact, Message: message, Element: describe(e)})
 		}
 	}
-	least := float64(smallest) * density(s)
 	for _, e := range s.Elements {
-		if !isControl(e) || e.Reach != screen.Reachable || e.Disabled || excluded(e, options.Exclude) || clipped(e, s) {
+		if excluded(e, options.Exclude) {
 			continue
 		}
-		// A switch inside a row that takes the tap is announced, and touched, as that row.
-		if row := controlAround(e); row != nil && isLabelled(row) && e.Checkable {
-			continue
-		}
-		if !isLabelled(e) {
+		unlabelled, small := Judge(e, s, smallest)
+		if unlabelled {
 			report(unlabelledRule, "critical", "Controls must have a label for screen readers", e)
 		}
-		if float64(min(e.Bounds.Width(), e.Bounds.Height())) < least && e.Role != screen.RoleLink {
+		if small {
 			report(smallRule, "serious", fmt.Sprintf("Touch targets must be at least %d by %[1]d", smallest), e)
 		}
 	}
 	return findings
+}
+
+// Judge says whether e is a control with no label, and whether it is one with a side under
+// smallest density-independent pixels. It goes by the tree alone, on any platform.
+func Judge(e *screen.Element, s *screen.Screen, smallest int) (unlabelled, small bool) {
+	whole := e.Reach == screen.Reachable && !clipped(e, s)
+	if s.Platform == screen.Web {
+		whole = e.Reach == screen.Reachable || e.Reach == screen.OffScreen
+	}
+	if !isControl(e) || !whole || e.Disabled {
+		return false, false
+	}
+	// A switch inside a row that takes the tap is announced, and touched, as that row.
+	if row := controlAround(e); row != nil && isLabelled(row) && e.Checkable {
+		return false, false
+	}
+	side := float64(min(e.Bounds.Width(), e.Bounds.Height()))
+	return !isLabelled(e), side < float64(smallest)*density(s) && e.Role != screen.RoleLink
 }
 
 func isControl(e *screen.Element) bool {

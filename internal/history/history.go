@@ -32,6 +32,9 @@ type Store struct{ dir string }
 // Open names the history under a project's state folder. It touches nothing.
 func Open(stateDir string) Store { return Store{filepath.Join(stateDir, "runs")} }
 
+// In names another folder whose entries are numbered as runs are. Only Begin and Dir apply to it.
+func In(dir string) Store { return Store{dir} }
+
 // Dir is the folder of a run.
 func (s Store) Dir(id string) string { return filepath.Join(s.dir, id) }
 

@@ -21,21 +21,10 @@ var reportPage string
 
 // HTML is the run as one page that needs no other file.
 func HTML(run *result.Run) ([]byte, error) {
-	room := maxPictureBytes
 	page, err := template.New("report").Funcs(template.FuncMap{
-		"duration": Duration, "tally": Tally, "place": place, "outline": outline,
+		"duration": Duration, "tally": Tally, "place": place,
 		"mark": func(verdict result.Verdict) string { return marks[verdict] },
-		"picture": func(name string) template.URL {
-			if !filepath.IsLocal(name) || room < 0 {
-				return ""
-			}
-			png, err := os.ReadFile(filepath.Join(run.Dir, name))
-			if room -= len(png); err != nil {
-				return ""
-			}
-			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png))
-		},
-	}).Parse(reportPage)
+	}).Funcs(PictureFunctions(run.Dir)).Parse(reportPage)
 	if err != nil {
 		return nil, err
 	}
@@ -44,6 +33,24 @@ func HTML(run *result.Run) ([]byte, error) {
 	var out bytes.Buffer
 	err = page.Execute(&out, &worstFirst)
 	return out.Bytes(), err
+}
+
+// PictureFunctions lets one page embed the screenshots under dir, and outline a target on them.
+func PictureFunctions(dir string) template.FuncMap {
+	room := maxPictureBytes
+	return template.FuncMap{
+		"outline": outline,
+		"picture": func(name string) template.URL {
+			if !filepath.IsLocal(name) || room < 0 {
+				return ""
+			}
+			png, err := os.ReadFile(filepath.Join(dir, name))
+			if room -= len(png); err != nil {
+				return ""
+			}
+			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png))
+		},
+	}
 }
 
 // outline places a target over its screenshot in percent, since the picture's scale is not the taps'.

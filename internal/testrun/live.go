@@ -96,10 +96,15 @@ func (l *Live) Screenshot(ctx context.Context) (png []byte, err error) {
 
 // Do runs a step as a test would. A timeout of 0 is the config's.
 func (l *Live) Do(ctx context.Context, text string, timeout time.Duration) result.Step {
-	record, started := result.Step{Text: text, Verdict: result.Passed}, time.Now()
+	return l.Try(ctx, project.Step{Text: text, Timeout: timeout})
+}
+
+// Try is Do for a step with all its keys.
+func (l *Live) Try(ctx context.Context, step project.Step) result.Step {
+	record, started := result.Step{Text: step.Text, Verdict: result.Passed}, time.Now()
 	var outcome runner.Outcome
 	err := l.Use(func(*runner.Session, screen.Driver) error {
-		outcome, _ = l.script.try(ctx, project.Step{Text: text, Timeout: timeout})
+		outcome, _ = l.script.try(ctx, step)
 		return outcome.Err
 	})
 	outcome.Err = err

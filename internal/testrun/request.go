@@ -61,6 +61,9 @@ type Request struct {
 	// Pin is set by a farm's agent, which has chosen the place itself.
 	Pin *Pin `json:"-"`
 
+	// Roaming is set for a live session that acts with no test to follow.
+	Roaming *Roaming `json:"-"`
+
 	// screenAsItIs opens nothing: the phone is taken with whatever it shows.
 	screenAsItIs bool
 }

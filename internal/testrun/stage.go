@@ -50,10 +50,16 @@ func (s *stage) openDriver(ctx context.Context, variables map[string]string) err
 	if err != nil {
 		return err
 	}
-	if s.driver, err = s.seat.Open(ctx, launch); err != nil {
+	use := s.job.use()
+	if s.request.Roaming != nil && s.seat.Platform == screen.Web {
+		err = s.confine(ctx, &launch.Page, use)
+	}
+	if err == nil {
+		s.driver, err = s.seat.Open(ctx, launch)
+	}
+	if err != nil {
 		return err
 	}
-	use := s.job.use()
 	s.session, s.logged = runner.NewSession(s.driver, runner.Options{Settle: use.Timeout.Settle, Masker: s.Secrets.Masker()}), 0
 	if !onPhone(s.seat.Platform) {
 		return nil

@@ -1,0 +1,10 @@
+package explore
+
+import (
+	"context"
+	"errors"
+)
+
+func (x *exploration) prepareAPI() (func(walking, whole context.Context), error) {
+	return nil, errors.ErrUnsupported
+}

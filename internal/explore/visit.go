@@ -1,0 +1,167 @@
+package explore
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"tapfarm/internal/project"
+	"tapfarm/internal/result"
+	"tapfarm/internal/runner"
+	"tapfarm/internal/testrun"
+	"tapfarm/planner"
+	"tapfarm/planner/screen"
+)
+
+const (
+	// stepTimeout is short, since a step is worded from a screen that has its target.
+	stepTimeout = 2 * time.Second
+	// loadLimit is how long a screen that is still at work is waited for.
+	loadLimit = 10 * time.Second
+)
+
+//go:embed page.js
+var pageScript string
+
+// visit is one browser context or phone, used by one persona or replay after another.
+// Every action is a step in words, so that what a persona did is already a test.
+type visit struct {
+	*testrun.Live
+	// file stands beside the uploads.
+	file string
+	used bool
+	// token is this session's value of unique.
+	token  string
+	logged int
+	// slow means that the network has been throttled in this session.
+	slow bool
+}
+
+// begin gives a session that nobody has touched.
+func (v *visit) begin(ctx context.Context) (err error) {
+	if v.used {
+		err = v.Restart(ctx)
+	}
+	v.used, v.logged, v.slow, v.token = true, 0, false, newToken()
+	return err
+}
+
+// newToken has letters only, so that it is never taken for an id.
+func newToken() string {
+	return strings.Map(func(r rune) rune { return 'g' + r%20 }, rand.Text()[:8])
+}
+
+func (v *visit) web() bool { return v.Where.Platform == screen.Web }
+
+// do runs a step. The error is a *runner.Failure.
+func (v *visit) do(ctx context.Context, step project.Step) error {
+	step.Text, step.File = strings.ReplaceAll(step.Text, unique, v.token), v.file
+	if step.Timeout == 0 {
+		step.Timeout = stepTimeout
+	}
+	done := v.Try(ctx, step)
+	if done.Verdict.Green() {
+		v.slow = v.slow || step.Text == throttle
+		return nil
+	}
+	return &runner.Failure{Category: done.Category, Message: done.Error}
+}
+
+func (v *visit) say(ctx context.Context, text string) error {
+	return v.do(ctx, project.Step{Text: text})
+}
+
+func categoryOf(err error) result.Category {
+	if err == nil {
+		return ""
+	}
+	return runner.Explain(err).Category
+}
+
+// look is the screen once it has come to rest, with the session's token taken out.
+func (v *visit) look(ctx context.Context) (*view, error) {
+	for began := time.Now(); ; {
+		seen, err := v.Observe(ctx)
+		patient := time.Since(began) < loadLimit
+		switch {
+		case categoryOf(err) == result.Forbidden && patient: // the page tried to leave, and was kept
+		case err != nil:
+			return nil, err
+		case seen.Busy && patient && (v.slow || seen.Blank()):
+		default:
+			seen.Rewrite(v.generic)
+			return newView(seen), nil
+		}
+	}
+}
+
+// glance is the last read, which may not have come to rest.
+func (v *visit) glance() (last *view) {
+	_ = v.Use(func(session *runner.Session, _ screen.Driver) error {
+		session.Screen().Rewrite(v.generic)
+		last = newView(session.Screen())
+		return nil
+	})
+	return last
+}
+
+func (v *visit) generic(text string) string { return strings.ReplaceAll(text, v.token, "xxxxxxxx") }
+
+// news is what has been logged since the last call.
+func (v *visit) news(ctx context.Context) (entries []screen.LogEntry) {
+	_ = v.Use(func(session *runner.Session, _ screen.Driver) error {
+		all, err := session.Logs(ctx) // some devices keep none
+		entries, v.logged = all[min(v.logged, len(all)):], len(all)
+		return err
+	})
+	for i := range entries {
+		entries[i].Text, entries[i].URL = v.generic(entries[i].Text), v.generic(entries[i].URL)
+	}
+	return entries
+}
+
+// askPage runs an entry of page.js. It gives the zero value on a phone, and for a page that cannot answer.
+func askPage[T any](ctx context.Context, v *visit, entry string, request any) (answer T) {
+	_ = v.Use(func(_ *runner.Session, driver screen.Driver) error {
+		scripter, ok := driver.(screen.Scripter)
+		argument, err := json.Marshal(request)
+		if !ok || err != nil {
+			return errors.ErrUnsupported
+		}
+		text, err := scripter.RunScript(ctx, fmt.Sprintf("%s\nreturn JSON.stringify(entries.%s(%s));", pageScript, entry, argument))
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal([]byte(text), &answer)
+	})
+	return answer
+}
+
+// touch is a decider for one touch that no step can word: at a point, whatever lies there.
+type touch struct {
+	action screen.Action
+	done   bool
+}
+
+func (t *touch) Finished() bool                           { return t.done }
+func (t *touch) Advance(planner.Decision, *screen.Screen) { t.done = true }
+func (t *touch) Decide(context.Context, planner.Situation) planner.Decision {
+	return planner.Decision{Kind: planner.Act, Action: t.action}
+}
+
+func (v *visit) perform(ctx context.Context, action screen.Action) error {
+	return v.Use(func(session *runner.Session, _ screen.Driver) error {
+		return session.Step(ctx, &touch{action: action}, runner.StepOptions{Timeout: stepTimeout, Prepare: v.Prepare}).Err
+	})
+}
+
+// picture is nil where the screen cannot be photographed.
+func (v *visit) picture(ctx context.Context) []byte {
+	png, _ := v.Screenshot(ctx)
+	return png
+}
