@@ -188,6 +188,9 @@ func (l *layout) hit(n *node, p screen.Point, around surroundings) (screen.Reach
 	if l.keyboard.Contains(p) {
 		return screen.UnderKeyboard, nil
 	}
+	if bar := l.bars.top(p, 0); bar != nil && !l.keyboard.Empty() && bar.Bounds.Bottom == l.keyboard.Top && !bar.holds(n) && !n.holds(bar) {
+		return screen.UnderKeyboard, nil // a toolbar that rides on the keys
+	}
 	inModal := l.modal != nil && l.modal.holds(n)
 	if bar := l.bars.top(p, 0); around.scrolls && !inModal && bar != nil && !bar.holds(n) && !n.holds(bar) {
 		return screen.OffScreen, bar

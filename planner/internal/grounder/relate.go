@@ -156,7 +156,8 @@ func (f *finder) inTwinItem(n, a, scope *node) bool {
 func (f *finder) section(a, scope *node) (top, bottom int) {
 	top, bottom = scope.Bounds.Top-1<<30, scope.Bounds.Bottom+1<<30
 	for _, t := range f.textsIn(scope) {
-		if !twins(a, t) {
+		// Right under the title, a text that is set alike is a subtitle.
+		if subtitle := t.Bounds.Top >= a.Bounds.Bottom && t.parent == a.parent && t.Bounds.Top-a.Bounds.Bottom < a.Bounds.Height()/2; subtitle || !twins(a, t) {
 			continue
 		}
 		if top = a.Bounds.Top; t.Bounds.Top >= a.Bounds.Bottom {
