@@ -153,11 +153,13 @@ func viewOf(container *screen.Element, s *screen.Screen) screen.Rect {
 	return view
 }
 
-func dialogOpen(s *screen.Screen) bool {
+func dialogOpen(s *screen.Screen) bool { return openDialog(s) != nil || s.Prompt != "" }
+
+func openDialog(s *screen.Screen) *screen.Element {
 	for _, e := range s.Elements {
 		if e.Role == screen.RoleDialog && e.Reach == screen.Reachable {
-			return true
+			return e
 		}
 	}
-	return s.Prompt != ""
+	return nil
 }

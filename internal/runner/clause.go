@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"tapfarm/internal/ocr"
@@ -177,6 +178,7 @@ func (c *clause) timedOut(failure *Failure) error {
 	failure.Message += " after " + c.timeout().String()
 	for _, cause := range [...]struct{ lead, text string }{
 		{"A system prompt is in the way: ", c.Screen().Prompt},
+		{"In front: ", unmentionedDialog(c.Screen(), failure)},
 		{"Part of the screen could not be read: ", c.Screen().Incomplete},
 		{"", c.search.gaveUp()},
 	} {
@@ -185,6 +187,15 @@ func (c *clause) timedOut(failure *Failure) error {
 		}
 	}
 	return failure
+}
+
+// unmentionedDialog names the app's own open dialog, behind which Android lists nothing.
+func unmentionedDialog(s *screen.Screen, failure *Failure) string {
+	dialog := openDialog(s)
+	if dialog == nil || s.Prompt != "" || strings.Contains(failure.Error(), dialog.String()) {
+		return ""
+	}
+	return dialog.String()
 }
 
 func unsupported(err error) bool {
