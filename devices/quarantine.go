@@ -20,8 +20,8 @@ func (l *Lease) Check(ctx context.Context) error { return l.vet(ctx, l.unit.Chec
 
 // Quarantine keeps the device out of runs until it passes a health check, a minute
 // or more from now. Call it before Release.
-func (l *Lease) Quarantine(reason string) {
-	_ = l.setAside(reason, "") // if the ledger cannot be written, the next health check still stands guard
+func (l *Lease) Quarantine(reason error) {
+	_ = l.setAside(reason.Error(), fault.Hint(reason)) // if the ledger cannot be written, the next health check still stands guard
 }
 
 func (l *Lease) setAside(reason, remedy string) error {

@@ -86,9 +86,9 @@ func (s *Seat) Open(ctx context.Context, launch Launch) (screen.Driver, error) {
 	return s.session.Start(ctx, launch.App)
 }
 
-// Leave hands the seat back. A phone stays leased and warm for a while, for the next Take.
+// Leave hands the seat back. A phone with a session stays leased and warm for a while, for the next Take.
 func (s *Seat) Leave(ctx context.Context) {
-	if s.lease == nil {
+	if s.lease == nil || s.session == nil {
 		s.Abandon(ctx)
 		return
 	}

@@ -150,10 +150,7 @@ func theClipboardAndTheThemeAreSet(t *testing.T, g *gym) {
 	if g.platform == devices.Android {
 		u.do(screen.Copy{Text: unicodeText})
 		u.do(screen.Paste{Field: u.find("City")})
-		// The simulated phone has no Paste key.
-		if clipboard := g.State(t.Context()).Clipboard; clipboard != unicodeText || !u.find("City").Focused {
-			t.Errorf("the clipboard holds %q, or the field lacks the focus", clipboard)
-		}
+		u.wait("the pasted text", func(s *screen.Screen) bool { return holds(s, unicodeText) })
 	}
 }
 

@@ -15,10 +15,11 @@ const cleanUpTimeout = 30 * time.Second
 
 // driver adds to Appium's driver what the lease can do: the log, video, and the device's settings.
 type driver struct {
-	app   *appium.Driver
-	appID string
-	reset bool
-	lease *devices.Lease // nil for a remote device
+	session *appium.Session
+	app     *appium.Driver
+	appID   string
+	reset   bool
+	lease   *devices.Lease // nil for a remote device
 
 	log       *keptLog
 	watcher   devices.Watcher
@@ -33,7 +34,7 @@ func WasReset(d screen.Driver) bool {
 	return ok && own.reset
 }
 
-func (d *driver) start(ctx context.Context, remote *appium.Session, app App) (err error) {
+func (d *driver) start(ctx context.Context, app App) (err error) {
 	d.appID, d.reset = app.ID, app.ID != "" && app.State == Reset
 	if d.lease == nil {
 		d.noVideo = &screen.UnsupportedError{What: "record a remote device", Why: "the cloud keeps its own video"}
@@ -42,7 +43,7 @@ func (d *driver) start(ctx context.Context, remote *appium.Session, app App) (er
 	}
 	launch := app.launch()
 	launch.Watched = d.watcher != nil
-	if d.app, err = remote.Start(ctx, launch); err != nil && d.watcher != nil {
+	if d.app, err = d.session.Start(ctx, launch); err != nil && d.watcher != nil {
 		return cmp.Or(d.watcher.Crash(), err)
 	}
 	return err
@@ -69,13 +70,23 @@ func (d *driver) Observe(ctx context.Context) (s *screen.Screen, err error) {
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, d.blame(ctx, err)
 	}
 	return s, nil
 }
 
 func (d *driver) Perform(ctx context.Context, action screen.Action) error {
-	return d.unlessCrashed(ctx, func(ctx context.Context) error { return d.perform(ctx, action) })
+	return d.blame(ctx, d.unlessCrashed(ctx, func(ctx context.Context) error { return d.perform(ctx, action) }))
+}
+
+// blame lays an error on a device that no longer answers. adb and the drivers have too many ways to say that to list them.
+func (d *driver) blame(ctx context.Context, err error) error {
+	_, crashed := errors.AsType[*screen.CrashError](err)
+	_, cannot := errors.AsType[*screen.UnsupportedError](err)
+	if err == nil || crashed || cannot || errors.Is(err, screen.ErrDeviceLost) || d.session.Alive(ctx) || ctx.Err() != nil {
+		return err
+	}
+	return lostError{err}
 }
 
 func (d *driver) perform(ctx context.Context, action screen.Action) error {

@@ -38,11 +38,23 @@ type Options struct {
 type Pool struct {
 	options Options
 
-	starting *semaphore.Weighted // guards servers, and can be waited for with a context
-	servers  map[screen.Platform]*appium.Server
+	servers map[screen.Platform]*serverSlot
 
 	mu       sync.Mutex
 	sessions map[*Session]bool
+}
+
+// serverSlot holds a platform's server, if it has been started.
+type serverSlot struct {
+	turn   *semaphore.Weighted // a lock that can be waited for with a context
+	server *appium.Server
+}
+
+func (s *serverSlot) stop() {
+	if s.server != nil {
+		s.server.Stop()
+		s.server = nil
+	}
 }
 
 // NewPool starts nothing yet. The caller must Close the pool.
@@ -51,8 +63,8 @@ func NewPool(options Options) *Pool {
 		options.Log = &sharedWriter{to: options.Log}
 	}
 	return &Pool{
-		options: options, starting: semaphore.NewWeighted(1),
-		servers: map[screen.Platform]*appium.Server{}, sessions: map[*Session]bool{},
+		options: options, sessions: map[*Session]bool{},
+		servers: map[screen.Platform]*serverSlot{screen.Android: {turn: semaphore.NewWeighted(1)}, screen.IOS: {turn: semaphore.NewWeighted(1)}},
 	}
 }
 
@@ -66,7 +78,7 @@ func (p *Pool) Open(ctx context.Context, lease *devices.Lease) (*Session, error)
 	return p.open(ctx, lease, func(ctx context.Context) (*appium.Session, error) {
 		link, err := lease.Link(ctx)
 		if err != nil {
-			return nil, err
+			return nil, setAside(ctx, lease, err)
 		}
 		target := targetOf(lease.Device, link)
 		maps.Copy(target.Capabilities, p.options.Capabilities)
@@ -75,9 +87,27 @@ func (p *Pool) Open(ctx context.Context, lease *devices.Lease) (*Session, error)
 		if err != nil {
 			return nil, err
 		}
-		return appium.Connect(ctx, server, target)
+		session, err := appium.Connect(ctx, server, target)
+		if err != nil && p.options.AppiumURL == "" { // with another server, the fault may as well be that one's
+			return nil, setAside(ctx, lease, err)
+		}
+		return session, err
 	})
 }
+
+// setAside quarantines a device on which no session starts, or it would fail test after test while the others work.
+func setAside(ctx context.Context, lease *devices.Lease, reason error) error {
+	if ctx.Err() != nil {
+		return reason
+	}
+	lease.Quarantine(reason)
+	return lostError{reason}
+}
+
+// lostError is an error that counts as screen.ErrDeviceLost, in its own words.
+type lostError struct{ error }
+
+func (e lostError) Unwrap() []error { return []error{e.error, screen.ErrDeviceLost} }
 
 // OpenRemote starts a session on a device that a WebDriver server picks by capabilities, as a cloud does.
 func (p *Pool) OpenRemote(ctx context.Context, url string, platform screen.Platform, capabilities map[string]any) (*Session, error) {
@@ -134,24 +164,22 @@ func (p *Pool) server(ctx context.Context, platform screen.Platform, env []strin
 	if p.options.AppiumURL != "" {
 		return p.options.AppiumURL, nil
 	}
-	if err := p.starting.Acquire(ctx, 1); err != nil {
+	slot := p.servers[platform]
+	if err := slot.turn.Acquire(ctx, 1); err != nil {
 		return "", err
 	}
-	defer p.starting.Release(1)
-	if server := p.servers[platform]; server != nil {
-		if server.Running() {
-			return server.URL, nil
-		}
-		server.Stop()
-		delete(p.servers, platform)
+	defer slot.turn.Release(1)
+	if slot.server != nil && slot.server.Running() {
+		return slot.server.URL, nil
 	}
+	slot.stop()
 	server, err := appium.StartServer(ctx, appium.ServerOptions{
 		Platform: platform, Env: env, Log: p.options.Log, Progress: p.options.Progress,
 	})
 	if err != nil {
 		return "", err
 	}
-	p.servers[platform] = server
+	slot.server = server
 	return server.URL, nil
 }
 
@@ -164,12 +192,12 @@ func (p *Pool) Close(ctx context.Context) error {
 	for _, s := range open {
 		closing.Go(func() error { return s.Close(ctx) })
 	}
-	err := errors.Join(closing.Wait(), p.starting.Acquire(context.WithoutCancel(ctx), 1))
-	defer p.starting.Release(1)
-	for _, server := range p.servers {
-		server.Stop()
+	err := closing.Wait()
+	for _, slot := range p.servers {
+		err = errors.Join(err, slot.turn.Acquire(context.WithoutCancel(ctx), 1))
+		slot.stop()
+		slot.turn.Release(1)
 	}
-	clear(p.servers)
 	return err
 }
 

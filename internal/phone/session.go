@@ -32,14 +32,14 @@ func (s *Session) Start(ctx context.Context, app App) (screen.Driver, error) {
 	if err := s.revive(ctx); err != nil {
 		return nil, err
 	}
-	d := &driver{lease: s.lease, log: &s.log}
+	d := &driver{session: s.remote, lease: s.lease, log: &s.log}
 	app, err := s.prepare(ctx, app)
 	if err == nil {
-		err = d.start(ctx, s.remote, app)
+		err = d.start(ctx, app)
 	}
 	if err != nil {
 		_ = d.Close(ctx) // the reason it did not start matters more
-		return nil, err
+		return nil, d.blame(ctx, err)
 	}
 	return d, nil
 }

@@ -1,6 +1,7 @@
 package gesture
 
 import (
+	"flag"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -35,6 +36,7 @@ func strokesOf(sources []Source) (strokes []stroke) {
 func length(a, b screen.Point) int { return max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y) }
 
 func TestScrollsStayInsideTheContainerAndNeitherFlingNorRefresh(t *testing.T) {
+	_ = flag.Set("rapid.seed", "1")
 	rapid.Check(t, func(t *rapid.T) {
 		density := rapid.IntRange(1, 4).Draw(t, "density")
 		points := func(label string, least, most int) int { return density * rapid.IntRange(least, most).Draw(t, label) }

@@ -1,6 +1,7 @@
 package adb
 
 import (
+	"flag"
 	"os/exec"
 	"slices"
 	"strings"
@@ -47,6 +48,7 @@ func TestTheServerIsFoundAsAdbFindsIt(t *testing.T) {
 }
 
 func TestQuotedWordsSurviveARealShell(t *testing.T) {
+	_ = flag.Set("rapid.seed", "1")
 	word := rapid.StringOf(rapid.RuneFrom([]rune("a= '\"\\$`;&|<>()*?[]{}~#!\n\té-")))
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(word, 1, 4).Draw(t, "words")

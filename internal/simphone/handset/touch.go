@@ -52,7 +52,8 @@ func (p *Phone) act(ctx context.Context, action func(*app) error) error {
 func (p *Phone) Touch(ctx context.Context, stroke Stroke) error {
 	if p.spend(&p.faults.UnplugAtTouch) && p.Faults().UnplugAtTouch == 0 {
 		p.Unplug()
-		return errors.New("the phone was unplugged")
+		// Its connection is closing, and must carry no answer.
+		return errors.Join(errors.New("the phone was unplugged"), Sleep(ctx, time.Minute))
 	}
 	p.count(func(s *Stats) { s.Touches++ })
 	if state := p.State(ctx); state.Front == "" && homeScreen(Box{Y: p.Model.Top}).clickableAt(stroke.From) != nil {
