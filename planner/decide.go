@@ -29,7 +29,9 @@ func decision(r grounder.Result) Decision {
 	case grounder.Ambiguous:
 		d.Kind, d.Reason = Wait, Ambiguous
 	case grounder.Mismatch:
-		d.Kind, d.Reason = Wait, Mismatch
+		if d.Kind, d.Reason = Wait, Mismatch; r.Final {
+			d.Kind = Refuse
+		}
 	default:
 		d.Kind, d.Reason = Refuse, Unparsed
 	}

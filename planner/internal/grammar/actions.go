@@ -28,6 +28,7 @@ var actionRules = slices.Concat(controlRules, []rule{
 	only("$longpress on? <target>", touch(LongPress, "")),
 	only("right_click|right-click|rightclick|context_click on? <target>", touch(RightClick, "")),
 	only("hover|mouse_over|mouseover|move_the_mouse|move_the_pointer over|on|to? <target>", touch(Hover, "")),
+	only("move|drag <target> to the? on|off position", turn),
 	only("drag_and_drop|drag|move <target> to|onto|into|over <other>", func(m *match) *Clause {
 		c := touch(Drag, "")(m)
 		c.Other, c.Value = targets(m.get("other")), m.text("other")
@@ -43,6 +44,12 @@ var actionRules = slices.Concat(controlRules, []rule{
 	only("scroll $side in|on|inside|within|through? <target>", gesture(Scroll)),
 	only("scroll <target> to_the? $side", gesture(Scroll)),
 	only("scroll", gesture(Scroll)),
+	only("find|locate|spot <target>", func(m *match) *Clause {
+		if slices.ContainsFunc(m.get("target"), func(t token) bool { return judgements[t.word] || t.word == "out" || t.word == "a" || t.word == "an" }) {
+			return nil
+		}
+		return scrollTo(m)
+	}),
 	only("swipe|flick|fling to_the? $side $alittle?", gesture(Swipe)),
 	only("swipe|flick|fling to_the? $side on|in|over|across? <target>", gesture(Swipe)),
 	only("swipe|flick|fling|slide|drag <target> to_the? $side", gesture(Swipe)),
@@ -62,6 +69,7 @@ var actionRules = slices.Concat(controlRules, []rule{
 	only("set <1template> to|= <value>", remember),
 
 	on("$type $thetext? <value> $into|as|for|to|on|under|at <target>", enter(Type, "type")),
+	on("re-enter|reenter|retype|re-type $thetext? <value> $into <target>", enter(Type, "")),
 	on("$type $into <target> <value>", func(m *match) *Clause {
 		field := m.get("target")
 		last := field[len(field)-1]
@@ -70,8 +78,11 @@ var actionRules = slices.Concat(controlRules, []rule{
 		}
 		return enter(Type, "")(m)
 	}),
-	on("fill_in|fill_out|fill|populate|complete <target> with|as|= $thetext? <value>", enter(Type, "fill")),
-	on("replace the? text|value|content in|of <target> with|by <value>", enter(Type, "")),
+	on("$type $thetext? <value> <place>", typeAtPlace),
+	on("$type the_following|the_following_text $into <target> <value>", afterColon),
+	on("$type <target> <value>", afterColon),
+	on("fill_in|fill_out|fill|populate|complete|update|overwrite <target> with|as|=|using $thetext? <value>", enter(Type, "fill")),
+	on("replace $contentof? <target> with|by $thetext? <value>", enter(Type, "")),
 	on("$type <target> <1value>", labelThenValue),
 	on("$type <target> as|= <value>", func(m *match) *Clause {
 		c := enter(Type, "enter")(m)
@@ -86,7 +97,7 @@ var actionRules = slices.Concat(controlRules, []rule{
 	on("clear|empty|erase|wipe out? $contentof? <target>", touch(Clear, "")),
 	on("delete|remove $contentof <target>", touch(Clear, "")),
 
-	only("set|turn|switch|toggle|flip|put <target> to? on|off|true|false|enabled|disabled|checked|unchecked", turn),
+	only("set|turn|switch|toggle|flip|put|slide|change|leave|keep <target> back? to|in|to_the|in_the? on|off|true|false|enabled|disabled|checked|unchecked position|state?", turn),
 	on("$turnon|$turnoff <target>", turn),
 	on("mark <target> as? not? done|complete|completed|checked|finished|incomplete|active|undone", turn),
 	on("toggle|flip <target>", touch(Toggle, "toggle")),
@@ -98,6 +109,7 @@ var actionRules = slices.Concat(controlRules, []rule{
 	on("$tap on|at? <target>", touch(Tap, "tap")),
 	on("$choose <target>", touch(Tap, "select")),
 	on("$open <target>", touch(Tap, "open")),
+	on("navigate_up", command),
 	on("<target> is|gets clicked|tapped|pressed", touch(Tap, "")),
 	on("<value> is|gets entered|typed $into <target>", enter(Type, "")),
 	on("$command <object>", command),
@@ -156,7 +168,41 @@ func labelThenValue(m *match) *Clause {
 	}
 	c := enter(Type, "enter")(m)
 	if c != nil && !value.quoted && !strings.ContainsAny(value.raw, "@{") {
-		c.Literal = true
+		// "Enter an email address" has no value.
+		if described := fieldWords[value.word] || articles[field[0].word] && field[0].word != "the" || field[0].word == "your"; described || len(field) == 1 && articles[field[0].word] {
+			return nil
+		}
+		c.Literal, c.open = true, true
+	}
+	return c
+}
+
+// afterColon reads "Enter the title: Lunch in Paris".
+func afterColon(m *match) *Clause {
+	field := m.get("target")
+	if !strings.HasSuffix(field[len(field)-1].raw, ":") || slices.ContainsFunc(field, func(t token) bool { return t.word == "in" || t.word == "into" || t.quoted }) {
+		return nil
+	}
+	c := enter(Type, "")(m)
+	if c != nil {
+		c.Doubt = 0
+	}
+	return c
+}
+
+// typeAtPlace reads `Type "x" below Comments`, which leaves out "in the field".
+func typeAtPlace(m *match) *Clause {
+	place := m.get("place")
+	relation, n := relations.prefix(place)
+	if n == 0 || n == len(place) || relation != Under && relation != RightOf && (relation != Beside || n == 1 && place[0].word == "by") {
+		return nil
+	}
+	if slices.ContainsFunc(m.get("value"), func(t token) bool { _, n := fieldMarkers.prefix(tokens{t}); return n > 0 }) {
+		return nil
+	}
+	c := enter(Type, "")(m)
+	if c != nil {
+		c.Target = []Target{{Noun: Field, Relation: relation, Anchor: targets(place[n:])}}
 	}
 	return c
 }
@@ -168,7 +214,7 @@ func typeIntoFocus(m *match) *Clause {
 			return nil
 		}
 	}
-	if !isValue(value) || len(value) > 1 && (articles[value[0].word] || strings.ContainsAny(value[len(value)-1].raw, "@{")) {
+	if !isValue(value) || fieldWords[value[len(value)-1].word] || len(value) > 1 && (articles[value[0].word] || strings.ContainsAny(value[len(value)-1].raw, "@{")) {
 		return nil
 	}
 	return withValue(&Clause{Verb: Type, open: true}, value)
@@ -183,7 +229,11 @@ func searchFor(m *match) *Clause {
 }
 
 func turn(m *match) *Clause {
-	c := &Clause{Verb: Turn, Target: targets(m.get("target")), carry: "turn on"}
+	target := m.get("target")
+	if last := target[len(target)-1].word; len(target) > 1 && m.said("on", "off") && !m.get("target").quoted() && m.slotAt(len(m.all)-1) == "" && (last == "the" || last == "to") {
+		return nil
+	}
+	c := &Clause{Verb: Turn, Target: targets(target), carry: "turn on"}
 	off := m.said("off", "false", "disable", "disabled", "deactivate", "uncheck", "unchecked", "untick", "deselect", "unselect", "not", "incomplete", "active", "undone")
 	if c.On = !off || m.said("check", "tick") && m.said("off"); !c.On {
 		c.carry = "turn off"
@@ -212,14 +262,37 @@ func command(m *match) *Clause {
 	if slices.ContainsFunc(object, func(t token) bool { return judgements[t.word] }) {
 		return nil
 	}
-	name := slices.Clone(m.all[:len(m.all)-len(object)])
+	// Signing in as someone takes more than one touch.
+	if m.said("log", "login", "sign", "register") && len(object) > 1 && (object[0].word == "as" || slices.ContainsFunc(object, func(t token) bool {
+		return t.word == "password" && len(object) > 2 || strings.ContainsAny(t.raw, "@{")
+	})) {
+		return nil
+	}
+	if last := len(object) - 1; last > 0 && object[last-1].word == "by" && m.said("increase", "decrease", "increment", "decrement", "reduce") {
+		times, ok := number(object[last])
+		if !ok || times == 0 || times > mostRepeats {
+			return nil
+		}
+		c := commandOn(m.all[:len(m.all)-len(object)], object[:last-1])
+		c.Times = times
+		return c
+	}
+	return commandOn(m.all[:len(m.all)-len(object)], object)
+}
+
+func commandOn(verb, object tokens) *Clause {
+	name := slices.Clone(verb)
 	for _, p := range commandVerbs {
 		if len(p) == len(name) && name.startsWith(p) {
 			name[0].raw = p[0]
 			break
 		}
 	}
-	return &Clause{Verb: Command, Target: simple(join(name, object)), Other: targets(object), Args: []string{name.raw(), object.text()}}
+	c := &Clause{Verb: Command, Target: simple(join(name, object)), Other: targets(object), Args: []string{name.raw(), object.text()}}
+	if last := len(object) - 1; last > 0 && object[last-1].word == "all" && IsContent(object[last].word) {
+		c.Target = append(c.Target, labelled(join(name, object[:last])))
+	}
+	return c
 }
 
 // keyName is the DOM's name for a key or a chord such as "Ctrl+A".

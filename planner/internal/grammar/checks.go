@@ -23,11 +23,13 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 		// "Pick whichever is cheapest" is no check.
 		clauses = slices.DeleteFunc(clauses, func(c *Clause) bool { return c.open })
 	}
+	clauses = append(coordinated(ts, told), clauses...)
 	for _, c := range clauses {
 		c.open = false
 	}
 	if bare || told && len(clauses) > 0 {
 		text := visible(ts, nil)
+		text.trailing = true
 		if text.open = len(clauses) == 0; !text.open {
 			// The whole may be a sentence on the screen: "Verify Your order is confirmed".
 			text.Target, text.Each = []Target{labelled(ts)}, nil
@@ -38,6 +40,46 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 		c.carry = verify
 	}
 	return clauses
+}
+
+var predicates = expand("$be|$shows|$state|$shown|not|no_longer")
+
+// isPredicate reports whether the words say something of a subject that they do not name.
+func isPredicate(ts tokens) bool {
+	for _, p := range predicates {
+		if ts.spells(p) {
+			// "Show the menu" and "Open Settings" are commands, and "Active is selected" has its own subject.
+			if len(p) == 1 && (states[p[0]] != "" || trailers[p[0]] || slices.Contains(statusWords, p[0])) {
+				return len(ts) == 1 && !startsWithCommand(ts)
+			}
+			return !startsWithVerb(ts) && !startsWithCommand(ts) || strings.HasSuffix(p[0], "s")
+		}
+	}
+	return false
+}
+
+// coordinated reads two checks of one subject: "Save is visible and enabled".
+func coordinated(ts tokens, told bool) []*Clause {
+	for i := 2; i < len(ts)-1; i++ {
+		if rest := ts[i+1:]; (ts[i].word == "and" || ts[i].word == "but" || ts[i].word == ",") && isPredicate(rest) {
+			firsts := slices.DeleteFunc(readCheck(ts[:i], told, false), func(c *Clause) bool { return c.subject == nil })
+			if len(firsts) == 0 {
+				return nil
+			}
+			if first := rest[0].word; states[first] != "" || trailers[first] || first == "not" || first == "no" {
+				rest = supply("is", rest)
+			}
+			also := readCheck(join(firsts[0].subject, rest), true, false)
+			if len(also) == 0 {
+				return nil
+			}
+			for _, c := range firsts {
+				c.Also, c.Key, c.trailing = also, ts.key(), also[0].trailing
+			}
+			return firsts
+		}
+	}
+	return nil
 }
 
 var checkRules = []rule{
@@ -71,7 +113,7 @@ var checkRules = []rule{
 
 	only("<target> $be? $shown|$appears $bound? <1count> time|times", count),
 	only("<target> $be? $shown|$appears $bound? once|twice", count),
-	on("$thereis|$isee $bound? <1count> <target> $be? $shown? $onscreen?", count),
+	on("$thereis|$isee|i_have|we_have|the_user_has $bound? <1count> <target> $be? $shown? $onscreen?", count),
 	on("$bound? <1count> <target> $be $shown $onscreen?", count),
 	on("<place> has|have|contains|shows|lists|should_have|should_contain|should_show $bound? <1count> <target>", count),
 	only("the? number|count of <target> $is|$compare <1count>", count),
@@ -79,6 +121,7 @@ var checkRules = []rule{
 
 	on("$thereis|$isee no <target> $shown? $onscreen?", none),
 	on("no <target> $is|$appears $shown? $onscreen?", none),
+	only("the? presence|visibility|existence|absence of <target>", presence),
 	only("<target> $be $shown|$gone $onscreen?", presence),
 	only("<target> $appears|$vanishes $onscreen?", presence),
 	only("<target> $be $onscreen", presence),
@@ -87,15 +130,27 @@ var checkRules = []rule{
 	only("$isee|$iamon|$thereis <target> $shown? $onscreen?", presence),
 	only("the? page|screen|app $shows <target>", presence),
 	only("<target> $be turned|switched|toggled|set_to|marked|marked_as? $state by_default?", state),
+	only("<target> $be in the? on|off|checked|unchecked|enabled|disabled|selected position|state", state),
+	only("<target> $be the? currently? selected|active|chosen|highlighted tab|option|item|one|choice", state),
+	only("the? currently? selected|active|chosen|highlighted tab|option|item|choice $be <target>", state),
 	only("<target> has|have|should_have|does_not_have the? focus", state),
 	only("<target> not? $shown|$gone", presence),
 	on("<target> $be in|inside|within|under|next_to|beside <other>", placed),
+	on("<place> $shows <target>", holding),
+	on("<value> $be the <target>", ranked),
 	on("the_value_of|the_text_of? <target> $compare $thetext? <value>", value),
 	on("the_value_of|the_text_of? <target> $be set_to? <value>", value),
 }
 
 func visible(subject, place tokens) *Clause {
+	if len(subject) > 2 && (subject[0].word == "both" || subject[0].word == "either") {
+		subject = subject[1:]
+	}
 	c := &Clause{Verb: Visible, Target: targets(subject), Other: targets(place)}
+	has := func(word string) bool {
+		return slices.ContainsFunc(subject, func(t token) bool { return t.word == word })
+	}
+	c.Any = has("or") && !has("and")
 	parts := items(subject)
 	// "The Save and Cancel buttons": the last noun belongs to each.
 	for _, part := range parts {
@@ -164,15 +219,46 @@ func none(m *match) *Clause {
 }
 
 func state(m *match) *Clause {
-	c := visible(m.get("target"), nil)
+	subject := m.get("target")
+	if last := len(subject) - 1; last > 0 && subject[0].word == "all" && pluralNoun(subject[last]) != Anything {
+		// Those that a phrase fits equally have to agree anyway.
+		subject = supply("the", singular(slices.DeleteFunc(slices.Clone(subject[1:]), func(t token) bool { return t.word == "the" })))
+	}
+	c := visible(subject, nil)
 	c.Verb, c.Negated = InState, m.negated()
 	for i := len(m.all) - 1; c.State == "" && i >= 0; i-- {
-		c.State, c.Value = states[m.all[i].word], m.all[i].text
+		if m.slotAt(i) == "" {
+			c.State, c.Value = states[m.all[i].word], m.all[i].word
+		}
 	}
 	if m.said("unselected", "deselected", "filled") {
 		c.Negated = !c.Negated
 	}
 	return c
+}
+
+// holding reads "the dialog has a Delete button", where what is shown is a control and not a text.
+func holding(m *match) *Clause {
+	subject := m.get("target")
+	noun, _ := nouns.suffix(subject)
+	if noun == Anything {
+		noun = pluralNoun(subject[len(subject)-1])
+	}
+	if _, n := copulas.suffix(m.get("place")); n > 0 || noun == Anything || noun == Text || noun == Row || noun.Holds() || subject[0].word == "no" {
+		return nil
+	}
+	c := visible(subject, m.get("place"))
+	c.Negated = m.negated()
+	return c
+}
+
+// ranked reads "Milk is the first item" as "the first item shows Milk".
+func ranked(m *match) *Clause {
+	subject := m.get("target")
+	if _, n := ordinalOf(subject); n == 0 || n == len(subject) || nouns[subject[n].word] == Anything && !IsContent(subject[n].word) {
+		return nil
+	}
+	return withValue(&Clause{Verb: HasValue, Op: Contains, Negated: m.negated(), Target: targets(supply("the", subject))}, m.get("value"))
 }
 
 func placed(m *match) *Clause {
@@ -226,9 +312,9 @@ func compare(m *match) *Clause {
 	if m.said("variable") && variableName.MatchString(left) {
 		left = "{{env:" + left + "}}"
 	}
-	_, isPredicate := trailers.prefix(m.get("value"))
+	_, trailer := trailers.prefix(m.get("value"))
 	_, isState := states[m.get("value")[0].word]
-	if !strings.HasPrefix(left, "{{") || isPredicate > 0 || isState && m.text("value") != "empty" || m.get("value")[0].word == "not" {
+	if !strings.HasPrefix(left, "{{") || trailer > 0 || isState && m.text("value") != "empty" || m.get("value")[0].word == "not" {
 		return nil
 	}
 	if _, n := relations.prefix(m.get("value")); n > 0 {
@@ -261,18 +347,29 @@ func count(m *match) *Clause {
 	if _, trailer := trailers.suffix(subject); copula > 0 || trailer > 0 {
 		return nil
 	}
-	// The grounder looks for one of the things: "4 Delete buttons" are each a Delete button.
-	singular := slices.Clone(subject)
-	for i, t := range singular {
-		if stem := words.Stem(t.word); stem != t.word && !m.said("time", "once", "twice") {
-			if _, n := relations.prefix(singular[i+1:]); i == len(singular)-1 || n > 0 {
-				singular[i].word, singular[i].raw, singular[i].text = stem, stem, stem
+	if m.said("time", "once", "twice") {
+		c.Target = targets(subject)
+		return c
+	}
+	one := singular(subject)
+	if c.Target, c.Args = targets(one), []string{subject.text()}; IsContent(one[0].word) && len(one) == 1 {
+		c.Target = append(c.Target, Target{Noun: Item})
+	}
+	return c
+}
+
+// singular names one of several things: "4 Delete buttons" are each a Delete button.
+func singular(ts tokens) tokens {
+	ts = slices.Clone(ts)
+	for i, t := range ts {
+		if stem := words.Stem(t.word); stem != t.word && strings.HasSuffix(t.word, "s") {
+			if _, n := relations.prefix(ts[i+1:]); i == len(ts)-1 || n > 0 {
+				ts[i].word, ts[i].raw, ts[i].text = stem, stem, stem
 				break
 			}
 		}
 	}
-	c.Target = targets(singular)
-	return c
+	return ts
 }
 
 func order(m *match) *Clause {

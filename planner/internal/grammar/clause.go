@@ -89,6 +89,7 @@ const (
 	Focused  State = "focused"
 	Empty    State = "empty"
 	Done     State = "completed"
+	Masked   State = "masked"
 )
 
 // Clause is one reading of one action or check. Its texts still hold their templates.
@@ -106,6 +107,8 @@ type Clause struct {
 	Quoted bool // Value was
 	Args   []string
 	Build  func(args []string) (screen.Action, error)
+	// Also holds the readings of a second check on the same subject: "… and enabled".
+	Also []*Clause
 	// Then follows the action, as part of the same clause.
 	Then screen.Action
 
@@ -115,6 +118,7 @@ type Clause struct {
 	State     State
 	Negated   bool
 	Plural    bool
+	Any       bool // one of Each will do
 
 	Times    int  // how often to act, if more than once
 	Optional bool // "if it is shown"
@@ -131,7 +135,9 @@ type Clause struct {
 
 	carry string // the words that a following clause may leave out
 	open  bool   // it may be the mere start of a longer clause
-	value tokens
+	// trailing means that it ends in the user's words, so that an "and" after it may add to them.
+	trailing       bool
+	value, subject tokens
 }
 
 // Noun is the kind of thing that a phrase says its target is.
@@ -148,6 +154,7 @@ const (
 	Option
 	Key
 	Row
+	Item // a row called by its content: "the first song"
 	Text
 	Heading
 	Box // a field or a checkbox
@@ -186,6 +193,7 @@ const (
 	RightOf
 	After
 	Before
+	Between // the Anchor and the Second
 )
 
 // Region is a part of the screen.
@@ -213,6 +221,7 @@ type Target struct {
 	Region   Region
 	Relation Relation
 	Anchor   []Target
+	Second   []Target
 }
 
 // Positional reports whether the target is told from others by where it is.

@@ -12,7 +12,7 @@ var nouns = lexiconOf(map[Noun]string{
 	Button:   "button, btn, cta, chip, pill, fab, icon button, floating button, action button, floating action button, push button",
 	Icon:     "icon, image, img, logo, picture, thumbnail, symbol, glyph, emoji, arrow, app icon, shortcut",
 	Link:     "link, hyperlink, anchor, text link, nav link, breadcrumb",
-	Tab:      "tab, segment, tab button, nav item, navigation item, bottom tab",
+	Tab:      "tab, segment, tab button, nav item, navigation item, bottom tab, tab icon, tab item, nav button, navigation button, navigation tab, nav tab",
 	Option:   "option, choice, menu item, menu option, menu entry, filter, suggestion, preference, setting, category",
 	Key:      "key, digit",
 	Row:      "row, item, entry, cell, card, tile, line, list item, list entry, table row, result, search result, record, product, todo, task, todo item",
@@ -48,6 +48,7 @@ var relations = lexiconOf(map[Relation]string{
 	RightOf: "right of, to the right of, on the right of, to right of",
 	After:   "after, following",
 	Before:  "before, preceding",
+	Between: "between, in between",
 })
 
 // connectives may stand between a target and its relation.
@@ -72,9 +73,15 @@ var regions = lexicon[Region]{
 var (
 	regionWords = words.Set("at in on near the very far corner side edge hand")
 	articles    = words.Set("the a an this that my any")
-	// kinds may close a phrase that starts with an article: "the Sunset album".
-	kinds = words.Set("project game note file folder chat conversation contact device article playlist album song document theme color colour language plan method user event " +
-		"alarm reminder video photo story post order account tag topic channel class course recipe widget slot date day")
+	// contents are general words for what lists hold.
+	contents = words.Set("project game note file folder chat conversation contact device article playlist album song track document event alarm reminder video photo story post " +
+		"order topic channel course recipe movie show episode podcast book job transaction notification email thread comment review listing restaurant hotel trip lesson " +
+		"workout exercise recording bookmark ticket invoice appointment booking expense habit clip city network server")
+	// kinds, like contents, may stand beside a label in a phrase that starts with an article: "the Dark theme".
+	kinds = words.Set("theme color colour language plan method user account tag class widget slot date day preset template size country currency genre level unit tool " +
+		"action radio-button provider engine format type style shortcut")
+	// sorts say what sort of text a label is: "the error message Too short".
+	sorts    = words.Set("error success warning confirmation validation welcome info status greeting price duration name notice snackbar")
 	pronouns = words.Set("it them this that there")
 	// looks are what the tree cannot confirm, and what no step relies on alone.
 	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple round primary main floating")

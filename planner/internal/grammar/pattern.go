@@ -84,7 +84,7 @@ func (r *rule) apply(ts tokens, clauses []*Clause) []*Clause {
 	room := mostMatches
 	m.fit(r.items, 0, func() bool {
 		if c := r.build(m); c != nil {
-			c.Key = m.key()
+			c.Key, c.subject, c.trailing = m.key(), m.get("target"), m.slotAt(len(ts)-1) != ""
 			clauses = append(clauses, c)
 			room--
 		}

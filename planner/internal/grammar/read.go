@@ -10,7 +10,13 @@ import (
 
 // read returns every reading of ts as one clause. carry is the verb that it may borrow from the clause before.
 func read(ts tokens, carry string) []*Clause {
+	if carry == verify && isPredicate(ts) {
+		return nil // "… and shows 3" belongs to the check before it, and asks for no tap
+	}
 	clauses := readModified(ts, carry)
+	if _, n := asides.suffix(ts); len(clauses) == 0 && n > 0 && n < len(ts) {
+		clauses = readModified(trimMarks(ts[:len(ts)-n]), carry)
+	}
 	if len(clauses) == 0 && carry != "" && carry != verify && !goalVerbs[ts[0].word] && !startsWithVerb(ts) {
 		clauses = slices.DeleteFunc(readModified(supply(carry, ts), ""), func(c *Clause) bool { return c.open || c.carry != carry })
 	}
@@ -70,15 +76,22 @@ func readModified(ts tokens, carry string) []*Clause {
 
 // readLed reads past openings such as "the user", and moves a leading place to the end.
 func readLed(ts tokens, carry string) []*Clause {
+	if means := meansOf(ts); means != nil {
+		return readBare(means, carry)
+	}
 	for rest := ts; len(rest) > 0; {
-		if startsWithVerb(rest) || len(rest) < len(ts) && startsWithCommand(rest) {
+		_, n := openings.prefix(rest)
+		if n < 2 && (startsWithVerb(rest) || len(rest) < len(ts) && startsWithCommand(rest)) {
 			return readBare(rest, carry)
 		}
-		_, n := openings.prefix(rest)
 		if n == 0 {
 			break
 		}
-		rest = trimMarks(rest[n:])
+		if rest = trimMarks(rest[n:]); ts[0].word == "given" && len(rest) > 0 && len(rest) == len(ts)-1 && !startsWithVerb(rest) {
+			if checks := readCheck(rest, false, false); len(checks) > 0 {
+				return checks
+			}
+		}
 	}
 	if _, n := relations.prefix(ts); n > 0 {
 		for i := n + 1; i < len(ts); i++ {
@@ -92,10 +105,24 @@ func readLed(ts tokens, carry string) []*Clause {
 	return readBare(ts, carry)
 }
 
+// meansOf is the "tapping Cancel" of "Dismiss the dialog by tapping Cancel", in which the rest only says why.
+func meansOf(ts tokens) tokens {
+	if _, n := checkVerbs.prefix(ts); n > 1 || n == 1 && !hesitantVerbs[ts[0].word] {
+		return nil
+	}
+	for i := 1; i < len(ts)-2 && !ts[i].isMark() && ts[i].word != "and"; i++ {
+		if _, isMeans := gerunds[strings.ToLower(ts[i+1].raw)]; isMeans && ts[i].word == "by" && !refusals[ts[0].word] {
+			return ts[i+1:]
+		}
+	}
+	return nil
+}
+
 func readBare(ts tokens, carry string) []*Clause {
 	if _, n := checkVerbs.prefix(ts); n > 0 && n < len(ts) {
 		sure := !hesitantVerbs[ts[0].word] || n > 1
-		checks := readCheck(ts[n:], true, sure)
+		asks := ts[n-1].word == "whether" // a question is no text to look for
+		checks := readCheck(ts[n:], true, sure && !asks)
 		if sure {
 			return checks
 		}

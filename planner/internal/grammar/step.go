@@ -46,7 +46,7 @@ func Parse(text string) (*Step, error) {
 }
 
 // Start is the place of the first clause.
-func (s *Step) Start() Place { return Place{at: s.pastJoint(0)} }
+func (s *Step) Start() Place { return Place{at: s.pastJoint(s.tokens.numbering())} }
 
 // Ends reports whether nothing is left at p.
 func (s *Step) Ends(p Place) bool { return p.at >= len(s.tokens) }
@@ -87,6 +87,10 @@ func (s *Step) Likeliest(p Place) (clauses []*Clause, unparsed string) {
 func (s *Step) pastJoint(at int) int {
 	for at < len(s.tokens) {
 		_, length := joints.prefix(s.tokens[at:])
+		// The check in "Tap Cart to verify the total" is a clause, and no mere purpose.
+		if _, n := purposeChecks.prefix(s.tokens[at:]); n > 0 && at+n < len(s.tokens) {
+			length = slices.IndexFunc(s.tokens[at:], func(t token) bool { return t.word == "to" }) + 1
+		}
 		if length == 0 {
 			break
 		}
@@ -149,6 +153,9 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 	}
 	if c.Verb.Checks() && c.open && !startsWithVerb(s.tokens[next:]) && !s.certain(end, next) {
 		return false // in "Verify A and B are hidden", A is no check of its own
+	}
+	if c.Verb.Checks() && c.trailing && (c.Op == Contains || c.Verb == Visible) && startsWithCommand(s.tokens[next:]) && !s.certain(end, next) {
+		return false // in "The dialog shows Cancel and Delete", Delete is no command
 	}
 	if s.tokens[end].word == ">" && c.Verb != Tap {
 		return false

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tapfarm/planner/internal/words"
 )
 
 // A phrase is split at no more than mostSplits prepositions, and its anchors no deeper than deepestAnchor.
@@ -18,6 +20,9 @@ func Targets(text string) []Target { return targets(lex(text)) }
 func targets(ts tokens) []Target {
 	ts = trimMarks(ts)
 	all := related(ts, deepestAnchor)
+	for _, plain := range withoutBrackets(ts) {
+		all = append(all, related(plain, deepestAnchor)...)
+	}
 	if short := withoutAside(ts); len(short) < len(ts) {
 		for _, t := range related(short, deepestAnchor) {
 			t.Literal = true
@@ -27,15 +32,49 @@ func targets(ts tokens) []Target {
 	return all
 }
 
+// withoutBrackets rewords a phrase whose brackets give a place, or another name for the same icon.
+// Other brackets are part of a label: "English (Canada)".
+func withoutBrackets(ts tokens) []tokens {
+	from := slices.IndexFunc(ts, func(t token) bool { return strings.HasPrefix(t.raw, "(") })
+	to := slices.IndexFunc(ts, func(t token) bool { return strings.HasSuffix(t.raw, ")") })
+	if from < 1 || to < from {
+		return nil
+	}
+	before, inner, after := ts[:from], lex(strings.Trim(ts[from:to+1].raw(), "()")), ts[to+1:]
+	if len(inner) == 0 {
+		return nil
+	}
+	if _, n := relations.prefix(inner); n > 0 && n < len(inner) {
+		return []tokens{join(before, after, inner)}
+	}
+	if regionOf(inner) != 0 {
+		return []tokens{join(before, after, supply("at", inner))}
+	}
+	noun, _ := nouns.suffix(inner)
+	if outer, _ := nouns.suffix(join(before, after)); noun == Icon || noun == Button || outer == Icon || !words.Worded(words.Normal(inner.text())) {
+		return []tokens{join(before, after), join(inner, after)}
+	}
+	return nil
+}
+
 // withoutAside drops a closing "again", or a purpose such as "to open the menu".
 func withoutAside(ts tokens) tokens {
 	if _, n := asides.suffix(ts); n > 0 && n < len(ts) {
 		return trimMarks(ts[:len(ts)-n])
 	}
 	for i := 1; i < len(ts)-1; i++ {
+		if ts[i].word == "using" && i+2 < len(ts) && (ts[i+1].word == "its" || ts[i+1].word == "the") && nouns[ts[i+2].word] != Anything && i+3 == len(ts) {
+			return ts[:i]
+		}
+		if ts[i].word == "so" && ts[i+1].word == "that" && i+3 < len(ts) && (pronouns[ts[i+2].word] || ts[i+3].word == "can") {
+			return ts[:i]
+		}
 		if ts[i].word == "to" && (startsWithCommand(ts[i+1:]) || startsWithVerb(ts[i+1:]) || purposes[ts[i+1].word]) {
 			if head := simple(ts[:i]); slices.ContainsFunc(head, func(t Target) bool { return t.Label == "" }) {
 				break // "the link to create an account" is named by its purpose
+			}
+			if i > 2 && ts[i-2].word == "in" && ts[i-1].word == "order" {
+				i -= 2
 			}
 			return ts[:i]
 		}
@@ -70,7 +109,14 @@ func related(ts tokens, depth int) []Target {
 			}
 			break
 		}
-		all = append(all, anchored(simple(head), relation, related(rest, depth-1))...)
+		if and := slices.IndexFunc(rest, func(t token) bool { return t.word == "and" }); relation == Between && and > 0 {
+			for _, t := range anchored(simple(head), relation, simple(rest[:and])) {
+				t.Second = simple(rest[and+1:])
+				all = append(all, t)
+			}
+		} else if relation != Between {
+			all = append(all, anchored(heads(head, relation), relation, related(rest, depth-1))...)
+		}
 		i += n - 1
 	}
 	if depth > 0 && splits == 0 {
@@ -78,6 +124,20 @@ func related(ts tokens, depth int) []Target {
 	}
 	return all
 }
+
+// heads reads what stands before a relation. A word for content will do for a row only where a direction picks one.
+func heads(ts tokens, relation Relation) []Target {
+	all := simple(ts)
+	if len(ts) == 2 && articles[ts[0].word] && IsContent(ts[1].word) && relation >= Under {
+		all = append(all, Target{Noun: Item})
+	}
+	return all
+}
+
+// IsContent reports whether a word is a general one for what lists hold, such as "song".
+func IsContent(word string) bool { return contents[words.Stem(word)] }
+
+func isKind(word string) bool { return kinds[word] || contents[word] }
 
 func anchored(heads []Target, relation Relation, anchor []Target) []Target {
 	for i := range heads {
@@ -129,7 +189,7 @@ func simple(ts tokens) []Target {
 		return nil
 	}
 	if pronouns[ts[0].word] && len(ts) == 1 {
-		return []Target{labelled(ts), {It: true}}
+		return []Target{{Label: ts.text(), Literal: true, Noun: Button}, {It: true}}
 	}
 	var all []Target
 	definite := articles[ts[0].word] && len(ts) > 1
@@ -143,32 +203,75 @@ func simple(ts tokens) []Target {
 		t.Literal = t.Literal || t.Label == "" && !definite
 		all = append(all, t)
 	}
-	if last := len(ts) - 1; definite && last > 0 && kinds[ts[last].word] {
-		t := labelled(ts[:last])
-		t.Literal = true
-		all = append(all, t)
-	}
-	if ordinal, n := ordinalOf(ts); n > 0 && n < len(ts) {
-		for _, t := range named(ts[n:]) {
-			t.Ordinal = ordinal
-			all = append(all, t)
-		}
-	} else if rest, region := cutRegion(ts); region != 0 {
-		for _, t := range named(rest) {
-			t.Region = region
-			all = append(all, t)
-		}
-	}
+	all = append(all, described(ts, definite)...)
+	all = append(all, counted(ts, definite)...)
 	if noun, n := nouns.prefix(ts); n > 0 && n == len(ts)-1 && noun != Key {
 		if place, err := strconv.Atoi(strings.TrimPrefix(ts[n].word, "#")); err == nil && place > 0 && (noun == Row || noun == Tab || ts[n].word[0] == '#') {
 			all = append(all, Target{Noun: noun, Ordinal: place})
 		}
 	}
-	if looks[ts[0].word] && len(ts) > 1 {
-		for _, t := range named(ts[1:]) {
-			if t.Literal = true; t.Label != "" && (t.Noun != Anything || t.Quoted) {
-				all = append(all, t)
+	return all
+}
+
+// counted reads a phrase that starts with its place: "second Delete button", "top right icon".
+func counted(ts tokens, definite bool) []Target {
+	ordinal, n := ordinalOf(ts)
+	rest, region := ts[n:], Region(0)
+	if n == 0 {
+		rest, region = cutRegion(ts)
+	}
+	// "First name" and "left arrow" are names, and count nothing.
+	if len(rest) == 0 || len(rest) == len(ts) || len(words.Concepts(words.Normal(ts[:len(ts)-len(rest)+1].raw()))) == 1 && ts[0].word != "this" {
+		return nil
+	}
+	all := named(rest)
+	if len(rest) == 1 && IsContent(rest[0].word) && ordinal != 0 {
+		all = append(all, Target{Noun: Item})
+	}
+	for i := range all {
+		all[i].Ordinal, all[i].Region = ordinal, region
+		all[i].Literal = all[i].Literal || !definite && all[i].Noun == Anything && region != 0
+	}
+	return all
+}
+
+// described reads a label among words that only say what sort of thing bears it: "the Sunset album", "the error message 'Too short'".
+func described(ts tokens, definite bool) []Target {
+	describes := func(t token) bool {
+		return isKind(t.word) || looks[t.word] || sorts[t.word] || nouns[t.word] != Anything
+	}
+	var all []Target
+	add := func(label, around tokens) {
+		t := labelled(label)
+		t.Literal = !t.Quoted
+		if t.Noun, _ = nouns.suffix(around); t.Noun == Row {
+			t.Noun = Anything
+		}
+		all = append(all, t)
+	}
+	if at := slices.IndexFunc(ts, func(t token) bool { return t.quoted }); at >= 0 {
+		around := slices.DeleteFunc(join(ts[:at], ts[at+1:]), func(t token) bool { return namings[t.word] && t.word != "to" && t.word != "for" })
+		if len(around) > 0 && !slices.ContainsFunc(around, func(t token) bool { return !describes(t) }) {
+			add(ts[at:at+1], around)
+		}
+		return all
+	}
+	last := len(ts) - 1
+	if _, n := ordinalOf(ts); definite && last > n && isKind(ts[last].word) {
+		add(ts[:last], nil)
+	}
+	for n := 1; n <= min(2, last) && describes(ts[n-1]); n++ {
+		_, naming := namings.prefix(ts[n:])
+		switch rest := ts[n+naming:]; {
+		case looks[ts[n-1].word]:
+			for _, t := range named(ts[n:]) {
+				if t.Literal = true; t.Label != "" && t.Noun != Anything {
+					all = append(all, t)
+				}
 			}
+		case len(rest) == 0 || nouns[rest[0].word] != Anything || ts[n].word == "to" || ts[n].word == "for":
+		case naming > 0 || definite && !words.IsStock(words.Normal(rest.raw())): // "the order history" is not History
+			add(rest, ts[:n])
 		}
 	}
 	return all
@@ -224,7 +327,7 @@ func named(ts tokens) []Target {
 		if _, id := idWords.prefix(rest[naming:]); id > 0 && naming+id == len(rest)-1 {
 			return append(all, Target{Label: rest[len(rest)-1].text, ByID: true, Noun: noun})
 		}
-		if _, related := relations.prefix(rest); naming < len(rest) && (naming > 0 || related == 0) {
+		if _, related := relations.prefix(rest); naming < len(rest) && (naming > 0 || related == 0 && (noun != Row || rest.quoted() || !words.IsStock(words.Normal(rest.raw())))) {
 			add(rest[naming:], noun)
 			all[len(all)-1].Literal = naming == 0 && !rest.quoted()
 		}

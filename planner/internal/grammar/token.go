@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,6 +46,9 @@ func keyword(raw string) string {
 	word := strings.ToLower(raw)
 	if len(word) > 1 && strings.ContainsAny(word, "'’:!") {
 		word = strings.TrimRight(strings.ReplaceAll(strings.ReplaceAll(word, "'", ""), "’", ""), ":!")
+	}
+	if verb, ok := gerunds[word]; ok {
+		return verb
 	}
 	if word == "" {
 		return raw
@@ -144,6 +148,18 @@ func (ts tokens) key() string {
 		}
 	}
 	return strings.Join(parts, " ")
+}
+
+var listNumber = regexp.MustCompile(`^(?i)(step\s*#?\d+\s*[:.)-]|\d+[.)])$`)
+
+// numbering is the length of a "3." or "Step 3:" before a step.
+func (ts tokens) numbering() int {
+	for n := min(3, len(ts)-1); n > 0 && !ts[0].quoted && (ts[0].word[0] <= '9' || ts[0].word == "step"); n-- {
+		if listNumber.MatchString(ts[:n].raw()) {
+			return n
+		}
+	}
+	return 0
 }
 
 // phrase is a run of keywords.

@@ -4,18 +4,19 @@ import "tapfarm/planner/internal/words"
 
 // classes are the $names of patterns. The first word of a clause may add a third-person -s.
 var classes = map[string]string{
-	"tap":       "tap, click, press, hit, touch, push, single click, left click, left-click, tapped, clicked, pressed, focus, click into, click in, tap into, tap in",
+	"tap": "tap, click, press, hit, touch, push, single click, left click, left-click, tapped, clicked, pressed, focus, click into, click in, tap into, tap in, " +
+		"click inside, tap inside, focus on, tap where it says, click where it says, single tap, click through to, mash",
 	"press":     "press, hit, tap, click, push, send, use, press on, tap on",
 	"doubletap": "double tap, double click, double-tap, double-click, doubletap, doubleclick, dblclick, double press, tap twice, click twice",
 	"longpress": "long press, long-press, longpress, long tap, long-tap, long click, long-click, press and hold, tap and hold, touch and hold, click and hold, " +
 		"press & hold, tap & hold, touch & hold, press-and-hold, tap-and-hold, hold down, hold",
 	"choose": "select, choose, pick",
 	"open": "open, open up, go to, go into, goto, navigate to, switch to, switch over to, move to, head to, jump to, return to, visit, view, show, expand, collapse, " +
-		"launch, start, access, follow, browse to, bring up, see, use, activate, change to",
+		"launch, start, access, follow, browse to, bring up, pull up, see, use, activate, change to, drill into, head over to, go over to, get to, display",
 	"goto":      "open, go to, goto, navigate to, visit, load, browse to, follow, launch",
-	"type":      "type in, type, enter in, enter, input, write, put in, put, fill in, fill out, fill, key in, insert, provide, paste, typed, entered, supply",
+	"type":      "type in, type, enter in, enter, input, write, put in, put, fill in, fill out, fill, key in, insert, provide, paste, typed, entered, supply, type out, specify, punch in",
 	"into":      "into, in, in to, inside, within",
-	"thetext":   "the text, the value, the word, the string, the number, text, value",
+	"thetext":   "the text, the value, the word, the string, the number, the phrase, the term, the query, the keyword, the words, text, value",
 	"contentof": "the text in, the text from, the text of, the value of, the value in, the content of, the contents of, all text in, all text from, text in, text from, everything in",
 	"turnon":    "turn on, switch on, toggle on, flip on, enable, activate, check, check off, tick, tick off",
 	"turnoff":   "turn off, switch off, toggle off, flip off, disable, deactivate, uncheck, untick, deselect, unselect",
@@ -35,12 +36,17 @@ var classes = map[string]string{
 		"show, hide, reveal, sort, filter, like, unlike, favorite, favourite, bookmark, follow, unfollow, subscribe, unsubscribe, connect, disconnect, pair, install, " +
 		"uninstall, update, upgrade, sync, scan, check out, checkout, check for, check in, place, pay, buy, book, archive, restore, discard, duplicate, mark, exit, quit, " +
 		"leave, join, call, invite, publish, post, change, manage, take, get, learn, read, run, generate, calculate, attach, pin, unpin, lock, unlock, select all, " +
-		"view, resend, recover, rotate, crop, flip, switch, compose, empty, erase, destroy, trash, modify",
+		"view, resend, recover, rotate, crop, flip, switch, compose, empty, erase, destroy, trash, modify, swap, rate, review, report, block, unblock, request, redeem, claim, " +
+		"transfer, withdraw, deposit, donate, order, reorder, reserve, schedule, assign, track, test, try, watch, listen, shuffle, repeat, rewind, replay, rescan, reload, " +
+		"reconnect, recenter, renew, revert, revoke, unpair, unlink, link, unarchive, forget, contact, ask, chat, browse, explore, discover, compare, convert, translate, " +
+		"preview, customize, customise, configure, calibrate, capture, snooze, end, begin, back up, backup, top up, log, move, merge, split, star, flag, vote, comment, " +
+		"minimize, maximize, enlarge, shrink, dictate, opt in, opt out, answer, hang up, abort, ignore, authorize, authenticate, analyze, analyse, load, shop, keep",
 
 	"is": "is, are, was, were, be, to be, should be, must be, will be, shall be, becomes, become, to become, gets, has been, have been, remains, remain, stays, " +
-		"is now, are now, is still, are still, is currently, is already, should now be, should still be, should remain, should become, are all, are both, is also",
+		"is now, are now, is still, are still, is currently, is already, should now be, should still be, should remain, should become, are all, are both, is also, " +
+		"can be, is being, needs to be, has to be",
 	"isnt": "is not, are not, isnt, arent, was not, were not, wasnt, should not be, shouldnt be, must not be, to not be, not to be, is no longer, are no longer, " +
-		"should no longer be, has not been, is never, is still not, is not yet, will not be, cannot be",
+		"should no longer be, is not being, cant be, can no longer be, has not been, is never, is still not, is not yet, will not be, cannot be",
 	"be":    "$is, $isnt",
 	"shown": "visible, shown, displayed, present, showing, listed, there, rendered, seen, open, opened, loaded, available, in view, found",
 	"gone":  "gone, hidden, absent, invisible, missing, removed, closed, dismissed",
@@ -62,13 +68,15 @@ var classes = map[string]string{
 	"compare": "$shows, equals, equal, =, ==, !=, >, <, >=, <=, matches, match, should equal, should match, to equal, is equal to, is exactly, is the same as, should be equal to, " +
 		"does not equal, doesnt equal, should not equal, is not equal to, does not match, differs from, is different from, " +
 		"has value, has the value, has the value of, has a value of, has text, has the text, have value, have the value, should have value, should have the value, should have text, " +
-		"should have the text, does not have the value, is filled with, is prefilled with, changes to, changed to, updates to, is updated to, " +
+		"should have the text, does not have the value, is filled with, is prefilled with, is pre-filled with, is populated with, should be filled with, should be prefilled with, should be pre-filled with, " +
+		"has the subtitle, has the summary, has the label, has the placeholder, has placeholder, has the hint, is labelled, is labeled, is titled, is named, is called, changes to, changed to, updates to, is updated to, " +
 		"starts with, begins with, ends with, should start with, should end with, to end with, does not start with, does not end with, " +
 		"is greater than, is more than, is higher than, is larger than, is above, is over, is less than, is lower than, is smaller than, is fewer than, is below, " +
 		"is at least, is at most, should be greater than, should be less than, should be at least, should be at most",
 	"bound": "exactly, only, just, at least, at most, more than, fewer than, less than",
 	"state": "on, off, checked, unchecked, ticked, unticked, enabled, disabled, clickable, tappable, editable, inactive, greyed out, grayed out, selected, unselected, deselected, " +
-		"active, highlighted, chosen, focused, in focus, empty, blank, cleared, filled, filled in, completed, complete, done, crossed out, struck through",
+		"active, highlighted, chosen, focused, in focus, empty, blank, cleared, filled, filled in, completed, complete, done, crossed out, struck through, " +
+		"masked, obscured",
 	"log":      "console, browser console, console log, javascript, js, device log, logcat, network, network log",
 	"outcome":  "was made, is made, was sent, is sent, has been made, was not made, was not sent, failed, fails, succeeded, succeeds, was successful, is successful",
 	"returned": "returned, returns, responded with, responds with, got, has, was made with",
@@ -86,20 +94,37 @@ var goalVerbs = words.Set("buy purchase order complete finish find figure ensure
 // judgements make a command a goal that needs a model: "add the cheapest mug".
 var judgements = words.Set("cheapest priciest best worst most least highest lowest largest smallest biggest valid invalid random any whichever every each credentials")
 
+// purposeChecks follow an action and start a check.
+var purposeChecks = phrasesOf("to verify, to assert, to check that, to check if, to check whether, to confirm that, to ensure, to make sure, to validate that, to see that, to see if, " +
+	"in order to verify, in order to ensure")
+
+// gerunds are the -ing forms of verbs that no label starts with.
+var gerunds = map[string]string{
+	"tapping": "tap", "clicking": "click", "pressing": "press", "hitting": "hit", "selecting": "select", "choosing": "choose", "toggling": "toggle", "swiping": "swipe", "entering": "enter",
+}
+
+// refusals start a step that asks for something not to be done.
+var refusals = words.Set("do dont never avoid if unless")
+
+// fieldWords close the name of a field, and so are not what to type into it.
+var fieldWords = words.Set("address number name code field email password username details credentials value text id")
+
 var checkVerbs = phrasesOf("verify, verify that, verify if, verifies, verifies that, assert, assert that, asserts, expect, expect that, expects, ensure, ensure that, ensures, " +
 	"validate, validate that, make sure, make sure that, makes sure, check, check that, check if, check whether, checks, checks that, confirm, confirm that, confirms, confirms that, " +
-	"observe, observe that, notice, see that, wait for, wait until, wait till, waits for, waits until, wait to see, expect to see, look for")
+	"observe, observe that, notice, see that, wait for, wait until, wait till, waits for, waits until, wait to see, expect to see, look for, " +
+	"double check, double check that, test that, note that, notice that, verify whether, validates, observes")
 
 // hesitantVerbs start a check or an action: "Check Remember me".
 var hesitantVerbs = words.Set("check checks confirm confirms")
 
-var joints = phrasesOf("and, then, ,, ;, ., \n, after that, afterwards, followed by, ->, →, =>, >, and also, and finally, and next, but")
+var joints = phrasesOf("and, then, go ahead and, ,, ;, ., \n, after that, afterwards, followed by, ->, →, =>, >, and also, and finally, and next, but")
 
 var marks = phrasesOf(",, ;, ., !, \n")
 
 var fullStops = phrasesOf("., ;, \n, then, afterwards")
 
-var openings = phrasesOf("the user, user, i, we, you, please, now, first, next, finally, lastly, also, when, given, just, try to, should, can, will, must, want to, lets, -, *")
+var openings = phrasesOf("the user, user, i, we, you, please, now, first, next, finally, lastly, also, when, given, just, try to, should, can, will, must, want to, lets, -, *, " +
+	"go ahead, need to, have to, attempt to, simply, kindly, as a user, the tester, they, he, she, would like to, proceed to, •")
 
 var conditions = phrasesOf("if present, if visible, if shown, if displayed, if it appears, if it exists, if it is visible, if it is shown, if it is present, if it is there, " +
 	"if its visible, if it shows up, if available, if prompted, if asked")
@@ -114,7 +139,7 @@ var fieldMarkers = phrasesOf("in, into, inside, within, as, with, field, box, in
 
 var negators = []string{"not", "no", "never", "isnt", "arent", "wasnt", "shouldnt", "doesnt", "dont", "cannot", "cant", "!=", "differs", "different"}
 
-var goneWords = []string{"gone", "hidden", "absent", "invisible", "missing", "removed", "closed", "dismissed", "disappear", "disappeared", "vanishes", "away", "close"}
+var goneWords = []string{"absence", "gone", "hidden", "absent", "invisible", "missing", "removed", "closed", "dismissed", "disappear", "disappeared", "vanishes", "away", "close"}
 
 var statusWords = []string{"open", "opened", "closed", "available", "loaded", "found"}
 
@@ -144,7 +169,7 @@ var operators = []struct {
 var states = lexiconOf(map[State]string{
 	On: "on, checked, ticked", Off: "off, unchecked, unticked", Enabled: "enabled, clickable, tappable, editable", Disabled: "disabled, inactive, greyed, grayed",
 	Selected: "selected, unselected, deselected, active, highlighted, chosen", Focused: "focused, focus", Empty: "empty, blank, cleared, filled",
-	Done: "completed, complete, done, crossed, struck",
+	Done: "completed, complete, done, crossed, struck", Masked: "masked, obscured",
 })
 
 var httpMethods = words.Set("GET POST PUT PATCH DELETE HEAD OPTIONS")

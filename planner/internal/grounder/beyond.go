@@ -34,7 +34,10 @@ func (g *grounding) checkBeyondTree(ctx context.Context) Result {
 	case grammar.Compare:
 		found := g.shown(g.Args[0])
 		_, isAmount := amount(found)
-		return g.verdict(compareExactly(g.Op, found, expected) || isAmount && g.Op == grammar.Equals && !g.Quoted && number.FindString(found) == found && compareShown(g.Op, found, expected), g.Args[0], found)
+		numeric := isAmount && g.Op == grammar.Equals && !g.Quoted && number.FindString(found) == found
+		r := g.verdict(compareExactly(g.Op, found, expected) || numeric && compareShown(g.Op, found, expected), g.Args[0], found)
+		r.Final = r.Outcome == Mismatch
+		return r
 	}
 	if g.extras == nil {
 		return Result{Outcome: Invalid, Message: "A saved screen has no logs, cookies or storage", rank: rankMismatch}

@@ -49,7 +49,7 @@ func (p *page) findCaptions(control *node) []*node {
 	var near []*node
 	for i := max(0, control.Index-neighbourhood); i <= min(len(p.nodes)-1, control.last+neighbourhood); i++ {
 		t := &p.nodes[i]
-		if t.worded && t != control && t.Role != screen.RoleImage && (t.Reach == screen.Covered) == (control.Reach == screen.Covered) &&
+		if t.worded && t != control && t.Role != screen.RoleImage && (isField(control) || isToggle(control) || !control.holds(t)) && (t.Reach == screen.Covered) == (control.Reach == screen.Covered) &&
 			(t.owner == nil || t.owner.holds(control) || isToggle(control) && isPlain(t.owner) && t.owner.parent == control.parent) {
 			near = append(near, t)
 		}

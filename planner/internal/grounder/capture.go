@@ -1,6 +1,7 @@
 package grounder
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -12,22 +13,15 @@ import (
 // Capture takes a value from the screen. The method "regex" takes group 1 of pattern from the screen's text.
 // "selector" takes the value, else the name, of the first element whose role or name holds selector.
 func Capture(s *screen.Screen, method, pattern, selector string) (string, error) {
-	var text strings.Builder
-	wanted := strings.ToLower(selector)
-	for _, e := range s.Elements {
-		if e.Reach == screen.Hidden || e.Reach == screen.Covered || e.Name == "" && e.Value == "" {
-			continue
-		}
-		if method == "selector" && (strings.Contains(strings.ToLower(e.Name), wanted) || strings.Contains(string(e.Role), wanted)) {
-			if e.Value != "" {
-				return e.Value, nil
-			}
-			return e.Name, nil
-		}
-		text.WriteString(strings.TrimSpace(e.Name+" "+e.Value) + "\n")
-	}
+	p := newPage(s)
 	if method == "selector" {
-		return "", fmt.Errorf("nothing on screen has %q in its role or name", selector)
+		return p.selected(selector)
+	}
+	var text strings.Builder
+	for i := range p.nodes {
+		if n := &p.nodes[i]; n.available() && (n.Name != "" || n.Value != "") {
+			text.WriteString(strings.TrimSpace(n.Name+" "+n.Value) + "\n")
+		}
 	}
 	expression, err := regexp.Compile(pattern)
 	if err != nil {
@@ -38,6 +32,25 @@ func Capture(s *screen.Screen, method, pattern, selector string) (string, error)
 		return "", fmt.Errorf("nothing on screen matches %s", pattern)
 	}
 	return groups[min(1, len(groups)-1)], nil
+}
+
+// selected goes from a caption to its control, since the caption comes first and says only what the selector did.
+func (p *page) selected(selector string) (string, error) {
+	wanted := strings.ToLower(selector)
+	for i := range p.nodes {
+		n := &p.nodes[i]
+		named := strings.Contains(strings.ToLower(n.Name), wanted)
+		if !n.available() || n.Name == "" && n.Value == "" || !named && !strings.Contains(string(n.Role), wanted) {
+			continue
+		}
+		value := n.Value
+		if named && value == "" {
+			holdsValue := func(control *node) bool { return control.Value != "" && (isField(control) || isChoice(control)) }
+			p.captioned(n, holdsValue, func(control *node, _ int) { value = cmp.Or(value, control.Value) })
+		}
+		return cmp.Or(value, n.Name), nil
+	}
+	return "", fmt.Errorf("nothing on screen has %q in its role or name", selector)
 }
 
 // remember sets a variable to a given value, or to what its subject shows.

@@ -56,6 +56,21 @@ func (g *grounding) check(ctx context.Context) Result {
 		r = g.checkBeyondTree(ctx)
 	}
 	r.Check, r.Negative = true, r.Negative || g.Negated
+	if r.Outcome == Pass && g.Also != nil {
+		return g.also(ctx, r)
+	}
+	return r
+}
+
+// also judges the second half of "… is visible and enabled", once the first has passed.
+func (g *grounding) also(ctx context.Context, first Result) Result {
+	results := make([]Result, len(g.Also))
+	for i, c := range g.Also {
+		results[i] = g.walk.grounding(g.page, c, g.extras).resolve(ctx)
+	}
+	r := best(results)
+	r.Reading, r.Negative = Reading{}, r.Negative || first.Negative
+	r.rank = max(r.rank, rankOffSight+1)
 	return r
 }
 
@@ -68,7 +83,7 @@ func (g *grounding) forEach(check func([]grammar.Target) Result) Result {
 	}
 	var last Result
 	for _, part := range g.Each {
-		if last = check(part); last.Outcome != Pass {
+		if last = check(part); (last.Outcome == Pass) == (g.Any && !g.Negated) {
 			break
 		}
 	}
@@ -134,6 +149,7 @@ func (g *grounding) sightings(subject []grammar.Target) []candidate {
 		case t.Label == "" && t.Noun == grammar.Keyboard && !g.Keyboard.Empty():
 			all = append(all, candidate{node: &g.nodes[0], text: &g.nodes[0]})
 		case t.Label == "" && (t.Noun == grammar.Screen || t.Noun == grammar.Text && !t.Positional() || t.Literal && !t.Positional() && t.Noun < grammar.Spinner):
+		case t.Literal && t.Noun == grammar.Button && len(subject) == 2 && subject[1].It: // not the word "it"
 		case t.Label == "" || t.ByID:
 			all = append(all, g.candidates(t, locating, letters)...)
 		default:
@@ -150,6 +166,15 @@ func (g *grounding) sightings(subject []grammar.Target) []candidate {
 func (g *grounding) showing(t grammar.Target) []candidate {
 	label := g.label(t)
 	all := g.saying(words.Normal(label))
+	if t.Literal && !g.Negated {
+		all = slices.DeleteFunc(all, func(c candidate) bool {
+			return c.grade < gradeExact && !strings.Contains(words.Normal(label), " ") && words.Worded(label) && !isNumber(label)
+		})
+	}
+	if len(all) == 0 && g.Negated && !t.Quoted {
+		// What a step adds to a label must not make it pass for absent.
+		all = slices.DeleteFunc(g.saying(withoutFillers(words.Normal(label))), func(c candidate) bool { return c.grade < gradeExact || t.Noun == grammar.Screen })
+	}
 	if !t.Quoted && namesErrors(label) {
 		all = append(all, g.errors()...)
 	}
@@ -162,6 +187,9 @@ func (g *grounding) showing(t grammar.Target) []candidate {
 			if (c.node.owner != nil || !g.web() && c.grade >= gradeSpelling || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.node) || c.node.owner != nil && c.grade >= gradeSpelling) {
 				all = append(all, c)
 			}
+		}
+		if len(all) == 0 && !t.Quoted && (t.Noun == grammar.Icon || t.Noun == grammar.Button) {
+			all = slices.DeleteFunc(g.labelled(t, touching, meanings), func(c candidate) bool { return c.grade < gradeSynonym || !g.showsNoWords(c) })
 		}
 	} else if len(all) == 0 && (control || t.Noun == grammar.Text || words.IsIdentifier(label)) {
 		for _, h := range g.matches(label, wording) {
@@ -185,6 +213,23 @@ func (g *grounding) showing(t grammar.Target) []candidate {
 		}
 	}
 	return all
+}
+
+func withoutFillers(normal string) string {
+	for {
+		at := strings.LastIndexByte(normal, ' ')
+		if at < 0 || !words.IsFiller(words.Stem(normal[at+1:])) {
+			return normal
+		}
+		normal = normal[:at]
+	}
+}
+
+// showsNoWords is true of an icon. Its name is a description that no user sees, so a check need not use the same words.
+func (p *page) showsNoWords(c candidate) bool {
+	b := c.node.Bounds
+	return c.node.owner != nil && (!c.text.worded || 2*b.Width() < 3*b.Height() && len(p.textsIn(c.node)) == 1 && (c.text.Role != screen.RoleText || p.Platform == screen.Android && c.text == c.node) ||
+		strings.HasPrefix(c.why, "its place"))
 }
 
 func (n *node) parentClass() string {
@@ -273,7 +318,7 @@ func namesErrors(label string) bool {
 func (p *page) errors() []candidate {
 	var all []candidate
 	for _, t := range p.texts {
-		if t.owner == nil && (t.idWords(errorClasses, p.web()) || t.parent != nil && len(p.textsIn(t.parent)) <= 3 && t.parent.idWords(errorClasses, p.web()) ||
+		if (t.owner == nil || strings.Count(t.text, " ") >= 3) && (t.idWords(errorClasses, p.web()) || t.parent != nil && len(p.textsIn(t.parent)) <= 3 && t.parent.idWords(errorClasses, p.web()) ||
 			slices.ContainsFunc(strings.Fields(t.text), func(word string) bool { return errorTexts[word] })) {
 			all = append(all, candidate{t, t, gradePart, gradePart, "its class"})
 		}
@@ -315,8 +360,12 @@ func (g *grounding) count() Result {
 			break
 		}
 	}
-	if order(g.Op, float64(len(counted)), float64(want)) == g.Negated {
-		r := mismatch(nil, "There are %d of %s, not %s%d", len(counted), g.describe(g.Target), boundWords[g.Op], want)
+	have := len(counted)
+	if stated, ok := g.statedCount(); ok && have <= 1 {
+		have = stated
+	}
+	if order(g.Op, float64(have), float64(want)) == g.Negated {
+		r := mismatch(nil, "There are %d of %s, not %s%d", have, g.describe(g.Target), boundWords[g.Op], want)
 		r.Negative = want == 0
 		return r
 	}
@@ -324,8 +373,26 @@ func (g *grounding) count() Result {
 		return pass(nil)
 	}
 	r := g.ifComplete(pass(nil))
-	r.Negative = len(counted) == 0 || g.Op != grammar.Equals
+	r.Negative = have == 0 || g.Op != grammar.Equals
 	return r
+}
+
+// statedCount is the number that the screen itself puts before the things' name: "121 followers".
+func (g *grounding) statedCount() (count int, stated bool) {
+	if g.Args == nil {
+		return 0, false
+	}
+	things := words.Normal(g.shown(g.Args[0]))
+	for _, t := range g.texts {
+		before, _, found := words.Around(t.text, things)
+		if n, err := strconv.Atoi(before[strings.LastIndexByte(before, ' ')+1:]); found && err == nil && t.available() {
+			if stated && n != count {
+				return 0, false
+			}
+			count, stated = n, true
+		}
+	}
+	return count, stated
 }
 
 func (g *grounding) order() Result {

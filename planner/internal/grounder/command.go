@@ -17,15 +17,24 @@ func (g *grounding) command() Result {
 	verb, object := g.Args[0], g.shown(g.Args[1])
 	button := []grammar.Target{{Label: verb}}
 	found := g.controls(slices.DeleteFunc(slices.Clone(g.Target), func(t grammar.Target) bool { return t.Label == "" || t.Noun != grammar.Anything }))
+	if found.tied > 0 && g.isTitle(found.candidates[0].node) {
+		found = finding{}
+	}
 	if found.score() < gradeSynonym && g.Other != nil && !g.literal {
 		if forItem := g.forItem(verb); forItem.score() > found.score() && (forItem.tied == 1 || found.tied == 0) {
 			found = forItem
 		}
 	}
-	if found.tied == 0 && !g.literal && g.isAbout(object) {
+	if at := strings.Index(object, " to "); found.tied == 0 && !g.literal && at > 0 && g.isAbout(verb, object[:at]) {
+		found = g.controls([]grammar.Target{{Label: verb + object[at:]}}) // "Add it to my cart"
+	}
+	if found.tied == 0 && !g.literal && g.isAbout(verb, object) {
 		if found = g.controls(button); found.tied == 0 || found.candidates[0].grade < gradeSynonym && object != "" {
 			found = g.answer(verb, object, found)
 		}
+	}
+	if concepts := words.Concepts(words.Normal(verb)); found.tied == 0 && !g.literal && len(concepts) == 1 && concepts[0] == "edit" {
+		found = g.controls([]grammar.Target{{Label: "switch " + object, Literal: true}, {Label: "select " + object, Literal: true}, {Label: "choose " + object, Literal: true}})
 	}
 	r := g.onFound(found, g.Target)
 	if r.rank > 0 {
@@ -66,18 +75,23 @@ func (g *grounding) forItem(verb string) finding {
 }
 
 // isAbout reports whether a command's object only says what the screen or its dialog is about anyway.
-func (g *grounding) isAbout(object string) bool {
+func (g *grounding) isAbout(verb, object string) bool {
 	var topic []string
 	texts := g.texts
 	if dialogs := g.all(grammar.Dialog); len(dialogs) > 0 {
 		texts = g.textsIn(dialogs[len(dialogs)-1])
 	}
 	for _, t := range texts {
-		if t.owner == nil && t.available() && (insideDialog(t) || t.Role == screen.RoleHeading || t.Bounds.Bottom < g.Bounds.Bottom/6) && len(topic) < 200 {
+		if t.owner == nil && t.available() && (insideDialog(t) || g.isTitle(t) || t.Bounds.Bottom < g.Bounds.Bottom/6) && len(topic) < 200 {
 			topic = append(topic, words.Concepts(t.text)...)
 		}
 	}
-	return !slices.ContainsFunc(words.Concepts(words.Normal(object)), func(word string) bool { return !objects[word] && !slices.Contains(topic, word) })
+	concepts := words.Concepts(words.Normal(object))
+	// "Remove the song" is the one Remove there is, but "Add a song" is not whatever Add there is.
+	if rest, definite := strings.CutPrefix(strings.ToLower(object), "the "); definite && grammar.IsContent(rest) || strings.EqualFold(verb, "submit") && slices.Contains(concepts, "form") {
+		return true
+	}
+	return !slices.ContainsFunc(concepts, func(word string) bool { return !objects[word] && !slices.Contains(topic, word) })
 }
 
 // answer finds the button of a dialog that means yes or no.
@@ -116,13 +130,22 @@ func (g *grounding) besideCancel() finding {
 	return g.rank(others, grammar.Target{})
 }
 
-// submitButton is the one button of a web page's one form.
+// submitButton is the one button of a web page's one form, or the one after a phone's fields that says it sends them.
 func (g *grounding) submitButton(otherwise finding) finding {
 	var buttons []candidate
 	for _, form := range g.all(grammar.Section) {
 		for i := range g.within(form) {
 			if n := &g.nodes[form.Index+i]; tag(form.Element) == "form" && n.Role == screen.RoleButton && n.available() && n.worded && !notBack[n.text] || n.text == "save" && n.Role == screen.RoleButton {
 				buttons = append(buttons, candidate{n, n, gradeSynonym, gradeSynonymPart, "the form's button"})
+			}
+		}
+	}
+	if fields := g.all(grammar.Field); len(buttons) == 0 && len(fields) > 0 {
+		for _, n := range g.all(grammar.Button) {
+			if texts := g.textsIn(n); len(texts) > 0 && n.Bounds.Top >= fields[len(fields)-1].Bounds.Bottom && !g.isTab(n) && n.Role != screen.RoleText {
+				if concepts := words.Concepts(texts[0].text); len(concepts) == 1 && submitters[concepts[0]] {
+					buttons = append(buttons, candidate{n, n, gradeSynonym, gradeSynonymPart, "the form's button"})
+				}
 			}
 		}
 	}

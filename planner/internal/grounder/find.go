@@ -19,6 +19,8 @@ const (
 	offKeyboard  = 20
 	// scoreNoun is the score of a target that is named by its kind alone.
 	scoreNoun = 88
+	// scoreItem is that of a row taken for "a song", which a row that says so outdoes.
+	scoreItem = 54
 )
 
 // purpose is what a target is wanted for.
@@ -146,10 +148,14 @@ func (f *finder) ofKind(t grammar.Target, w purpose) []candidate {
 	} else if noun == grammar.Row && t.Ordinal == 0 && t.Relation >= grammar.LeftOf && t.Relation <= grammar.RightOf {
 		noun = grammar.Element
 	}
+	score := scoreNoun
+	if noun == grammar.Item {
+		score = scoreItem
+	}
 	var all []candidate
 	for _, n := range f.all(noun) {
-		f.lift(hit{n, gradeExact, scoreNoun, "kind"}, w.kind(), func(control *node, _ int) {
-			all = append(all, candidate{control, n, gradeExact, scoreNoun, "its kind"})
+		f.lift(hit{n, gradeExact, score, "kind"}, w.kind(), func(control *node, _ int) {
+			all = append(all, candidate{control, n, gradeExact, score, "its kind"})
 		})
 	}
 	return all
@@ -182,7 +188,7 @@ func (f *finder) labelled(t grammar.Target, w purpose, l latitude) []candidate {
 	}
 	var all []candidate
 	for _, h := range hits {
-		if (t.Literal || f.literal) && h.grade < gradeSpelling {
+		if (t.Literal || f.literal) && h.grade < gradeSpelling || t.Ordinal != 0 && h.grade < gradeExact && !countable(h.node, label) {
 			continue
 		}
 		before := len(all)
@@ -204,6 +210,16 @@ func (f *finder) labelled(t grammar.Target, w purpose, l latitude) []candidate {
 		}
 	}
 	return slices.DeleteFunc(all, func(c candidate) bool { return c.score < leastScore })
+}
+
+// countable rules out what an ordinal cannot mean: "last week" is not This Week, and "the first song" is not Songs.
+func countable(n *node, label string) bool {
+	wanted := words.Normal(label)
+	first, _, _ := strings.Cut(n.text, " ")
+	if concepts := words.Concepts(first); len(concepts) == 1 && words.IsCommand(concepts[0]) && !slices.Contains(words.Concepts(wanted), concepts[0]) && grammar.IsContent(wanted) {
+		return false
+	}
+	return !placeWords[first] && !words.Has(n.text, wanted+"s")
 }
 
 // withID lists the elements with that id. Android apps built with React Native give theirs as the label.
@@ -271,9 +287,11 @@ func (f *finder) asNamed(h hit, t grammar.Target, w purpose) candidate {
 		c.score -= offTitle
 	case inert:
 		c.score -= offInert
-		f.captioned(n, isField, func(field *node, _ int) {
-			if field.Name == "" && field.Hint == "" {
-				c.node = field
+		// A touch on a caption does nothing, so it is meant for the control.
+		f.captioned(n, func(control *node) bool { return control.owner == control && control.available() }, func(control *node, off int) {
+			unnamed := control.Name == "" && control.Hint == "" && (isField(control) || isToggle(control) && len(f.textsIn(control)) == 0)
+			if off == offFirstLine && (unnamed || isChoice(control) || captionedKind(t.Noun) != nil && !isToggle(control) && c.node == n) {
+				c.node = control
 			}
 		})
 	case f.web() && isPlain(c.node):
@@ -297,11 +315,35 @@ func (f *finder) asNamed(h hit, t grammar.Target, w purpose) candidate {
 // mayTakeTouches judges an element that is not marked as a control. Many are one, but a word in a title or a sentence is not.
 func (f *finder) mayTakeTouches(h hit, t grammar.Target) bool {
 	n := h.node
-	if n.Bounds.Area() > f.Bounds.Area()/3 || len(f.textsIn(n)) > 4 {
+	if n.Bounds.Area() > f.Bounds.Area()/3 || len(f.textsIn(n)) > 4 || f.liesUnderControls(n) || h.grade < gradeExact && f.isTitle(n) {
 		return false
 	}
 	wanted, have := strings.Count(words.Normal(t.Label), " ")+1, strings.Count(n.text, " ")+1
 	return h.grade >= gradeSynonym || h.source == "id" && !n.worded || t.Ordinal != 0 || wanted > 1 && 2*wanted >= have || strings.Contains(n.Name, "\n") && wanted > 1
+}
+
+// liesUnderControls is true of one label for several controls, whose middle is none of them.
+func (p *page) liesUnderControls(n *node) bool {
+	over := 0
+	for i := n.last + 1; i < min(len(p.nodes), n.last+neighbourhood/4); i++ {
+		if c := &p.nodes[i]; c.Clickable && c.Bounds.Intersect(n.Bounds) == c.Bounds {
+			over++
+		}
+	}
+	return over > 1
+}
+
+// isTitle is true of a heading, and of the first plain text that a phone's screen or dialog shows.
+func (p *page) isTitle(n *node) bool {
+	if n.Role == screen.RoleHeading {
+		return true
+	}
+	if p.web() || !n.worded || n.owner != nil || n.Role == screen.RoleImage || n.textsBefore > neighbourhood {
+		return false
+	}
+	return !slices.ContainsFunc(p.texts[:n.textsBefore], func(t *node) bool {
+		return t.owner == nil && t.Reach == screen.Reachable && t.Role != screen.RoleImage && t.text != n.text && !t.holds(n) && t.Bounds.Area() < p.Bounds.Area()/3 && t.Bounds.Top < n.Bounds.Top
+	})
 }
 
 // secondary is what is taken off for a text that is not the first in its control.

@@ -55,7 +55,7 @@ func (p *page) is(n *node, noun grammar.Noun) bool {
 		return p.isTab(n)
 	case grammar.Option:
 		return n.Role == screen.RoleOption || n.Role == screen.RoleRadio || p.isRow(n)
-	case grammar.Row:
+	case grammar.Row, grammar.Item:
 		return p.isRow(n)
 	case grammar.Text:
 		return n.worded && !isField(n) && len(p.textsIn(n)) == 1
@@ -117,11 +117,7 @@ func (p *page) isRow(n *node) bool {
 			return false
 		}
 	}
-	siblings := n.parent.Children
-	at, _ := slices.BinarySearchFunc(siblings, n.Index, func(e *screen.Element, index int) int { return e.Index - index })
-	repeated := slices.ContainsFunc(siblings[max(0, at-1):min(len(siblings), at+2)], func(e *screen.Element) bool {
-		return e != n.Element && e.Role == n.Role && e.Class == n.Class && abs(e.Bounds.Width()-n.Bounds.Width()) <= 2 && len(p.textsIn(p.of(e))) > 0
-	})
+	repeated := p.hasLikeSibling(n)
 	wide := n.Bounds.Width() > p.Bounds.Width()*3/5
 	several := len(p.textsIn(n)) > 1 || strings.Contains(n.Name, "\n")
 	if n.owner == n {
@@ -163,6 +159,9 @@ func (p *page) isContainer(n *node, noun grammar.Noun) bool {
 
 // all lists the available elements that the noun fits.
 func (p *page) all(noun grammar.Noun) []*node {
+	if noun == grammar.Item {
+		return p.items()
+	}
 	var found []*node
 	for i := range p.nodes {
 		if n := &p.nodes[i]; n.available() && (!n.onKeyboard || noun == grammar.Key) && p.is(n, noun) {
@@ -181,6 +180,33 @@ func (p *page) all(noun grammar.Noun) []*node {
 		return nil
 	}
 	return found
+}
+
+// items are the rows of the screen's one list. With several lists, there is no telling which holds "the songs".
+func (p *page) items() []*node {
+	rows := p.all(grammar.Row)
+	siblings := map[*node]int{}
+	for _, row := range rows {
+		siblings[row.parent]++
+	}
+	if len(rows) > 1 {
+		rows = slices.DeleteFunc(rows, func(row *node) bool { return siblings[row.parent] < 2 || !p.hasLikeSibling(row) })
+	}
+	if slices.ContainsFunc(rows, func(row *node) bool {
+		return row.parent != rows[0].parent || slices.ContainsFunc(p.within(row), func(n node) bool { return n.Role == screen.RoleList })
+	}) {
+		return nil
+	}
+	return rows
+}
+
+// hasLikeSibling reports whether the element before or after n is of its kind and width, and has text too.
+func (p *page) hasLikeSibling(n *node) bool {
+	siblings := n.parent.Children
+	at, _ := slices.BinarySearchFunc(siblings, n.Index, func(e *screen.Element, index int) int { return e.Index - index })
+	return slices.ContainsFunc(siblings[max(0, at-1):min(len(siblings), at+2)], func(e *screen.Element) bool {
+		return e != n.Element && e.Role == n.Role && (e.Class == n.Class || n.Role == screen.RoleRow) && abs(e.Bounds.Width()-n.Bounds.Width()) <= 2 && len(p.textsIn(p.of(e))) > 0
+	})
 }
 
 // isNavigation is true of a web list item that is only a link in a menu, a pager or a line of filters.

@@ -141,6 +141,10 @@ func (p *page) spelled(n *node, q *query) hit {
 		return hit{n, gradeExact, gradeExact - offLabel, "hint"}
 	case len(n.ID) >= len(q.raw) && (n.ID == q.raw || words.IsIdentifier(q.raw) && strings.EqualFold(words.ShortID(n.ID), q.raw)) && !isWord(q.raw):
 		return hit{n, gradeExact, gradeExact - offFirstLine, "id"}
+	case len(n.text) <= longestName && words.Has(n.text, q.normal):
+		if at := slices.IndexFunc(lines(n.Name), same); at >= 0 {
+			return hit{n, gradeExact, gradeExact - min(offFirstLine*(at+1), offOtherLine), "text"}
+		}
 	}
 	return hit{}
 }
@@ -162,6 +166,9 @@ func (p *page) resembling(n *node, q *query) hit {
 				grade, off = g, other.off
 			}
 		}
+		if grade > 0 && name.unseen && p.saysOtherCommand(n, q) {
+			off += offOtherLine
+		}
 		if score := grade - off - name.off; grade > 0 && score > best.score && (!name.unseen || !p.contradicts(n, q)) {
 			best = hit{n, grade, score, name.source}
 		}
@@ -180,6 +187,16 @@ func (p *page) contradicts(n *node, q *query) bool {
 	return changes && slices.Contains(shown, word) && !isNumber(word) && !slices.ContainsFunc(q.others, func(o name) bool { return slices.Equal(o.concepts, shown) })
 }
 
+// saysOtherCommand is true of an "Add to cart" button whose id is all that makes it the cart.
+func (p *page) saysOtherCommand(n *node, q *query) bool {
+	texts := p.textsIn(n.thing())
+	if len(texts) == 0 {
+		return false
+	}
+	shown := words.Concepts(texts[0].text)
+	return len(shown) > 0 && words.IsCommand(shown[0]) && !harmlessCommands[shown[0]] && !slices.Contains(q.concepts, shown[0])
+}
+
 func isNumber(word string) bool { return word != "" && '0' <= word[0] && word[0] <= '9' }
 
 func (p *page) grade(n *node, q *phrase, name *name, l latitude) int {
@@ -190,6 +207,8 @@ func (p *page) grade(n *node, q *phrase, name *name, l latitude) int {
 	switch {
 	case words.Same(q.normal, name.normal):
 		return gradeExact
+	case len(q.stems) > 1 && words.Reversed(q.normal, name.normal), len(q.stems) == 1 && !name.unseen && words.Derived(name.normal, q.normal):
+		return 0
 	case sameRun(q.stems, name.stems):
 		grade = gradeSpelling
 	case len(q.stems) == len(name.stems) && spaced(q.normal) && subset(q.stems, name.stems) && !slices.ContainsFunc(q.stems, isNumber):

@@ -2,6 +2,7 @@ package grounder
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"tapfarm/planner/internal/words"
@@ -34,6 +35,9 @@ func (p *page) namesOf(n *node) []name {
 		if n.Role == screen.RoleField {
 			add(withoutInvitation(normal), own.off+offFirstLine, own.source, false)
 		}
+		if first, rest, _ := strings.Cut(normal, " "); harmlessCommands[first] && n.owner != nil && rest != "all" && rest != "more" {
+			add(strings.TrimPrefix(rest, "to "), own.off+offID, own.source, false)
+		}
 		if words.IsIdentifier(own.text) && own.source != "value" {
 			add(words.WithoutWidgets(words.Split(own.text)), own.off+offOtherLine, own.source, false)
 		}
@@ -46,6 +50,9 @@ func (p *page) namesOf(n *node) []name {
 		if add(bare, offID, "id", true); whole != bare && !strings.Contains(words.ShortID(n.ID), ".") {
 			add(whole, offID, "id", true)
 		}
+	}
+	if p.isStepperCount(n) {
+		add("quantity", offLabel, "place", true)
 	}
 	if n.Secure {
 		add("password", offClass, "kind", true)
@@ -62,6 +69,18 @@ func (p *page) namesOf(n *node) []name {
 	}
 	p.names[n] = all
 	return all
+}
+
+// isStepperCount is true of a bare number between a minus and a plus.
+func (p *page) isStepperCount(n *node) bool {
+	if !isNumber(n.text) || strings.Contains(n.text, " ") || n.owner == n || len(n.Children) > 0 {
+		return false
+	}
+	steps := func(at int) bool {
+		return at > 0 && at < len(p.nodes) && p.nodes[at].owner != nil && sameLine(p.nodes[at].Bounds, n.Bounds) &&
+			slices.ContainsFunc(words.Concepts(words.Normal(p.nodes[at].Name+" "+p.nodes[at].Label)), func(c string) bool { return stepSigns[c] })
+	}
+	return (steps(n.Index-1) || steps(n.Index-2)) && (steps(n.Index+1) || steps(n.Index+2))
 }
 
 // valueOff is what naming a control by its value costs, or -1. Older dumps give a placeholder as the value.
@@ -125,6 +144,9 @@ func (p *page) pooled(label string) []hit {
 		for j := range p.within(n) {
 			if inner := &p.nodes[n.Index+j]; inner.owner == n {
 				for _, name := range p.namesOf(inner) {
+					if words.Reversed(q.normal, name.normal) {
+						continue
+					}
 					pool = append(pool, name.concepts...)
 					named = named || subset(name.concepts, q.concepts) && !name.unseen
 				}

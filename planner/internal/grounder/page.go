@@ -56,6 +56,8 @@ func newPage(s *screen.Screen) *page {
 	for i := range p.nodes {
 		n := &p.nodes[i]
 		switch {
+		case p.wrapsControl(n):
+			n.owner = &p.nodes[i+1]
 		case p.isControl(n):
 			n.owner = n
 		case n.parent != nil && n.Role != screen.RoleDialog:
@@ -67,6 +69,12 @@ func newPage(s *screen.Screen) *page {
 
 // mostTextsInControl tells a card from a panel that is clickable only to swallow touches.
 const mostTextsInControl = 12
+
+// wrapsControl is true of a label that Flutter and React Native put around the view that takes the touch.
+func (p *page) wrapsControl(n *node) bool {
+	return !n.Clickable && !n.Checkable && n.Name != "" && (n.Role == screen.RoleButton || n.Role == screen.RoleGroup) && len(n.Children) == 1 &&
+		n.Children[0].Clickable && n.Children[0].Bounds == n.Bounds && p.isControl(&p.nodes[n.Index+1])
+}
 
 func (p *page) isControl(n *node) bool {
 	switch n.Role {
@@ -86,7 +94,7 @@ func (p *page) isControl(n *node) bool {
 	// React Native and Flutter often leave "clickable" off, and say what a thing is only in its id or label.
 	return n.Role != screen.RoleText && p.Platform != screen.Web && len(p.textsIn(n)) <= 2 && n.Bounds.Area() < p.Bounds.Area()/10 &&
 		(n.parent == nil || n.parent.owner == nil || !n.parent.owner.Clickable) &&
-		(saysButton(n.ID) || saysButton(n.Name) && words.IsIdentifier(n.Name) || isFlutterTab(n) || p.Platform == screen.IOS && n.Role != screen.RoleHeading && strings.Contains(n.Name, "\n"))
+		(saysButton(n.ID) || saysButton(n.Name) && words.IsIdentifier(n.Name) || isFlutterTab(n) || p.Platform == screen.IOS && n.Role != screen.RoleHeading && strings.Contains(n.Name, "\n") && !p.liesUnderControls(n))
 }
 
 func saysButton(id string) bool {

@@ -28,9 +28,15 @@ func (f *finder) related(heads []candidate, t grammar.Target) []candidate {
 			a = anchor.node // "the Email field" is the field and not its caption
 		}
 		var found []candidate
-		if t.Relation == grammar.Beside || t.Relation == grammar.Within {
+		switch t.Relation {
+		case grammar.Beside, grammar.Within:
 			found = f.belonging(heads, a, t)
-		} else {
+			if len(found) == 0 && a.owner == nil {
+				f.captioned(a, isField, func(field *node, _ int) { found = f.belonging(heads, field, t) })
+			}
+		case grammar.Between:
+			found = f.between(heads, a, t)
+		default:
 			found = f.toward(heads, a, t)
 		}
 		for _, c := range found {
@@ -46,6 +52,21 @@ func (f *finder) related(heads []candidate, t grammar.Target) []candidate {
 	return kept
 }
 
+// between finds the candidates that come after one anchor and before the other.
+func (f *finder) between(heads []candidate, a *node, t grammar.Target) []candidate {
+	second, ok := f.find(t.Second, locating).single()
+	if !ok {
+		return nil
+	}
+	from, to := a.thing().Bounds, second.node.Bounds
+	if along(grammar.After, from, to) < 0 {
+		from, to = to, from
+	}
+	return slices.DeleteFunc(slices.Clone(heads), func(c candidate) bool {
+		return c.node.holds(a) || c.node.holds(second.node) || along(grammar.After, from, c.node.Bounds) < 0 || along(grammar.Before, to, c.node.Bounds) < 0
+	})
+}
+
 // inPlace handles an anchor that is a part of the screen: "in the dialog", "on the Profile page".
 func (f *finder) inPlace(heads []candidate, t grammar.Target, anchors finding) (kept []candidate, isPlace bool) {
 	if anchors.target.Label != "" && anchors.tied > 0 && anchors.candidates[0].grade == gradeExact && anchors.candidates[0].why == "text" && anchors.candidates[0].node.owner == nil && !anchors.target.Noun.Holds() {
@@ -54,10 +75,17 @@ func (f *finder) inPlace(heads []candidate, t grammar.Target, anchors finding) (
 	at := slices.IndexFunc(t.Anchor, func(a grammar.Target) bool {
 		return a.Noun.Holds() && !a.Positional() && (a.Label == "" || a.Noun == grammar.Screen || a.Noun == grammar.Dialog)
 	})
-	if at < 0 || t.Relation == grammar.Under {
+	// "On the post" narrows nothing, and other posts will make for a tie.
+	content := at < 0 && anchors.grade() < gradeSynonym && slices.ContainsFunc(t.Anchor, func(a grammar.Target) bool {
+		return !a.Quoted && !a.Positional() && a.Noun == grammar.Anything && grammar.IsContent(strings.ToLower(a.Label)) && len(t.Anchor) > 1 && t.Label != ""
+	})
+	if at < 0 && !content || t.Relation == grammar.Under {
 		return nil, false
 	}
-	noun := t.Anchor[at].Noun
+	noun := grammar.Screen
+	if !content {
+		noun = t.Anchor[at].Noun
+	}
 	places := f.all(noun)
 	inside := func(c candidate) bool {
 		return slices.ContainsFunc(places, func(place *node) bool { return place.holds(c.node) })
@@ -127,6 +155,12 @@ func (f *finder) ofItem(inside []candidate, a, scope *node, t grammar.Target) []
 			return line
 		}
 	}
+	// One of a line of chips or tiles heads nothing outside that line, though a tab heads its panel.
+	if item := a.owner; item != nil && item.parent != nil && scope.holds(item.parent) && scope != item.parent && f.hasLikeSibling(item) && !isField(item) && !isToggle(item) &&
+		!slices.ContainsFunc(t.Anchor, func(a grammar.Target) bool { return a.Noun == grammar.Tab }) {
+		return nil
+	}
+	a = f.titleOf(a)
 	top, bottom := f.section(a, scope)
 	small := scope.Bounds.Height() < f.Bounds.Height()/2 || scope.Role == screen.RoleDialog || scope.Role == screen.RoleRow
 	return slices.DeleteFunc(inside, func(c candidate) bool {
@@ -134,6 +168,24 @@ func (f *finder) ofItem(inside []candidate, a, scope *node, t grammar.Target) []
 		far := t.Relation == grammar.Beside && !small && gap(b, a.Bounds) > 2*max(b.Height(), a.Bounds.Height())
 		return far || b.Center().Y < top || b.Center().Y >= bottom || !small && b.Bottom <= a.Bounds.Top && gap(b, a.Bounds) > a.Bounds.Height() || f.inTwinItem(c.node, a, scope)
 	})
+}
+
+// titleOf is the text that a subtitle stands close under, or else the text itself.
+func (p *page) titleOf(t *node) *node {
+	if !t.worded || t.textsBefore == 0 {
+		return t
+	}
+	above := p.texts[t.textsBefore-1]
+	for _, other := range p.texts[t.textsBefore-1 : min(len(p.texts), t.textsBefore+2)] {
+		if other.Bounds.Bottom <= t.Bounds.Top && (above.Bounds.Bottom > t.Bounds.Top || other.Bounds.Top > above.Bounds.Top) {
+			above = other
+		}
+	}
+	if above.parent == t.parent && above.owner == t.owner && abs(above.Bounds.Left-t.Bounds.Left) <= 2 && above.Bounds.Bottom <= t.Bounds.Top &&
+		t.Bounds.Top-above.Bounds.Bottom < t.Bounds.Height()/4 && above.Bounds.Height() > t.Bounds.Height() {
+		return above
+	}
+	return t
 }
 
 // inTwinItem reports whether n is in another item of the list that the anchor's item is in.

@@ -44,6 +44,8 @@ type Result struct {
 	Match   Match
 	// Check marks an assertion, and Negative one that something is not so.
 	Check, Negative bool
+	// Final marks a Mismatch that no later screen can change.
+	Final bool
 	// Opening marks an action after which the clause goes on, such as the tap that opens a list.
 	Opening bool
 	// Variable and Value are what a Pass captures.

@@ -31,7 +31,7 @@ func (g *grounding) subject(readings []grammar.Target) finding {
 	named := g.find(readings, locating)
 	w := toggling
 	switch g.State {
-	case grammar.Empty, grammar.Focused:
+	case grammar.Empty, grammar.Focused, grammar.Masked:
 		w = typing
 	case grammar.Enabled, grammar.Disabled:
 		if named.tied > 0 && (named.target.Noun == grammar.Button || named.candidates[0].node.Role == screen.RoleButton) {
@@ -90,7 +90,9 @@ func (g *grounding) stateOf(c candidate, noun grammar.Noun) (holds, known bool) 
 		// People call a switch enabled when it is on.
 		return !disabled && (!n.Checkable || n.Checked || noun == grammar.Checkbox || noun == grammar.Radio || g.Value != "enabled"), n.owner != nil || disabled
 	case grammar.Disabled:
-		return disabled || n.Checkable && !n.Checked && noun == grammar.Anything, n.owner != nil || disabled
+		return disabled || n.Checkable && !n.Checked && noun != grammar.Checkbox && noun != grammar.Radio && noun != grammar.Button, n.owner != nil || disabled
+	case grammar.Masked:
+		return n.Secure, isField(n)
 	case grammar.Focused:
 		return n.Focused, g.Platform != screen.IOS || n.Focused
 	case grammar.Empty:

@@ -20,7 +20,7 @@ func (g *grounding) hasValue() Result {
 		found = list
 	}
 	r := g.valueIn(found)
-	if r.Outcome == Pass || found.tied > 0 && (found.grade() >= gradeSpelling && found.candidates[0].why == "text" || isField(found.candidates[0].node)) {
+	if r.Outcome == Pass || found.tied > 0 && (found.grade() >= gradeSpelling && (found.candidates[0].why == "text" || found.tied == 1 && found.candidates[0].text.worded && found.target.Noun == grammar.Anything) || isField(found.candidates[0].node)) {
 		return r
 	}
 	if texts, ok := g.described(); ok && (!g.Negated || found.tied == 0) {
@@ -58,7 +58,7 @@ func (g *grounding) valueIn(found finding) Result {
 func (g *grounding) described() ([]string, bool) {
 	at := slices.IndexFunc(g.Target, func(t grammar.Target) bool {
 		generic := !slices.ContainsFunc(words.Stems(words.Normal(t.Label)), func(w string) bool { return !describers[w] })
-		return generic && !t.Quoted && !t.Positional() && (t.Label != "" && t.Noun == grammar.Anything || t.Noun == grammar.Text || t.Noun == grammar.Heading ||
+		return generic && !t.Quoted && (!t.Literal || t.Label == "") && !t.Positional() && (t.Label != "" && t.Noun == grammar.Anything || t.Noun == grammar.Text || t.Noun == grammar.Heading ||
 			t.Noun == grammar.Toast || t.Noun == grammar.Screen || t.Noun == grammar.Dialog && !g.web() || t.Noun == grammar.List && t.Label == "" && len(g.all(grammar.List)) == 0)
 	})
 	if at < 0 {
@@ -125,6 +125,10 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 	}
 	add(n.Value)
 	byName := strings.HasPrefix(c.why, "text")
+	if stacked := stackedValues(t.Name, label, op); byName && stacked != nil {
+		add(stacked...)
+		return values
+	}
 	if before, after, found := words.Around(t.text, words.Normal(label)); !byName || op == grammar.Contains && t.text != words.Normal(label) || n.Role == screen.RoleButton {
 		add(t.Name)
 	} else if found {
@@ -143,12 +147,37 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 		}
 	}
 	if byName && len(values) == 0 {
+		if isChoice(n) {
+			t = n
+		}
 		for _, near := range g.neighbours(t, op) {
 			add(cmp.Or(near.Value, near.Name))
 		}
 	}
 	return values
 }
+
+// stackedValues picks a label's value from a text that joins several lines, as Flutter makes of a whole card.
+func stackedValues(text, label string, op grammar.Op) []string {
+	all := strings.Split(text, "\n")
+	at := slices.IndexFunc(all, func(line string) bool { return words.Same(words.Normal(line), words.Normal(label)) })
+	switch last := len(all) - 1; {
+	case at < 0 || last == 0:
+		return nil
+	case op == grammar.Contains && (at == 0 || last < mostLinesInRow):
+		return append(slices.Delete(all, at, at+1), text)
+	case at == last, at > 0 && hasDigit(all[0]) && hasDigit(all[at-1]) && at%2 == 1:
+		return all[at-1 : at]
+	case at == 0 && last < mostLinesInRow:
+		return all[1:]
+	}
+	return all[at+1 : at+2]
+}
+
+// mostLinesInRow tells a row, whose lines are all about one thing, from a card of several.
+const mostLinesInRow = 5
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
 // neighbours are the texts that a label stands for: the rest of its table row, the next on its line, the one below it, or its section.
 func (g *grounding) neighbours(label *node, op grammar.Op) []*node {
@@ -171,22 +200,55 @@ func (g *grounding) neighbours(label *node, op grammar.Op) []*node {
 	if len(others) == 1 && !twins(label, others[0]) {
 		return others
 	}
-	others = slices.DeleteFunc(others, func(t *node) bool { return t.owner != nil && !t.owner.Selected && !t.owner.Checked && len(others) > 2 })
-	for _, side := range [...]grammar.Relation{grammar.RightOf, grammar.Under} {
-		var nearest *node
-		for _, t := range others {
-			distance := along(side, label.Bounds, t.Bounds)
-			inLine := side == grammar.RightOf && sameLine(t.Bounds, label.Bounds) ||
-				side == grammar.Under && sameColumn(t.Bounds, label.Bounds) && distance <= label.Bounds.Height()
-			if inLine && distance >= 0 && (nearest == nil || distance < along(side, label.Bounds, nearest.Bounds)) {
-				nearest = t
-			}
-		}
-		if nearest != nil {
-			return []*node{nearest}
-		}
+	// Of a line of choices, the value is the chosen one.
+	others = slices.DeleteFunc(others, func(t *node) bool {
+		return t.owner != nil && t.owner != label.owner && !t.owner.Selected && !t.owner.Checked && len(others) > 2 && (g.isOneOfSeveral(t.owner) || t.owner.Checkable || t.owner.Role == screen.RoleButton)
+	})
+	right, stacked := nextTo(label, grammar.RightOf, others), figureOf(label, others)
+	switch {
+	case stacked != nil && (right == nil || !hasDigit(right.text) && figureOf(right, others) != nil):
+		return []*node{stacked} // a line of tiles, each with its figure
+	case right != nil:
+		return []*node{right}
+	}
+	if under := nextTo(label, grammar.Under, others); under != nil {
+		return []*node{under}
 	}
 	return nil
+}
+
+// isOneOfSeveral is true of a control with another beside it on its line.
+func (p *page) isOneOfSeveral(control *node) bool {
+	near := p.texts[max(0, control.textsBefore-2):min(len(p.texts), control.textsBefore+len(p.textsIn(control))+2)]
+	return slices.ContainsFunc(near, func(t *node) bool { return t.owner != nil && t.owner != control && sameLine(t.Bounds, control.Bounds) })
+}
+
+// figureOf is the number that stands just over or under a label.
+func figureOf(label *node, texts []*node) *node {
+	over, under := nextTo(label, grammar.Over, texts), nextTo(label, grammar.Under, texts)
+	if over != nil && (under == nil || gap(over.Bounds, label.Bounds) < gap(under.Bounds, label.Bounds)) {
+		under = over
+	}
+	if under == nil || !hasDigit(under.text) || strings.Count(under.text, " ") > 2 {
+		return nil
+	}
+	return under
+}
+
+// nextTo is the nearest text on the label's line, or close by in its column.
+func nextTo(label *node, side grammar.Relation, texts []*node) *node {
+	var nearest *node
+	for _, t := range texts {
+		distance := along(side, label.Bounds, t.Bounds)
+		inLine := sameColumn(t.Bounds, label.Bounds) && distance <= label.Bounds.Height()
+		if side == grammar.RightOf {
+			inLine = sameLine(t.Bounds, label.Bounds)
+		}
+		if inLine && distance >= 0 && (nearest == nil || distance < along(side, label.Bounds, nearest.Bounds)) {
+			nearest = t
+		}
+	}
+	return nearest
 }
 
 // contentOf is the one text that an element holds.

@@ -12,21 +12,27 @@ var joiners = strings.NewReplacer(", ", "\n", ": ", "\n", " • ", "\n", " · ",
 
 var (
 	invitations      = words.Set("enter type input please your a an the write insert")
-	harmlessCommands = words.Set("show open view select")
+	harmlessCommands = words.Set("show open view select go")
 	onOrOff          = words.Set("on off")
 	tabWords         = words.Set("tab tabs nav navigation")
 	rowWords         = words.Set("card item row tile product result entry")
 	navigationWords  = words.Set("nav navbar menu pagination breadcrumb filters tabs sidebar")
 	// notBack are the concepts on a navigation bar's first button when it does not lead back.
 	notBack = words.Set("cancel close edit done menu hamburger add settings search save profile account skip")
+	// submitters are the concepts by which a button says that it sends a form.
+	submitters = words.Set("submit login signup save next send done add confirm apply search update ok")
+	// placeWords in a label make "first" or "last" part of another label, and no count.
+	placeWords = words.Set("this next previous last first current")
+	stepSigns  = words.Set("+ - increase decrease add")
 	// doneWords are the classes that mark an item as completed.
 	doneWords = words.Set("completed complete done finished checked")
 	// describers are words by which a step says what sort of text it means, without naming where it is.
-	describers = words.Set("greeting welcome message error success confirmation warning validation notice notification banner toast text label title heading " +
-		"headline header subtitle body content description price result summary footer counter main first")
+	describers = words.StemSet("greeting welcome message error success confirmation warning validation notice notification banner toast text label title heading " +
+		"headline header subtitle body content description price result summary footer counter main product name hint")
 	// objects are what a command may be said to apply to without naming anything.
-	objects = words.Set("dialog alert prompt popup pop up modal sheet banner message notification permission request form change edit item entry it this them one " +
-		"selection action operation choice settings screen page app access cookie consent onboarding tutorial intro step deletion removal warning error")
+	objects = words.StemSet("dialog alert prompt popup pop up modal sheet banner message notification permission request form change edit item entry it this them one " +
+		"selection action operation choice settings screen page app access cookie consent onboarding tutorial intro step deletion removal warning error " +
+		"submission product result task current selected")
 )
 
 var inputNames = map[string]string{"email": "email", "tel": "phone", "search": "search", "url": "url", "date": "date"}

@@ -132,9 +132,7 @@ func (w *Walk) ground(ctx context.Context, p *page, extras Extras) Result {
 	results := make([]Result, len(clauses))
 	var readings []Reading
 	for i, c := range clauses {
-		g := &grounding{finder: finder{page: p, it: w.it, strict: c.Verb.Checks() && c.Verb != grammar.ScrollTo, literal: c.Literal}, Clause: c, walk: w, extras: extras}
-		g.fill = g.shown
-		if results[i] = g.resolve(ctx); c.Verb.Touches() && !w.opened && c.Ahead == nil && c.Target != nil {
+		if results[i] = w.grounding(p, c, extras).resolve(ctx); c.Verb.Touches() && !w.opened && c.Ahead == nil && c.Target != nil {
 			readings = append(readings, results[i].Reading)
 		}
 	}
@@ -173,6 +171,12 @@ type grounding struct {
 	walk   *Walk
 	extras Extras
 	unset  string
+}
+
+func (w *Walk) grounding(p *page, c *grammar.Clause, extras Extras) *grounding {
+	g := &grounding{finder: finder{page: p, it: w.it, strict: c.Verb.Checks() && c.Verb != grammar.ScrollTo, literal: c.Literal}, Clause: c, walk: w, extras: extras}
+	g.fill = g.shown
+	return g
 }
 
 func (g *grounding) resolve(ctx context.Context) Result {

@@ -30,8 +30,45 @@ func Stem(word string) string {
 		if n > 9 && strings.HasSuffix(word, "ction") {
 			return word[:n-3]
 		}
+		if stem, ok := strings.CutSuffix(word, "isation"); ok {
+			return stem + "ization"
+		}
 	}
 	return word
+}
+
+// Derived reports whether a text has the word only in a longer form with another meaning, as "following" is of "follow".
+func Derived(text, word string) bool {
+	derived := false
+	for other := range strings.SplitSeq(text, " ") {
+		switch ending, ok := strings.CutPrefix(other, word); {
+		case !ok:
+		case ending == "" || ending == "s":
+			return false
+		case strings.HasPrefix(ending, "ing") || strings.HasPrefix(ending, "ion"):
+			derived = true
+		}
+	}
+	return derived
+}
+
+// Reversed reports whether two normal texts have the same word on opposite sides of a "to" or "from".
+func Reversed(a, b string) bool {
+	for _, pivot := range pivots {
+		beforeA, afterA, inA := Around(a, pivot)
+		if !inA {
+			continue
+		}
+		beforeB, afterB, inB := Around(b, pivot)
+		if inB && crosses(beforeA, beforeB, afterB) && crosses(afterA, afterB, beforeB) {
+			return true
+		}
+	}
+	return false
+}
+
+func crosses(side, same, other string) bool {
+	return slices.ContainsFunc(strings.Fields(side), func(word string) bool { return !stopWords[word] && Has(other, word) && !Has(same, word) })
 }
 
 // Stems is a normal text's words without accents, endings, articles and the like.
@@ -113,8 +150,19 @@ func IsCommand(concept string) bool { return commands[concept] }
 // IsFiller reports whether a step may add the word to a label without naming another thing.
 func IsFiller(concept string) bool { return fillers[concept] }
 
+// IsStock reports whether a normal text is one of the stock labels of user interfaces, such as "history".
+func IsStock(text string) bool {
+	concepts := Concepts(text)
+	return len(concepts) == 1 && (fillers[concepts[0]] || commands[concepts[0]] || slices.ContainsFunc(phrases[concepts[0]], func(p phrase) bool { return len(p.stems) == 1 }))
+}
+
 // IsErrorWord reports whether a word names a message that something went wrong.
 func IsErrorWord(word string) bool { return errorWords[Stem(word)] }
+
+// StemSet is Set, for looking up stems.
+func StemSet(list string) map[string]bool {
+	return Set(strings.Join(allStems(list), " "))
+}
 
 // Set makes a set of space-separated words.
 func Set(list string) map[string]bool {

@@ -11,6 +11,9 @@ var unstemmed = Set("news settings does this plus status alias canvas series len
 var negations = Set("no not dont doesnt didnt cant cannot wont isnt arent never without non " +
 	"nicht kein keine nie nao não sin sem pas nunca không khong не нет 不 未 非 勿 无")
 
+// pivots make the order of the words around them matter.
+var pivots = []string{"to", "from", "into", "over", "before", "after"}
+
 var negatingPrefixes = []string{"un", "dis", "de", "in", "non", "im"}
 
 // drastic concepts change what a control does, whatever stands beside them.
@@ -23,7 +26,7 @@ var opposites = []string{
 	"start, stop, pause", "play, pause, stop", "add, delete, edit, view", "increase, decrease", "next, previous", "back, forward", "next, back",
 	"login, logout, sign up", "allow, deny", "accept, deny", "ok, cancel", "save, cancel, delete, load", "confirm, cancel", "submit, cancel",
 	"undo, redo", "import, export", "upload, download", "send, receive", "buy, sell", "deposit, withdraw", "credit, debit", "push, pull",
-	"expand, collapse", "more, less", "min, max", "first, last, middle", "first name, last name, middle name, username", "new, old, current",
+	"expand, collapse", "more, less", "min, max", "first, last, middle", "last, next, previous, current", "first name, last name, middle name, username", "new, old, current",
 	"top, bottom", "light, dark", "public, private", "online, offline", "ascending, descending", "high, medium, low", "large, medium, small",
 	"before, after", "from, to", "start, end", "join, leave", "copy, cut, paste", "front, rear", "male, female", "am, pm", "always, once, never",
 	"daily, weekly, monthly, yearly", "day, week, month, year", "today, tomorrow, yesterday", "billing, shipping", "now, later", "input, output",
@@ -35,8 +38,8 @@ var commands = Set("add delete edit save cancel close search share copy clear re
 	"import export upload download refresh select manage filter sort print create confirm update install help about learn resend")
 
 // fillers may be added to a label in a step: "the Bluetooth settings".
-var fillers = Set("settings page screen section option item entry app application feature function mode panel view area " +
-	"now again action control menu form information detail tool preference picker selection")
+var fillers = StemSet("settings setting page screen section option item entry app application feature function mode panel view area " +
+	"now again action control menu form information detail tool preference picker selection list tab text configuration")
 
 var errorWords = Set("error warning invalid danger failure validation")
 
