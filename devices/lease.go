@@ -61,7 +61,7 @@ func (m *Manager) lock(ctx context.Context, device Device) (*Lease, error) {
 		return nil, err
 	}
 	entry := m.entry(device)
-	unlock, err := entry.Lock(ctx)
+	unlock, err := entry.LockOrClaim(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", device.ID, err)
 	}
@@ -127,6 +127,10 @@ func (m *Manager) AcquireAny(ctx context.Context, selector Selector) (lease *Lea
 	})
 	return lease, err
 }
+
+// Offer tells other processes that the device is leased only to keep it warm. The holder must
+// Release it soon after claimed reports true, or else withdraw the offer, which fails once it is claimed.
+func (l *Lease) Offer() (claimed, withdraw func() bool) { return l.entry.Offer() }
 
 // Release undoes what was changed on the device and lets others have it, even if ctx
 // has ended. What a lost device cannot undo now is undone by its next lease.

@@ -26,12 +26,16 @@ type Options struct {
 	Devices devices.Options
 	// IdleLease is how long an unused phone stays leased and warm. Zero is a minute.
 	IdleLease time.Duration
+	// OneProject says that all runs have the same secrets, so that each may Attend to progress and Appium's log.
+	OneProject bool
 }
 
 // Fleet is safe for concurrent use. The caller must Close it.
 type Fleet struct {
 	Devices *devices.Manager
 	options Options
+	// progress and log are nil unless the fleet serves one project.
+	progress, log *relay
 
 	mu      sync.Mutex
 	pools   map[string]*phone.Pool // by Appium URL
@@ -45,10 +49,15 @@ type Fleet struct {
 // New starts nothing yet.
 func New(options Options) *Fleet {
 	options.Progress = cmp.Or(options.Progress, io.Discard)
+	var progress, log *relay
+	if options.OneProject {
+		progress, log = &relay{otherwise: options.Progress}, &relay{otherwise: cmp.Or(options.Log, io.Discard)}
+		options.Progress, options.Log = progress, log
+	}
 	options.Devices.Progress = cmp.Or(options.Devices.Progress, options.Progress)
 	options.IdleLease = cmp.Or(options.IdleLease, time.Minute)
 	return &Fleet{
-		Devices: devices.NewManager(options.Devices), options: options,
+		Devices: devices.NewManager(options.Devices), options: options, progress: progress, log: log,
 		pools: map[string]*phone.Pool{}, idle: map[string]*Seat{}, browsers: map[string]*web.Browser{},
 	}
 }

@@ -21,7 +21,9 @@ type Seat struct {
 	fleet   *Fleet
 	lease   *devices.Lease
 	session *phone.Session
-	expiry  *time.Timer
+	// resumed is closed when an idle seat leaves the list, and withdraw ends its offer to other processes.
+	resumed  chan struct{}
+	withdraw func() bool
 }
 
 // Launch is what to open on a seat. Only the half for the seat's platform is read.
@@ -39,7 +41,7 @@ func (f *Fleet) Take(ctx context.Context, place Place) (*Seat, error) {
 		return seat, nil
 	}
 	if warm := f.claim(place.Device.ID, nil); warm != nil {
-		if warm.AppiumURL == place.AppiumURL {
+		if warm.withdraw() && warm.AppiumURL == place.AppiumURL {
 			return warm, nil
 		}
 		warm.Abandon(ctx)
@@ -60,7 +62,7 @@ func (f *Fleet) claim(id string, only *Seat) *Seat {
 		return nil
 	}
 	delete(f.idle, id)
-	seat.expiry.Stop()
+	close(seat.resumed)
 	return seat
 }
 
@@ -86,7 +88,7 @@ func (s *Seat) Open(ctx context.Context, launch Launch) (screen.Driver, error) {
 	return s.session.Start(ctx, launch.App)
 }
 
-// Leave hands the seat back. A phone with a session stays leased and warm for a while, for the next Take.
+// Leave hands the seat back. A phone with a session stays leased and warm for the next Take, unless another process asks for it.
 func (s *Seat) Leave(ctx context.Context) {
 	if s.lease == nil || s.session == nil {
 		s.Abandon(ctx)
@@ -94,12 +96,24 @@ func (s *Seat) Leave(ctx context.Context) {
 	}
 	s.fleet.mu.Lock()
 	defer s.fleet.mu.Unlock()
-	s.fleet.idle[s.Device.ID] = s
-	s.expiry = time.AfterFunc(s.fleet.options.IdleLease, func() {
-		if s.fleet.claim(s.Device.ID, s) != nil {
-			s.Abandon(ctx)
+	claimed, withdraw := s.lease.Offer()
+	s.fleet.idle[s.Device.ID], s.resumed, s.withdraw = s, make(chan struct{}), withdraw
+	go s.rest(ctx, s.resumed, claimed)
+}
+
+// rest gives an idle phone up when its time has passed, or when another process wants it.
+func (s *Seat) rest(ctx context.Context, resumed <-chan struct{}, claimed func() bool) {
+	const look = 200 * time.Millisecond
+	for expiry := time.Now().Add(s.fleet.options.IdleLease); time.Now().Before(expiry) && !claimed(); {
+		select {
+		case <-resumed:
+			return
+		case <-time.After(min(look, time.Until(expiry))):
 		}
-	})
+	}
+	if s.fleet.claim(s.Device.ID, s) != nil {
+		s.Abandon(ctx)
+	}
 }
 
 // Abandon ends the seat's session and lease at once, even if ctx has ended.

@@ -121,11 +121,15 @@ func (r *Run) Execute(ctx context.Context) (*result.Run, error) {
 }
 
 func (r *Run) ensureFleet() (closeFleet func(context.Context) error) {
-	if r.Fleet != nil {
-		return func(context.Context) error { return nil }
-	}
 	file := r.history.Log(r.record.ID, "appium.log")
 	log := r.kept.Writer(file)
+	if r.Fleet != nil {
+		leave := r.Fleet.Attend(r.progress(), log)
+		return func(context.Context) error {
+			leave()
+			return errors.Join(log.Close(), file.Close())
+		}
+	}
 	r.Fleet = fleet.New(fleet.Options{Progress: r.progress(), Log: log})
 	return func(ctx context.Context) error { return errors.Join(r.Fleet.Close(ctx), log.Close(), file.Close()) }
 }
