@@ -16,6 +16,8 @@ func addCommands(root *cobra.Command) {
 		results = "Review results"
 		setup   = "Devices and setup"
 		farm    = "Farm"
+
+		assistants = "Assistants"
 	)
 	add(tests, initCommand())
 	add(tests, runCommand())
@@ -31,7 +33,12 @@ func addCommands(root *cobra.Command) {
 	add(results, memoryCommand())
 	add(results, entitiesCommand())
 	add(results, cacheCommand())
+	add(tests, chatCommand())
+	add(results, askCommand())
+	add(assistants, mcpCommand())
+	add(assistants, fnCommand())
 	add(setup, devicesCommand())
+	add(setup, daemonCommand())
 	add(setup, doctorCommand())
 	add(setup, installMobileDriversCommand())
 	add(setup, installBrowsersCommand())

@@ -35,6 +35,11 @@ func execute(ctx context.Context, args []string) int {
 	root.PersistentFlags().String("config", "", "config `file` (default: tapfarm.config.yaml, here or above)")
 	addCommands(root)
 	root.SetArgs(args)
+	if host := hostIn(ctx); host != nil {
+		root.SetIn(host.streams.In)
+		root.SetOut(host.streams.Out)
+		root.SetErr(host.streams.Err)
+	}
 
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {

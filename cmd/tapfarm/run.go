@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,7 @@ type runFlags struct {
 	output               runOutput
 	screenshotMode, farm string
 	dryRun, list, watch  bool
+	cold                 bool
 }
 
 func runCommand() *cobra.Command {
@@ -32,6 +34,12 @@ func runCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if explores(cmd) {
 				return goal.insteadOfTests(cmd, &f, paths)
+			}
+			if !f.cold && !f.watch && f.farm == "" {
+				if taken, err := delegate(cmd, false); taken {
+					_, f.output.shown = errors.AsType[exitCode](err)
+					return f.output.refused(cmd, err)
+				}
 			}
 			return f.output.refused(cmd, f.run(cmd, paths))
 		},
@@ -56,6 +64,7 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&r.Record, "record", false, "record a video of each test")
 	flags.StringVar(&f.farm, "farm", "", "run on the farm at this `URL`, with the token in TAPFARM_TOKEN")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a file of the project changes")
+	flags.BoolVar(&f.cold, "no-daemon", false, "run in this process, even if a daemon is running")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the tests and show their steps, with no device")
 	flags.BoolVar(&f.list, "list-tests", false, "list the tests that would run")
 	goal.registerShared(cmd, 100, 2) // Crawlix's defaults

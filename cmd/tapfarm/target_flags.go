@@ -16,7 +16,13 @@ func projectOptions(cmd *cobra.Command) project.Options {
 	return project.Options{Config: configFlag(cmd)}
 }
 
-func openWorkspace(cmd *cobra.Command) (*ops.Workspace, error) { return ops.Open(projectOptions(cmd)) }
+func openWorkspace(cmd *cobra.Command) (*ops.Workspace, error) {
+	workspace, err := ops.Open(projectOptions(cmd))
+	if host := hostOf(cmd); host != nil && err == nil {
+		workspace = host.desk.Lend(workspace)
+	}
+	return workspace, err
+}
 
 // targetFlags say what to open and where, for every command that opens something.
 type targetFlags struct {

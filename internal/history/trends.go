@@ -88,14 +88,15 @@ func (s Store) Trends(runs int) (Trends, error) {
 	}
 	delete(trends.Rungs, "")
 	for i := range trends.Tests {
-		trends.Tests[i].judge()
+		trends.Tests[i].Judge()
 	}
 	slices.SortStableFunc(trends.Tests, func(a, b TestTrend) int { return cmp.Or(b.Flips-a.Flips, cmp.Compare(a.File, b.File)) })
 	trends.SlowSteps = slowest(times)
 	return trends, err
 }
 
-func (t *TestTrend) judge() {
+// Judge works out Flips and Flaky from the Outcomes.
+func (t *TestTrend) Judge() {
 	var last result.Verdict
 	for _, outcome := range t.Outcomes {
 		if outcome.Verdict == result.Error {

@@ -31,7 +31,7 @@ const (
 type RunStatus struct {
 	ID    string `json:"id"`
 	State string `json:"state"`
-	// Planned is how many tests were selected.
+	// Planned is how many tests were selected. It is 0 while another process makes the run.
 	Planned int `json:"planned"`
 	// Current is the steps under way, as "test: step".
 	Current []string `json:"current"`
@@ -142,16 +142,17 @@ func (d *Desk) Started(id string) *BackgroundRun {
 	return nil
 }
 
-// RunStatus is a run of this desk's or a finished one from history. With no id it is the latest.
+// RunStatus is a run of any process, finished or not. With no id it is the latest.
 // It first waits up to wait for the run to end.
 func (d *Desk) RunStatus(ctx context.Context, id string, wait time.Duration) (RunStatus, error) {
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
 	if active := d.ActiveRuns(); len(active) > 0 && (id == "" || id == "latest") {
 		id = active[0].ID()
 	}
 	if run := d.Started(id); run != nil {
 		select {
 		case <-run.done:
-		case <-time.After(wait):
 		case <-ctx.Done():
 		}
 		return run.Status(), nil
@@ -160,7 +161,30 @@ func (d *Desk) RunStatus(ctx context.Context, id string, wait time.Duration) (Ru
 	if err != nil {
 		return RunStatus{}, err
 	}
-	record, err := workspace.FinishedRun(id)
+	return workspace.statusInHistory(ctx, id)
+}
+
+// statusInHistory follows another process's run until it or ctx ends.
+func (w *Workspace) statusInHistory(ctx context.Context, id string) (RunStatus, error) {
+	if ongoing := w.History().Underway(); len(ongoing) > 0 && (id == "" || id == "latest") {
+		id = ongoing[0].ID
+	}
+	var events []result.Event
+	for next := int64(0); ; {
+		progress, err := w.History().Follow(id, next)
+		if err != nil || !progress.Alive {
+			break
+		}
+		if events, next = append(events, progress.Events...), progress.Next; len(progress.Events) > 0 {
+			continue
+		}
+		select {
+		case <-time.After(200 * time.Millisecond):
+		case <-ctx.Done():
+			return underway(progress.ID, progress.StartedAt, events), nil
+		}
+	}
+	record, err := w.FinishedRun(id)
 	if err != nil {
 		return RunStatus{}, err
 	}
@@ -231,12 +255,18 @@ func (r *BackgroundRun) Status() RunStatus {
 	if r.result != nil {
 		return finished(r.result)
 	}
+	status := underway(r.id, r.started, r.events)
+	status.Planned = r.planned
+	return status
+}
+
+func underway(id string, started time.Time, events []result.Event) RunStatus {
 	partial := &result.Run{
-		Version: result.Version, ID: r.id, StartedAt: r.started, DurationMs: time.Since(r.started).Milliseconds(),
+		Version: result.Version, ID: id, StartedAt: started, DurationMs: time.Since(started).Milliseconds(),
 		Tests: []result.Test{}, Warnings: []string{},
 	}
 	doing := map[string]string{}
-	for _, event := range r.events {
+	for _, event := range events {
 		switch event.Kind {
 		case result.Notice:
 			doing[""] = event.Text
@@ -250,7 +280,7 @@ func (r *BackgroundRun) Status() RunStatus {
 		default:
 		}
 	}
-	status := RunStatus{ID: r.id, State: Running, Planned: r.planned, Current: []string{}, Result: partial}
+	status := RunStatus{ID: id, State: Running, Current: []string{}, Result: partial}
 	for _, step := range doing {
 		status.Current = append(status.Current, step)
 	}

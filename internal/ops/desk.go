@@ -11,6 +11,7 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/fleet"
 	"tapfarm/internal/project"
+	"tapfarm/internal/testrun"
 )
 
 // DeskOptions configure a Desk.
@@ -20,6 +21,8 @@ type DeskOptions struct {
 	Progress io.Writer
 	// SessionIdle is how long an unused session holds its device. Zero is ten minutes.
 	SessionIdle time.Duration
+	// IdleLease is how long an unused phone stays warm. Zero is a minute.
+	IdleLease time.Duration
 }
 
 // Desk is what a front end that runs for long holds between requests: warm drivers, runs in
@@ -40,7 +43,7 @@ var errDeskClosed = fault.Refused("tapfarm is shutting down")
 // NewDesk starts nothing yet.
 func NewDesk(options DeskOptions) *Desk {
 	options.SessionIdle = cmp.Or(options.SessionIdle, 10*time.Minute)
-	return &Desk{options: options, fleet: fleet.New(fleet.Options{Progress: options.Progress})}
+	return &Desk{options: options, fleet: fleet.New(fleet.Options{Progress: options.Progress, IdleLease: options.IdleLease, OneProject: true})}
 }
 
 // Workspace is the project as its files are now, on the desk's warm drivers.
@@ -49,8 +52,13 @@ func (d *Desk) Workspace() (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
+	return d.Lend(workspace), nil
+}
+
+// Lend puts a workspace of the desk's project on the warm drivers.
+func (d *Desk) Lend(workspace *Workspace) *Workspace {
 	workspace.Fleet = d.fleet
-	return workspace, nil
+	return workspace
 }
 
 // Close cancels the runs, waits for their teardown, and ends the sessions and drivers, even if ctx has ended.
@@ -87,4 +95,16 @@ func admit[T any](list []T, item T, active func(T) bool, limit, kept int) (_ []T
 		return list, false
 	}
 	return append(next, item), true
+}
+
+// Warm starts the drivers that the request needs, by opening its target once. In a folder that names none, it starts a browser.
+func (w *Workspace) Warm(ctx context.Context, request testrun.Request) error {
+	if request.Override == (project.Override{}) && len(w.Project.Config.Registry.Targets) == 0 && request.Platform == "" && request.Device.ID == "" {
+		request.URL = "about:blank"
+	}
+	live, err := w.OpenLive(ctx, request, nil)
+	if err != nil {
+		return err
+	}
+	return live.Close(ctx)
 }

@@ -2,12 +2,12 @@ package ops
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
+	"mvdan.cc/sh/v3/syntax"
 
 	"tapfarm/internal/base/fault"
 )
@@ -56,12 +56,21 @@ func (s *Session) Save(name, file, replaces string) (Written, error) {
 	if err != nil {
 		return Written{}, err
 	}
-	for flag, value := range map[string]string{"--url": s.request.URL, "--app": s.request.App} {
-		if value != "" && !s.workspace.Secrets.Masker().Shows(value) {
-			content = fmt.Sprintf("# Recorded with %s %q\n%s", flag, value, content)
-		}
+	if flags := s.Flags(); flags != "" {
+		content = "# Recorded with" + flags + "\n" + content
 	}
 	return workspace.WriteTest(TestEdit{File: cmp.Or(file, workspace.FileFor(name)), Content: content, Replaces: replaces, Request: s.request})
+}
+
+// Flags are those that a run needs to open what the session did, each after a space. A test's file cannot say them.
+func (s *Session) Flags() (flags string) {
+	for _, flag := range [][2]string{{"--url", s.request.URL}, {"--app", s.request.App}} {
+		if flag[1] != "" && !s.workspace.Secrets.Masker().Shows(flag[1]) {
+			quoted, _ := syntax.Quote(flag[1], syntax.LangBash) // only a NUL cannot be quoted, and that opens nothing
+			flags += " " + flag[0] + " " + quoted
+		}
+	}
+	return flags
 }
 
 // TestText is the file of a plain test. The target may be empty.

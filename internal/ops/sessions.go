@@ -236,3 +236,9 @@ func isClosed(signal <-chan struct{}) bool {
 		return false
 	}
 }
+
+// ExitCodeOf is the exit code of a test that has only that step.
+func ExitCodeOf(step result.Step) int {
+	run := result.Run{Tests: []result.Test{{Verdict: step.Verdict, Category: step.Category}}}
+	return run.ExitCode()
+}

@@ -56,13 +56,14 @@ type Dashboard struct {
 	ArtifactsDir yamltree.Unused `yaml:"artifactsDir"`
 }
 
-// MCP configures the MCP server that the daemon offers.
+// MCP is the address of `tapfarm mcp --http`. Nothing else starts that server.
 type MCP struct {
-	Enabled   bool   `yaml:"enabled"`
-	Transport string `yaml:"transport"`
-	Host      string `yaml:"host"`
-	Port      int    `yaml:"port"`
-	Path      string `yaml:"path"`
+	Host string `yaml:"host" doc:"A loopback address."`
+	Port int    `yaml:"port"`
+	Path string `yaml:"path"`
+
+	Enabled   yamltree.Unused `yaml:"enabled"`
+	Transport yamltree.Unused `yaml:"transport"`
 }
 
 // Cache configures the action cache.

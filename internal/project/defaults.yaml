@@ -40,4 +40,8 @@ services:
     maxMegabytes: 2048
   hooks:
     sandbox: auto
+  mcp:
+    host: 127.0.0.1
+    port: 3471
+    path: /mcp
 allowProduction: false
