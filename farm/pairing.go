@@ -76,6 +76,12 @@ func Pair(ctx context.Context, dir, server, code, name string) error {
 	return atomicfile.Write(pairingFile(dir), data, 0o600)
 }
 
+// PairedServer is the server that dir is paired with, or "". It asks nobody.
+func PairedServer(dir string) string {
+	p, _, _ := loadPairing(dir)
+	return p.Server
+}
+
 // Pairing returns the server that dir is paired with, and how that server sees the agent.
 func Pairing(ctx context.Context, dir string) (server string, _ api.Agent, _ error) {
 	p, client, err := loadPairing(dir)

@@ -75,6 +75,9 @@ func Installed() (driver bool, chromium string) {
 	return engine.Bundle().Installed(), engine.SystemChromium(true)
 }
 
+// DesktopChromium is the path of the machine's Chrome or Chromium that can show a window, or "".
+func DesktopChromium() string { return engine.SystemChromium(false) }
+
 // Start installs what is missing, then starts a browser or connects to one.
 func Start(ctx context.Context, options Options) (*Browser, error) {
 	name, err := engine.Known(options.Name)

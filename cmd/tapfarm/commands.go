@@ -51,6 +51,7 @@ func addCommands(root *cobra.Command) {
 	add(farm, pairingCodeCommand())
 	add(farm, pairCommand())
 	add(farm, startCommand())
+	add(farm, agentCommand())
 	add(farm, statusCommand())
 	add(farm, logoutCommand())
 	add(farm, tokenCommand())

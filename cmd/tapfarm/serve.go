@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tapfarm/farm"
+	"tapfarm/internal/dashboard"
 )
 
 func serveCommand() *cobra.Command {
@@ -21,6 +22,7 @@ func serveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.KeepAge, options.KeepBytes = time.Duration(keepDays)*24*time.Hour, int64(keepMegabytes)<<20
 			options.WebhookSecret, options.Log = os.Getenv("TAPFARM_WEBHOOK_SECRET"), cmd.ErrOrStderr()
+			options.Pages = dashboard.Farm()
 			options.Ready = func(url string) { fmt.Fprintln(cmd.OutOrStdout(), "The farm is at", url) }
 			return farm.Serve(cmd.Context(), options)
 		},

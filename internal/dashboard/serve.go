@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strconv"
 	"time"
-
-	"github.com/pkg/browser"
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/localonly"
@@ -26,8 +23,8 @@ const DefaultPort = 7071
 type Options struct {
 	// Listen is an address on loopback.
 	Listen string
-	// Open shows them in the user's browser.
-	Open bool
+	// Open shows them in the user's browser, and Window, for an agent's page, in a window of its own.
+	Open, Window bool
 	// Out is told the address, and Log all else.
 	Out, Log io.Writer
 }
@@ -59,20 +56,6 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 		return nil, fault.Refused("%w", err).Remedy("Choose another port with --listen; 127.0.0.1:0 takes any free one.")
 	}
 	return listener, nil
-}
-
-func urlOf(listener net.Listener) string { return "http://" + listener.Addr().String() }
-
-func (o Options) announce(what string, listener net.Listener) {
-	fmt.Fprintf(o.Out, "%s is at %s\n", what, urlOf(listener))
-	if !o.Open {
-		return
-	}
-	go func() { // some openers return only when the browser ends
-		if err := browser.OpenURL(urlOf(listener)); err != nil {
-			fmt.Fprintln(o.Log, "No browser could be opened:", err)
-		}
-	}()
 }
 
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {

@@ -54,4 +54,9 @@ declare namespace Wire {
     id: string; name?: string; ticket?: string; submitter: string; state: "queued" | "running" | "done" | "cancelled"; waiting?: string;
     tasks: { queued: number; running: number; done: number }; verdict?: Verdict; createdAt: string; finishedAt?: string; result?: Run;
   }
+  interface JobEvent { text?: string; progress?: Event; tests?: Test[] }
+
+  interface Activity { lease: { job: string }; file: string; device: string; startedAt: string; doing?: string; outcome?: string }
+  interface AgentStatus { connected: boolean; problem?: string; draining: boolean; devices: Device[]; login?: string; tasks: Activity[] }
+  interface AgentWindow { server: string; name: string; status: AgentStatus | null; stopped: Problem | null }
 }
