@@ -103,7 +103,7 @@ func TestAModelsAnswersAreChecked(t *testing.T) {
 }
 
 func TestAVerdictIsReusedOnlyForTheSameScreen(t *testing.T) {
-	p := newProject(t, "Verify whether a shy person would like it here")
+	p := newProject(t, "The page should feel welcoming")
 	model := p.script("holds", "fails")
 	p.expect("passed", on("text 'Hello friend'"))
 	p.expect("passed", on("text 'Hello friend'"))
