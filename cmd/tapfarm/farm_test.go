@@ -1,6 +1,7 @@
 package main
 
 import (
+	"net/http/httptest"
 	"os"
 	"regexp"
 	"testing"
@@ -8,15 +9,39 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"tapfarm/examples/shop"
+	"tapfarm/internal/base/toolbox"
 	"tapfarm/internal/testrig"
 )
 
 func TestFarm(t *testing.T) {
-	noPhones := testrig.Android(t, "", testrig.Phones(0))
+	farmScripts(t, testrig.Android(t, "", testrig.Phones(0)).Env, "run", "playwright", "access")
+}
+
+// Each agent has an adb server and a phone of its own. The second phone dies at its third touch.
+func TestFarmOfPhones(t *testing.T) {
+	site := httptest.NewServer(shop.Handler())
+	t.Cleanup(site.Close)
+	demos := toolbox.Bundle{Name: "apidemos", Packages: []string{"android-apidemos@5.0.0"}}
+	if err := demos.Install(t.Context(), t.Output()); err != nil {
+		t.Fatal(err)
+	}
+	sound, dying := testrig.Android(t, site.URL), testrig.Android(t, site.URL, testrig.With(testrig.Faults{UnplugAtTouch: 3}))
+	farmScripts(t, testrig.Env{
+		"SOUND=" + sound.Port, "DYING=" + dying.Port, "ANDROID_HOME=" + sound.SDK,
+		"APK=" + demos.Path("android-apidemos", "apks", "ApiDemos-debug.apk"),
+	}, "phones")
+}
+
+func farmScripts(t *testing.T, variables testrig.Env, names ...string) {
+	t.Parallel()
+	for i, name := range names {
+		names[i] = "testdata/farm/" + name + ".txtar"
+	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/farm",
+		Files: names,
 		Setup: func(env *testscript.Env) error {
-			noPhones.Env.Set(env)
+			variables.Set(env)
 			return isolate(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

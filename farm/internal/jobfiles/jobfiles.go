@@ -58,7 +58,7 @@ func Check(job *api.JobRequest) error {
 			}
 		}
 	}
-	for _, name := range job.Paths {
+	for _, name := range append([]string{job.Config}, job.Paths...) {
 		if name = path.Clean(name); name != "." {
 			if err := CheckPath(name); err != nil {
 				return err

@@ -1,0 +1,108 @@
+package kinds
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"tapfarm/farm/api"
+	"tapfarm/farm/internal/agent"
+	"tapfarm/farm/internal/machine"
+	"tapfarm/internal/base/proc"
+	"tapfarm/internal/result"
+	"tapfarm/internal/secrets"
+)
+
+// inherited are the variables that Node.js and browsers need. The agent's others may hold its owner's secrets.
+var inherited = []string{"PATH", "HOME", "TMPDIR", "LANG", "SystemRoot", "USERPROFILE", "LOCALAPPDATA", "TEMP", "TMP"}
+
+// playwright runs a spec file with @playwright/test, with all the rights of the agent's user.
+type playwright struct{ *machine.Machine }
+
+func (p playwright) Execute(ctx context.Context, work agent.Work) (api.Report, error) {
+	defer p.Listen(work.Progress)()
+	grant := p.Policy.GrantFor(work.Job.URL)
+	if err := p.Policy.Guard(grant).URL(work.Job.URL); err != nil {
+		return api.Report{}, err
+	}
+	store, err := p.Secrets(grant, nil)
+	if err != nil {
+		return api.Report{}, err
+	}
+	chromium, err := installPlaywright(ctx, work.Job.Browser, p)
+	if err != nil {
+		return api.Report{}, err
+	}
+	config, err := prepareSpecs(work)
+	if err != nil {
+		return api.Report{}, err
+	}
+	reportFile := filepath.Join(work.Out, "playwright.json")
+	cmd, err := playwrightCommand(ctx, specArguments(work, config)...)
+	if err != nil {
+		return api.Report{}, err
+	}
+	cmd.Dir, cmd.Env = work.Dir, append(specEnvironment(work.Job, store, chromium), append(cmd.Env, "PLAYWRIGHT_JSON_OUTPUT_FILE="+reportFile)...)
+	work.Progress(result.Event{Kind: result.Notice, Text: "Running " + work.File})
+	_, failure := proc.Output(cmd)
+	if ctx.Err() != nil {
+		return api.Report{}, ctx.Err()
+	}
+	report := readSpecReport(work, reportFile, failure)
+	for i := range report.Tests {
+		test := &report.Tests[i]
+		test.Name, test.Error, test.ID = store.Masker().Mask(test.Name), store.Masker().Mask(test.Error), store.Masker().Mask(test.ID)
+		for j := range test.Steps {
+			step := &test.Steps[j]
+			step.Text, step.Error = store.Masker().Mask(step.Text), store.Masker().Mask(step.Error)
+		}
+	}
+	return report, nil
+}
+
+func specArguments(work agent.Work, config string) []string {
+	args := []string{
+		"test", regexp.QuoteMeta("/"+filepath.Base(work.Dir)+"/"+work.File) + "$", "--config=" + config, "--output=" + filepath.Join(work.Out, "results"),
+		"--reporter=json", "--workers=1", "--forbid-only", "--pass-with-no-tests",
+	}
+	if work.Job.Retries != nil {
+		args = append(args, fmt.Sprint("--retries=", *work.Job.Retries))
+	}
+	return args
+}
+
+func specEnvironment(job *api.JobRequest, store *secrets.Store, chromium string) (environment []string) {
+	use := map[string]any{"headless": true}
+	for key, value := range map[string]string{"baseURL": job.URL, "browserName": job.Browser} {
+		if value != "" {
+			use[key] = value
+		}
+	}
+	if _, err := os.Stat(ffmpegPath()); err != nil {
+		use["video"] = "off"
+	} else if job.Record {
+		use["video"] = "on"
+	}
+	if len(store.Values()) > 0 { // a trace holds every value that was typed or sent
+		use["trace"] = "off"
+	}
+	settings, _ := json.Marshal(map[string]any{"use": use, "chromium": chromium}) // only strings and a boolean
+
+	values := map[string]string{"CI": "1"}
+	maps.Copy(values, job.Variables)
+	maps.Copy(values, store.Values())
+	for _, name := range inherited {
+		if value, set := os.LookupEnv(name); set {
+			values[name] = value
+		}
+	}
+	values["TAPFARM_PLAYWRIGHT"] = string(settings)
+	for name, value := range values {
+		environment = append(environment, name+"="+value)
+	}
+	return environment
+}
