@@ -1,10 +1,12 @@
 package node_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"context"
 	"io"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -76,6 +78,26 @@ func TestStoredFormat(t *testing.T) {
 	s.Close()
 	_, err := store.Open(t.Context(), f.options.Store)
 	contains(t, err.Error(), "format 2")
+}
+
+// The fixture is a farm that stopped in a job of three tests: one is recorded, one waits in its agent's spool, and one is queued.
+func TestStoredFoldersOfAServerAndItsAgent(t *testing.T) {
+	t.Parallel()
+	ctx, dir, archive := t.Context(), t.TempDir(), must(zip.OpenReader("testdata/folders-v1.zip"))
+	defer archive.Close()
+	equal(t, "unpack", os.CopyFS(dir, archive), nil)
+	f := startFarm(t, func(o *node.Options) {
+		o.Store.Dir, o.Lease, o.Keep.Age = filepath.Join(dir, "data"), time.Minute, 200*365*24*time.Hour
+	})
+	f.run(agent.Options{
+		Client: f.client(string(must(fs.ReadFile(archive, "token")))), Dir: filepath.Join(dir, "work"), Log: slog.New(slog.DiscardHandler),
+		Devices: func(context.Context) []api.Device { return phones("a") }, Kinds: map[string]agent.Executor{api.KindTests: executor(pass)},
+	})
+	job := f.await(must(f.Jobs(ctx, 0, 1)).Jobs[0].ID)
+	equal(t, "job", job.Ticket+" "+verdicts(job), "QA-1 healed healed passed")
+	for i, want := range []string{"stored", "spooled"} {
+		equal(t, "evidence", string(must(io.ReadAll(must(f.Evidence(ctx, job.ID, job.Result.Tests[i].Log))))), want)
+	}
 }
 
 func TestRetention(t *testing.T) {
