@@ -5,6 +5,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/remote"
+	"tapfarm/internal/explore"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/result"
 	"tapfarm/internal/testrun"
@@ -15,4 +16,10 @@ import (
 func Run(ctx context.Context, client *api.Client, workspace *ops.Workspace, request testrun.Request, events func(result.Event)) (*result.Run, error) {
 	run, err := remote.Run(ctx, client, workspace, request, events)
 	return run, Explain(err)
+}
+
+// Explore is workspace.Explore on a farm. The report is kept in the project as a local one is.
+func Explore(ctx context.Context, client *api.Client, workspace *ops.Workspace, request explore.Request, events func(result.Event)) (*explore.Report, error) {
+	report, err := remote.Explore(ctx, client, workspace.Project, request, events)
+	return report, Explain(err)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tapfarm/farm"
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/explore"
@@ -18,6 +19,7 @@ type exploreFlags struct {
 	request                   explore.Request
 	fill, headers, failOn     []string
 	saveTests, htmlOutputFile string
+	farm                      string
 	json, quiet               bool
 }
 
@@ -52,6 +54,7 @@ func exploreCommand() *cobra.Command {
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress")
 	flags.StringVar(&f.htmlOutputFile, "html-output", "", "copy the HTML report to this `file`")
 	flags.StringVar(&f.saveTests, "save-tests", "", "copy the tests of the findings and the goal to this `folder`")
+	flags.StringVar(&f.farm, "farm", "", "explore on the farm at this `URL`, with the token in TAPFARM_TOKEN")
 	target.register(cmd)
 	return cmd
 }
@@ -79,6 +82,7 @@ func (f *exploreFlags) insteadOfTests(cmd *cobra.Command, run *runFlags, paths [
 			Remedy("Give either tests or a goal. `tapfarm explore` has more flags.")
 	}
 	f.json, f.quiet, f.failOn, f.htmlOutputFile = run.output.json, run.output.quiet, run.output.failOn, run.output.files.HTML
+	f.farm = run.farm
 	return f.run(cmd, &run.targetFlags)
 }
 
@@ -127,7 +131,11 @@ func (f *exploreFlags) explore(cmd *cobra.Command, target *targetFlags) (_ *expl
 	if err != nil {
 		return nil, err
 	}
-	return workspace.Explore(cmd.Context(), request, newConsole(cmd.ErrOrStderr(), f.quiet, false).Event)
+	events := newConsole(cmd.ErrOrStderr(), f.quiet, false).Event
+	if f.farm != "" {
+		return onFarm(cmd.Context(), f.farm, farm.Explore, workspace, request, events)
+	}
+	return workspace.Explore(cmd.Context(), request, events)
 }
 
 func parsePairs(flag string, pairs []string, separator, form string) (map[string]string, error) {

@@ -13,7 +13,6 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
 )
 
 const defaultFarmAddress = "127.0.0.1:7070"
@@ -47,13 +46,17 @@ func farmClient(server string) (*api.Client, error) {
 	return client, nil
 }
 
-func runOnFarm(ctx context.Context, server string, workspace *ops.Workspace, request testrun.Request, events func(result.Event)) (*result.Run, error) {
+// onFarm does farm.Run or farm.Explore at a server.
+func onFarm[Request, Outcome any](
+	ctx context.Context, server string, do func(context.Context, *api.Client, *ops.Workspace, Request, func(result.Event)) (*Outcome, error),
+	workspace *ops.Workspace, request Request, events func(result.Event),
+) (*Outcome, error) {
 	client, err := farmClient(server)
 	if err != nil {
 		return nil, err
 	}
 	defer client.Close()
-	return farm.Run(ctx, client, workspace, request, events)
+	return do(ctx, client, workspace, request, events)
 }
 
 // administer makes cmd act on a running farm, or with --data or --nats on its storage.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tapfarm/farm"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/result"
 	"tapfarm/internal/testrun"
@@ -91,7 +92,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	once := func(ctx context.Context, workspace *ops.Workspace) error {
 		return f.output.show(cmd, func(events func(result.Event)) (*result.Run, error) {
 			if f.farm != "" {
-				return runOnFarm(ctx, f.farm, workspace, request, events)
+				return onFarm(ctx, f.farm, farm.Run, workspace, request, events)
 			}
 			return workspace.Run(ctx, request, events)
 		})

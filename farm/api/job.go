@@ -12,13 +12,14 @@ import (
 const (
 	KindTests      = "tests"      // plain-language tests and suites
 	KindPlaywright = "playwright" // @playwright/test specs
+	KindExplore    = "explore"    // personas, as `tapfarm explore` sends them
 )
 
 // JobRequest is what a submitter asks for.
 type JobRequest struct {
-	Kind        string            `json:"kind,omitempty" maxLength:"40" doc:"tests (the default) or playwright"`
+	Kind        string            `json:"kind,omitempty" maxLength:"40" doc:"tests (the default), playwright or explore"`
 	Name        string            `json:"name,omitempty" maxLength:"200"`
-	Files       map[string]string `json:"files" doc:"The project's text files by relative path: tests, suites, config, locks, memory"`
+	Files       map[string]string `json:"files,omitempty" doc:"The project's text files by relative path: tests, suites, config, locks, memory"`
 	BinaryFiles map[string][]byte `json:"binaryFiles,omitempty" doc:"Other files, in base64"`
 	Paths       []string          `json:"paths,omitempty" maxItems:"10000" doc:"The tests, suites or folders to run; all by default"`
 	Tags        []string          `json:"tags,omitempty" maxItems:"100" doc:"Run only tests with one of these tags"`
@@ -48,6 +49,8 @@ type JobRequest struct {
 	StepTimeoutMs int64  `json:"stepTimeoutMs,omitempty" minimum:"0" maximum:"3600000"`
 	Browser       string `json:"browser,omitempty" enum:"chromium,firefox,webkit"`
 	Phone         bool   `json:"phone,omitempty" doc:"Make the browser emulate a phone"`
+
+	Explore *Exploration `json:"explore,omitempty" doc:"Makes it a job of the kind explore"`
 
 	Priority             int    `json:"priority,omitempty" minimum:"-100" maximum:"100" doc:"Higher goes first"`
 	TimeoutSeconds       int    `json:"timeoutSeconds,omitempty" minimum:"0" maximum:"604800" doc:"From submission to the last result; 6 hours by default"`
@@ -154,7 +157,7 @@ type TaskPage struct {
 // Evidence is a file that a task left.
 type Evidence struct {
 	Path   string `json:"path" doc:"As the job's result names it"`
-	Kind   string `json:"kind" doc:"screenshot, screen, log, video, trace, heal or attachment"`
+	Kind   string `json:"kind" doc:"screenshot, screen, log, video, trace, test or attachment"`
 	Job    string `json:"job"`
 	Task   int    `json:"task"`
 	Test   string `json:"test,omitempty"`

@@ -150,9 +150,11 @@ func choosePersonas(p *project.Project, names []string) ([]Persona, error) {
 	return chosen, nil
 }
 
+var contextFiles = []string{".crawlix/CONTEXT.md", "CONTEXT.md"}
+
 // appContext is what the project tells a model about its app.
 func appContext(p *project.Project) (string, error) {
-	for _, file := range []string{".crawlix/CONTEXT.md", "CONTEXT.md"} {
+	for _, file := range contextFiles {
 		if text, err := readProse(p, file); err == nil {
 			return string(text), nil
 		} else if !errors.Is(err, fs.ErrNotExist) {

@@ -190,7 +190,7 @@ func (t *task) explain(err error) error {
 	if fault.Code(err) != fault.ExitRefused {
 		return err
 	}
-	for _, name := range secretsNamed(t.Project, t.request) {
+	for _, name := range secretsNamed(t.Project, t.request, t.work.Job.Explore) {
 		if !t.Secrets.Has(name) && strings.Contains(err.Error(), "secret "+name+" ") {
 			return fault.Refused("this agent does not lend the secret %s to %s", name, t.place).Remedy(grantRemedy)
 		}

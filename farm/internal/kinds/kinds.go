@@ -20,12 +20,12 @@ import (
 
 // Splitters are the server's halves.
 func Splitters() map[string]queue.Splitter {
-	return map[string]queue.Splitter{api.KindTests: splitTests, api.KindPlaywright: splitPlaywright}
+	return map[string]queue.Splitter{api.KindTests: splitTests, api.KindPlaywright: splitPlaywright, api.KindExplore: splitExploration}
 }
 
 // Executors are the halves of those kinds that the machine's owner allows.
 func Executors(m *machine.Machine) map[string]agent.Executor {
-	executors := map[string]agent.Executor{api.KindTests: tests{m}}
+	executors := map[string]agent.Executor{api.KindTests: tests{m}, api.KindExplore: explorer{m}}
 	if m.Policy.Playwright {
 		executors[api.KindPlaywright] = playwright{m}
 	}

@@ -112,8 +112,8 @@ func standInSecrets(request testrun.Request, p *project.Project) *secrets.Store 
 }
 
 // secretsNamed lists those in the request's tests and their login flows, and in the values that these may use.
-func secretsNamed(p *project.Project, request testrun.Request) (names []string) {
-	sources, flows := []any{request.Variables, p.Env, request.URL, p.Config.Registry}, map[string]bool{"": true}
+func secretsNamed(p *project.Project, request testrun.Request, values ...any) (names []string) {
+	sources, flows := []any{values, request.Variables, p.Env, request.URL, p.Config.Registry}, map[string]bool{"": true}
 	for _, unit := range request.Units {
 		for _, test := range unit.Tests {
 			sources = append(sources, test.Steps, test.Vars)

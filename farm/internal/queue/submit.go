@@ -23,6 +23,11 @@ const (
 // Submit queues a job. If the submitter has sent it before under the same
 // idempotency key, it returns that one and created is false.
 func (q *Queue) Submit(ctx context.Context, submitter api.Token, request api.JobRequest) (_ api.Job, created bool, _ error) {
+	if request.Explore != nil {
+		if request.Kind = cmp.Or(request.Kind, api.KindExplore); request.Kind != api.KindExplore {
+			return api.Job{}, false, fault.Refused("a job of the kind %q takes no explore", request.Kind)
+		}
+	}
 	request.Kind = cmp.Or(request.Kind, api.KindTests)
 	body, err := json.Marshal(request)
 	if err != nil {

@@ -30,7 +30,7 @@ type packer struct {
 	err     error
 }
 
-func pack(p *project.Project, units []project.Unit, job *api.JobRequest) error {
+func pack(p *project.Project, units []project.Unit, more []string, job *api.JobRequest) error {
 	job.Files, job.BinaryFiles = map[string]string{}, map[string][]byte{}
 	k, config := &packer{project: p, job: job}, p.Config
 	k.private = []string{k.path(config.Workspace.SecretsFile), k.path(config.Services.AuthState.Dir), p.StateDir()}
@@ -53,6 +53,9 @@ func pack(p *project.Project, units []project.Unit, job *api.JobRequest) error {
 			k.add(append([]string{hook.File, hook.PackageFile}, hook.Deps...)...)
 		}
 	}
+	for _, name := range more {
+		k.add(k.path(name))
+	}
 	k.add(p.Sources()...)
 	k.add(k.path(config.Workspace.EnvFile), k.path(config.Workspace.AgentRules))
 	if config.Services.Memory.Enabled && !job.NoMemory {
@@ -68,7 +71,9 @@ func (k *packer) path(name string) string {
 
 // addTest adds a test's lock, and the files that its steps upload.
 func (k *packer) addTest(test *project.Test) {
-	k.add(strings.TrimSuffix(test.Path, filepath.Ext(test.Path)) + ".lock.yaml")
+	if test.Path != "" {
+		k.add(strings.TrimSuffix(test.Path, filepath.Ext(test.Path)) + ".lock.yaml")
+	}
 	variables := k.project.Variables(test, k.job.Variables)
 	for _, step := range test.Steps {
 		if !uploading.MatchString(step.Text) {

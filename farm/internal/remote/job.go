@@ -13,16 +13,13 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// jobFor turns a local request into a job, and uploads its apps.
-func jobFor(ctx context.Context, client *api.Client, p *project.Project, request testrun.Request) (job api.JobRequest, err error) {
+// jobFor turns a local request into a job, and uploads its apps. It takes more files than its tests need, by their paths in the project.
+func jobFor(ctx context.Context, client *api.Client, p *project.Project, request testrun.Request, more ...string) (job api.JobRequest, err error) {
 	switch {
 	case request.Shard != "":
 		return job, fault.Refused("--shard does not go with --farm").Remedy("The farm spreads the tests itself.")
 	case request.AppiumURL != "" || request.Headless != nil && !*request.Headless:
 		return job, fault.Refused("--appium-url and --headed do not go with --farm").Remedy("An agent uses its own Appium, and hides its browsers.")
-	}
-	if request.Units, err = p.Discover(request.Selection); err != nil {
-		return job, err
 	}
 	job = api.JobRequest{
 		Name: filepath.Base(p.Root), Paths: unitFiles(request.Units), Select: "tests", IdempotencyKey: rand.Text(),
@@ -37,7 +34,7 @@ func jobFor(ctx context.Context, client *api.Client, p *project.Project, request
 	if device := request.Device; device != (devices.Selector{}) {
 		job.Device = &api.Selector{ID: device.ID, OS: device.OS, Model: device.Model, Kind: device.Kind}
 	}
-	if err := pack(p, request.Units, &job); err != nil {
+	if err := pack(p, request.Units, more, &job); err != nil {
 		return job, err
 	}
 	if request.AllDevices && request.Platform != screen.Web {

@@ -1,0 +1,38 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"tapfarm/internal/project"
+)
+
+// Unit stands for an exploration where a test is expected: to choose its target, device and login.
+func Unit(p *project.Project) project.Unit {
+	return project.Unit{Tests: []*project.Test{{ID: "explore", Name: "Explore", File: "explore", Use: p.Config.Use}}}
+}
+
+// Sources are the files and folders of a project that an exploration reads, if they are there.
+func Sources() []string { return append(slices.Clone(contextFiles), personaFolder) }
+
+// Check refuses a request whose bounds or personas Run would refuse. It opens nothing.
+func Check(p *project.Project, request Request) error {
+	_, err := choosePersonas(p, request.Personas)
+	return errors.Join(request.complete(), err)
+}
+
+// Adopt keeps an exploration that took place elsewhere. gather brings its files to a new folder, and returns its report.
+func Adopt(ctx context.Context, p *project.Project, gather func(dir string) (*Report, error)) (*Report, error) {
+	store := Open(p.StateDir())
+	id, dir, err := store.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r, err := gather(dir)
+	if err != nil {
+		return nil, err
+	}
+	r.ID, r.Dir = id, dir
+	return r, store.save(r, p.Config.Services.History.MaxRuns)
+}
