@@ -225,7 +225,8 @@
   function viewsOf(el, at) {
     const style = getComputedStyle(el), kind = kindOf(el), input = /** @type {HTMLInputElement} */ (el);
     let frame = boxOf(el, at);
-    const drawnByLabel = toggles.includes(kind) && (frame.w < 3 || frame.h < 3 || frame.x < -500) && input.labels?.[0];
+    const unseen = frame.w < 3 || frame.h < 3 || frame.x < -500 || style.visibility !== 'visible';
+    const drawnByLabel = toggles.includes(kind) && unseen && input.labels?.[0];
     if (drawnByLabel) frame = boxOf(drawnByLabel, at);
     else if (style.display === 'none' || style.visibility !== 'visible' || el.inert) return [];
     else if (style.opacity === '0' && !el.matches('input, select')) return [];
@@ -251,7 +252,7 @@
       view.children = contentOf(el, scrolls ? { ...at, scrolled: true } : at);
       if (!containers.includes(kind)) {
         view.clickable = true;
-        view.description ||= view.children.length ? '' : tidy(el.title);
+        view.description ||= view.children.length ? '' : tidy(el.title) || tidy(wordsIn(el)); // words for screen readers alone
       }
       if (!view.clips) view.frame = view.children.reduce((box, child) => union(box, child.frame), frame);
       if (isModal(el, frame)) {
