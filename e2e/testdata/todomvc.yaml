@@ -1,0 +1,22 @@
+name: Keep a list
+steps:
+  - Verify "todos" is visible
+  - Type "Buy milk" into "What needs to be done?" and press Enter
+  - Type "Walk the dog" into "What needs to be done?" and press Enter
+  - Type "Grüße 中文" into "What needs to be done?" and press Enter
+  - Verify "3 items left" is visible
+  - Check the checkbox next to "Buy milk"
+  - Verify "2 items left" is visible
+  - Tap "Active"
+  - Verify "Buy milk" is not visible
+  - Verify "Grüße 中文" is visible
+  - Tap "Completed"
+  - Verify "Walk the dog" is not visible
+  - Tap "All"
+  - Restart the app
+  - Verify the checkbox next to "Buy milk" is checked
+  - Verify the checkbox next to "Walk the dog" is not checked
+  - Tap "Clear completed"
+  - Verify "Buy milk" is not visible
+  - Check the checkbox next to "Walk the dog"
+  - Verify "1 item left" is visible
