@@ -57,6 +57,7 @@ func (l *layout) readView(n *node) {
 			n.Label = v.description
 		}
 	}
+	n.readTab()
 	n.Checkable = n.Checkable && n.Role != screen.RoleText || isToggle(n.Role)
 	for _, child := range n.children {
 		l.readView(child)

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"regexp"
 	"strings"
 
 	"tapfarm/planner/screen"
@@ -17,6 +18,18 @@ func (n *node) setContent(text string, hintKnown bool) {
 	default:
 		// Devices mask a password, so readable text is the placeholder.
 		n.Hint = text
+	}
+}
+
+var tabPlace = regexp.MustCompile(`\nTab \d+ of \d+$`)
+
+// readTab takes the "Tab 2 of 3" off a Flutter tab's label, since no user sees it.
+func (n *node) readTab() {
+	if !strings.Contains(n.Name, "\nTab ") {
+		return
+	}
+	if at := tabPlace.FindStringIndex(n.Name); at != nil {
+		n.Role, n.Name, n.Hint = screen.RoleTab, n.Name[:at[0]], n.Name[at[0]+1:]
 	}
 }
 

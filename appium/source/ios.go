@@ -40,6 +40,7 @@ func (l *layout) readElement(n, parent *node) {
 	n.Scrollable = n.Role == screen.RoleList || kind == "ScrollView" || kind == "WebView"
 	n.bar = kind == "NavigationBar" || kind == "TabBar" || kind == "Toolbar"
 	n.readValue(x)
+	n.readTab()
 	switch n.Role {
 	case screen.RoleButton, screen.RoleLink, screen.RoleField, screen.RoleCheckbox, screen.RoleSwitch, screen.RoleRadio,
 		screen.RoleSelect, screen.RoleOption, screen.RoleSlider, screen.RoleTab, screen.RoleRow:
@@ -105,8 +106,8 @@ func (n *node) readElementAttributes() element {
 			n.invisible = value == "false"
 		case "selected":
 			n.Selected = value == "true"
-		case "focused":
-			n.Focused = value == "true"
+		case "focused", "hasKeyboardFocus":
+			n.Focused = n.Focused || value == "true"
 		case "x":
 			n.Bounds.Left = coordinate(value)
 		case "y":

@@ -49,10 +49,12 @@ func ParseCutAt(data []byte, depth int) (*screen.Screen, error) {
 	if depth == 0 {
 		depth = usualDepth
 	}
+	height, open := bottom(l.root)
+	rebuildCards(l.root)
 	s := l.finish()
 	s.Source = data
 	s.Busy = spinning(s)
-	s.Incomplete = gap(s, l.root, depth)
+	s.Incomplete = gap(s, depth, open && height >= depth-1 && height <= depth+1)
 	return s, nil
 }
 
@@ -67,7 +69,7 @@ func spinning(s *screen.Screen) bool {
 }
 
 // gap says why the tree may lack things that are on the display.
-func gap(s *screen.Screen, root *node, depth int) string {
+func gap(s *screen.Screen, depth int, cut bool) string {
 	if s.Bounds.Empty() || !anyDrawn(s.Elements[1:]) {
 		return "the tree is empty"
 	}
@@ -76,7 +78,7 @@ func gap(s *screen.Screen, root *node, depth int) string {
 			return "a WebView lists none of its content"
 		}
 	}
-	if deepest, open := bottom(root); open && deepest >= depth-1 && deepest <= depth+1 {
+	if cut {
 		return fmt.Sprintf("the tree is cut at depth %d", depth)
 	}
 	return ""

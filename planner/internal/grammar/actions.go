@@ -16,7 +16,7 @@ var actionRules = slices.Concat(controlRules, []rule{
 	only("$press the? <key> key? in|on|inside <target>", press),
 	only("$press the? <key> key? to <purpose>", press),
 	only("go_back|navigate_back|back|return|head_back|move_back to? the? previous|last? screen|page|view?", verb(Back)),
-	only("go_back|navigate_back to <place>", verb(Back)),
+	only("go_back|navigate_back to <place>", backTo),
 
 	only("$doubletap on? <target>", touch(DoubleTap, "")),
 	only("$longpress on? <target> for <time>", func(m *match) *Clause {
@@ -69,6 +69,7 @@ var actionRules = slices.Concat(controlRules, []rule{
 	only("set <1template> to|= <value>", remember),
 
 	on("$type $thetext? <value> $into|as|for|to|on|under|at <target>", enter(Type, "type")),
+	on("use <value> as|for <target>", enter(Type, "")),
 	on("re-enter|reenter|retype|re-type $thetext? <value> $into <target>", enter(Type, "")),
 	on("$type $into <target> <value>", func(m *match) *Clause {
 		field := m.get("target")
@@ -109,10 +110,17 @@ var actionRules = slices.Concat(controlRules, []rule{
 	on("$tap on|at? <target>", touch(Tap, "tap")),
 	on("$choose <target>", touch(Tap, "select")),
 	on("$open <target>", touch(Tap, "open")),
+	on("go|navigate|return back? <1target>", func(m *match) *Clause {
+		if m.get("target")[0].word != "home" {
+			return nil
+		}
+		return touch(Tap, "")(m)
+	}),
 	on("navigate_up", command),
 	on("<target> is|gets clicked|tapped|pressed", touch(Tap, "")),
 	on("<value> is|gets entered|typed $into <target>", enter(Type, "")),
 	on("$command <object>", command),
+	on("<target> <value>", labelledLine),
 	on("$command", command),
 })
 
@@ -188,6 +196,24 @@ func afterColon(m *match) *Clause {
 		c.Doubt = 0
 	}
 	return c
+}
+
+// labelledLine reads "Password: hunter2", as test plans list a form's values.
+func labelledLine(m *match) *Clause {
+	if startsWithVerb(m.all) || len(m.get("target")) > longestPhrase {
+		return nil
+	}
+	c := afterColon(m)
+	if c != nil {
+		c.Literal = true
+	}
+	return c
+}
+
+// backTo keeps the place in Other, for a screen that has a control to get there.
+func backTo(m *match) *Clause {
+	place := m.get("place")
+	return &Clause{Verb: Back, Other: append(targets(place), targets(supply("back to", place))...)}
 }
 
 // typeAtPlace reads `Type "x" below Comments`, which leaves out "in the field".
@@ -288,7 +314,12 @@ func commandOn(verb, object tokens) *Clause {
 			break
 		}
 	}
-	c := &Clause{Verb: Command, Target: simple(join(name, object)), Other: targets(object), Args: []string{name.raw(), object.text()}}
+	whole := simple(join(name, object))
+	if _, n := asides.suffix(object); n > 0 {
+		object = object[:len(object)-n]
+		whole = append(whole, simple(join(name, object))...)
+	}
+	c := &Clause{Verb: Command, Target: whole, Other: targets(object), Args: []string{name.raw(), object.text()}}
 	if last := len(object) - 1; last > 0 && object[last-1].word == "all" && IsContent(object[last].word) {
 		c.Target = append(c.Target, labelled(join(name, object[:last])))
 	}

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -134,7 +135,8 @@ var checkRules = []rule{
 	only("<target> $be the? currently? selected|active|chosen|highlighted tab|option|item|one|choice", state),
 	only("the? currently? selected|active|chosen|highlighted tab|option|item|choice $be <target>", state),
 	only("<target> has|have|should_have|does_not_have the? focus", state),
-	only("<target> not? $shown|$gone", presence),
+	only("<target> not? $shown|$gone", headline),
+	on("<target> not? enabled|disabled|checked|unchecked|selected", headlineState),
 	on("<target> $be in|inside|within|under|next_to|beside <other>", placed),
 	on("<place> $shows <target>", holding),
 	on("<value> $be the <target>", ranked),
@@ -192,6 +194,28 @@ func presence(m *match) *Clause {
 	}
 	c.Negated = m.negated() != m.said(goneWords...)
 	c.Plural = c.Plural || m.said("are", "arent", "were", "disappear") && !m.said("disappears")
+	return c
+}
+
+// headline reads "Receipt displayed", which has no verb, and leaves "Mark Ada as absent" to be a command.
+func headline(m *match) *Clause {
+	subject := m.get("target")
+	if last := subject[len(subject)-1].word; last == "as" || subject[0].word == "mark" {
+		return nil
+	}
+	c := presence(m)
+	if c != nil {
+		c.open = startsWithCommand(subject) && !slices.ContainsFunc(c.Target, func(t Target) bool { return t.Noun != Anything })
+	}
+	return c
+}
+
+func headlineState(m *match) *Clause {
+	if _, n := copulas.suffix(m.get("target")); n > 0 {
+		return nil
+	}
+	c := state(m)
+	c.open = true
 	return c
 }
 
@@ -295,7 +319,36 @@ func value(m *match) *Clause {
 		return nil
 	}
 	op := operator(m)
-	return expecting(&Clause{Verb: HasValue, Target: targets(subject), open: op == Equals && !m.said("value", "equal")}, m)
+	c := &Clause{Verb: HasValue, Target: targets(subject), open: op == Equals && !m.said("value", "equal", "with")}
+	c.Target, c.Other = append(c.Target, unqualified(subject)...), ownerOf(subject)
+	return expecting(c, m)
+}
+
+// unqualified reads "the current balance" as the balance.
+func unqualified(subject tokens) []Target {
+	if articles[subject[0].word] {
+		subject = subject[1:]
+	}
+	if len(subject) < 2 || !qualifiers[subject[0].word] {
+		return nil
+	}
+	return targets(supply("the", subject[1:]))
+}
+
+// ownerOf is the item in "Ada's email", "the price of the mug" and "the mug price", whose attributes often have no label.
+func ownerOf(subject tokens) []Target {
+	if articles[subject[0].word] {
+		subject = subject[1:]
+	}
+	last := len(subject) - 1
+	switch {
+	case last > 1 && attributes[subject[0].word] && (subject[1].word == "of" || subject[1].word == "for"):
+		return targets(subject[2:])
+	case last > 0 && attributes[subject[last].word]:
+		owner := strings.TrimSuffix(strings.TrimSuffix(subject[:last].raw(), "'s"), "’s")
+		return Targets(owner)
+	}
+	return nil
 }
 
 func page(v Verb) func(*match) *Clause {
@@ -372,8 +425,11 @@ func singular(ts tokens) tokens {
 	return ts
 }
 
+// figure is an amount, to which "above" and "below" compare.
+var figure = regexp.MustCompile(`^[-\p{Sc}]*\d[\d.,]*\s?[%\p{Sc}]?$`)
+
 func order(m *match) *Clause {
-	if _, err := strconv.ParseFloat(m.text("other"), 64); err == nil {
+	if m.said("above", "below") && figure.MatchString(m.text("other")) {
 		return nil
 	}
 	c := &Clause{Verb: Order, Target: targets(m.get("target")), Other: targets(m.get("other"))}

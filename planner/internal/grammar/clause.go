@@ -214,8 +214,10 @@ type Target struct {
 	ByID   bool
 	// Literal means that words were set aside to get this label, so that it must match exactly.
 	Literal bool
-	It      bool
-	Noun    Noun
+	// Repeated means that the label counts only if several controls bear it, so that the anchor is there to tell them apart.
+	Repeated bool
+	It       bool
+	Noun     Noun
 	// Ordinal counts from 1, or from -1 at the end.
 	Ordinal  int
 	Region   Region

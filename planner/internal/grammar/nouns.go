@@ -54,7 +54,7 @@ var relations = lexiconOf(map[Relation]string{
 // connectives may stand between a target and its relation.
 var connectives = phrasesOf("immediately, directly, just, right, located, that is, which is, thats, shown, displayed, that appears, positioned")
 
-var namings = phrasesOf("labelled, labeled, named, called, titled, saying, reading, that says, which says, that reads, with, with text, with the text, with label, " +
+var namings = phrasesOf("labelled, labeled, named, called, titled, saying, reading, about, that says, which says, that reads, with, with text, with the text, with label, " +
 	"with the label, with the title, with placeholder, with the placeholder, with hint, with the hint, with description, containing, marked, to, for, whose")
 
 var idWords = phrasesOf("id, the id, test id, testid, test-id, data-testid, resource id, resource-id, accessibility id, accessibility identifier, identifier, id is")
@@ -76,12 +76,18 @@ var (
 	// contents are general words for what lists hold.
 	contents = words.Set("project game note file folder chat conversation contact device article playlist album song track document event alarm reminder video photo story post " +
 		"order topic channel course recipe movie show episode podcast book job transaction notification email thread comment review listing restaurant hotel trip lesson " +
-		"workout exercise recording bookmark ticket invoice appointment booking expense habit clip city network server")
+		"workout exercise recording bookmark ticket invoice appointment booking expense habit clip city network server connection bill payment station sensor scene routine goal quiz question friend")
 	// kinds, like contents, may stand beside a label in a phrase that starts with an article: "the Dark theme".
 	kinds = words.Set("theme color colour language plan method user account tag class widget slot date day preset template size country currency genre level unit tool " +
-		"action radio-button provider engine format type style shortcut")
+		"action radio-button provider engine format type style shortcut subject site classroom room team person member customer student player " +
+		"service interval period frequency priority flavor flavour brand model answer avatar sound ringtone tone font mood store data")
 	// sorts say what sort of text a label is: "the error message Too short".
-	sorts    = words.Set("error success warning confirmation validation welcome info status greeting price duration name notice snackbar")
+	sorts = words.Set("error success warning confirmation validation welcome info status greeting price duration name notice snackbar")
+	// qualifiers may stand before the subject of a check and add nothing to it.
+	qualifiers = words.Set("current displayed shown selected chosen app default saved updated")
+	// attributes are what an item shows about itself, often with no label.
+	attributes = words.Set("email phone price cost status date time count rating score amount duration size distance location address description subtitle summary value state " +
+		"author artist category quantity version")
 	pronouns = words.Set("it them this that there")
 	// looks are what the tree cannot confirm, and what no step relies on alone.
 	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple round primary main floating")

@@ -111,7 +111,7 @@ func meansOf(ts tokens) tokens {
 		return nil
 	}
 	for i := 1; i < len(ts)-2 && !ts[i].isMark() && ts[i].word != "and"; i++ {
-		if _, isMeans := gerunds[strings.ToLower(ts[i+1].raw)]; isMeans && ts[i].word == "by" && !refusals[ts[0].word] {
+		if _, isMeans := verbForms[strings.ToLower(ts[i+1].raw)]; isMeans && ts[i].word == "by" && !refusals[ts[0].word] {
 			return ts[i+1:]
 		}
 	}

@@ -148,19 +148,26 @@ func anchored(heads []Target, relation Relation, anchor []Target) []Target {
 
 // compound reads "Ada's Edit button" and "the milk delete icon", where the anchor comes first.
 func compound(ts tokens) []Target {
-	if articles[ts[0].word] {
+	definite := articles[ts[0].word]
+	if definite {
 		ts = ts[1:]
 	}
 	for i := 0; i < len(ts)-1; i++ {
 		for _, ending := range [...]string{"'s", "’s"} {
 			if owner, ok := strings.CutSuffix(ts[i].raw, ending); ok && !ts[i].quoted && owner != "" {
-				return anchored(simple(ts[i+1:]), Within, simple(join(ts[:i], lex(owner))))
+				owned := simple(ts[i+1:])
+				if i == len(ts)-2 && IsContent(ts[i+1].word) {
+					owned = append(owned, Target{Noun: Row})
+				}
+				return anchored(owned, Within, simple(join(ts[:i], lex(owner))))
 			}
 		}
 	}
 	noun, n := nouns.suffix(ts)
 	if at := len(ts) - n - 1; at > 0 && (noun == Button || noun == Icon || noun == Link) && startsWithCommand(ts[at:]) {
 		return []Target{{Label: ts[at].text, Noun: noun, Relation: Within, Anchor: simple(ts[:at])}}
+	} else if at > 0 && (definite || n > 0) && !noun.Holds() && !narrows(ts[0]) {
+		return []Target{{Label: ts[at].text, Noun: noun, Literal: true, Repeated: true, Relation: Within, Anchor: simple(ts[:at])}}
 	}
 	return nil
 }
@@ -251,7 +258,9 @@ func described(ts tokens, definite bool) []Target {
 	}
 	if at := slices.IndexFunc(ts, func(t token) bool { return t.quoted }); at >= 0 {
 		around := slices.DeleteFunc(join(ts[:at], ts[at+1:]), func(t token) bool { return namings[t.word] && t.word != "to" && t.word != "for" })
-		if len(around) > 0 && !slices.ContainsFunc(around, func(t token) bool { return !describes(t) }) {
+		// After an article, any plain words before the quotation describe it: the empty state "No notes".
+		free := definite && at == len(ts)-1 && at <= longestPhrase
+		if len(around) > 0 && !slices.ContainsFunc(around, func(t token) bool { return !describes(t) && (!free || narrows(t)) }) {
 			add(ts[at:at+1], around)
 		}
 		return all
@@ -259,6 +268,8 @@ func described(ts tokens, definite bool) []Target {
 	last := len(ts) - 1
 	if _, n := ordinalOf(ts); definite && last > n && isKind(ts[last].word) {
 		add(ts[:last], nil)
+		// An item is often called by a word of its title.
+		all[len(all)-1].Literal = !IsContent(ts[last].word) || words.IsStock(words.Normal(ts[:last].raw()))
 	}
 	for n := 1; n <= min(2, last) && describes(ts[n-1]); n++ {
 		_, naming := namings.prefix(ts[n:])
@@ -275,6 +286,15 @@ func described(ts tokens, definite bool) []Target {
 		}
 	}
 	return all
+}
+
+// narrows is true of a word that says which element is meant, or which of its controls.
+func narrows(t token) bool {
+	alone := tokens{t}
+	_, ordinal := ordinalOf(alone)
+	_, relation := relations.prefix(alone)
+	return t.quoted || ordinal > 0 || relation > 0 || regions[t.word] != 0 || states[t.word] != "" && t.word != "empty" || joints[t.word] ||
+		slices.Contains(negators, t.word) || startsWithCommand(alone) && t.word != "empty" || t.word == "next" || t.word == "other"
 }
 
 func cutRegion(ts tokens) (tokens, Region) {
@@ -316,6 +336,8 @@ func named(ts tokens) []Target {
 		if noun, ok := nouns.lookup(ts[len(ts)-n:]); ok {
 			rest := ts[:len(ts)-n]
 			add(rest, noun)
+			// "Add product" may be a plain Add, but is not "Add customer".
+			all[len(all)-1].Literal = len(rest) == 1 && startsWithCommand(rest) && (noun == Row || noun == Text || noun == Menu || noun == List)
 			if _, again := nouns.suffix(rest); again > 0 && again < len(rest) && rest[:len(rest)-again].quoted() {
 				add(rest[:len(rest)-again], noun)
 			}

@@ -47,7 +47,7 @@ func keyword(raw string) string {
 	if len(word) > 1 && strings.ContainsAny(word, "'’:!") {
 		word = strings.TrimRight(strings.ReplaceAll(strings.ReplaceAll(word, "'", ""), "’", ""), ":!")
 	}
-	if verb, ok := gerunds[word]; ok {
+	if verb, ok := verbForms[word]; ok {
 		return verb
 	}
 	if word == "" {

@@ -40,7 +40,8 @@ var classes = map[string]string{
 		"transfer, withdraw, deposit, donate, order, reorder, reserve, schedule, assign, track, test, try, watch, listen, shuffle, repeat, rewind, replay, rescan, reload, " +
 		"reconnect, recenter, renew, revert, revoke, unpair, unlink, link, unarchive, forget, contact, ask, chat, browse, explore, discover, compare, convert, translate, " +
 		"preview, customize, customise, configure, calibrate, capture, snooze, end, begin, back up, backup, top up, log, move, merge, split, star, flag, vote, comment, " +
-		"minimize, maximize, enlarge, shrink, dictate, opt in, opt out, answer, hang up, abort, ignore, authorize, authenticate, analyze, analyse, load, shop, keep",
+		"minimize, maximize, enlarge, shrink, dictate, opt in, opt out, answer, hang up, abort, ignore, authorize, authenticate, analyze, analyse, load, shop, keep, " +
+		"expand, collapse, give, make, adjust, set up, sell, rent, enroll, activate, migrate, pick up, write",
 
 	"is": "is, are, was, were, be, to be, should be, must be, will be, shall be, becomes, become, to become, gets, has been, have been, remains, remain, stays, " +
 		"is now, are now, is still, are still, is currently, is already, should now be, should still be, should remain, should become, are all, are both, is also, " +
@@ -62,20 +63,20 @@ var classes = map[string]string{
 	"iamon":   "i am on, im on, we are on, you are on, user is on, the user is on, i should be on, the user should be on, i land on, the user is taken to, the user is redirected to, user is redirected to",
 	"thereis": "there is, there are, theres, there should be, there is now, there are now, there are still, there is not, there isnt",
 	"shows": "shows, displays, contains, includes, says, lists, mentions, has, reads, show, display, contain, include, say, have, read, to show, to contain, to say, to have, " +
-		"should show, should display, should contain, should include, should say, should have, should read, should list, now shows, still shows, must contain, must show, " +
+		"should show, should display, should contain, should include, should mention, should say, should have, should read, should list, now shows, still shows, must contain, must show, " +
 		"does not show, does not display, does not contain, does not include, does not say, does not have, does not list, doesnt show, doesnt contain, doesnt have, doesnt say, " +
 		"should not show, should not display, should not contain, should not include, should not have, no longer shows, no longer contains, no longer lists, no longer has",
 	"compare": "$shows, equals, equal, =, ==, !=, >, <, >=, <=, matches, match, should equal, should match, to equal, is equal to, is exactly, is the same as, should be equal to, " +
 		"does not equal, doesnt equal, should not equal, is not equal to, does not match, differs from, is different from, " +
 		"has value, has the value, has the value of, has a value of, has text, has the text, have value, have the value, should have value, should have the value, should have text, " +
-		"should have the text, does not have the value, is filled with, is prefilled with, is pre-filled with, is populated with, should be filled with, should be prefilled with, should be pre-filled with, " +
+		"should have the text, does not have the value, is filled with, is prefilled with, is pre-filled with, is auto-filled with, is preset to, defaults to, is populated with, should be filled with, should be prefilled with, should be pre-filled with, " +
 		"has the subtitle, has the summary, has the label, has the placeholder, has placeholder, has the hint, is labelled, is labeled, is titled, is named, is called, changes to, changed to, updates to, is updated to, " +
 		"starts with, begins with, ends with, should start with, should end with, to end with, does not start with, does not end with, " +
 		"is greater than, is more than, is higher than, is larger than, is above, is over, is less than, is lower than, is smaller than, is fewer than, is below, " +
 		"is at least, is at most, should be greater than, should be less than, should be at least, should be at most",
 	"bound": "exactly, only, just, at least, at most, more than, fewer than, less than",
 	"state": "on, off, checked, unchecked, ticked, unticked, enabled, disabled, clickable, tappable, editable, inactive, greyed out, grayed out, selected, unselected, deselected, " +
-		"active, highlighted, chosen, focused, in focus, empty, blank, cleared, filled, filled in, completed, complete, done, crossed out, struck through, " +
+		"active, current, highlighted, chosen, focused, in focus, empty, blank, cleared, filled, filled in, completed, complete, done, crossed out, struck through, " +
 		"masked, obscured",
 	"log":      "console, browser console, console log, javascript, js, device log, logcat, network, network log",
 	"outcome":  "was made, is made, was sent, is sent, has been made, was not made, was not sent, failed, fails, succeeded, succeeds, was successful, is successful",
@@ -98,9 +99,10 @@ var judgements = words.Set("cheapest priciest best worst most least highest lowe
 var purposeChecks = phrasesOf("to verify, to assert, to check that, to check if, to check whether, to confirm that, to ensure, to make sure, to validate that, to see that, to see if, " +
 	"in order to verify, in order to ensure")
 
-// gerunds are the -ing forms of verbs that no label starts with.
-var gerunds = map[string]string{
-	"tapping": "tap", "clicking": "click", "pressing": "press", "hitting": "hit", "selecting": "select", "choosing": "choose", "toggling": "toggle", "swiping": "swipe", "entering": "enter",
+// verbForms are the -ing forms, and the usual slips, of verbs that no label starts with.
+var verbForms = map[string]string{
+	"tapping": "tap", "clicking": "click", "pressing": "press", "hitting": "hit", "selecting": "select", "choosing": "choose", "toggling": "toggle",
+	"clcik": "click", "clik": "click", "cilck": "click", "verfiy": "verify", "verfy": "verify", "veriy": "verify", "selct": "select", "swiping": "swipe", "entering": "enter",
 }
 
 // refusals start a step that asks for something not to be done.
@@ -111,7 +113,7 @@ var fieldWords = words.Set("address number name code field email password userna
 
 var checkVerbs = phrasesOf("verify, verify that, verify if, verifies, verifies that, assert, assert that, asserts, expect, expect that, expects, ensure, ensure that, ensures, " +
 	"validate, validate that, make sure, make sure that, makes sure, check, check that, check if, check whether, checks, checks that, confirm, confirm that, confirms, confirms that, " +
-	"observe, observe that, notice, see that, wait for, wait until, wait till, waits for, waits until, wait to see, expect to see, look for, " +
+	"expected, expected result, result should be, observe, observe that, notice, see that, wait for, wait until, wait till, waits for, waits until, wait to see, expect to see, look for, " +
 	"double check, double check that, test that, note that, notice that, verify whether, validates, observes")
 
 // hesitantVerbs start a check or an action: "Check Remember me".
@@ -149,7 +151,7 @@ var copulas = phrasesOf("is, are, be, was, were, not, isnt, arent, should, does,
 var trailers = phrasesOf("visible, shown, displayed, present, listed, gone, hidden, on screen, on the screen, on the page, appears")
 
 var operatorTails = phrasesOf("value, the value, a value of, text, the text, equal to, exactly, set to, greater than, less than, more than, at least, at most, the same as, " +
-	"different from, filled with, higher than, lower than, now, still, no longer")
+	"different from, filled with, prefilled with, pre-filled with, populated with, higher than, lower than, now, still, no longer")
 
 var operators = []struct {
 	op    Op
@@ -168,7 +170,7 @@ var operators = []struct {
 
 var states = lexiconOf(map[State]string{
 	On: "on, checked, ticked", Off: "off, unchecked, unticked", Enabled: "enabled, clickable, tappable, editable", Disabled: "disabled, inactive, greyed, grayed",
-	Selected: "selected, unselected, deselected, active, highlighted, chosen", Focused: "focused, focus", Empty: "empty, blank, cleared, filled",
+	Selected: "selected, unselected, deselected, active, current, highlighted, chosen", Focused: "focused, focus", Empty: "empty, blank, cleared, filled",
 	Done: "completed, complete, done, crossed, struck", Masked: "masked, obscured",
 })
 

@@ -42,6 +42,9 @@ func (g *grounding) act() Result {
 	case g.Verb == grammar.Press:
 		return g.press()
 	case g.Verb == grammar.Back:
+		if way := g.controls(g.Other); way.tied == 1 && way.grade() >= gradeSpelling && !g.web() {
+			return g.tapper().onFound(way, g.Other)
+		}
 		if back := g.backControl(); back != nil && !g.web() && !g.On {
 			return Result{Outcome: Act, Action: screen.Tap{At: back.Touch}, Target: back.Element, rank: rankUntargeted}
 		}
@@ -262,6 +265,17 @@ func (g *grounding) turnByButton() Result {
 	whole := []grammar.Target{{Label: g.Text}}
 	if found := tap.find(whole, touching); found.tied > 0 && found.candidates[0].node.owner != nil {
 		return tap.onFound(found, whole)
+	}
+	// A row may have buttons for its positions.
+	positions := []grammar.Target{{Label: "off"}, {Label: "turn off"}, {Label: "disable"}}
+	if g.On {
+		positions = []grammar.Target{{Label: "on"}, {Label: "turn on"}, {Label: "enable"}}
+	}
+	for i := range positions {
+		positions[i].Relation, positions[i].Anchor = grammar.Beside, g.Target
+	}
+	if c, ok := tap.controls(positions).single(); ok && c.grade == gradeExact && c.node.owner != nil && len(g.textsIn(c.node)) <= 2 && g.secondary(hit{node: c.text, source: "text"}) == 0 && !strings.Contains(c.text.Name, "\n") && 2*c.node.Bounds.Width() < g.Bounds.Width() {
+		return tap.onFound(finding{candidates: []candidate{c}, tied: 1}, g.Target)
 	}
 	return g.refusal(finding{}, g.Target)
 }

@@ -188,6 +188,9 @@ func (g *grounding) showing(t grammar.Target) []candidate {
 				all = append(all, c)
 			}
 		}
+		if marked := func(c candidate) bool { return c.node.owner != nil }; slices.ContainsFunc(all, marked) && t.Noun == grammar.Button {
+			all = slices.DeleteFunc(all, func(c candidate) bool { return !marked(c) })
+		}
 		if len(all) == 0 && !t.Quoted && (t.Noun == grammar.Icon || t.Noun == grammar.Button) {
 			all = slices.DeleteFunc(g.labelled(t, touching, meanings), func(c candidate) bool { return c.grade < gradeSynonym || !g.showsNoWords(c) })
 		}
@@ -206,13 +209,24 @@ func (g *grounding) showing(t grammar.Target) []candidate {
 	if t.Noun == grammar.Screen || t.Noun == grammar.Heading {
 		// A link to a page is not that page.
 		all = slices.DeleteFunc(all, func(c candidate) bool {
-			return c.node.owner != nil && !c.node.owner.Selected && c.node.Role != screen.RoleHeading
+			if c.node.Role == screen.RoleHeading {
+				return false
+			}
+			// Nor is a page that mentions it.
+			mentions := t.Noun == grammar.Screen && !g.Negated && !g.web() && c.node.owner == nil && c.node.Bounds.Top > g.Bounds.Bottom/5 && !g.isTitle(c.node) &&
+				(c.grade < gradeExact && c.node.Bounds.Top > g.Bounds.Bottom/3 || g.isOtherTab(label))
+			return mentions || c.node.owner != nil && !c.node.owner.Selected
 		})
 		if t.Noun == grammar.Screen && words.Has(words.Normal(g.Title), words.Normal(label)) && !g.Negated {
 			all = append(all, candidate{node: &g.nodes[0], text: &g.nodes[0]})
 		}
 	}
 	return all
+}
+
+// isOtherTab reports whether the label is that of a tab which is not the selected one.
+func (g *grounding) isOtherTab(label string) bool {
+	return slices.ContainsFunc(g.matches(label, letters), func(h hit) bool { return h.node.owner != nil && !h.node.owner.Selected && g.isTab(h.node.owner) })
 }
 
 func withoutFillers(normal string) string {

@@ -36,6 +36,9 @@ func (g *grounding) command() Result {
 	if concepts := words.Concepts(words.Normal(verb)); found.tied == 0 && !g.literal && len(concepts) == 1 && concepts[0] == "edit" {
 		found = g.controls([]grammar.Target{{Label: "switch " + object, Literal: true}, {Label: "select " + object, Literal: true}, {Label: "choose " + object, Literal: true}})
 	}
+	if found.tied == 0 && !g.literal && openers[strings.ToLower(verb)] {
+		found = g.toOpen(verb)
+	}
 	r := g.onFound(found, g.Target)
 	if r.rank > 0 {
 		r.rank -= offCommand
@@ -44,6 +47,21 @@ func (g *grounding) command() Result {
 		return untargeted(screen.Refresh{})
 	}
 	return r
+}
+
+// toOpen is the row or button that a command's object names. A mere place, such as the Profile tab, edits nothing.
+func (g *grounding) toOpen(verb string) finding {
+	found := g.controls(slices.DeleteFunc(slices.Clone(g.Other), func(t grammar.Target) bool { return t.Label == "" && t.Ordinal == 0 }))
+	c, ok := found.single()
+	if !ok {
+		return finding{}
+	}
+	edits := slices.Equal(words.Concepts(words.Normal(verb)), []string{"edit"})
+	if c.grade < gradeSynonym || isToggle(c.node) || edits && g.isTab(c.node) {
+		return finding{}
+	}
+	found.candidates[0].grade, found.candidates[0].score = gradeSynonym, min(c.score, gradeSynonymPart)
+	return found
 }
 
 // controls is find, for when a mere text will not do.
@@ -66,10 +84,17 @@ func (g *grounding) forItem(verb string) finding {
 		if at := strings.LastIndex(object, preposition); at > 0 {
 			item := grammar.Targets(object[:at])
 			readings = append(readings, grammar.Target{Label: verb + object[at:], Relation: grammar.Within, Anchor: item})
+			if preposition == " as " {
+				readings = append(readings, grammar.Target{Label: verb + object[at+len(" as"):], Literal: true, Relation: grammar.Within, Anchor: item})
+			}
 			if preposition == " from " || words.IsFiller(object[strings.LastIndexByte(object, ' ')+1:]) || strings.HasSuffix(strings.ToLower(object), "cart") {
 				readings = append(readings, grammar.Target{Label: verb, Literal: true, Relation: grammar.Within, Anchor: item})
 			}
 		}
+	}
+	// "Mark Ada present" is "Mark present" for Ada.
+	if at := strings.LastIndexByte(object, ' '); at > 0 && len(readings) == 1 {
+		readings = append(readings, grammar.Target{Label: verb + object[at:], Literal: true, Relation: grammar.Within, Anchor: grammar.Targets(object[:at])})
 	}
 	return g.controls(readings)
 }
@@ -143,7 +168,7 @@ func (g *grounding) submitButton(otherwise finding) finding {
 	if fields := g.all(grammar.Field); len(buttons) == 0 && len(fields) > 0 {
 		for _, n := range g.all(grammar.Button) {
 			if texts := g.textsIn(n); len(texts) > 0 && n.Bounds.Top >= fields[len(fields)-1].Bounds.Bottom && !g.isTab(n) && n.Role != screen.RoleText {
-				if concepts := words.Concepts(texts[0].text); len(concepts) == 1 && submitters[concepts[0]] {
+				if concepts := words.Concepts(texts[0].text); len(concepts) > 0 && submitters[concepts[0]] && !strings.Contains(texts[0].text, " with ") && (len(concepts) == 1 || 2*n.Bounds.Width() > g.Bounds.Width()) {
 					buttons = append(buttons, candidate{n, n, gradeSynonym, gradeSynonymPart, "the form's button"})
 				}
 			}

@@ -119,6 +119,9 @@ func (f *finder) candidates(t grammar.Target, w purpose, l latitude) []candidate
 	default:
 		all = f.labelled(t, w, l)
 	}
+	if t.Repeated && len(distinct(slices.Clone(all))) < 2 {
+		return nil
+	}
 	return f.placed(all, t)
 }
 
@@ -188,12 +191,18 @@ func (f *finder) labelled(t grammar.Target, w purpose, l latitude) []candidate {
 	}
 	var all []candidate
 	for _, h := range hits {
-		if (t.Literal || f.literal) && h.grade < gradeSpelling || t.Ordinal != 0 && h.grade < gradeExact && !countable(h.node, label) {
+		if (t.Literal || f.literal) && h.grade < gradeSpelling || (t.Ordinal != 0 || t.Region != 0) && h.grade < gradeExact && !countable(h.node, label) {
+			continue
+		}
+		if h.grade == gradeObject && w == touching && t.Noun != grammar.Button && t.Noun != grammar.Icon && t.Noun != grammar.Link {
 			continue
 		}
 		before := len(all)
 		if kind != nil {
 			f.lift(h, kind, func(control *node, off int) {
+				if off >= offSecondary && h.grade < gradeSynonym && strings.Count(h.node.text, " ") > strings.Count(label, " ")+mostAsideWords {
+					return
+				}
 				if control.available() || w == uploading {
 					all = append(all, candidate{control, h.node, h.grade, h.score - off, h.source})
 				}
@@ -299,11 +308,14 @@ func (f *finder) asNamed(h hit, t grammar.Target, w purpose) candidate {
 	}
 	switch noun := t.Noun; {
 	case noun == grammar.Anything || noun == grammar.Element || noun.Holds():
+	case w != locating && (noun == grammar.Field && f.isTab(c.node) || noun == grammar.Tab && inert && !f.isTab(n) && len(f.all(noun)) > 0):
+		c.score = 0
 	case noun == grammar.Text || noun == grammar.Heading:
 		if !inert && n.Role != screen.RoleHeading {
 			c.score -= offTitle + offWrongNoun
 		}
 	case f.is(n.thing(), noun) || f.is(n, noun):
+	case noun == grammar.Field && c.node.Bounds.Width() > f.Bounds.Width()/2 && !inert: // a search bar that opens the real one
 	case inert && noun != grammar.Row && noun != grammar.Icon, captionedKind(noun) != nil, isField(c.node):
 		c.score -= offInert
 	default:
@@ -318,8 +330,64 @@ func (f *finder) mayTakeTouches(h hit, t grammar.Target) bool {
 	if n.Bounds.Area() > f.Bounds.Area()/3 || len(f.textsIn(n)) > 4 || f.liesUnderControls(n) || h.grade < gradeExact && f.isTitle(n) {
 		return false
 	}
-	wanted, have := strings.Count(words.Normal(t.Label), " ")+1, strings.Count(n.text, " ")+1
-	return h.grade >= gradeSynonym || h.source == "id" && !n.worded || t.Ordinal != 0 || wanted > 1 && 2*wanted >= have || strings.Contains(n.Name, "\n") && wanted > 1
+	if h.grade < gradeSpelling && strings.HasSuffix(words.Normal(t.Label), " tab") {
+		return false // the reading in which "tab" is a noun decides
+	}
+	if t.Noun != grammar.Text && t.Noun != grammar.Heading && !t.Positional() && !t.ByID && f.onlyHeads(n) {
+		return false
+	}
+	wanted, have := strings.Count(words.Normal(f.label(t)), " ")+1, strings.Count(n.text, " ")+1
+	if h.source == "text" && have > wanted+1 && isSentence(n) && 2*wanted < have {
+		return false
+	}
+	// Android says which views take touches, so an unmarked one needs its own name.
+	if f.Platform == screen.Android && h.grade < gradeSpelling && h.source == "text" && !t.Positional() && !inRow(n) && !n.Selected && f.marksControls() &&
+		(h.grade < gradeSynonym || n.Role == screen.RoleText && have > 1) {
+		return false
+	}
+	return h.grade >= gradeSynonym || h.source == "id" && !n.worded || t.Ordinal != 0 || isDayOfMonth(t.Label) || wanted > 1 && 2*wanted >= have || strings.Contains(n.Name, "\n") && wanted > 1 && len(n.Name) < longestName
+}
+
+// onlyHeads is true of a phone's title. A tap on it would pass for a tap on the missing button of the same name.
+func (p *page) onlyHeads(n *node) bool {
+	switch {
+	case p.web() || !n.worded || n.parent == nil || n.Selected || barLabels[strings.Join(words.Concepts(n.text), " ")]:
+		return false
+	case n.Role == screen.RoleHeading || strings.HasSuffix(n.parent.Class, "NavigationBar") || n.idWords(headerWords, false):
+		return true
+	}
+	return p.Platform == screen.Android && (p.isTitle(n) && (n.Bounds.Top < p.Bounds.Bottom/6 || insideDialog(n)) || p.headsRows(n)) && p.marksControls()
+}
+
+// headsRows is true of a section's title: a lone text at the left, over a row that takes touches.
+func (p *page) headsRows(n *node) bool {
+	next := n.textsBefore + len(p.textsIn(n))
+	if next == len(p.texts) || p.texts[next].owner == nil || n.Bounds.Left > p.Bounds.Width()/5 || strings.Contains(n.Name, "\n") {
+		return false
+	}
+	row := p.texts[next].owner
+	return row.Bounds.Top >= n.Bounds.Bottom && row.Bounds.Height() > n.Bounds.Height()*3/2 && row.Bounds.Width() > p.Bounds.Width()*3/4 && p.isRow(row) &&
+		(n.textsBefore == 0 || p.texts[n.textsBefore-1].owner != nil || p.isTitle(p.texts[n.textsBefore-1]))
+}
+
+// marksControls reports whether the app says of its labelled controls that they take touches, as some frameworks do not.
+func (p *page) marksControls() bool {
+	return slices.ContainsFunc(p.texts, func(t *node) bool { return t.owner != nil && t.owner.Clickable && !isField(t.owner) })
+}
+
+func isDayOfMonth(label string) bool { return isNumber(label) && words.Stem(label) != label }
+
+func isSentence(n *node) bool {
+	return n.Role == screen.RoleText && !strings.Contains(n.Name, "\n") && (strings.HasSuffix(n.Name, ".") || strings.Count(n.text, " ") >= 8)
+}
+
+func inRow(n *node) bool {
+	for ; n != nil; n = n.parent {
+		if n.Role == screen.RoleRow {
+			return true
+		}
+	}
+	return false
 }
 
 // liesUnderControls is true of one label for several controls, whose middle is none of them.
@@ -363,6 +431,9 @@ func (p *page) secondary(h hit) int {
 
 // previous finds again what the last clause acted on.
 func (f *finder) previous(w purpose) []candidate {
+	if f.it == nil && w == toggling {
+		return f.ofKind(grammar.Target{Noun: grammar.Box}, w)
+	}
 	var all []candidate
 	for i := range f.nodes {
 		n := &f.nodes[i]
@@ -433,6 +504,9 @@ func (f *finder) rank(all []candidate, t grammar.Target) finding {
 	}
 	prefer(func(c candidate) bool { return c.node.owner != nil })
 	prefer(func(c candidate) bool { return insideDialog(c.node) })
+	if tied == 2 && all[0].node.owner == nil && f.subtitleOf(all[0].node) == all[1].node {
+		tied = 1
+	}
 	// A phone shows what it shows, but which part of a web page is in view is an accident.
 	prefer(func(c candidate) bool { return !f.web() && c.node.Reach == screen.Reachable })
 	if tied > 1 && leadsSomewhere(all[0].node.Link) && !slices.ContainsFunc(all[:tied], func(c candidate) bool { return c.node.Link != all[0].node.Link }) {

@@ -78,7 +78,7 @@ func (p *page) is(n *node, noun grammar.Noun) bool {
 
 // isTab also knows a tab by its company: a line of like controls, of which one is selected or which is at the bottom of a phone.
 func (p *page) isTab(n *node) bool {
-	if n.Role == screen.RoleTab || isFlutterTab(n) {
+	if n.Role == screen.RoleTab {
 		return true
 	}
 	if n.owner != n && !n.Selected || n.parent == nil || n.parent.Selected || isField(n) || len(p.textsIn(n)) == 0 {
@@ -121,7 +121,7 @@ func (p *page) isRow(n *node) bool {
 	wide := n.Bounds.Width() > p.Bounds.Width()*3/5
 	several := len(p.textsIn(n)) > 1 || strings.Contains(n.Name, "\n")
 	if n.owner == n {
-		return repeated && (wide || several) && !isFlutterTab(n) || wide && several && !p.web()
+		return repeated && (wide || several) && n.Role != screen.RoleTab || wide && several && !p.web()
 	}
 	return repeated && several && len(p.textsIn(n)) <= mostTextsInControl && (wide && !p.web() || n.idWords(rowWords, p.web()))
 }
@@ -202,6 +202,9 @@ func (p *page) items() []*node {
 
 // hasLikeSibling reports whether the element before or after n is of its kind and width, and has text too.
 func (p *page) hasLikeSibling(n *node) bool {
+	if n.parent == nil {
+		return false
+	}
 	siblings := n.parent.Children
 	at, _ := slices.BinarySearchFunc(siblings, n.Index, func(e *screen.Element, index int) int { return e.Index - index })
 	return slices.ContainsFunc(siblings[max(0, at-1):min(len(siblings), at+2)], func(e *screen.Element) bool {

@@ -16,6 +16,7 @@ const (
 	gradePart        = 72
 	gradeSynonymPart = 64
 	gradePooled      = 58
+	gradeObject      = 54 // what a control acts on: the "photo" of "Add photo"
 	// leastScore is the least that is acted on, and margin the least lead over a rival.
 	leastScore = 45
 	margin     = 4
@@ -58,6 +59,7 @@ type name struct {
 	off    int
 	source string
 	unseen bool // a user does not see it
+	aside  bool // it describes a control that has another title
 }
 
 // hit is an element that a label matches.
@@ -155,19 +157,21 @@ func isWord(text string) bool {
 
 func (p *page) resembling(n *node, q *query) hit {
 	var best hit
-	if n.Name == "" && n.Label == "" && n.Hint == "" && n.ID == "" && n.Value == "" && n.Role != screen.RoleField && !p.web() {
+	if n.Name == "" && n.Label == "" && n.Hint == "" && n.ID == "" && n.Value == "" && n.owner != n && !p.web() {
 		return best
 	}
 	for _, name := range p.namesOf(n) {
 		grade, off := p.grade(n, &q.phrase, &name, q.latitude), 0
 		for _, other := range q.others {
 			g := p.grade(n, &other.phrase, &name, q.latitude)
-			if g = min(g, gradeSynonym); g-other.off > grade-off && (g == gradeSynonym || n.owner != nil) {
+			if g = min(g, gradeSynonym); g-other.off > grade-off && (g == gradeSynonym || n.owner != nil && (len(other.concepts) != 1 || other.off != offFiller || !words.IsCommand(other.concepts[0]))) {
 				grade, off = g, other.off
 			}
 		}
 		if grade > 0 && name.unseen && p.saysOtherCommand(n, q) {
-			off += offOtherLine
+			if off += offOtherLine; words.Has(p.textsIn(n.thing())[0].text, name.normal) {
+				continue // its text is the better guide
+			}
 		}
 		if score := grade - off - name.off; grade > 0 && score > best.score && (!name.unseen || !p.contradicts(n, q)) {
 			best = hit{n, grade, score, name.source}
@@ -211,6 +215,8 @@ func (p *page) grade(n *node, q *phrase, name *name, l latitude) int {
 		return 0
 	case sameRun(q.stems, name.stems):
 		grade = gradeSpelling
+	case l == meanings && !name.unseen && words.Slip(q.normal, name.normal):
+		return gradePart
 	case len(q.stems) == len(name.stems) && spaced(q.normal) && subset(q.stems, name.stems) && !slices.ContainsFunc(q.stems, isNumber):
 		grade = gradeSynonym
 	case l == meanings && len(q.concepts) == len(name.concepts) && (spaced(q.normal) && !slices.ContainsFunc(q.concepts, isNumber) || slices.Equal(q.concepts, name.concepts)) &&
@@ -230,6 +236,9 @@ func (p *page) grade(n *node, q *phrase, name *name, l latitude) int {
 	return grade
 }
 
+// mostAsideWords is how many more words than the label a control's description may have. Past that, it only mentions them.
+const mostAsideWords = 3
+
 // partial grades a name that has the label's words and more.
 func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
 	if _, changes := words.ConflictOf(q.concepts, name.concepts); changes && (n.Role != screen.RoleField || words.Negates(name.concepts)) {
@@ -241,6 +250,8 @@ func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
 		return 0 // one word of an id does not outweigh a label that says something else
 	case have > 3*want+4 && (want < 2 || !words.Has(name.normal, q.normal)):
 		return 0
+	case name.aside && have > want+mostAsideWords, n.Role != screen.RoleField && namesAnother(q, name):
+		return 0
 	case have > 3*want+4:
 		grade -= offOtherLine
 	}
@@ -251,11 +262,25 @@ func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
 		if extra == "confirm" && !name.unseen && n.Role != screen.RoleButton {
 			return 0 // "Confirm password" is not "Password"
 		}
-		if i == 0 && words.IsCommand(extra) && !harmlessCommands[extra] && n.Role != screen.RoleField {
-			return grade - offOtherLine
+		if i == 0 && words.IsCommand(extra) && !harmlessCommands[extra] && n.Role != screen.RoleField && !isNumber(q.normal) {
+			if mildCommands[extra] || n.Checkable {
+				return grade - offOtherLine
+			}
+			return gradeObject
 		}
 	}
 	return grade
+}
+
+// namesAnother reports whether a name's further words make it that of another control.
+func namesAnother(q *phrase, name *name) bool {
+	if len(q.concepts) == 1 {
+		// "Log in with Google" is not Log in, and "4 or more items" is not More.
+		return entrances[q.concepts[0]] && words.Has(name.normal, "with") && !words.Has(q.normal, "with") ||
+			len(name.concepts) > 3 && name.concepts[0] != q.concepts[0] && (words.IsCommand(q.concepts[0]) || vagueLabels[q.concepts[0]])
+	}
+	// "Set time zone" is not "Set time": one of the label's words has become part of another.
+	return !subset(q.concepts, name.concepts) && !words.Has(name.normal, q.normal) && len(name.concepts) <= len(q.concepts)
 }
 
 // spaced is false for scripts whose every character is a word here, so that their order is all that gives them meaning.

@@ -1,9 +1,12 @@
 package grounder
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
@@ -18,9 +21,11 @@ func (p *page) namesOf(n *node) []name {
 		return known
 	}
 	var all []name
+	secondary := p.secondary(hit{node: n, source: "text"}) > 0
+	aside := false
 	add := func(normal string, off int, source string, unseen bool) {
 		if normal != "" && len(normal) <= longestName {
-			all = append(all, name{phraseOf(normal), off, source, unseen})
+			all = append(all, name{phraseOf(normal), off, source, unseen, aside && !unseen})
 		}
 	}
 	for _, own := range [...]struct {
@@ -30,7 +35,8 @@ func (p *page) namesOf(n *node) []name {
 		if own.text == "" || own.off < 0 {
 			continue
 		}
-		normal := words.Normal(own.text)
+		normal, parts := words.Normal(own.text), lines(own.text)
+		aside = secondary || len(parts) > 1 && n.Role != screen.RoleText && n.Role != screen.RoleLink
 		add(normal, own.off, own.source, false)
 		if n.Role == screen.RoleField {
 			add(withoutInvitation(normal), own.off+offFirstLine, own.source, false)
@@ -41,7 +47,8 @@ func (p *page) namesOf(n *node) []name {
 		if words.IsIdentifier(own.text) && own.source != "value" {
 			add(words.WithoutWidgets(words.Split(own.text)), own.off+offOtherLine, own.source, false)
 		}
-		for i, line := range lines(own.text) {
+		for i, line := range parts {
+			aside = secondary || i > 0
 			add(words.Normal(line), own.off+min(offFirstLine*(i+1), offOtherLine), own.source, false)
 		}
 	}
@@ -58,6 +65,15 @@ func (p *page) namesOf(n *node) []name {
 		add("password", offClass, "kind", true)
 	}
 	add(inputNames[n.Input], offClass, "kind", true)
+	if isField(n) && emailAddress.MatchString(cmp.Or(n.Hint, n.Value)) {
+		add("email", offAddress, "content", true)
+	}
+	if p.isPasswordEye(n) {
+		add("toggle password visibility", offLabel, "place", true)
+	}
+	if p.isFloatingButton(n) {
+		add("fab", offFirstLine, "place", true)
+	}
 	if p.web() {
 		add(words.OfClass(n.Class), offClass, "class", true)
 		if n.Link != "" && len(p.textsIn(n)) == 0 {
@@ -69,6 +85,30 @@ func (p *page) namesOf(n *node) []name {
 	}
 	p.names[n] = all
 	return all
+}
+
+var emailAddress = regexp.MustCompile(`^[\w.+-]+@[\w-]+\.[\w.]+$`)
+
+// isPasswordEye is true of the one nameless button at the end of a password field.
+func (p *page) isPasswordEye(n *node) bool {
+	if n.owner != n || n.ID != "" || n.Label != "" || isField(n) || len(p.textsIn(n)) > 0 {
+		return false
+	}
+	for i := n.Index - 1; i > max(0, n.Index-6); i-- {
+		if other := &p.nodes[i]; other.Secure {
+			return sameLine(other.Bounds, n.Bounds) && n.Bounds.Left > other.Bounds.Center().X && gap(other.Bounds, n.Bounds) < n.Bounds.Width() && n.Bounds.Width() < 2*n.Bounds.Height()
+		} else if other.owner == other && !other.holds(n) {
+			break
+		}
+	}
+	return false
+}
+
+// isFloatingButton is true of a square control that floats in a phone's lower right corner, clear of its edges and of any row.
+func (p *page) isFloatingButton(n *node) bool {
+	b, width := n.Bounds, p.Bounds.Width()
+	return n.owner == n && (strings.HasSuffix(n.Class, "FloatingActionButton") || !p.web() && abs(b.Width()-b.Height()) <= 2 && !scrolls(candidate{node: n}) &&
+		b.Width() > width/8 && b.Width() < width/4 && b.Left > width*2/3 && b.Right < p.Bounds.Right && b.Top > p.Bounds.Bottom*2/3)
 }
 
 // isStepperCount is true of a bare number between a minus and a plus.
@@ -96,12 +136,18 @@ func valueOff(n *node) int {
 
 // lines splits a label that was joined from several, as Flutter, React Native and iOS join them.
 func lines(text string) []string {
-	if !strings.ContainsAny(text, "\n,:•·|/(") {
+	if !strings.ContainsAny(text, "\n,:•·|/(?—") {
 		return nil
 	}
 	var all []string
 	for line := range strings.SplitSeq(text, "\n") {
 		parts := strings.Split(joiners.Replace(line), "\n")
+		if first, rest, _ := strings.Cut(line, ", "); len(parts) > 1 && strings.HasSuffix(line, ".") && rest != "" {
+			// The commas of a sentence join nothing, though a title may stand before it.
+			if parts = []string{first, rest}; unicode.IsLower(rune(rest[0])) {
+				parts = []string{line}
+			}
+		}
 		if len(parts) > 1 && len(line) < len(text) {
 			parts = append(parts, line)
 		}
@@ -136,7 +182,7 @@ func (p *page) pooled(label string) []hit {
 	var hits []hit
 	for i := range p.nodes {
 		n := &p.nodes[i]
-		if len(q.concepts) < 2 || n.owner != n || !n.available() || n.last-n.Index > neighbourhood {
+		if len(q.concepts) < 2 || !spaced(q.normal) || n.owner != n || !n.available() || n.last-n.Index > neighbourhood {
 			continue
 		}
 		var pool []string

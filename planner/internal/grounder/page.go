@@ -94,15 +94,13 @@ func (p *page) isControl(n *node) bool {
 	// React Native and Flutter often leave "clickable" off, and say what a thing is only in its id or label.
 	return n.Role != screen.RoleText && p.Platform != screen.Web && len(p.textsIn(n)) <= 2 && n.Bounds.Area() < p.Bounds.Area()/10 &&
 		(n.parent == nil || n.parent.owner == nil || !n.parent.owner.Clickable) &&
-		(saysButton(n.ID) || saysButton(n.Name) && words.IsIdentifier(n.Name) || isFlutterTab(n) || p.Platform == screen.IOS && n.Role != screen.RoleHeading && strings.Contains(n.Name, "\n") && !p.liesUnderControls(n))
+		(saysButton(n.ID) || saysButton(n.Name) && words.IsIdentifier(n.Name) || p.Platform == screen.IOS && n.Role != screen.RoleHeading && strings.Contains(n.Name, "\n") && !p.liesUnderControls(n))
 }
 
 func saysButton(id string) bool {
 	return (strings.Contains(id, "utton") || strings.Contains(id, "btn") || strings.Contains(id, "Btn")) &&
 		!strings.Contains(id, "uttons") && !strings.Contains(id, "Panel")
 }
-
-func isFlutterTab(n *node) bool { return strings.Contains(n.Name, "\nTab ") }
 
 // textsIn lists the worded elements among n and its descendants.
 func (p *page) textsIn(n *node) []*node {

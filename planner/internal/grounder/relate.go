@@ -73,7 +73,7 @@ func (f *finder) inPlace(heads []candidate, t grammar.Target, anchors finding) (
 		return nil, false
 	}
 	at := slices.IndexFunc(t.Anchor, func(a grammar.Target) bool {
-		return a.Noun.Holds() && !a.Positional() && (a.Label == "" || a.Noun == grammar.Screen || a.Noun == grammar.Dialog)
+		return a.Noun.Holds() && !a.Positional() && (a.Label == "" || !a.Literal && (a.Noun == grammar.Screen || a.Noun == grammar.Dialog))
 	})
 	// "On the post" narrows nothing, and other posts will make for a tie.
 	content := at < 0 && anchors.grade() < gradeSynonym && slices.ContainsFunc(t.Anchor, func(a grammar.Target) bool {
@@ -186,6 +186,20 @@ func (p *page) titleOf(t *node) *node {
 		return above
 	}
 	return t
+}
+
+// subtitleOf is the smaller text that stands close under a title, or nil.
+func (p *page) subtitleOf(t *node) *node {
+	if !t.worded {
+		return nil
+	}
+	for _, under := range p.texts[t.textsBefore+1 : min(len(p.texts), t.textsBefore+3)] {
+		a, b := t.Bounds, under.Bounds
+		if under.parent == t.parent && under.owner == t.owner && abs(a.Left-b.Left) <= 2 && b.Top >= a.Bottom && b.Top-a.Bottom <= b.Height()/2 && a.Height() > b.Height() {
+			return under
+		}
+	}
+	return nil
 }
 
 // inTwinItem reports whether n is in another item of the list that the anchor's item is in.

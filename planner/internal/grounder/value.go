@@ -19,9 +19,16 @@ func (g *grounding) hasValue() Result {
 	} else if list := g.find(g.Target, choosing); list.tied > 0 && list.grade() >= found.grade() {
 		found = list
 	}
+	// A tab that shares its name with a figure's caption has no value to give.
+	if c, ok := found.single(); ok && found.target.Noun == grammar.Anything && len(found.candidates) > 1 && found.candidates[1].grade >= c.grade && g.isTab(c.node) {
+		found = g.rank(found.candidates[1:], found.target)
+	}
 	r := g.valueIn(found)
 	if r.Outcome == Pass || found.tied > 0 && (found.grade() >= gradeSpelling && (found.candidates[0].why == "text" || found.tied == 1 && found.candidates[0].text.worded && found.target.Noun == grammar.Anything) || isField(found.candidates[0].node)) {
 		return r
+	}
+	if owner, ok := g.find(g.Other, locating).single(); ok && found.tied == 0 && g.Op == grammar.Equals {
+		return g.judgeTexts(owner.node, g.attributesOf(owner), false)
 	}
 	if texts, ok := g.described(); ok && (!g.Negated || found.tied == 0) {
 		if general := g.judgeTexts(nil, texts, false); general.Outcome == Pass || found.tied == 0 {
@@ -29,6 +36,25 @@ func (g *grounding) hasValue() Result {
 		}
 	}
 	return r
+}
+
+// attributesOf lists the other lines of the row or card that an item's name stands in.
+func (g *grounding) attributesOf(item candidate) []string {
+	card := item.node
+	for card.parent != nil && len(g.textsIn(card)) < 2 && !strings.Contains(card.Name, "\n") {
+		card = card.parent
+	}
+	texts := g.textsIn(card)
+	if len(texts) > mostTextsInControl/2 && card.owner != card && !g.isRow(card) && !g.hasLikeSibling(card) {
+		texts = g.neighbours(item.text, grammar.Equals)
+	}
+	var all []string
+	for _, t := range texts {
+		if t.available() {
+			all = append(append(all, t.Name), lines(t.Name)...)
+		}
+	}
+	return all
 }
 
 // valueIn judges the subjects that tie. Twins have to agree; a heading and a row of one name need not.
@@ -131,7 +157,7 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 	}
 	if before, after, found := words.Around(t.text, words.Normal(label)); !byName || op == grammar.Contains && t.text != words.Normal(label) || n.Role == screen.RoleButton {
 		add(t.Name)
-	} else if found {
+	} else if found && (hasDigit(before+after) || op == grammar.Contains || len(lines(t.Name)) > 0 || after != "") {
 		add(after, before)
 	}
 	if byName {
@@ -153,6 +179,10 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 		for _, near := range g.neighbours(t, op) {
 			add(cmp.Or(near.Value, near.Name))
 		}
+	}
+	if subtitle := g.subtitleOf(t); byName && subtitle != nil && !slices.Contains(values, subtitle.Name) {
+		add(subtitle.Name)
+		add(lines(subtitle.Name)...)
 	}
 	return values
 }
@@ -185,7 +215,9 @@ func (g *grounding) neighbours(label *node, op grammar.Op) []*node {
 	for scope.parent != nil && !slices.ContainsFunc(g.textsIn(scope), func(t *node) bool { return t.text != label.text }) {
 		scope = scope.parent
 	}
-	others := slices.DeleteFunc(slices.Clone(g.textsIn(scope)), func(t *node) bool { return t.text == label.text || t.holds(label) || !t.available() })
+	others := slices.DeleteFunc(slices.Clone(g.textsIn(scope)), func(t *node) bool {
+		return t.text == label.text || t.holds(label) || !t.available() || t.Role == screen.RoleImage && t.owner == t
+	})
 	if op == grammar.Contains {
 		for row := label; row != nil; row = row.parent {
 			if row.Role == screen.RoleRow && len(g.textsIn(row)) <= 2*mostTextsInControl {

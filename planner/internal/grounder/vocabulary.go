@@ -8,15 +8,26 @@ import (
 	"tapfarm/planner/screen"
 )
 
-var joiners = strings.NewReplacer(", ", "\n", ": ", "\n", " • ", "\n", " · ", "\n", " | ", "\n", " / ", "\n", " (", "\n")
+var joiners = strings.NewReplacer(", ", "\n", ": ", "\n", " • ", "\n", " · ", "\n", " | ", "\n", " / ", "\n", " (", "\n", "? ", "\n", " — ", "\n")
 
 var (
 	invitations      = words.Set("enter type input please your a an the write insert")
 	harmlessCommands = words.Set("show open view select go")
-	onOrOff          = words.Set("on off")
-	tabWords         = words.Set("tab tabs nav navigation")
-	rowWords         = words.Set("card item row tile product result entry")
-	navigationWords  = words.Set("nav navbar menu pagination breadcrumb filters tabs sidebar")
+	// openers are verbs that may be done by opening their object: "Change the language".
+	openers = words.Set("change modify adjust manage configure customize customise view review read browse explore play watch")
+	// barLabels stand where a title would, and are buttons whether or not the tree says so.
+	barLabels   = words.Set("back cancel close done edit next save skip hamburger menu add ok notnow")
+	headerWords = words.Set("header heading")
+	// mildCommands leave a control what its object says it is: "Change language" is the language control.
+	mildCommands = words.Set("edit manage send help about learn start sort filter")
+	// entrances come in several kinds on one screen.
+	entrances = words.Set("login signup next")
+	// vagueLabels turn up in many a sentence that is not about them.
+	vagueLabels     = words.Set("more all next back ok done yes no enable disable")
+	onOrOff         = words.Set("on off")
+	tabWords        = words.Set("tab tabs nav navigation")
+	rowWords        = words.Set("card item row tile product result entry")
+	navigationWords = words.Set("nav navbar menu pagination breadcrumb filters tabs sidebar")
 	// notBack are the concepts on a navigation bar's first button when it does not lead back.
 	notBack = words.Set("cancel close edit done menu hamburger add settings search save profile account skip")
 	// submitters are the concepts by which a button says that it sends a form.
@@ -28,7 +39,7 @@ var (
 	doneWords = words.Set("completed complete done finished checked")
 	// describers are words by which a step says what sort of text it means, without naming where it is.
 	describers = words.StemSet("greeting welcome message error success confirmation warning validation notice notification banner toast text label title heading " +
-		"headline header subtitle body content description price result summary footer counter main product name hint")
+		"headline header subtitle body content description price result summary footer counter main product name hint date time progress")
 	// objects are what a command may be said to apply to without naming anything.
 	objects = words.StemSet("dialog alert prompt popup pop up modal sheet banner message notification permission request form change edit item entry it this them one " +
 		"selection action operation choice settings screen page app access cookie consent onboarding tutorial intro step deletion removal warning error " +

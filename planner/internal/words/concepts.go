@@ -8,6 +8,9 @@ import (
 // Stem folds English plurals and long -ing and -ction forms. It errs toward leaving a word alone.
 func Stem(word string) string {
 	n := len(word)
+	if n > 2 && n < 5 && isDigit(word[0]) && isDigit(word[n-3]) && ordinalEndings[word[n-2:]] {
+		return word[:n-2] // the 25th of a month
+	}
 	if n < 4 || isDigit(word[0]) {
 		return word
 	}
@@ -142,7 +145,42 @@ func Concepts(text string) []string {
 }
 
 // Senses lists what a step may also mean by a word that has no one meaning, such as the "plus" or "X" button.
-func Senses(text string) []string { return senses[text] }
+func Senses(text string) []string {
+	// A provider's button is worded either way.
+	if provider, ok := strings.CutPrefix(text, "continue with "); ok {
+		return []string{"log in with " + provider}
+	}
+	if before, provider, ok := strings.Cut(text, " with "); ok && slices.Equal(Concepts(before), []string{"login"}) {
+		return []string{"continue with " + provider}
+	}
+	return senses[text]
+}
+
+// Slip reports whether two normal texts differ only by two letters swapped, or by a letter doubled, within a long word.
+// Other edits too often make another word.
+func Slip(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	i := 0
+	for i < len(a) && a[i] == b[i] {
+		i++
+	}
+	if len(b)-len(a) > 1 || i == len(b) || !isASCII(b) || b[i] < 'a' {
+		return false
+	}
+	start := strings.LastIndexByte(b[:i], ' ') + 1
+	if word, _, _ := strings.Cut(b[start:], " "); len(word) < shortestSlip || i == start {
+		return false
+	}
+	if len(a) < len(b) {
+		return b[i] == b[i-1] && a[i:] == b[i+1:]
+	}
+	return i+1 < len(a) && a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+}
+
+// shortestSlip keeps "form" from "from" and "trial" from "trail".
+const shortestSlip = 7
 
 // IsCommand reports whether a concept is something that a control does, as "delete" is.
 func IsCommand(concept string) bool { return commands[concept] }

@@ -15,6 +15,7 @@ var synonyms = []string{
 	"phone, telephone, tel, phone number, telephone number, mobile number, mobile phone, mobile phone number, cell phone, cell number, contact number, phone no, mobile no, dialer, dialler, 📞, ☎",
 	"firstname, first name, given name, forename, fname",
 	"lastname, last name, surname, family name, lname",
+	"name, full name",
 	"middlename, middle name",
 	"birthday, date of birth, birth date, dob",
 	"zip, zip code, postal code, post code",
@@ -76,6 +77,7 @@ var synonyms = []string{
 	"fullscreen, full screen, maximize, maximise",
 	"print, printer, 🖨",
 	"sync, synchronize, synchronise",
+	"fab, floating action button, floating button",
 	"+, plus", "-, minus, ➖",
 
 	// Places and things
@@ -126,7 +128,7 @@ var synonyms = []string{
 	"dnd, do not disturb",
 	"battery saver, battery saving, power saving, power saver, power save, low power, energy saver, energy saving",
 	"hotspot, tethering", "wallpaper, backdrop", "lockscreen, lock screen", "fingerprint, touch id",
-	"history, recents, recent activity", "tutorial, walkthrough, guided tour", "feedback, send feedback",
+	"history, recents, recent activity", "tutorial, walkthrough, guided tour", "feedback, send feedback, give feedback, leave feedback, share feedback",
 	"wishlist, wish list", "shipping, delivery", "price, cost", "amount, sum", "store, shop",
 	"reminder, remind", "scan, scanner", "qr, qr code", "record, recording", "rate, rating",
 	"default, standard", "advanced, expert", "manual, manually", "temperature, temp", "position, pos",

@@ -2,7 +2,9 @@ package words
 
 var plainLetters = map[rune]rune{'ı': 'i', 'đ': 'd', 'ł': 'l', 'ø': 'o', 'ς': 'σ'}
 
-var stopWords = Set("a an the my your our this that these those its of to for and with by in on at is are be please just")
+var ordinalEndings = Set("st nd rd th")
+
+var stopWords = Set("a an the my your our this that these those its of to for and with using via by in on at is are be please just")
 
 // unstemmed words would turn into other words.
 var unstemmed = Set("news settings does this plus status alias canvas series lens always analytics contacts ios sms gps https " +
@@ -35,7 +37,7 @@ var opposites = []string{
 
 // commands are concepts that say what a control does, as opposed to what it is about.
 var commands = Set("add delete edit save cancel close search share copy clear reset stop start send submit open view show hide " +
-	"import export upload download refresh select manage filter sort print create confirm update install help about learn resend")
+	"import export upload download refresh select manage filter sort print create confirm update install help about learn resend join request follow")
 
 // fillers may be added to a label in a step: "the Bluetooth settings".
 var fillers = StemSet("settings setting page screen section option item entry app application feature function mode panel view area " +
@@ -80,7 +82,9 @@ var senses = map[string][]string{
 	"left arrow": {"back", "previous"}, "right arrow": {"next", "forward"}, "back": {"previous", "left arrow"}, "previous": {"back"},
 	"paper plane": {"send"}, "send": {"paper plane"}, "question mark": {"help", "?"}, "help": {"?", "question"}, "i": {"info"}, "info": {"about"}, "about": {"info"},
 	"next": {"forward", "right arrow"}, "ok": {"confirm", "yes"}, "confirm": {"ok", "yes"}, "agree": {"accept"}, "accept": {"allow"}, "allow": {"accept"},
-	"dismiss": {"cancel"}, "exit": {"close"}, "skip": {"not now"}, "not now": {"skip"}, "finish": {"complete"}, "start": {"get started"},
+	"dismiss": {"cancel"}, "exit": {"close"}, "skip": {"not now"}, "not now": {"skip"}, "finish": {"complete"}, "complete": {"done"}, "start": {"get started"},
 	"country code": {"+"}, "dial code": {"+"}, "dialing code": {"+"}, "shutter": {"take photo"}, "camera": {"take photo"}, "call": {"phone"}, "phone": {"call"},
+	"forgot password": {"forgot login", "recover password", "trouble signing in", "reset password"}, "reset password": {"forgot password"},
+	"recover password": {"forgot password"}, "inbox": {"message"}, "direct messages": {"message", "inbox"}, "dm": {"message"}, "chat": {"message"}, "messages": {"chat", "inbox"},
 	"login": {"username"}, "cart": {"bag"}, "bag": {"cart"}, "trolley": {"cart"}, "buy": {"checkout"}, "pay": {"checkout"}, "pin": {"passcode"},
 }
