@@ -69,7 +69,8 @@ var actionRules = slices.Concat(controlRules, []rule{
 	only("set <1template> to|= <value>", remember),
 
 	on("$type $thetext? <value> $into|as|for|to|on|under|at <target>", enter(Type, "type")),
-	on("use <value> as|for <target>", enter(Type, "")),
+	on("add|write|leave|enter|type a|an|the? <target> saying|that_says|reading|with_the_text <value>", enter(Type, "")),
+	on("use|give <value> as|for <target>", enter(Type, "")),
 	on("re-enter|reenter|retype|re-type $thetext? <value> $into <target>", enter(Type, "")),
 	on("$type $into <target> <value>", func(m *match) *Clause {
 		field := m.get("target")
@@ -109,7 +110,11 @@ var actionRules = slices.Concat(controlRules, []rule{
 
 	on("$tap on|at? <target>", touch(Tap, "tap")),
 	on("$choose <target>", touch(Tap, "select")),
-	on("$open <target>", touch(Tap, "open")),
+	on("$open <target>", func(m *match) *Clause {
+		c := touch(Tap, "open")(m)
+		c.Reveals = m.said("show", "view", "see", "display")
+		return c
+	}),
 	on("go|navigate|return back? <1target>", func(m *match) *Clause {
 		if m.get("target")[0].word != "home" {
 			return nil

@@ -319,20 +319,30 @@ func value(m *match) *Clause {
 		return nil
 	}
 	op := operator(m)
-	c := &Clause{Verb: HasValue, Target: targets(subject), open: op == Equals && !m.said("value", "equal", "with")}
+	c := &Clause{Verb: HasValue, Target: targets(subject), open: op == Equals && !m.said("value", "equal", "with") && !isStatement(subject, m.get("value"))}
+	c.Hint = slices.ContainsFunc(m.all[:len(m.all)-len(m.get("value"))], func(t token) bool { return t.word == "placeholder" || t.word == "hint" })
 	c.Target, c.Other = append(c.Target, unqualified(subject)...), ownerOf(subject)
 	return expecting(c, m)
 }
 
-// unqualified reads "the current balance" as the balance.
+// isStatement tells "Opacity is 80%", which needs no "verify", from a goal that happens to hold an "is".
+func isStatement(subject, value tokens) bool {
+	return len(subject) <= longestPhrase+1 && !goalVerbs[subject[0].word] && !refusals[subject[0].word] && (value.quoted() || len(value) <= 2 && strings.ContainsAny(value.raw(), "0123456789"))
+}
+
+// unqualified reads "the current balance" and "the balance shown" as the balance.
 func unqualified(subject tokens) []Target {
 	if articles[subject[0].word] {
 		subject = subject[1:]
 	}
-	if len(subject) < 2 || !qualifiers[subject[0].word] {
-		return nil
+	switch last := len(subject) - 1; {
+	case last < 1:
+	case qualifiers[subject[0].word]:
+		return targets(supply("the", subject[1:]))
+	case trailers[subject[last].word]:
+		return targets(supply("the", subject[:last]))
 	}
-	return targets(supply("the", subject[1:]))
+	return nil
 }
 
 // ownerOf is the item in "Ada's email", "the price of the mug" and "the mug price", whose attributes often have no label.
@@ -407,6 +417,8 @@ func count(m *match) *Clause {
 	one := singular(subject)
 	if c.Target, c.Args = targets(one), []string{subject.text()}; IsContent(one[0].word) && len(one) == 1 {
 		c.Target = append(c.Target, Target{Noun: Item})
+	} else if len(one) == 1 && len(c.Target) == 1 && !one.quoted() {
+		c.Target = append(c.Target, Target{Noun: Item, Topic: one[0].word})
 	}
 	return c
 }

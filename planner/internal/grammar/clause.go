@@ -112,12 +112,16 @@ type Clause struct {
 	// Then follows the action, as part of the same clause.
 	Then screen.Action
 
+	// Reveals marks a tap that is meant to bring something into view, which a tap on a field does not.
+	Reveals bool
+
 	On        bool
 	Direction screen.Direction
 	Op        Op
 	State     State
 	Negated   bool
 	Plural    bool
+	Hint      bool // it is about a field's placeholder
 	Any       bool // one of Each will do
 
 	Times    int  // how often to act, if more than once
@@ -216,8 +220,12 @@ type Target struct {
 	Literal bool
 	// Repeated means that the label counts only if several controls bear it, so that the anchor is there to tell them apart.
 	Repeated bool
-	It       bool
-	Noun     Noun
+	// Kinded means that the element has to be what Noun says, since the noun may as well be the label's first word.
+	Kinded bool
+	// Topic is a word that was set aside, and that the screen has to show itself to be about: the "offer" of "the first offer".
+	Topic string
+	It    bool
+	Noun  Noun
 	// Ordinal counts from 1, or from -1 at the end.
 	Ordinal  int
 	Region   Region

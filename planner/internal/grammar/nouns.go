@@ -51,6 +51,9 @@ var relations = lexiconOf(map[Relation]string{
 	Between: "between, in between",
 })
 
+// phrasalVerbs end in a word that would otherwise start a place.
+var phrasalVerbs = phrasesOf("sign in, log in, sign on, log on, check in, zoom in, opt in, turn on, clock in")
+
 // connectives may stand between a target and its relation.
 var connectives = phrasesOf("immediately, directly, just, right, located, that is, which is, thats, shown, displayed, that appears, positioned")
 

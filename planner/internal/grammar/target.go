@@ -90,7 +90,7 @@ func related(ts tokens, depth int) []Target {
 	splits := 0
 	for i := 1; i < len(ts)-1 && depth > 0 && splits < mostSplits; i++ {
 		relation, n := relations.prefix(ts[i:])
-		if n == 0 || i+n == len(ts) {
+		if _, phrasal := phrasalVerbs.lookup(ts[i-1 : i+1]); n == 0 || i+n == len(ts) || phrasal {
 			continue
 		}
 		splits++
@@ -206,6 +206,10 @@ func simple(ts tokens) []Target {
 		all, ts = append(all, whole), ts[1:]
 	}
 	for _, t := range named(ts) {
+		// "Add product" may be a plain Add, but is not "Add customer".
+		if noun := t.Noun; !t.Quoted && noun != Anything && len(ts) == 2 && t.Label == ts[0].text && startsWithCommand(ts) {
+			t.Literal = t.Literal || noun == Row || noun == Text || !definite && noun != Button && noun != Field && noun != Box && noun != Screen && noun != Dialog && ts[1].word != "icon"
+		}
 		// With no article, "Tap Link" is after a label and not after whatever link there is.
 		t.Literal = t.Literal || t.Label == "" && !definite
 		all = append(all, t)
@@ -234,6 +238,8 @@ func counted(ts tokens, definite bool) []Target {
 	all := named(rest)
 	if len(rest) == 1 && IsContent(rest[0].word) && ordinal != 0 {
 		all = append(all, Target{Noun: Item})
+	} else if len(rest) == 1 && len(all) == 1 && ordinal != 0 && !rest.quoted() {
+		all = append(all, Target{Noun: Item, Topic: rest[0].word})
 	}
 	for i := range all {
 		all[i].Ordinal, all[i].Region = ordinal, region
@@ -270,6 +276,8 @@ func described(ts tokens, definite bool) []Target {
 		add(ts[:last], nil)
 		// An item is often called by a word of its title.
 		all[len(all)-1].Literal = !IsContent(ts[last].word) || words.IsStock(words.Normal(ts[:last].raw()))
+	} else if definite && last > n && nouns[ts[last].word] == Anything {
+		all = append(all, Target{Label: ts[:last].text(), Topic: ts[last].word, Literal: words.IsStock(words.Normal(ts[:last].raw()))})
 	}
 	for n := 1; n <= min(2, last) && describes(ts[n-1]); n++ {
 		_, naming := namings.prefix(ts[n:])
@@ -283,6 +291,7 @@ func described(ts tokens, definite bool) []Target {
 		case len(rest) == 0 || nouns[rest[0].word] != Anything || ts[n].word == "to" || ts[n].word == "for":
 		case naming > 0 || definite && !words.IsStock(words.Normal(rest.raw())): // "the order history" is not History
 			add(rest, ts[:n])
+			all[len(all)-1].Kinded = naming == 0 && all[len(all)-1].Noun != Anything && all[len(all)-1].Noun != Button
 		}
 	}
 	return all
@@ -336,8 +345,6 @@ func named(ts tokens) []Target {
 		if noun, ok := nouns.lookup(ts[len(ts)-n:]); ok {
 			rest := ts[:len(ts)-n]
 			add(rest, noun)
-			// "Add product" may be a plain Add, but is not "Add customer".
-			all[len(all)-1].Literal = len(rest) == 1 && startsWithCommand(rest) && (noun == Row || noun == Text || noun == Menu || noun == List)
 			if _, again := nouns.suffix(rest); again > 0 && again < len(rest) && rest[:len(rest)-again].quoted() {
 				add(rest[:len(rest)-again], noun)
 			}
@@ -351,7 +358,9 @@ func named(ts tokens) []Target {
 		}
 		if _, related := relations.prefix(rest); naming < len(rest) && (naming > 0 || related == 0 && (noun != Row || rest.quoted() || !words.IsStock(words.Normal(rest.raw())))) {
 			add(rest[naming:], noun)
-			all[len(all)-1].Literal = naming == 0 && !rest.quoted()
+			t := &all[len(all)-1]
+			t.Literal = naming == 0 && !rest.quoted()
+			t.Kinded = t.Literal && noun != Button && noun != Element
 		}
 	}
 	// An unknown noun after a quotation says nothing more: the "Sunset" album.

@@ -56,6 +56,9 @@ func (g *grounding) act() Result {
 	if found.tied == 0 && g.Verb == grammar.Upload || found.tied == 0 && g.Verb == grammar.Toggle {
 		found = g.find(g.Target, touching)
 	}
+	if c, ok := found.single(); ok && g.Reveals && isField(c.node) {
+		found = finding{}
+	}
 	if found.tied == 0 && g.Verb == grammar.Turn {
 		return g.turnByButton()
 	}
@@ -130,6 +133,10 @@ func (g *grounding) direct() Result {
 	action, err := g.Build(args)
 	if err != nil {
 		return Result{Outcome: Invalid, Message: "Cannot read the step: " + err.Error(), rank: rankUntargeted}
+	}
+	if _, reloads := action.(screen.Refresh); reloads && !g.web() {
+		button := []grammar.Target{{Label: "refresh"}}
+		return g.tapper().onFound(g.controls(button), button)
 	}
 	r := untargeted(action)
 	r.Opening = g.Then != nil

@@ -42,7 +42,7 @@ func (g *grounding) inPlain(option []grammar.Target) finding {
 		}
 	}
 	found := g.find(placed, touching)
-	if c, ok := found.single(); ok && (c.node.Role == screen.RoleSelect || isField(c.node) || c.grade < gradePart) {
+	if c, ok := found.single(); ok && (c.node.Role == screen.RoleSelect || isField(c.node) || c.grade < gradePart || c.node.owner == nil && g.Platform == screen.Android && !inRow(c.node) && g.marksControls()) {
 		return finding{}
 	}
 	return found

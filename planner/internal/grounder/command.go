@@ -77,6 +77,9 @@ func (g *grounding) controls(readings []grammar.Target) finding {
 
 // forItem finds the verb's control in the row or card that the object names.
 func (g *grounding) forItem(verb string) finding {
+	if first, _, _ := strings.Cut(strings.ToLower(g.Args[1]), " "); means[first] {
+		return finding{}
+	}
 	readings := []grammar.Target{{Label: verb, Relation: grammar.Within, Anchor: g.Other}}
 	// "Add Cobalt Mug to the cart" is "Add to cart" for the mug, and "Remove milk from the list" is "Remove" for it.
 	object := g.Args[1]
@@ -113,7 +116,7 @@ func (g *grounding) isAbout(verb, object string) bool {
 	}
 	concepts := words.Concepts(words.Normal(object))
 	// "Remove the song" is the one Remove there is, but "Add a song" is not whatever Add there is.
-	if rest, definite := strings.CutPrefix(strings.ToLower(object), "the "); definite && grammar.IsContent(rest) || strings.EqualFold(verb, "submit") && slices.Contains(concepts, "form") {
+	if rest, definite := strings.CutPrefix(strings.ToLower(object), "the "); definite && grammar.IsContent(rest) || len(concepts) == 1 && strings.HasPrefix(rest, "this ") || strings.EqualFold(verb, "submit") && slices.Contains(concepts, "form") {
 		return true
 	}
 	return !slices.ContainsFunc(concepts, func(word string) bool { return !objects[word] && !slices.Contains(topic, word) })

@@ -112,6 +112,7 @@ func (f *finder) bestOf(readings []grammar.Target, w purpose, l latitude) findin
 func (f *finder) candidates(t grammar.Target, w purpose, l latitude) []candidate {
 	var all []candidate
 	switch {
+	case t.Topic != "" && !f.lists(t.Topic):
 	case t.It:
 		all = f.previous(w)
 	case t.Label == "":
@@ -148,8 +149,11 @@ func (f *finder) ofKind(t grammar.Target, w purpose) []candidate {
 		noun = grammar.Box
 	} else if vague && w == typing {
 		noun = grammar.Field
-	} else if noun == grammar.Row && t.Ordinal == 0 && t.Relation >= grammar.LeftOf && t.Relation <= grammar.RightOf {
+	} else if (noun == grammar.Row || noun == grammar.Option) && t.Ordinal == 0 && t.Relation >= grammar.LeftOf && t.Relation <= grammar.RightOf {
 		noun = grammar.Element
+	} else if (noun == grammar.Checkbox || noun == grammar.Radio) && w == touching && t.Relation == grammar.Beside &&
+		!slices.ContainsFunc(f.all(noun), func(n *node) bool { return n.Role != screen.RoleSwitch }) {
+		noun = grammar.Icon // drawn by the app
 	}
 	score := scoreNoun
 	if noun == grammar.Item {
@@ -162,6 +166,17 @@ func (f *finder) ofKind(t grammar.Target, w purpose) []candidate {
 		})
 	}
 	return all
+}
+
+// lists reports whether a short text that is no control names several of a thing, as "Best offers" does.
+func (p *page) lists(thing string) bool {
+	stem := words.Stem(thing)
+	return slices.ContainsFunc(p.texts, func(t *node) bool {
+		if !t.available() || !strings.Contains(t.text, stem[:max(len(stem)-1, 0)]) || strings.Count(t.text, " ") > 4 || t.owner != nil && t.owner.Role != screen.RoleRow && !t.owner.Selected {
+			return false
+		}
+		return slices.ContainsFunc(strings.Fields(t.text), func(word string) bool { return word != stem && words.Stem(word) == stem })
+	})
 }
 
 func (f *finder) label(t grammar.Target) string {
@@ -307,6 +322,8 @@ func (f *finder) asNamed(h hit, t grammar.Target, w purpose) candidate {
 		c.node = n // a page listens on rows for what happens to their parts
 	}
 	switch noun := t.Noun; {
+	case t.Kinded && w != locating && (!f.is(n.thing(), noun) && !f.is(n, noun) || noun == grammar.Text && !inert):
+		c.score = 0
 	case noun == grammar.Anything || noun == grammar.Element || noun.Holds():
 	case w != locating && (noun == grammar.Field && f.isTab(c.node) || noun == grammar.Tab && inert && !f.isTab(n) && len(f.all(noun)) > 0):
 		c.score = 0
@@ -316,6 +333,8 @@ func (f *finder) asNamed(h hit, t grammar.Target, w purpose) candidate {
 		}
 	case f.is(n.thing(), noun) || f.is(n, noun):
 	case noun == grammar.Field && c.node.Bounds.Width() > f.Bounds.Width()/2 && !inert: // a search bar that opens the real one
+	case inert && w != locating && f.Platform == screen.Android && noun != grammar.Row && noun != grammar.Icon:
+		c.score -= offTitle
 	case inert && noun != grammar.Row && noun != grammar.Icon, captionedKind(noun) != nil, isField(c.node):
 		c.score -= offInert
 	default:

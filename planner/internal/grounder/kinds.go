@@ -121,7 +121,7 @@ func (p *page) isRow(n *node) bool {
 	wide := n.Bounds.Width() > p.Bounds.Width()*3/5
 	several := len(p.textsIn(n)) > 1 || strings.Contains(n.Name, "\n")
 	if n.owner == n {
-		return repeated && (wide || several) && n.Role != screen.RoleTab || wide && several && !p.web()
+		return repeated && (wide || several && !p.isTab(n)) || wide && several && !p.web()
 	}
 	return repeated && several && len(p.textsIn(n)) <= mostTextsInControl && (wide && !p.web() || n.idWords(rowWords, p.web()))
 }

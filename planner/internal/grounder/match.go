@@ -164,7 +164,7 @@ func (p *page) resembling(n *node, q *query) hit {
 		grade, off := p.grade(n, &q.phrase, &name, q.latitude), 0
 		for _, other := range q.others {
 			g := p.grade(n, &other.phrase, &name, q.latitude)
-			if g = min(g, gradeSynonym); g-other.off > grade-off && (g == gradeSynonym || n.owner != nil && (len(other.concepts) != 1 || other.off != offFiller || !words.IsCommand(other.concepts[0]))) {
+			if g = min(g, gradeSynonym); g-other.off > grade-off && (g == gradeSynonym || n.owner != nil && mayBePart(&other, &name)) {
 				grade, off = g, other.off
 			}
 		}
@@ -178,6 +178,17 @@ func (p *page) resembling(n *node, q *query) hit {
 		}
 	}
 	return best
+}
+
+// mayBePart says whether a reworded label may match among a name's other words, which is two steps from what was written.
+func mayBePart(reworded, name *name) bool {
+	if len(reworded.concepts) != 1 || len(name.concepts) == 0 {
+		return true
+	}
+	if reworded.off == offFiller {
+		return !words.IsCommand(reworded.concepts[0])
+	}
+	return name.unseen || name.concepts[0] == reworded.concepts[0] || len(name.concepts) == 2 || !words.Worded(reworded.normal)
 }
 
 // contradicts reports whether what a control shows says otherwise than its id, as a "Stop" button called btn_start does.
@@ -263,7 +274,7 @@ func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
 			return 0 // "Confirm password" is not "Password"
 		}
 		if i == 0 && words.IsCommand(extra) && !harmlessCommands[extra] && n.Role != screen.RoleField && !isNumber(q.normal) {
-			if mildCommands[extra] || n.Checkable {
+			if mildCommands[extra] || strings.HasPrefix(name.normal, "change ") || n.Checkable {
 				return grade - offOtherLine
 			}
 			return gradeObject

@@ -44,6 +44,9 @@ func (p *page) namesOf(n *node) []name {
 		if first, rest, _ := strings.Cut(normal, " "); harmlessCommands[first] && n.owner != nil && rest != "all" && rest != "more" {
 			add(strings.TrimPrefix(rest, "to "), own.off+offID, own.source, false)
 		}
+		if first, rest, _ := strings.Cut(normal, " "); switchOpenings[first] && n.Role != screen.RoleButton {
+			add(rest, own.off+offID, own.source, false)
+		}
 		if words.IsIdentifier(own.text) && own.source != "value" {
 			add(words.WithoutWidgets(words.Split(own.text)), own.off+offOtherLine, own.source, false)
 		}

@@ -73,7 +73,8 @@ func (f *finder) inPlace(heads []candidate, t grammar.Target, anchors finding) (
 		return nil, false
 	}
 	at := slices.IndexFunc(t.Anchor, func(a grammar.Target) bool {
-		return a.Noun.Holds() && !a.Positional() && (a.Label == "" || !a.Literal && (a.Noun == grammar.Screen || a.Noun == grammar.Dialog))
+		dialog := a.Noun == grammar.Dialog && (anchors.tied == 0 || len(f.all(grammar.Dialog)) > 0)
+		return a.Noun.Holds() && !a.Positional() && (a.Label == "" || !a.Literal && (a.Noun == grammar.Screen || dialog))
 	})
 	// "On the post" narrows nothing, and other posts will make for a tie.
 	content := at < 0 && anchors.grade() < gradeSynonym && slices.ContainsFunc(t.Anchor, func(a grammar.Target) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/words"
@@ -64,6 +65,9 @@ func (g *grounding) valueIn(found finding) Result {
 	}
 	var verdict Result
 	for i, c := range found.candidates[:min(found.tied, mostAnchors)] {
+		if g.Hint && isField(c.node) && found.tied == 1 {
+			return g.judgeTexts(c.node, []string{cmp.Or(c.node.Hint, c.node.Value)}, false)
+		}
 		if c.node.Secure {
 			return mismatch(c.node, "%s holds a password, which tapfarm never reads", c.node)
 		}
@@ -180,11 +184,27 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 			add(cmp.Or(near.Value, near.Name))
 		}
 	}
+	if figure := g.figureInRow(t); byName && figure != nil && !slices.Contains(values, figure.Name) {
+		add(figure.Name)
+	}
 	if subtitle := g.subtitleOf(t); byName && subtitle != nil && !slices.Contains(values, subtitle.Name) {
 		add(subtitle.Name)
 		add(lines(subtitle.Name)...)
 	}
 	return values
+}
+
+// figureInRow is the amount at the far end of the small row that a label starts, or nil.
+func (p *page) figureInRow(label *node) *node {
+	row := label
+	for row.parent != nil && len(p.textsIn(row.parent)) <= 3 && row.Role != screen.RoleRow {
+		row = row.parent
+	}
+	figure := nextTo(label, grammar.RightOf, p.textsIn(row))
+	if figure == nil || !figure.available() || strings.ContainsFunc(figure.text, unicode.IsLetter) {
+		return nil
+	}
+	return figure
 }
 
 // stackedValues picks a label's value from a text that joins several lines, as Flutter makes of a whole card.

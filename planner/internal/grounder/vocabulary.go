@@ -19,11 +19,15 @@ var (
 	barLabels   = words.Set("back cancel close done edit next save skip hamburger menu add ok notnow")
 	headerWords = words.Set("header heading")
 	// mildCommands leave a control what its object says it is: "Change language" is the language control.
-	mildCommands = words.Set("edit manage send help about learn start sort filter")
+	mildCommands = words.Set("manage send help about learn start sort filter")
 	// entrances come in several kinds on one screen.
 	entrances = words.Set("login signup next")
 	// vagueLabels turn up in many a sentence that is not about them.
-	vagueLabels     = words.Set("more all next back ok done yes no enable disable")
+	vagueLabels = words.Set("more all next back ok done yes no enable disable")
+	// switchOpenings start the caption of a switch, and are left out when people name it.
+	switchOpenings = words.Set("use enable")
+	// means say how a command is to be done, and not to which item.
+	means           = words.Set("with using via by")
 	onOrOff         = words.Set("on off")
 	tabWords        = words.Set("tab tabs nav navigation")
 	rowWords        = words.Set("card item row tile product result entry")
@@ -82,7 +86,7 @@ var softKeys = map[string]map[string]bool{
 // errorClasses mark a text as an error by its id or class, and errorTexts by its own words.
 var (
 	errorClasses = words.Set("error errors invalid danger")
-	errorTexts   = words.Set("error invalid incorrect wrong failed")
+	errorTexts   = words.Set("error err invalid incorrect wrong failed unable couldnt")
 )
 
 var boundWords = map[grammar.Op]string{

@@ -30,7 +30,7 @@ func Stem(word string) string {
 			return word[:n-3]
 		}
 	case 'n':
-		if n > 9 && strings.HasSuffix(word, "ction") {
+		if n > 9 && strings.HasSuffix(word, "ction") && !unstemmed[word] {
 			return word[:n-3]
 		}
 		if stem, ok := strings.CutSuffix(word, "isation"); ok {
@@ -85,11 +85,11 @@ func allStems(text string) []string {
 	return stems
 }
 
-// dropStopWords keeps a final one, which is more likely a name ("Plan A") or part of a verb ("zoom in").
+// dropStopWords keeps a final one, which is more likely a name ("Plan A") or part of a verb ("zoom in"), and the "to" of "To pay".
 func dropStopWords(all []string) []string {
 	kept := all[:0]
 	for i, word := range all {
-		if !stopWords[word] || i == len(all)-1 {
+		if !stopWords[word] || i == len(all)-1 || i == 0 && word == "to" {
 			kept = append(kept, word)
 		}
 	}
@@ -150,10 +150,15 @@ func Senses(text string) []string {
 	if provider, ok := strings.CutPrefix(text, "continue with "); ok {
 		return []string{"log in with " + provider}
 	}
-	if before, provider, ok := strings.Cut(text, " with "); ok && slices.Equal(Concepts(before), []string{"login"}) {
-		return []string{"continue with " + provider}
+	for _, means := range [...]string{" with ", " using ", " via "} {
+		if before, provider, ok := strings.Cut(text, means); ok && slices.Equal(Concepts(before), []string{"login"}) {
+			return []string{"continue with " + provider}
+		}
 	}
-	return senses[text]
+	if all, ok := senses[text]; ok {
+		return all
+	}
+	return senses[strings.Join(dropStopWords(strings.Fields(text)), " ")]
 }
 
 // Slip reports whether two normal texts differ only by two letters swapped, or by a letter doubled, within a long word.

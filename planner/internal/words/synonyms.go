@@ -81,7 +81,7 @@ var synonyms = []string{
 	"+, plus", "-, minus, ➖",
 
 	// Places and things
-	"settings, setting, preferences, prefs, gear, cog, cogs, cogwheel, gear wheel, gearshape, configuration, config, ⚙",
+	"settings, setting, app settings, preferences, prefs, gear, cog, cogs, cogwheel, gear wheel, gearshape, configuration, config, ⚙",
 	"hamburger, hamburger menu, burger, burger menu, drawer, navigation drawer, nav drawer, navigation menu, nav menu, side menu, sidebar, side bar, sidebar menu, " +
 		"side panel, main menu, three lines, bars, toggle navigation, navbar toggler, ☰, ≡",
 	"more options, overflow, overflow menu, kebab, kebab menu, three dots, three dot, three dot menu, three dots menu, 3 dots, 3 dot menu, ellipsis, " +
@@ -175,5 +175,17 @@ var translations = []string{
 	"skip, omitir, saltar, pular, passer, überspringen, bỏ qua, 跳过, スキップ",
 	"cart, carrito, carrinho, panier, warenkorb, carrello, giỏ hàng, sepet, корзина, 购物车, カート",
 	"home, inicio, accueil, startseite, trang chủ, ana sayfa, главная, 首页, ホーム",
+	"forgot, olvidaste tu, olvidó su, olvidé mi, esqueci minha, esqueci a, esqueceu sua, esqueceu a, oublié, vergessen, dimenticata, quên, unuttum, забыли, 忘记",
+	"yes, sí, sim, oui, evet, はい", "name, nombre, nome, nome completo, nom complet, họ và tên, họ tên, 姓名, 氏名",
+	"firstname, prénom, vorname", "lastname, apellido, sobrenome, nom de famille, nachname, cognome",
+	"address, dirección, endereço, adresse, indirizzo, địa chỉ, adres, адрес, 地址, 住所", "city, ciudad, cidade, ville, stadt, città, thành phố",
+	"zip, código postal, code postal, postleitzahl, plz, cep", "quantity, cantidad, quantidade, quantité, menge, anzahl, số lượng, 数量",
+	"checkout, finalizar compra, passer la commande, zur kasse, thanh toán, 结算", "pay, pagar, payer, bezahlen, paga, 支付",
+	"buy, comprar, acheter, kaufen, acquista, mua, купить, 购买, 購入", "apply, aplicar, appliquer, anwenden, applica, áp dụng, 適用",
+	"profile, perfil, profil, profilo, hồ sơ, профиль, プロフィール", "account, cuenta, conta, compte, konto, tài khoản, hesap, 账户, アカウント",
+	"help, ayuda, ajuda, aide, hilfe, aiuto, trợ giúp, yardım, помощь, 帮助, ヘルプ", "language, idioma, langue, sprache, lingua, ngôn ngữ, язык, 语言, 言語",
+	"notification, notificaciones, notificações, benachrichtigungen, notifiche, thông báo, bildirimler, уведомления, 通知",
+	"favorite, favoritos, favoris, favoriten, preferiti, yêu thích, 收藏, お気に入り", "start, empezar, comenzar, começar, commencer, démarrer, starten, bắt đầu, начать, 开始, 開始",
+	"allow, permitir, autoriser, erlauben, zulassen, cho phép, разрешить, 允许, 許可", "reset, restablecer, redefinir, réinitialiser, zurücksetzen, đặt lại, 重置, リセット",
 	"today, hoy, hoje, aujourd'hui, heute, oggi, hôm nay, 今天, 今日",
 }

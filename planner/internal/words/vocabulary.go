@@ -8,7 +8,7 @@ var stopWords = Set("a an the my your our this that these those its of to for an
 
 // unstemmed words would turn into other words.
 var unstemmed = Set("news settings does this plus status alias canvas series lens always analytics contacts ios sms gps https " +
-	"shipping shopping training building briefing anything something nothing everything")
+	"shipping shopping training building briefing production anything something nothing everything")
 
 var negations = Set("no not dont doesnt didnt cant cannot wont isnt arent never without non " +
 	"nicht kein keine nie nao não sin sem pas nunca không khong не нет 不 未 非 勿 无")
@@ -37,7 +37,7 @@ var opposites = []string{
 
 // commands are concepts that say what a control does, as opposed to what it is about.
 var commands = Set("add delete edit save cancel close search share copy clear reset stop start send submit open view show hide " +
-	"import export upload download refresh select manage filter sort print create confirm update install help about learn resend join request follow")
+	"import export upload download refresh select manage filter sort print create confirm update install help about learn resend join request follow pay buy")
 
 // fillers may be added to a label in a step: "the Bluetooth settings".
 var fillers = StemSet("settings setting page screen section option item entry app application feature function mode panel view area " +
@@ -47,7 +47,7 @@ var errorWords = Set("error warning invalid danger failure validation")
 
 // widgetWords name a kind of widget in an id.
 var widgetWords = Set("btn bt button iv tv et ib img image imageview textview edittext txt lbl label ic icon ll rl fl cl rv cb rb sw fab " +
-	"layout container wrapper view widget input field id m action item cell row test testid fill")
+	"layout container wrapper view widget input field id m action item cell row test testid fill toolbar actionbar appbar topbar")
 
 // iconFonts are the class prefixes of icon sets.
 var iconFonts = Set("fa fas far bi mdi icon icons glyphicon ti ion ri bx bxs la pi lni cil cib feather lucide tabler octicon ph uil ni zmdi " +
@@ -66,7 +66,7 @@ var senses = map[string][]string{
 	"plus": {"add", "increase", "zoom in"}, "+": {"add", "increase"}, "plus sign": {"+", "add", "increase"},
 	"minus": {"decrease", "zoom out"}, "-": {"decrease"}, "minus sign": {"-", "decrease"},
 	"add": {"+"}, "create": {"+"}, "increase": {"+"}, "decrease": {"-"}, "increment": {"+"}, "decrement": {"-"},
-	"x": {"close", "clear", "cancel", "delete"}, "×": {"close", "delete"}, "cross": {"close", "clear", "cancel"}, "close": {"x", "times"},
+	"x": {"close", "cross", "clear", "cancel", "delete"}, "×": {"close", "delete"}, "cross": {"close", "clear", "cancel"}, "close": {"x", "cross", "times"},
 	"menu": {"hamburger", "more options"}, "hamburger": {"menu"}, "hamburger menu": {"menu"}, "side menu": {"menu"}, "drawer": {"menu"},
 	"navigation menu": {"menu"}, "navigation drawer": {"menu"}, "main menu": {"menu"}, "burger menu": {"menu"}, "sidebar": {"menu"},
 	"overflow": {"more", "options", "menu"}, "overflow menu": {"more", "options", "menu"}, "kebab menu": {"more", "options", "menu"},
@@ -82,7 +82,7 @@ var senses = map[string][]string{
 	"left arrow": {"back", "previous"}, "right arrow": {"next", "forward"}, "back": {"previous", "left arrow"}, "previous": {"back"},
 	"paper plane": {"send"}, "send": {"paper plane"}, "question mark": {"help", "?"}, "help": {"?", "question"}, "i": {"info"}, "info": {"about"}, "about": {"info"},
 	"next": {"forward", "right arrow"}, "ok": {"confirm", "yes"}, "confirm": {"ok", "yes"}, "agree": {"accept"}, "accept": {"allow"}, "allow": {"accept"},
-	"dismiss": {"cancel"}, "exit": {"close"}, "skip": {"not now"}, "not now": {"skip"}, "finish": {"complete"}, "complete": {"done"}, "start": {"get started"},
+	"discard changes": {"cancel"}, "dismiss": {"cancel", "x", "cross"}, "exit": {"close"}, "skip": {"not now"}, "not now": {"skip"}, "finish": {"complete"}, "complete": {"done"}, "start": {"get started"},
 	"country code": {"+"}, "dial code": {"+"}, "dialing code": {"+"}, "shutter": {"take photo"}, "camera": {"take photo"}, "call": {"phone"}, "phone": {"call"},
 	"forgot password": {"forgot login", "recover password", "trouble signing in", "reset password"}, "reset password": {"forgot password"},
 	"recover password": {"forgot password"}, "inbox": {"message"}, "direct messages": {"message", "inbox"}, "dm": {"message"}, "chat": {"message"}, "messages": {"chat", "inbox"},
