@@ -7,10 +7,14 @@ import (
 
 	"tapfarm/appium/internal/gesture"
 	"tapfarm/appium/internal/webdriver"
+	"tapfarm/appium/internal/webview"
 	"tapfarm/planner/screen"
 )
 
 func (a android) replaceText(ctx context.Context, field *screen.Element, text string) error {
+	if readOverDevTools(field) {
+		return a.withWebField(ctx, field, func(ctx context.Context, page *webview.Page) error { return page.Insert(ctx, text) })
+	}
 	// The server presses Enter after a text that ends in a backslash and an n, so that n goes as a key.
 	var last string
 	if strings.HasSuffix(text, `\n`) {

@@ -18,6 +18,7 @@ func (d *Driver) Observe(ctx context.Context) (*screen.Screen, error) {
 		s, err = d.readDeeper(ctx, s)
 	}
 	if err == nil {
+		s = d.readWebViews(ctx, s)
 		d.keep(s)
 		d.hideOldToast(s)
 		err = d.checkApp(ctx, s)

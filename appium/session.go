@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -33,6 +34,8 @@ type Target struct {
 	Capabilities map[string]any
 	// Timeout is how long a command may go unanswered before the device counts as lost. Zero is a minute.
 	Timeout time.Duration
+	// DevTools connects to an Android app's debuggable WebViews. Without it, they are read through accessibility alone.
+	DevTools func(ctx context.Context, appID string) (net.Conn, error)
 }
 
 // Session is an Appium session on one device. It belongs to no app, so one

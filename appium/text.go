@@ -8,6 +8,7 @@ import (
 
 	"tapfarm/appium/internal/gesture"
 	"tapfarm/appium/internal/webdriver"
+	"tapfarm/appium/internal/webview"
 	"tapfarm/planner/screen"
 )
 
@@ -39,6 +40,9 @@ func (d *Driver) focus(ctx context.Context, field *screen.Element) error {
 // withFocused taps field and hands use the element that then has the focus.
 // Focus can lag behind a tap, and a password must not land in the field before.
 func (d *Driver) withFocused(ctx context.Context, field *screen.Element, use func(id string) error) error {
+	if readOverDevTools(field) {
+		return d.withWebField(ctx, field, func(context.Context, *webview.Page) error { return use("") })
+	}
 	if err := d.focus(ctx, field); err != nil {
 		return err
 	}
@@ -57,9 +61,13 @@ func (d *Driver) withFocused(ctx context.Context, field *screen.Element, use fun
 		return err == nil, err
 	})
 	if err == nil && !done {
-		return fmt.Errorf("%s did not take the focus when tapped", field)
+		return noFocus(field)
 	}
 	return err
+}
+
+func noFocus(field *screen.Element) error {
+	return fmt.Errorf("%s did not take the focus when tapped", field)
 }
 
 // stayedBehind reports whether active is still another field that had the focus before the tap.

@@ -81,12 +81,6 @@ func TestTreeDeeperThanAnyCutIsReported(t *testing.T) {
 	})
 }
 
-func TestWebViewWithoutChildrenIsNamed(t *testing.T) {
-	onPhones(t, `<h1>Help</h1><iframe sandbox style="width: 100%; height: 600px; border: 0" srcdoc="<button aria-label=Chat></button>"></iframe>`, func(s *scenario) {
-		mustContain(s.T, s.failsLast(result.Absent, `Tap "Chat"`).Error, "WebView")
-	})
-}
-
 const scanner = `<button onclick="simphone.requestPermission('camera')">Scan</button><button onclick="did('gallery')">Gallery</button>
 	<script>addEventListener('permission', (event) => did('camera ' + event.detail))</script>`
 

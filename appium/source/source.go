@@ -73,15 +73,23 @@ func gap(s *screen.Screen, depth int, cut bool) string {
 	if s.Bounds.Empty() || !anyDrawn(s.Elements[1:]) {
 		return "the tree is empty"
 	}
-	for _, e := range s.Elements {
-		if e.Role == screen.RoleWebView && e.Reach == screen.Reachable && !anyNamed(e) {
-			return "a WebView lists none of its content"
-		}
+	if EmptyWebViews(s) != nil {
+		return "a WebView lists none of its content"
 	}
 	if cut {
 		return fmt.Sprintf("the tree is cut at depth %d", depth)
 	}
 	return ""
+}
+
+// EmptyWebViews lists the WebViews on the display that list none of their content.
+func EmptyWebViews(s *screen.Screen) (empty []*screen.Element) {
+	for _, e := range s.Elements {
+		if e.Role == screen.RoleWebView && e.Reach == screen.Reachable && !anyNamed(e) {
+			empty = append(empty, e)
+		}
+	}
+	return empty
 }
 
 func anyDrawn(elements []*screen.Element) bool {

@@ -64,7 +64,7 @@ func (p *phone) Link(context.Context) (handset.Link, error) {
 	}
 	client := p.platform.client
 	return handset.Link{
-		ADBHost: client.Host, ADBPort: client.Port, SDKRoot: root,
+		ADBHost: client.Host, ADBPort: client.Port, SDKRoot: root, DevTools: p.devTools,
 		Env: []string{"ANDROID_HOME=" + root, "ANDROID_SDK_ROOT=" + root, "ANDROID_ADB_SERVER_PORT=" + strconv.Itoa(client.Port)},
 	}, nil
 }

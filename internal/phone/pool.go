@@ -155,7 +155,7 @@ func targetOf(device devices.Device, link devices.Link) appium.Target {
 	}
 	return appium.Target{
 		Platform: screen.Platform(device.Platform), Device: device.ID, OSVersion: device.OSVersion,
-		Virtual: device.Kind != devices.Physical, Capabilities: capabilities,
+		Virtual: device.Kind != devices.Physical, Capabilities: capabilities, DevTools: link.DevTools,
 	}
 }
 

@@ -139,3 +139,12 @@ func (c Client) Tell(ctx context.Context, serial, request string) error {
 	defer s.Close()
 	return readStatus(s)
 }
+
+// Dial connects to a socket of the device, such as "tcp:80", with no forwarded port. The connection ends with ctx.
+func (c Client) Dial(ctx context.Context, serial, socket string) (net.Conn, error) {
+	s, err := c.open(ctx, "host:transport:"+serial, socket)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}

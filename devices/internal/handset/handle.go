@@ -2,6 +2,7 @@ package handset
 
 import (
 	"context"
+	"net"
 
 	"tapfarm/planner/screen"
 )
@@ -77,6 +78,8 @@ type Link struct {
 	SDKRoot string
 	WDAURL  string   // on loopback
 	Env     []string // for the Appium server's process
+	// DevTools connects to an app's debuggable WebViews. It is nil on iOS.
+	DevTools func(ctx context.Context, appID string) (net.Conn, error)
 }
 
 // Unit is a Handle as the manager sees it.

@@ -114,6 +114,8 @@ func (d *Device) Open(ctx context.Context, name string) adbd.Service {
 				fmt.Fprint(stream, d.reverse(argument))
 			}
 		}
+	case kind == "localabstract":
+		return d.devTools(ctx, argument)
 	case name == "tcp:6790":
 		// The driver connects just after it starts the server, and tries again only a second later.
 		for range 15 {

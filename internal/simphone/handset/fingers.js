@@ -52,6 +52,8 @@
     for (const type of ['input', 'change']) el.dispatchEvent(new Event(type, { bubbles: true }));
   }
 
+  const debuggable = () => [...document.querySelectorAll('iframe[data-debuggable]')];
+
   shared.simphoneFingers = {
     /** The options of the select at a point, if there is one. @param {number} x @param {number} y */
     optionsAt(x, y) {
@@ -124,6 +126,9 @@
       elementAt(clientX, clientY)?.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true, composed: true, cancelable: true, clientX, clientY }));
     },
     scrolled: () => [scrollX, scrollY],
+    debuggable: () => debuggable().map((frame) => frame.getBoundingClientRect()).map((r) => ({ X: r.x, Y: r.y, W: r.width, H: r.height })),
+    /** @param {number} n @param {string} expression */
+    evaluateIn: (n, expression) => /** @type {any} */ (debuggable()[n]).contentWindow.eval(expression),
   };
 
   // An app has one window.

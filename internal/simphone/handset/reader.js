@@ -243,7 +243,7 @@
     const scrolls = (/auto|scroll/.test(style.overflowY) && el.scrollHeight > el.clientHeight + 1) ||
       (/auto|scroll/.test(style.overflowX) && el.scrollWidth > el.clientWidth + 1);
     if (kind === 'web') {
-      const body = /** @type {HTMLIFrameElement} */ (el).contentDocument?.body;
+      const body = !el.hasAttribute('data-debuggable') && /** @type {HTMLIFrameElement} */ (el).contentDocument?.body;
       view.children = body ? contentOf(body, { ...at, dx: frame.x + el.clientLeft, dy: frame.y + el.clientTop, scrolled: true }) : [];
       view.clips = true;
     } else if (containers.includes(kind) || (['button', 'link', 'tab'].includes(kind) && el.localName !== 'input')) {
@@ -304,7 +304,7 @@
     return JSON.stringify({
       title: document.title,
       views: cut([content, ...at.floating], screen, keepHidden),
-      dialog: cut(at.dialogs, screen, keepHidden).findLast((dialog) => dialog.shown?.h && dialog.shown.w),
+      dialog: cut(at.dialogs, screen, keepHidden).filter((dialog) => dialog.shown?.h && dialog.shown.w).pop(),
     });
   }
 
