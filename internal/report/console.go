@@ -55,7 +55,7 @@ func (c *Console) Event(event result.Event) {
 	if event.Test == nil {
 		return
 	}
-	key := event.Test.ID + "\x00" + string(event.Test.Platform) + "\x00" + event.Test.Device
+	key := event.Test.ID + "\x00" + string(event.Test.Platform) + "\x00" + event.Test.Device + "\x00" + event.Test.Agent
 	switch {
 	case event.Kind == result.TestStarted && (c.following == "" || c.following == key):
 		c.following, c.printed = key, 0

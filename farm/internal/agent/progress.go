@@ -12,6 +12,8 @@ import (
 const (
 	progressBacklog = 1000
 	progressBatch   = 100
+	// One step's end and the next one's start then share a request.
+	progressLinger = 100 * time.Millisecond
 )
 
 // relay sends a task's events in the background, so that a slow farm never
@@ -27,6 +29,10 @@ func (a *Agent) relay(ctx context.Context, lease api.Lease) (send func(result.Ev
 			select {
 			case event := <-events:
 				batch = append(batch, event)
+				select {
+				case <-time.After(progressLinger):
+				case <-finished:
+				}
 			case <-finished:
 				last = true
 			}

@@ -161,14 +161,14 @@ func (b *Board) Unfinished(id string) (tasks []Ref, verdict result.Verdict, know
 	return tasks, verdict, true
 }
 
-// Lease is a task's lease as last seen, or nil.
-func (b *Board) Lease(ref Ref) *Lease {
+// Lease is a task's lease as last seen, or nil, and its device if that is still listed.
+func (b *Board) Lease(ref Ref) (*Lease, api.Device) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if t := b.leased[ref]; t != nil {
-		return t.Lease
+		return t.Lease, b.devices[t.Lease.Device].Device
 	}
-	return nil
+	return nil, api.Device{}
 }
 
 // Totals counts all open work.

@@ -10,10 +10,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/jobfiles"
+	"tapfarm/farm/internal/node"
 	"tapfarm/internal/result"
 )
 
@@ -53,6 +55,28 @@ func TestJobCarriesFilesInAndEvidenceOut(t *testing.T) {
 	_, metrics := f.request("GET", "/metrics", "")
 	contains(t, metrics, `tapfarm_task_events_total{event="failed"} 1`)
 	contains(t, metrics, `tapfarm_devices{platform="android",state="ready"} 1`)
+}
+
+func TestProgressTellsApartTwoAgentsPhonesOfOneID(t *testing.T) {
+	t.Parallel()
+	f, ctx := startFarm(t, func(o *node.Options) { o.Lease = time.Minute }), t.Context()
+	job := jobOf(1, "")
+	job.Matrix = []api.Selector{{Agent: "one"}, {Agent: "two"}}
+	id := f.submit(job)
+	for _, name := range []string{"one", "two"} {
+		lab, report := f.byHand(name), verdict("t0000.yaml", result.Passed)
+		lease, progress := take(t, lab, phones("emulator-5554")[0], "1").Lease, []result.Event{{Kind: result.TestFinished, Test: &report.Tests[0]}}
+		equal(t, "progress", lab.Progress(ctx, lease, progress), nil)
+		equal(t, "report", lab.Report(ctx, lease, report), nil)
+		equal(t, "progress after the report", api.Status(lab.Progress(ctx, lease, progress)), 410)
+	}
+	var places []string
+	equal(t, "follow", f.Follow(ctx, id, func(event api.Event) {
+		if event.Progress != nil {
+			places = append(places, event.Progress.Test.Agent+" "+event.Device)
+		}
+	}), nil)
+	equal(t, "places", strings.Join(places, ", "), "one emulator-5554, two emulator-5554")
 }
 
 func TestEventsResume(t *testing.T) {

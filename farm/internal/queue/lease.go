@@ -31,7 +31,7 @@ func (q *Queue) held(ctx context.Context, agent string, lease api.Lease) (taskRe
 }
 
 func (q *Queue) renew(ctx context.Context, agent string, lease api.Lease) error {
-	if known := q.board.Lease(refOf(lease)); holds(known, agent, lease) && time.Until(known.Expires) > q.Lease*3/4 {
+	if known, _ := q.board.Lease(refOf(lease)); holds(known, agent, lease) && time.Until(known.Expires) > q.Lease*3/4 {
 		return nil // too fresh to be worth a write
 	}
 	_, err := q.changeTask(ctx, refOf(lease), func(t *taskRecord) error {
@@ -47,12 +47,19 @@ func (q *Queue) renew(ctx context.Context, agent string, lease api.Lease) error 
 }
 
 // Progress passes a running task's events on.
-func (q *Queue) Progress(ctx context.Context, agent string, lease api.Lease, events []result.Event) error {
-	task, err := q.held(ctx, agent, lease)
-	if err != nil {
-		return err
+func (q *Queue) Progress(ctx context.Context, agent string, lease api.Lease, events []result.Event) (err error) {
+	// Most requests are these, and no result rests on them, so the board's word is enough.
+	known, device := q.board.Lease(refOf(lease))
+	task := taskRecord{Agent: device.AgentName, Device: device.ID}
+	if !holds(known, agent, lease) || device.ID == "" {
+		if task, err = q.held(ctx, agent, lease); err != nil {
+			return err
+		}
 	}
 	for _, progress := range events {
+		if progress.Test != nil { // two agents may each have an emulator-5554
+			progress.Test.Agent = task.Agent
+		}
 		event := q.taskEvent(api.TaskProgress, refOf(lease), task)
 		event.Progress = &progress
 		q.emit(ctx, "", event)

@@ -13,12 +13,12 @@ type view struct {
 }
 
 type testKey struct {
-	id, suite, device string
-	platform          screen.Platform
+	id, suite, device, agent string
+	platform                 screen.Platform
 }
 
 func keyOf(test *result.Test) testKey {
-	return testKey{test.ID, test.Suite, test.Device, test.Platform}
+	return testKey{test.ID, test.Suite, test.Device, test.Agent, test.Platform}
 }
 
 func (v *view) notice(text string) { v.show(result.Event{Kind: result.Notice, Text: text}) }

@@ -80,7 +80,7 @@ func Open(ctx context.Context, options Options) (_ *Store, err error) {
 	if s.js, err = jetstream.New(s.conn, jetstream.WithDefaultTimeout(requestTimeout)); err != nil {
 		return nil, err
 	}
-	if err = s.provisionPatiently(ctx, max(options.Replicas, 1)); err != nil {
+	if err = s.provisionPatiently(ctx, options); err != nil {
 		return nil, fault.Environment("cannot set up the farm's streams: %w", err).Remedy("NATS needs JetStream, and at least --replicas nodes.")
 	}
 	return s, s.checkVersion(ctx)
@@ -101,9 +101,9 @@ func (s *Store) Ping(ctx context.Context) error {
 }
 
 // provisionPatiently outlasts the election in a cluster that has just started.
-func (s *Store) provisionPatiently(ctx context.Context, replicas int) error {
+func (s *Store) provisionPatiently(ctx context.Context, options Options) error {
 	for deadline := time.Now().Add(time.Minute); ; {
-		err := s.provision(ctx, replicas)
+		err := s.provision(ctx, options)
 		if err == nil || time.Now().After(deadline) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
 			return err
 		}
@@ -118,7 +118,8 @@ func (s *Store) provisionPatiently(ctx context.Context, replicas int) error {
 // provision declares the buckets as the streams that they are, because the
 // client's own declarations let replicas answer reads. A stale read could
 // tell an agent that it has lost a lease which it holds.
-func (s *Store) provision(ctx context.Context, replicas int) (err error) {
+func (s *Store) provision(ctx context.Context, options Options) (err error) {
+	replicas := max(options.Replicas, 1)
 	events := jetstream.StreamConfig{Name: "tapfarm_events", Subjects: []string{"tapfarm.events.>"}, MaxMsgsPerSubject: 200_000}
 	if replicas == 1 {
 		events.PersistMode = jetstream.AsyncPersistMode // progress is not worth a disk flush
@@ -134,7 +135,8 @@ func (s *Store) provision(ctx context.Context, replicas int) (err error) {
 		{&s.Events, "tapfarm.events.", events},
 		{&s.Webhooks, "tapfarm.webhooks.", jetstream.StreamConfig{Name: "tapfarm_webhooks", Subjects: []string{"tapfarm.webhooks.>"}, Retention: jetstream.WorkQueuePolicy}},
 	} {
-		wanted.config.Replicas = replicas
+		// The embedded server has no replica to lag behind, and direct reads cost less.
+		wanted.config.Replicas, wanted.config.AllowDirect = replicas, options.URL == ""
 		stream, err := s.js.Stream(ctx, wanted.config.Name)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			stream, err = s.js.CreateStream(ctx, wanted.config)
