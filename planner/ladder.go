@@ -32,6 +32,9 @@ func (t *turn) target(a aim) heal.Target {
 		Called: t.fill(a.Label), Clause: t.fill(a.Key), AnyRow: a.Positional || a.varies(), Varies: a.varies(),
 		Aliases: t.planner.aliases(a.Label), Not: t.filled(a.accepted.Not), Rejected: t.filled(a.accepted.Rejected), AnyCount: a.accepted.Reviewed,
 	}
+	if trail := t.planner.trail; len(trail) > 0 {
+		target.Earlier = t.fill(trail[len(trail)-1].key.Step)
+	}
 	if a.accepted.Target != nil {
 		target.Accepted = a.accepted.Target.Rewrite(t.fill)
 	}
@@ -51,7 +54,7 @@ func (t *turn) confirm(ctx context.Context) Decision {
 	a := t.aimOf(t.result.Reading)
 	target := t.target(a)
 	seen := heal.Named(t.page(), t.result.Target, target.Called)
-	if !pinned(a.Reading, seen.Identity) {
+	if !pinned(a, seen.Identity) {
 		return t.literal()
 	}
 	found := heal.Finding{Sighting: seen, Same: true}
@@ -82,15 +85,16 @@ func (t *turn) confirm(ctx context.Context) Decision {
 
 // pinned reports whether a clause means one element for good. "The first
 // result", or the option that a value picks, is whatever the screen has there.
-func pinned(reading grounder.Reading, id identity.Identity) bool {
-	title := words.Normal(id.Title())
+// One that named its target once stays held to it, though its words may now match only an id.
+func pinned(a aim, id identity.Identity) bool {
+	reading, title := a.Reading, words.Normal(id.Title())
 	if words.Has(words.Normal(reading.Text), title) && !words.Has(words.Normal(reading.Key), title) && len(identity.Names(reading.Key)) == 0 {
 		return false
 	}
 	named := slices.ContainsFunc(words.Concepts(words.Normal(reading.Label)), func(concept string) bool {
 		return slices.Contains(words.Concepts(title), concept)
 	})
-	return named || !reading.Positional
+	return named || !reading.Positional || a.accepted.Target != nil
 }
 
 // applies reports whether the accepted identity speaks for this run's values:

@@ -82,13 +82,16 @@ func TestStrictAndLockedRunsFailInsteadOfHealing(t *testing.T) {
 	}
 }
 
-func TestAnUnreadableLockPassesNothing(t *testing.T) {
-	p := newProject(t, "Tap Sign in")
-	if err := os.WriteFile(filepath.Join(p.Store.Root, "a.lock.yaml"), []byte("version: 1\n<<<<<<< HEAD\nplans: []"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	if o := p.expect("failed", checkoutWith("Sign in")); !strings.Contains(o.last.Message, "a.lock.yaml:2") {
-		t.Errorf("got %q", o.last.Message)
+func TestUnreadableTargetsPassNothing(t *testing.T) {
+	for _, file := range []string{"a.lock.yaml", "memory/tests/a/targets.lock.yaml"} {
+		p := newProject(t, "Tap Sign in")
+		p.expect("passed", checkoutWith("Sign in"))
+		if err := os.WriteFile(filepath.Join(p.Store.Root, file), []byte("version: 1\n<<<<<<< HEAD\nplans: []"), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if o := p.expect("failed", checkoutWith("Sign in")); !strings.Contains(o.last.Message, filepath.Base(file)+":2") {
+			t.Errorf("got %q", o.last.Message)
+		}
 	}
 }
 
@@ -112,6 +115,15 @@ func TestWhatTheGrounderWouldTakeIsStillHeldToItsIdentity(t *testing.T) {
 		"a row of a longer name": {`Tap Pay next to "Tom"`, named("Tom"), named("Tom Jr"), "failed"},
 		"a row gets a badge":     {`Tap Pay next to "Tom"`, named("Tom"), named("Tom (new)"), "healed"},
 		"a row's number changes": {`Tap Pay next to "Invoice"`, named("Invoice 41"), named("Invoice 42"), "passed"},
+		"a tab of like meaning is left": {
+			"Tap Create note", "group (tab 'New note') group (heading 'Write' button 'Create note' #a)", "group (tab 'New note') group (heading 'Write')", "failed",
+		},
+		"its id is left in the named section": {
+			`Type x into City under "Billing"`, "heading 'Billing' field 'City' #city", "heading 'Billing' field 'Country' #city", "failed",
+		},
+		"a dialog asks about everything": {"Tap Remove", "dialog 'Remove Tom?' (button 'Remove')", "dialog 'Remove all members?' (button 'Remove')", "failed"},
+		"a dialog is answered by yes":    {"Tap Remove", "dialog 'Remove Tom?' (button 'Remove' #a)", "dialog 'Remove Tom?' (button 'Confirm' #a)", "healed"},
+		"a dialog's way out becomes yes": {"Tap Cancel", "dialog 'Cancel order?' (button 'Cancel' #a)", "dialog 'Cancel order?' (button 'Confirm' #a)", "failed"},
 		"a place is vacated": {
 			"Tap the first Cancel button", fmt.Sprintf(rows, "button 'Cancel'", "button 'Cancel'"), fmt.Sprintf(rows, "", "button 'Cancel'"), "failed",
 		},

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -16,7 +17,7 @@ type Planner struct {
 	options Options
 
 	locked, remembered *lock.Plan
-	// unreadable is why the lock could not be read. Nothing may pass without the targets that it accepts.
+	// unreadable is why the lock or the remembered targets could not be read. Nothing may pass without them.
 	unreadable error
 	cached     map[lock.Key]cache.Entry
 	records    []memory.Record
@@ -77,13 +78,14 @@ func (p *Planner) loadMemory() {
 	kept := ledger.Remembered(p.options.Store)
 	var err error
 	p.remembered, err = p.readPlan(kept.TargetsPath(p.options.TestID))
+	p.unreadable = cmp.Or(p.unreadable, err)
 	scopes := []string{memory.Test(p.options.TestID), memory.Product(p.options.Product)}
 	if p.options.Suite != "" {
 		scopes = append(scopes, memory.Suite(p.options.Suite))
 	}
 	records, problems := kept.Load(scopes...)
 	p.records = records
-	p.warn(append(problems, err)...)
+	p.warn(problems...)
 }
 
 func (p *Planner) warn(errs ...error) {

@@ -72,7 +72,7 @@ func (s *Step) Finished() bool { return s.walk.Done() && (s.input.Capture == nil
 // Decide answers the current clause on one screen.
 func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 	if err := s.planner.unreadable; err != nil {
-		return Decision{Kind: Refuse, Rung: ByLock, Reason: Drifted, Message: "The lock cannot be read: " + err.Error()}
+		return Decision{Kind: Refuse, Rung: ByLock, Reason: Drifted, Message: "The accepted targets cannot be read: " + err.Error()}
 	}
 	s.clause.busy = s.clause.busy || situation.Screen.Busy
 	t := &turn{Step: s, Situation: situation}

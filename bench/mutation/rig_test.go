@@ -3,6 +3,7 @@ package mutation
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -22,6 +23,8 @@ import (
 	"tapfarm/internal/result"
 	"tapfarm/internal/testrun"
 )
+
+var withLock = flag.Bool("lock", false, "make every run with --update-lock")
 
 // rig runs tests against one address whose app can be swapped.
 type rig struct {
@@ -45,7 +48,7 @@ func newRig(t *testing.T) *rig {
 	}))
 	t.Cleanup(server.Close)
 	r.url = server.URL
-	r.request = testrun.Request{Override: project.Override{URL: r.url}, Platform: "web", Phone: true, StepTimeout: 5 * time.Second}
+	r.request = testrun.Request{Override: project.Override{URL: r.url}, Platform: "web", Phone: true, StepTimeout: 5 * time.Second, UpdateLock: *withLock}
 	return r
 }
 

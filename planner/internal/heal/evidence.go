@@ -55,7 +55,9 @@ func (t Target) row(page *identity.Page, seen identity.Sighting) (moved bool, ob
 	switch {
 	case was.Row == "" || inRow(was.Row, seen):
 		return false, ""
-	case t.namesRow() && seen.Row != "":
+	case seen.Row == "" && words.Has(words.Normal(seen.Title()), words.Normal(was.Row)):
+		return false, "" // its name now says its row, and the wording answers for the rest of that name
+	case t.namesRow() && (seen.Row != "" || !page.Says(was.Row)):
 		// The step's words may also fit a row that is only like the accepted one.
 		if same, annotated := t.sameRow(seen); same {
 			return annotated, ""
@@ -92,7 +94,11 @@ func (t Target) sameRow(seen identity.Sighting) (same, annotated bool) {
 		return strings.Join(slices.DeleteFunc(wordsOf(text), func(word string) bool { return !hasLetter(word) && !slices.Contains(said, word) }), " ")
 	}
 	title := lasting(t.Accepted.Row)
-	for _, text := range seen.RowTexts {
+	texts := seen.RowTexts
+	if seen.Row == "" {
+		texts = append([]string{seen.Section}, seen.Nearby...)
+	}
+	for _, text := range texts {
 		if lasting(text) == title {
 			return true, false
 		}
@@ -117,6 +123,23 @@ func (t Target) leftSection(seen identity.Sighting) bool {
 	})
 }
 
+// asksOtherwise reports whether the candidate's dialog asks the accepted question about something else:
+// about everything, or about another thing on the screen than the one that the last clause chose.
+func (t Target) asksOtherwise(page *identity.Page, seen identity.Sighting) bool {
+	if !strings.Contains(t.Accepted.Within, "dialog") || !strings.Contains(seen.Within, "dialog") {
+		return false
+	}
+	was, now := wordsOf(t.Accepted.Section), wordsOf(seen.Section)
+	only := func(these, others []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(these), func(word string) bool { return slices.Contains(others, word) }), " ")
+	}
+	lost, gained := only(was, now), only(now, was)
+	if gained == "" || gained == strings.Join(now, " ") {
+		return false
+	}
+	return words.Has(gained, "all") || words.Has(words.Normal(t.Earlier), lost) && !words.Has(words.Normal(t.Earlier), gained) && page.Says(gained)
+}
+
 func (t Target) rowKeepsControl(page *identity.Page) bool {
 	return slices.ContainsFunc(page.Units, func(unit *screen.Element) bool {
 		found, _ := t.wording(page.Glance(unit))
@@ -127,7 +150,7 @@ func (t Target) rowKeepsControl(page *identity.Page) bool {
 func inRow(title string, seen identity.Sighting) bool {
 	words := wordsOf(title)
 	// A card that has grown, or lost its fellows, is a section under the same title.
-	if seen.Row == "" && slices.Equal(words, wordsOf(seen.Section)) {
+	if seen.Row == "" && slices.Equal(words, wordsOf(seen.Section)) || seen.Family() == identity.Toggled && slices.Equal(words, wordsOf(seen.Title())) {
 		return true
 	}
 	return slices.ContainsFunc(seen.RowTexts, func(text string) bool { return slices.Equal(words, wordsOf(text)) })

@@ -18,6 +18,8 @@ type Target struct {
 	Accepted identity.Identity
 	// Called is the step's own label for it, and Clause all its words.
 	Called, Clause string
+	// Earlier is the words of the clause before it.
+	Earlier string
 	// Aliases are new names for it that a person accepted in another test.
 	Aliases []string
 	// Not lists what stood beside it when it was accepted, and Rejected the heals that a person turned down.
@@ -95,7 +97,7 @@ func Lookalikes(page *identity.Page, target identity.Sighting, called string) []
 	t := Target{Accepted: target.Identity, Called: called, Grounded: true}
 	var alike []identity.Identity
 	for _, other := range t.candidates(page) {
-		otherRow := target.Row != "" && !inRow(target.Row, other.Sighting)
+		otherRow := target.Row != "" && other.Row != "" && !inRow(target.Row, other.Sighting)
 		if other.Control == target.Control || other.likeness == unrelated || otherRow || len(alike) == maxLookalikes {
 			continue
 		}
@@ -144,6 +146,8 @@ func (t Target) judge(page *identity.Page, seen identity.Sighting) Finding {
 		f.Objection = wrongRow
 	case t.leftSection(seen):
 		f.Objection = fmt.Sprintf("the target was under %q", was.Section)
+	case t.asksOtherwise(page, seen):
+		f.Objection = fmt.Sprintf("the dialog was about %q", was.Section)
 	case t.wasBeside(seen, f.score):
 		f.Objection = "it was already there, beside the target"
 	case was.Family() == identity.Typed && was.Input != seen.Input && !f.Same && specific(was.Input) && specific(seen.Input):
@@ -168,12 +172,16 @@ func (t Target) needs(found likeness, now identity.Identity) float64 {
 	switch {
 	case found == stretched, (now.Role == screen.RoleHeading) != (t.Accepted.Role == screen.RoleHeading):
 		return 2
+	case t.Grounded && found < identical && now.Role != t.Accepted.Role:
+		return 0.5
 	case t.Grounded:
 		return 0
 	case found == reworded, now.Inert && !t.Accepted.Inert, t.Accepted.Inert && !now.Inert && found < identical, t.Accepted.Repeated:
 		return 1
 	case t.Accepted.Within != "" && now.Within != "" && !strings.Contains(now.Within, t.Accepted.Within) && !strings.Contains(t.Accepted.Within, now.Within):
 		return 1
+	case found < identical && now.Role != t.Accepted.Role:
+		return 0.5
 	}
 	return 0
 }

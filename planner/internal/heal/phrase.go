@@ -1,7 +1,6 @@
 package heal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,19 +11,31 @@ import (
 // lexicon is the vocabulary, indexed.
 type lexicon struct {
 	// kin and kinNames give the lines of their tables that a phrase is in.
-	kin, kinNames map[string][]int
+	kin, kinNames, kinVerbs, falseFriends map[string][]int
+	nounVerb                              map[string]string
 
+	leading, assent, carrier, topical, nounToo, rowNoun          map[string]bool
 	filler, light, viewing, choosing, note, qualifier, connector map[string]bool
 	verb, grave, leaving, plainObject, plainHead, plainList      map[string]bool
 }
 
 var vocabulary = sync.OnceValue(func() *lexicon {
 	l := &lexicon{
-		filler: words.Set(fillers), light: words.Set(lightWords), viewing: words.Set(viewingWords), choosing: words.Set(choosingWords),
-		note: words.Set(notes), qualifier: words.Set(qualifiers), connector: words.Set(connectors),
+		filler: words.Set(fillers), light: words.Set(lightWords + " " + leadingWords), viewing: words.Set(viewingWords), choosing: words.Set(choosingWords),
+		note: words.Set(notes), qualifier: words.Set(qualifiers + " " + topicalQualifiers), connector: words.Set(connectors),
 		verb: words.Set(verbs), grave: words.Set(graveVerbs), leaving: words.Set(leavingVerbs),
 		plainObject: words.Set(plainObjects), plainHead: words.Set(plainHeads), plainList: words.Set(plainLists),
+		leading: words.Set(leadingWords), assent: words.Set(assents), carrier: words.Set(carriers),
+		topical: words.Set(topicalQualifiers), nounToo: words.Set(nounsToo), rowNoun: words.Set(rowNouns), nounVerb: map[string]string{},
 	}
+	for line := range strings.Lines(strings.TrimSpace(verbNouns)) {
+		forms := strings.Fields(line)
+		for _, noun := range forms[1:] {
+			l.nounVerb[noun] = forms[0]
+		}
+	}
+	whole := func(phrase []string) string { return strings.Join(phrase, " ") }
+	l.kinVerbs, l.falseFriends = linesOf(kinVerbs, whole), linesOf(falseFriends, whole)
 	l.kin = linesOf(kinTerms, func(phrase []string) string { return strings.Join(l.content(phrase), " ") })
 	l.kinNames = linesOf(kinNames, l.gist)
 	return l
@@ -57,7 +68,7 @@ func (l *lexicon) kindred(a, b string) bool {
 		if own := l.kinNames[l.gist(all)]; own != nil {
 			return own
 		}
-		return l.kinNames[l.gist(slices.DeleteFunc(all, func(word string) bool { return l.light[word] }))]
+		return l.kinNames[l.gist(slices.DeleteFunc(all, func(word string) bool { return l.light[word] || l.filler[word] }))]
 	}
 	return shareLine(lines(a), lines(b))
 }
@@ -84,14 +95,11 @@ func (l *lexicon) content(all []string) []string {
 
 const longestPhrase = 4
 
-// sentBy turns "send it by email" into "email it".
-var sentBy = regexp.MustCompile(`^(?:send|notify) (.+) (?:by|via) (email|text|sms)$`)
-
 // terms splits a name into its phrases and words. A phrase stays whole, so
 // "email address" shares nothing with "address". A repeat is dropped: hidden text often echoes a label.
 func (l *lexicon) terms(name string) []string {
 	var terms []string
-	all := wordsOf(sentBy.ReplaceAllString(words.Normal(name), "$2 $1"))
+	all := wordsOf(name)
 	if len(all) > 1 && all[0] == "+" && hasLetter(all[1]) {
 		all[0] = "add"
 	}
@@ -190,18 +198,28 @@ func (l *lexicon) differ(was, now string) difference {
 		})
 	}
 	if d.shared > 0 {
-		d.lost, d.gained = l.weighty(d.lost, d.gained), l.weighty(d.gained, d.lost)
+		l.pairVerbs(&d)
+		d.lost, d.gained = l.weighty(d.lost, d.gained, d.was), l.weighty(d.gained, d.lost, d.now)
 	}
 	return d
+}
+
+// pairVerbs pairs off two opening verbs that do the same to the object which the names share.
+func (l *lexicon) pairVerbs(d *difference) {
+	if len(d.lost) == 1 && len(d.gained) == 1 && d.lost[0] == d.was[0] && d.gained[0] == d.now[0] && shareLine(l.kinVerbs[d.was[0]], l.kinVerbs[d.now[0]]) {
+		d.lost, d.gained, d.reworded = nil, nil, true
+	}
 }
 
 func (l *lexicon) isLight(term string) bool { return l.light[term] || l.light[singular(term)] }
 
 // weighty is terms without the light ones, and without notes and symbols unless the other name has its own.
-func (l *lexicon) weighty(terms, others []string) []string {
+func (l *lexicon) weighty(terms, others, name []string) []string {
 	aside := func(term string) bool { return l.note[term] || isSymbol(term) }
 	traded := slices.ContainsFunc(others, aside)
-	kept := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return l.isLight(term) || aside(term) && !traded })
+	// "Open" after another verb is a state.
+	state := func(term string) bool { return term == "open" && slices.Index(name, term) > 0 && l.leading[name[0]] }
+	kept := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return l.isLight(term) && !state(term) || aside(term) && !traded })
 	if slices.Equal(kept, []string{"and"}) {
 		return nil
 	}

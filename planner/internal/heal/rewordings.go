@@ -147,7 +147,115 @@ weekly, every week, per week
 monthly, every month, per month
 yearly, annual, annually, every year, per year
 newest, latest, most recent
-car, auto
+car, auto, vehicle
+load more, show more, see more, view more
+renew, extend
+pause, suspend, hold
+cancel, void
+resend, send again
+restart, start again, start over
+undo, revert
+restore, recover
+combine, merge
+expand, unfold
+collapse, fold
+preview, view preview
+check in, checkin
+sync, synchronize, synchronise
+merchant, vendor, supplier, seller
+staff, employee, staff member
+author, writer
+owner, holder
+manager, supervisor
+teacher, instructor, tutor
+student, learner, pupil
+people, guest, person, attendee, participant
+child, children, kid
+department, division
+time off, leave, vacation, holiday, pto
+salary, wage, compensation
+resume, cv
+job, vacancy, role, position
+role, access level, permission level
+priority, urgency, importance
+status, state
+problem, issue
+question, inquiry, enquiry, query
+request, requirement
+note, remark, memo
+instructions, note, directions
+workout, training, exercise
+ride, trip
+quiz, test, exam
+lesson, lecture
+chat, conversation
+group, team
+goal, target
+limit, cap, maximum
+duration, length
+frequency, how often, interval
+rating, score
+review, rating
+fee, charge
+tip, gratuity
+total, sum
+line item, line, row
+row, entry, record
+catalog, inventory
+stock, inventory
+meal, dish
+room, accommodation
+direct, nonstop, non stop
+one way, single trip
+round trip, return trip
+pricing, price
+documentation, docs
+guide, manual, handbook
+api key, api token, access token
+pin, passcode
+link, url
+color, colour
+gender, sex
+nationality, citizenship
+country, nation
+dob, date of birth
+start date, starting date
+end date, ending date, finish date
+time, hour
+read, seen
+receipt, proof of purchase
+reminder, alert
+automatic, auto, automatically
+gift card, gift certificate, gift voucher
+saved, bookmarked
+`
+
+// kinVerbs stand for each other only before one and the same object: "Attach receipt", "Add receipt".
+const kinVerbs = `
+add, attach, upload
+add, write, post, leave
+new, write, compose
+add, log, record, enter, register
+log, record, track
+add, save
+create, save
+create, submit, file
+create, place, make
+create, generate, build, make
+generate, run
+book, schedule, reserve, make
+book, order, request, get
+get, claim
+get, generate
+get, calculate
+send, email
+change, set, save
+update, set
+edit, manage
+search, show
+start, run
+start, take
+join, enter
 `
 
 // kinNames stand for each other only as whole names: "Apply" may become "Save", and "Apply coupon" may not become "Save coupon".
@@ -204,14 +312,15 @@ account, profile
 dashboard, home, overview
 people, team, members, users
 inbox, messages
-orders, order history, purchases, purchase history
+orders, order history, past orders, purchases, purchase history
 details, info, learn more, read more, more info, more, more details
 help, help center, get help, faq
-contact, get in touch, contact support
+contact, get in touch, contact support, talk to us, contact our team, reach us
 bio, biography, about me, about you, about yourself
 description, details
-title, subject
-title, name
+title, subject, summary, topic
+title, name, heading, headline
+message, body, content
 from account, pay from, source account, transfer from, send from
 to account, pay to, destination account, transfer to, send to
 start date, starts, starts on, begins
@@ -219,7 +328,29 @@ end date, ends, ends on
 check in, check in date, arrival, arrival date
 check out, check out date, departure, departure date
 departure, departure date, depart, leaving on
-guests, number of guests, party size, how many guests
+guests, number of guests, party size, how many guests, how many people, number of people
+return, return date, returning, returning on
+from, origin, leaving from, flying from, departing from, from where, departure city, departure airport
+to, destination, going to, flying to, to where, arrival city, arrival airport
+to, recipient, send to
+unit price, price each, price per item
+username, login
+current password, old password, existing password
+rename, change name, edit name
+upload, add file
+delete, move to trash, move to bin, send to trash
+pin, pin to top
+publish, go live, make live
+compose, new message, new email
+change password, set new password, save new password
+discard, dont save, discard changes, leave without saving
+same as billing address, use billing address, same as billing
+same as shipping address, use shipping address, same as shipping
+mark paid, record payment
+mark done, mark complete, mark completed, complete task, finish task, complete, done
+subscribe, join the list, join mailing list, join newsletter, get updates
+pricing, plans, plans and pricing
+team, team members
 card, card number
 account number, account no
 coupon, promo code, code

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/screen"
 )
 
 // mayGain reports whether words that were only added leave the meaning as it was:
@@ -19,7 +20,9 @@ func (t Target) mayGain(d difference, now identity.Identity) bool {
 	own := []string{spoken(was.ID), spoken(was.Link), was.Label, was.Hint}
 	around := t.around(now)
 	verb, trails := d.was[0], slices.Contains(d.gained, d.now[len(d.now)-1])
-	switch acting := acts(verb, l.verb) || l.light[verb]; {
+	// A button's one word is a verb, even one that the vocabulary lacks.
+	commands := was.Role == screen.RoleButton && len(d.was) == 1 && verb == singular(verb) && d.now[0] == verb
+	switch acting := acts(verb, l.verb) || l.light[verb] || commands; {
 	case was.Family() == identity.Typed && (len(d.was) > 1 || !acting):
 		// A word after a field's name says what it takes; one before it, only what it is for.
 		if trails {
@@ -72,21 +75,24 @@ func (t Target) mayLose(d difference, now identity.Identity) bool {
 	if len(missing) == 0 || acts(verb, l.leaving) && len(d.now) == 1 {
 		return false
 	}
-	if l.explained(missing, spoken(now.ID), spoken(now.Link), now.Label, now.Hint, now.Row, now.Section, t.around(now).Title) {
+	around := t.around(now)
+	if l.explained(missing, spoken(now.ID), spoken(now.Link), now.Label, now.Hint, now.Row, now.Section, around.Title) ||
+		now.Family() == identity.Typed && l.explained(missing, around.Submit) ||
+		t.Accepted.Repeated && t.Accepted.Row != "" && len(d.lost) == 1 && l.rowNoun[d.lost[0]] {
 		return true
 	}
 	if acts(verb, l.grave) || len(missing) < len(d.lost) && !t.sameLink(now) {
 		return false
 	}
-	bare := len(slices.DeleteFunc(slices.Clone(d.now[1:]), l.isLight)) == 0 && (acts(verb, l.verb) || l.light[verb])
+	bare := len(slices.DeleteFunc(slices.Clone(d.now[1:]), l.isLight)) == 0 && (acts(verb, l.verb) || l.light[verb] || verb == "next" || verb == "previous")
 	plain := len(missing) == 1 && missing[0] == d.was[len(d.was)-1] && (l.plainHead[missing[0]] || l.plainList[missing[0]])
 	return bare && !slices.Contains(d.lost, d.was[0]) || plain || t.sameLink(now)
 }
 
-// regrouped reports whether a link that leads where it did now lists its topics otherwise: "Plans", "Plans & Pricing".
+// regrouped reports whether a tab, or a link that leads where it did, now lists its topics otherwise: "Plans", "Plans & Pricing".
 func (t Target) regrouped(d difference, now identity.Identity) bool {
 	l := vocabulary()
-	return t.sameLink(now) && slices.Contains(d.now, "and") && len(l.actions(d.now)) == 0 && (len(d.lost) == 0 || slices.Contains(d.was, "and") && d.shared > 1)
+	return (t.sameLink(now) || now.Role == screen.RoleTab) && slices.Contains(d.now, "and") && len(l.actions(d.now)) == 0 && (len(d.lost) == 0 || slices.Contains(d.was, "and") && d.shared > 1)
 }
 
 func (t Target) sameLink(now identity.Identity) bool {

@@ -46,21 +46,33 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 			return identical, ""
 		}
 	}
+	before, after = t.restate(before), t.restate(after)
 	meant := before
 	if !hasLetter(before) {
 		meant = t.Called
 	}
+	if misleads(meant, after) {
+		return unrelated, fmt.Sprintf("it does not mean %q", meant)
+	}
 	if why := conflict(meant, after); why != "" && hasLetter(meant) && !vocabulary().kindred(meant, after) {
-		return unrelated, why
+		if t.confirms(meant, after, now) {
+			return reworded, ""
+		}
+		return t.paraphrased(meant, after, now), why
 	}
 	best, why := t.compare(before, after, now)
+	if best == unrelated && t.confirms(before, after, now) {
+		best = reworded
+	} else if best == unrelated {
+		best = t.paraphrased(before, after, now)
+	}
 	// The control had other names, and may now show one of them.
 	others := []string{was.Label, was.Hint, t.Called}
 	if !hasLetter(before) {
 		others = append(others, pictureWords(before, was.Icon)...)
 	}
 	for _, name := range others {
-		if found, _ := t.compare(name, after, now); found >= reworded {
+		if found, _ := t.compare(t.restate(name), after, now); found >= reworded {
 			best = max(best, reworded)
 		}
 	}
@@ -107,7 +119,8 @@ func (t Target) compare(before, after string, now identity.Identity) (likeness, 
 	}
 	actions := slices.Concat(l.actions(d.was), l.actions(d.now))
 	decisive := slices.IndexFunc(changed, func(term string) bool {
-		return l.qualifier[term] || hasDigit(term) || slices.Contains(actions, term) && t.Accepted.Family() != identity.Typed
+		qualifies := l.qualifier[term] && (!l.topical[term] || !l.explained([]string{term}, t.Accepted.Section) || !l.explained([]string{term}, now.Section))
+		return qualifies || hasDigit(term) || slices.Contains(actions, term) && t.Accepted.Family() != identity.Typed
 	})
 	if decisive < 0 && (len(d.lost) == 0 && t.mayGain(d, now) || len(d.gained) == 0 && t.mayLose(d, now) || t.regrouped(d, now)) {
 		return stretched, ""

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )
 
@@ -113,11 +114,13 @@ func (p *Page) rowAround(unit *screen.Element, seen *Sighting) *screen.Element {
 	if !seen.Repeated && (seen.Inert || seen.Link != "") {
 		return nil // text, or a link that says where it leads, is the same in any row
 	}
-	for row := seen.Control; row.Parent != nil && len(p.inside(row)) <= largestRow; row = row.Parent {
-		listed := row.Role == screen.RoleRow || p.kinds(row.Parent)[kind(row)] > 1 && (seen.Repeated || isCard(row) && seen.Family() == Pressed)
+	for row := seen.Control; row.Parent != nil && row.Role != screen.RoleDialog && len(p.inside(row)) <= largestRow; row = row.Parent {
+		listed := row.Role == screen.RoleRow || p.kinds(row.Parent)[kind(row)] > 1 && (seen.Repeated || seen.Family() == Pressed && isOneOfCards(row))
 		switch {
 		case row == seen.Control && !seen.Repeated && len(p.inside(row)) > 1:
 			return nil // the control is the row, and the unit is what names it
+		case row.Role == screen.RoleRow && !seen.Repeated && seen.Role == screen.RoleLink && len(p.inside(row)) == 1:
+			return nil // an entry of a menu
 		case !listed || len(p.rowTexts(row, unit, seen)) == 0:
 		case !seen.Repeated || p.hasTwin(unit, row.Parent) && !p.hasTwin(unit, row) || row.Role == screen.RoleRow && seen.Link == "" && !seen.Inert:
 			return row
@@ -134,8 +137,14 @@ func kind(e *screen.Element) string {
 	return string(e.Role) + e.Class
 }
 
-// isCard tells a repeated block with a title of its own from layout that merely repeats.
-func isCard(e *screen.Element) bool {
+// isOneOfCards tells repeated blocks with titles of their own from layout that merely repeats.
+func isOneOfCards(e *screen.Element) bool {
+	return hasHeading(e) && slices.ContainsFunc(e.Parent.Children, func(other *screen.Element) bool {
+		return other != e && kind(other) == kind(e) && hasHeading(other)
+	})
+}
+
+func hasHeading(e *screen.Element) bool {
 	for inner := range e.Descendants() {
 		if inner.Role == screen.RoleHeading {
 			return true
@@ -169,7 +178,7 @@ func (p *Page) rowTexts(row, unit *screen.Element, seen *Sighting) []string {
 			rank = 0
 		case Control(other).Role == screen.RoleButton && Control(other) != seen.Control:
 			rank = 3
-		case !strings.ContainsFunc(text, unicode.IsLetter):
+		case !strings.ContainsFunc(text, unicode.IsLetter), other.Checkable && p.quotesRow(row, other):
 			rank = 2
 		}
 		ranked[rank] = append(ranked[rank], text)
@@ -178,6 +187,13 @@ func (p *Page) rowTexts(row, unit *screen.Element, seen *Sighting) []string {
 		return nil // a group of buttons is not a row
 	}
 	return slices.Concat(ranked[:]...)
+}
+
+// quotesRow reports whether a control's name is made from another text of its row: "Select Blue mug".
+func (p *Page) quotesRow(row, control *screen.Element) bool {
+	return slices.ContainsFunc(p.inside(row), func(other *screen.Element) bool {
+		return !isControl(other) && words.Has(words.Normal(ownName(control)), words.Normal(ownName(other)))
+	})
 }
 
 // rowTitle is the first text that no other row of the list has.

@@ -1,0 +1,109 @@
+package heal
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/internal/words"
+)
+
+// phrasing is another way to put the names that match a pattern.
+type phrasing struct {
+	pattern *regexp.Regexp
+	becomes string
+}
+
+func rewrite(pattern, becomes string) phrasing { return phrasing{regexp.MustCompile(pattern), becomes} }
+
+func (p phrasing) of(name string) (string, bool) {
+	if !p.pattern.MatchString(name) {
+		return name, false
+	}
+	return p.pattern.ReplaceAllString(name, p.becomes), true
+}
+
+// restate puts a name in its plainest form, and without the title of its row, which only says where it is.
+func (t Target) restate(name string) string {
+	normal := words.Normal(name)
+	if before, after, found := words.Around(normal, words.Normal(t.Accepted.Row)); found && hasLetter(before) && !hasLetter(after) {
+		normal = strings.TrimSpace(before + " " + after)
+		name = normal
+	}
+	for _, p := range restatements {
+		if plainer, changed := p.of(normal); changed {
+			name, normal = plainer, plainer
+		}
+	}
+	return name
+}
+
+// paraphrased judges two unlike names again, with one of them put another way.
+func (t Target) paraphrased(before, after string, now identity.Identity) likeness {
+	best := unrelated
+	try := func(before, after string) {
+		if conflict(before, after) == "" {
+			found, _ := t.compare(before, after, now)
+			best = max(best, min(found, reworded))
+		}
+	}
+	for _, other := range t.paraphrases(before, after) {
+		try(other, after)
+	}
+	for _, other := range t.paraphrases(after, before) {
+		try(before, other)
+	}
+	// A field may come to take more, and not less: "Username", "Username or email".
+	if one, other, either := words.Around(words.Normal(after), "or"); either && now.Family() == identity.Typed {
+		try(before, one)
+		try(before, other)
+	}
+	return best
+}
+
+// paraphrases lists the other ways to put name that may be held against rival.
+func (t Target) paraphrases(name, rival string) (others []string) {
+	l, normal := vocabulary(), words.Normal(name)
+	for _, p := range paraphrases[t.Accepted.Family()] {
+		// Two names of one pattern differ in just the part that it would drop.
+		if other, changed := p.of(normal); changed && !p.pattern.MatchString(words.Normal(rival)) {
+			others = append(others, other)
+		}
+	}
+	said, rivals := l.content(wordsOf(name)), l.content(wordsOf(rival))
+	if len(said) != 2 || !l.carrier[said[0]] || len(rivals) == 0 || slices.ContainsFunc(rivals, func(word string) bool { return l.viewing[word] }) {
+		return others
+	}
+	if verb := l.verbOf(said[1]); verb != "" && (verb == rivals[0] || l.related(verb, rivals[0]) && len(rivals) <= 2 && l.verb[rivals[0]]) {
+		others = append(others, verb)
+	}
+	return others
+}
+
+// verbOf is the verb that a word is a form or the noun of, or "".
+func (l *lexicon) verbOf(word string) string {
+	if verb := l.nounVerb[word]; verb != "" {
+		return verb
+	}
+	stem := strings.TrimSuffix(strings.TrimSuffix(word, "ing"), "ed")
+	for _, verb := range [...]string{word, stem, stem + "e"} {
+		if l.verb[verb] {
+			return verb
+		}
+	}
+	return ""
+}
+
+// confirms reports whether one name only says yes to the question that the other answers in its own words.
+func (t Target) confirms(before, after string, now identity.Identity) bool {
+	l := vocabulary()
+	if !strings.Contains(now.Within, "dialog") || identity.Fold(now.Section) != identity.Fold(t.Accepted.Section) {
+		return false
+	}
+	answers := func(yes, name string) bool {
+		said := l.content(wordsOf(name))
+		return l.assent[words.Normal(yes)] && len(said) > 0 && l.verb[said[0]] && !l.leaving[said[0]] && l.explained(said, now.Section)
+	}
+	return answers(before, after) || answers(after, before)
+}
