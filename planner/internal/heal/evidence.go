@@ -62,6 +62,8 @@ func (t Target) row(page *identity.Page, seen identity.Sighting) (moved bool, ob
 		if same, annotated := t.sameRow(seen); same {
 			return annotated, ""
 		}
+	case t.Grounded && t.namesRow() && page.SaysBeside(seen.Control, was.Row):
+		return false, "" // the last row of a list no longer looks like a row
 	case t.Grounded && t.AnyRow:
 		// Rows may come in any order, but the accepted one must not have lost its control.
 		if !page.Says(was.Row) || t.rowKeepsControl(page) {

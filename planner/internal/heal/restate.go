@@ -27,9 +27,8 @@ func (p phrasing) of(name string) (string, bool) {
 // restate puts a name in its plainest form, and without the title of its row, which only says where it is.
 func (t Target) restate(name string) string {
 	normal := words.Normal(name)
-	if before, after, found := words.Around(normal, words.Normal(t.Accepted.Row)); found && hasLetter(before) && !hasLetter(after) {
-		normal = strings.TrimSpace(before + " " + after)
-		name = normal
+	if before, after, found := words.Around(normal, words.Normal(t.Accepted.Row)); found && before != "" && after == "" && t.Accepted.Family() != identity.Toggled {
+		name, normal = before, before
 	}
 	for _, p := range restatements {
 		if plainer, changed := p.of(normal); changed {

@@ -84,7 +84,7 @@ func (t Target) mayLose(d difference, now identity.Identity) bool {
 	if acts(verb, l.grave) || len(missing) < len(d.lost) && !t.sameLink(now) {
 		return false
 	}
-	bare := len(slices.DeleteFunc(slices.Clone(d.now[1:]), l.isLight)) == 0 && (acts(verb, l.verb) || l.light[verb] || verb == "next" || verb == "previous")
+	bare := len(slices.DeleteFunc(slices.Clone(d.now[1:]), func(term string) bool { return l.isLight(term) || l.note[term] })) == 0 && (acts(verb, l.verb) || l.light[verb] || verb == "next" || verb == "previous")
 	plain := len(missing) == 1 && missing[0] == d.was[len(d.was)-1] && (l.plainHead[missing[0]] || l.plainList[missing[0]])
 	return bare && !slices.Contains(d.lost, d.was[0]) || plain || t.sameLink(now)
 }

@@ -50,6 +50,16 @@ func (p *Page) Describe(unit *screen.Element) Sighting {
 // Says reports whether some unit has exactly this text.
 func (p *Page) Says(text string) bool { return len(p.names[Fold(text)]) > 0 }
 
+// SaysBeside reports whether the smallest container that holds a control and some plain text has exactly this text.
+func (p *Page) SaysBeside(control *screen.Element, text string) bool {
+	for outer := range control.Ancestors() {
+		if slices.ContainsFunc(p.inside(outer), func(unit *screen.Element) bool { return !isControl(Control(unit)) }) {
+			return len(p.inside(outer)) <= largestRow && slices.ContainsFunc(p.names[Fold(text)], func(e *screen.Element) bool { return p.holds(outer, e) })
+		}
+	}
+	return false
+}
+
 // Title names a screen by its top dialog, else its first heading, else its own title.
 func Title(s *screen.Screen) string {
 	for _, role := range [...]screen.Role{screen.RoleDialog, screen.RoleHeading} {

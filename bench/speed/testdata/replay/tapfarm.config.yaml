@@ -1,0 +1,3 @@
+workspace: {testMatch: [goal.yaml]}
+registry:
+  llms: [{name: script, provider: plugin, command: [sh, ./model.sh]}]
