@@ -11,6 +11,7 @@ import (
 	"tapfarm/planner/internal/identity"
 	"tapfarm/planner/internal/lock"
 	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
 )
 
 // aim is one reading of a clause that acts on an element, with what is stored for it.
@@ -52,6 +53,14 @@ func (t *turn) filled(ids []identity.Identity) []identity.Identity {
 // confirm holds the grounder's choice against the accepted identity.
 func (t *turn) confirm(ctx context.Context) Decision {
 	a := t.aimOf(t.result.Reading)
+	if picksOption(a.Reading) || t.clause.opened {
+		return t.confirmOption(ctx)
+	}
+	// Words that were accepted in one reading may not slip into another, with a value for their target.
+	if a.accepted.Target == nil && slices.ContainsFunc(t.result.Readings, t.isAccepted) {
+		t.result = grounder.Result{Outcome: grounder.Absent, Readings: t.result.Readings}
+		return t.search(ctx)
+	}
 	target := t.target(a)
 	seen := heal.Named(t.page(), t.result.Target, target.Called)
 	if !pinned(a, seen.Identity) {
@@ -83,18 +92,16 @@ func (t *turn) confirm(ctx context.Context) Decision {
 	return t.touch(a, found.Sighting, t.result, a.replayRung(ByGrounder))
 }
 
-// pinned reports whether a clause means one element for good. "The first
-// result", or the option that a value picks, is whatever the screen has there.
+func (t *turn) isAccepted(reading grounder.Reading) bool {
+	return t.aimOf(reading).accepted.Target != nil
+}
+
+// pinned reports whether a clause means one element for good: "the first result" is whatever the screen has there.
 // One that named its target once stays held to it, though its words may now match only an id.
 func pinned(a aim, id identity.Identity) bool {
-	reading, title := a.Reading, words.Normal(id.Title())
-	if words.Has(words.Normal(reading.Text), title) && !words.Has(words.Normal(reading.Key), title) && len(identity.Names(reading.Key)) == 0 {
-		return false
-	}
-	named := slices.ContainsFunc(words.Concepts(words.Normal(reading.Label)), func(concept string) bool {
-		return slices.Contains(words.Concepts(title), concept)
-	})
-	return named || !reading.Positional || a.accepted.Target != nil
+	title := words.Concepts(words.Normal(id.Title()))
+	named := slices.ContainsFunc(words.Concepts(words.Normal(a.Label)), func(concept string) bool { return slices.Contains(title, concept) })
+	return named || !a.Positional || a.accepted.Target != nil
 }
 
 // applies reports whether the accepted identity speaks for this run's values:
@@ -110,11 +117,9 @@ func (t *turn) applies(a aim, seen identity.Sighting) bool {
 // search goes down the ladder for a clause whose words match nothing.
 func (t *turn) search(ctx context.Context) Decision {
 	a := t.aimOf(t.result.Readings[0])
-	for _, reading := range t.result.Readings {
-		if other := t.aimOf(reading); other.accepted.Target != nil {
-			a = other
-			break
-		}
+	if at := slices.IndexFunc(t.result.Readings, t.isAccepted); at >= 0 {
+		a = t.aimOf(t.result.Readings[at])
+		t.result.Message = cmp.Or(t.result.Message, fmt.Sprintf("No %s on screen", t.target(a).Accepted))
 	}
 	// With no match on screen, the grammar cannot tell the label from the words that place it. The first pass could.
 	if a.accepted.Target != nil {
@@ -233,6 +238,9 @@ func (t *turn) visitOf(a aim, seen identity.Sighting, result grounder.Result, ru
 	advance := d.commit
 	// Describing the look-alikes reads the whole screen, so it waits until the action is made.
 	d.commit = func() {
+		if _, taps := result.Action.(screen.Tap); taps && seen.Inert && a.accepted.Target != nil && !a.accepted.Target.Inert {
+			t.unproven = &unproven{target: seen.String(), rung: rung, before: appearance(t.Screen)}
+		}
 		v.did = lock.Entry{Step: a.Key}
 		v.did.Target, v.did.Not = t.storable(a.Key, seen, t.fill(a.Label))
 		if words.Normal(a.Label) != words.Normal(v.did.Target.Title()) {

@@ -124,6 +124,20 @@ func TestWhatTheGrounderWouldTakeIsStillHeldToItsIdentity(t *testing.T) {
 		"a dialog asks about everything": {"Tap Remove", "dialog 'Remove Tom?' (button 'Remove')", "dialog 'Remove all members?' (button 'Remove')", "failed"},
 		"a dialog is answered by yes":    {"Tap Remove", "dialog 'Remove Tom?' (button 'Remove' #a)", "dialog 'Remove Tom?' (button 'Confirm' #a)", "healed"},
 		"a dialog's way out becomes yes": {"Tap Cancel", "dialog 'Cancel order?' (button 'Cancel' #a)", "dialog 'Cancel order?' (button 'Confirm' #a)", "failed"},
+		"its value names another field": {
+			`Type "ear" into "Search drugs"`, "field 'Search drugs' row (text 'Ear drops' field 'Quantity')", "field 'Search orders' row (text 'Ear drops' field 'Quantity')", "failed",
+		},
+		"only its words are left": {"Tap Save", "button 'Save' #a text 'Hi'", "text 'Save' #a text 'Hi'", "failed"},
+		"two labels are traded": {
+			"Type x into Email", "text 'A' field 'Email' #mail field 'Phone' #tel text 'B'", "text 'A' field 'Phone' #mail field 'Email' #tel text 'B'", "failed",
+		},
+		"two ids are traded": {
+			"Type x into Email", "text 'A' field 'Email' #mail field 'Phone' #tel text 'B'", "text 'A' field 'Email' #tel field 'Phone' #mail text 'B'", "passed",
+		},
+		"two fields change places": {
+			"Type x into Email", "text 'A' field 'Email' #mail field 'Phone' #tel text 'B'", "text 'A' field 'Phone' #tel field 'Email' #mail text 'B'", "passed",
+		},
+		"a symbol says otherwise": {"Tap More", "button '+' label='More' #a", "button 'ⓘ' label='More information' #a", "failed"},
 		"a place is vacated": {
 			"Tap the first Cancel button", fmt.Sprintf(rows, "button 'Cancel'", "button 'Cancel'"), fmt.Sprintf(rows, "", "button 'Cancel'"), "failed",
 		},
@@ -133,6 +147,35 @@ func TestWhatTheGrounderWouldTakeIsStillHeldToItsIdentity(t *testing.T) {
 			p.expect("passed", on(c.was))
 			p.expect(c.want, on(c.now))
 		})
+	}
+}
+
+func TestPlainTextThatAnswersATapIsStillTheControl(t *testing.T) {
+	p := newProject(t, "Tap Save")
+	p.expect("passed", on("button 'Save' #a"))
+	p.expect("passed", on("text 'Save' #a", "text 'Saved'"))
+}
+
+func TestAnOptionIsHeldToWhatItsValuePicked(t *testing.T) {
+	listing := func(options string) []string { return on("button 'Priority'", "button 'Priority' list ("+options+")") }
+	chips := func(options string) []string { return on("group (heading 'Priority' " + options + ")") }
+	for _, c := range []struct {
+		screens func(string) []string
+		role    string
+	}{{listing, "option"}, {chips, "radio"}} {
+		with := func(name string) []string { return c.screens(c.role + " 'Low' " + c.role + " '" + name + "'") }
+		p := newProject(t, `Select "High" from Priority`)
+		p.UpdateLock = true
+		p.expect("passed", with("High"))
+		p.expect("failed", with("Very high"))
+		p.UpdateLock = false
+		p.expect("healed", with("High ★"))
+		p.accept()
+		p.Locked = true
+		p.expect("passed", with("High ★"))
+		p.Locked = false
+		p.write(`Select "Low" from Priority`)
+		p.expect("passed", with("High"))
 	}
 }
 

@@ -36,6 +36,8 @@ type Step struct {
 	walk     *grounder.Walk
 	captured bool
 	clause   progress
+	// unproven is set from a doubtful tap until the app has answered it.
+	unproven *unproven
 }
 
 // progress is what has happened within the current clause.
@@ -67,7 +69,9 @@ func (p *Planner) Begin(input Input) *Step {
 }
 
 // Finished reports whether no clause is left.
-func (s *Step) Finished() bool { return s.walk.Done() && (s.input.Capture == nil || s.captured) }
+func (s *Step) Finished() bool {
+	return s.walk.Done() && s.unproven == nil && (s.input.Capture == nil || s.captured)
+}
 
 // Decide answers the current clause on one screen.
 func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
@@ -76,6 +80,9 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 	}
 	s.clause.busy = s.clause.busy || situation.Screen.Busy
 	t := &turn{Step: s, Situation: situation}
+	if s.unproven != nil {
+		return t.prove()
+	}
 	if s.walk.Done() {
 		return t.capture(ctx)
 	}
@@ -87,11 +94,11 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 		return t.judge(ctx, goal)
 	case t.result.Outcome == grounder.Unparsed:
 		return t.pursue(ctx, goal)
-	case t.result.Check || s.clause.opened:
+	case t.result.Check:
 		return t.literal()
 	case t.result.Outcome == grounder.Act && t.result.Target != nil:
 		return t.confirm(ctx)
-	case t.result.Outcome == grounder.Absent && len(t.result.Readings) > 0:
+	case t.result.Outcome == grounder.Absent && !s.clause.opened && len(t.result.Readings) > 0:
 		return t.search(ctx)
 	}
 	return t.literal()
@@ -146,7 +153,7 @@ func (t *turn) literal() Decision {
 func (t *turn) commit(d Decision, result grounder.Result, v *visit) Decision {
 	d.commit = func() {
 		t.walk.Advance(result)
-		if t.clause.opened {
+		if t.clause.opened && v.did.Target == nil {
 			v = nil
 		}
 		t.endClause(v)

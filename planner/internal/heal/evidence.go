@@ -125,6 +125,26 @@ func (t Target) leftSection(seen identity.Sighting) bool {
 	})
 }
 
+// traded reports whether the accepted control still has its id and its place, under another name,
+// while its name has gone to a control that has neither. Numbered ids follow places, and so prove nothing.
+func (t Target) traded(page *identity.Page, seen identity.Sighting) bool {
+	was := t.Accepted
+	inPlace := func(now identity.Identity) bool { return now.After == was.After || now.Before == was.Before }
+	if was.ID == "" || seen.ID == "" || seen.ID == was.ID || was.Repeated || hasDigit(was.ID) || inPlace(seen.Identity) {
+		return false
+	}
+	return slices.ContainsFunc(page.Units, func(unit *screen.Element) bool {
+		if holder := page.Glance(unit); holder.ID != was.ID || holder.Role != was.Role || holder.Role != seen.Role {
+			return false
+		}
+		holder := page.Describe(unit)
+		found, _ := t.wording(holder.Identity)
+		// Only a former neighbour's name shows a trade. A new one may be a control that was put in its place.
+		neighbour := strings.EqualFold(holder.Title(), was.After) || strings.EqualFold(holder.Title(), was.Before)
+		return found == unrelated && neighbour && inPlace(holder.Identity)
+	})
+}
+
 // asksOtherwise reports whether the candidate's dialog asks the accepted question about something else:
 // about everything, or about another thing on the screen than the one that the last clause chose.
 func (t Target) asksOtherwise(page *identity.Page, seen identity.Sighting) bool {

@@ -148,6 +148,8 @@ func (t Target) judge(page *identity.Page, seen identity.Sighting) Finding {
 		f.Objection = fmt.Sprintf("the target was under %q", was.Section)
 	case t.asksOtherwise(page, seen):
 		f.Objection = fmt.Sprintf("the dialog was about %q", was.Section)
+	case t.traded(page, seen):
+		f.Objection = "it has traded names with another control"
 	case t.wasBeside(seen, f.score):
 		f.Objection = "it was already there, beside the target"
 	case was.Family() == identity.Typed && was.Input != seen.Input && !f.Same && specific(was.Input) && specific(seen.Input):

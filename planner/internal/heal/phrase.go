@@ -14,7 +14,7 @@ type lexicon struct {
 	kin, kinNames, kinVerbs, falseFriends map[string][]int
 	nounVerb                              map[string]string
 
-	leading, assent, carrier, topical, nounToo, rowNoun          map[string]bool
+	leading, making, assent, carrier, topical, nounToo, rowNoun  map[string]bool
 	filler, light, viewing, choosing, note, qualifier, connector map[string]bool
 	verb, grave, leaving, plainObject, plainHead, plainList      map[string]bool
 }
@@ -25,7 +25,7 @@ var vocabulary = sync.OnceValue(func() *lexicon {
 		note: words.Set(notes), qualifier: words.Set(qualifiers + " " + topicalQualifiers), connector: words.Set(connectors),
 		verb: words.Set(verbs), grave: words.Set(graveVerbs), leaving: words.Set(leavingVerbs),
 		plainObject: words.Set(plainObjects), plainHead: words.Set(plainHeads), plainList: words.Set(plainLists),
-		leading: words.Set(leadingWords), assent: words.Set(assents), carrier: words.Set(carriers),
+		leading: words.Set(leadingWords), making: words.Set(makingVerbs), assent: words.Set(assents), carrier: words.Set(carriers),
 		topical: words.Set(topicalQualifiers), nounToo: words.Set(nounsToo), rowNoun: words.Set(rowNouns), nounVerb: map[string]string{},
 	}
 	for line := range strings.Lines(strings.TrimSpace(verbNouns)) {
@@ -82,7 +82,7 @@ func (l *lexicon) content(all []string) []string {
 	var kept []string
 	for i, word := range all {
 		joins := word == "to" && i > 0 && i < len(all)-1
-		implied := word == "new" && len(kept) > 0 && (kept[len(kept)-1] == "add" || kept[len(kept)-1] == "create")
+		implied := word == "new" && len(kept) > 0 && l.making[kept[len(kept)-1]]
 		if !l.filler[word] && !joins && !implied {
 			kept = append(kept, word)
 		}

@@ -13,7 +13,7 @@ var restatements = []phrasing{
 	rewrite(`^(search|filter|find)(.*) by (?:keywords?|text)$`, "$1$2"),
 	rewrite(`^(?:sort|order)(?: \w+s)? by$|^sort order$|^sorting$`, "sort"),
 	rewrite(`^(refresh|reload|sort|filter|print) (?:the )?(?:list|table|feed|view|results|content)$`, "$1"),
-	rewrite(`^(?:open|raise|file|log|start) an? (?:new )?(ticket|case|issue|claim|dispute|request|chat|conversation|discussion|thread)$`, "new $1"),
+	rewrite(`^(?:open|raise|file|log|start|make) an? (?:new )?(ticket|case|issue|claim|dispute|request|chat|conversation|discussion|thread)$`, "new $1"),
 	rewrite(`^add another\b`, "add"),
 	rewrite(`^(\w+) no$`, "$1 number"),
 	rewrite(`(\d)\.00\b`, "$1"),

@@ -233,7 +233,7 @@ saved, bookmarked
 // kinVerbs stand for each other only before one and the same object: "Attach receipt", "Add receipt".
 const kinVerbs = `
 add, attach, upload
-add, write, post, leave
+add, write, post
 new, write, compose
 add, log, record, enter, register
 log, record, track
@@ -256,6 +256,9 @@ search, show
 start, run
 start, take
 join, enter
+confirm, book
+confirm, place
+confirm, schedule
 `
 
 // kinNames stand for each other only as whole names: "Apply" may become "Save", and "Apply coupon" may not become "Save coupon".
@@ -294,6 +297,8 @@ mark all as read, mark all read
 add, add to cart
 add comment, post comment, leave comment, write comment, submit comment, send comment, comment
 add review, write review, leave review
+add feedback, give feedback, leave feedback, send feedback
+add note, leave note
 post review, submit review, publish review
 invite, send invite, send invitation
 add member, invite member, invite teammate, add teammate, invite user, add user

@@ -11,11 +11,14 @@ required optional opens overlay tab window`
 // leadingWords are the light words that are verbs.
 const leadingWords = `go goto view see show open browse proceed continue enter type click tap press choose select pick manage`
 
+// makingVerbs leave "new" nothing to add: "Register new pet".
+const makingVerbs = `add create register start make write book upload generate compose schedule invite`
+
 // assents say yes to whatever a dialog asks.
 const assents = `yes ok okay confirm`
 
 // viewingWords make a thing of a word that may also be an action: "Order", "View order".
-const viewingWords = `view see show details`
+const viewingWords = `view see show details manage`
 
 // choosingWords are light before a field's name, and an action on a button.
 const choosingWords = `choose select pick`
@@ -56,9 +59,9 @@ const connectors = `from`
 // verbs each name an action, so a name that gains or loses one does something else.
 const verbs = `accept activate add allow answer apply approve archive ask assign attach authorize block book borrow build buy calculate
 call cancel change charge chat check claim clear close compare complete compose configure confirm connect contact convert copy create
-customize deactivate decline delete deploy deposit disable discard disconnect dismiss dispute donate download duplicate edit empty
+customize deactivate decline decrease delete deploy deposit disable discard disconnect dismiss dispute donate download duplicate edit empty
 enable end enroll erase escalate exchange exit expand explore export extend filter find finish flag follow forget forward freeze generate get
-hide hire import install invite join launch leave like link load lock log make mark merge message move mute notify order pause pay pin place
+hide hire import increase install invite join launch leave like link load lock log make mark merge message move mute notify order pause pay pin place
 play post preview print promote publish purge rate read record redeem refresh refund register reject release reload remove rename renew rent reopen
 reorder replace reply report request reschedule resend reserve reset resolve restart restore resume retry return review revoke run save
 scan schedule search sell send set share ship sign skip snooze sort split start stop submit subscribe suspend switch sync take track
@@ -77,7 +80,7 @@ const plainObjects = `form request application message response answer result fi
 const plainHeads = `name title text level`
 
 // plainLists may follow the name of a place: "Order history".
-const plainLists = `list history overview center centre area section`
+const plainLists = `list history overview summary profile center centre area section`
 
 // rowNouns say no more than the row that their control stands in: "Remove member".
 const rowNouns = `row line record member user person contact product task file`

@@ -51,6 +51,9 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 	if !hasLetter(before) {
 		meant = t.Called
 	}
+	if shown := t.otherSign(now); shown != "" {
+		return unrelated, fmt.Sprintf("its picture means %q", shown)
+	}
 	if misleads(meant, after) {
 		return unrelated, fmt.Sprintf("it does not mean %q", meant)
 	}
@@ -74,6 +77,14 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 	for _, name := range others {
 		if found, _ := t.compare(t.restate(name), after, now); found >= reworded {
 			best = max(best, reworded)
+		}
+	}
+	// The symbol that it has kept says what its new label does.
+	if isSign(was.Name) && was.Name == now.Name && best == unrelated {
+		for _, name := range pictureWords(was.Name, "") {
+			if found, _ := t.compare(name, after, now); found > unrelated && conflict(name, after) == "" {
+				best = stretched
+			}
 		}
 	}
 	for _, name := range [...]string{spoken(was.ID), spoken(lastSegment(was.Link))} {
@@ -131,14 +142,14 @@ func (t Target) compare(before, after string, now identity.Identity) (likeness, 
 // turnsVerb returns the light word, if any, by which a button went from doing a thing to showing it, or back.
 func (t Target) turnsVerb(d difference) string {
 	l := vocabulary()
-	if t.Accepted.Role != screen.RoleButton || d.shared == 0 {
+	if t.Accepted.Family() != identity.Pressed || d.shared == 0 {
 		return ""
 	}
 	for _, pair := range [...][2][]string{{d.was, d.now}, {d.now, d.was}} {
 		doing, showing := pair[0], pair[1]
 		views := func(term string) bool { return l.viewing[term] }
 		if at := slices.IndexFunc(showing, views); at >= 0 && !slices.ContainsFunc(doing, views) {
-			if l.choosing[doing[0]] && at == 0 || acts(doing[0], l.verb) && at == 0 && len(showing) > 1 && alike(doing[0], showing[1]) {
+			if l.choosing[doing[0]] && at == 0 || t.Accepted.Role == screen.RoleButton && acts(doing[0], l.verb) && at == 0 && len(showing) > 1 && alike(doing[0], showing[1]) {
 				return showing[at]
 			}
 		}
@@ -182,6 +193,23 @@ func (t Target) pictured(before string, now identity.Identity) (likeness, string
 	}
 	return unrelated, "nothing says what it does"
 }
+
+// otherSign returns what a labelled control's new symbol means, if that is not what its old one or its label did.
+func (t Target) otherSign(now identity.Identity) string {
+	was := t.Accepted
+	if !isSign(was.Name) || !isSign(now.Name) || was.Name == now.Name {
+		return ""
+	}
+	shown := pictureWords(now.Name, "")
+	for _, meaning := range append(pictureWords(was.Name, ""), was.Label) {
+		if slices.ContainsFunc(shown, func(picture string) bool { return t.depicts(picture, meaning) }) {
+			return ""
+		}
+	}
+	return cmp.Or(shown...)
+}
+
+func isSign(name string) bool { return name != "" && isSymbol(name) }
 
 // depicts reports whether a picture's or id's words could stand for a name: they hold its verb, or all that matters of it.
 func (t Target) depicts(picture, name string) bool {
