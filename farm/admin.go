@@ -25,7 +25,11 @@ type Admin interface {
 
 // OpenStorage is the Admin for a farm with no server running, which is how the
 // first token is made. For a running one, an api.Client is the Admin.
-func OpenStorage(ctx context.Context, storage Storage) (Admin, error) {
+// Without create, a folder that holds no farm is refused, so that a mistyped one is not backed up.
+func OpenStorage(ctx context.Context, storage Storage, create bool) (Admin, error) {
+	if !create && storage.NATS == "" && !store.Exists(storage.Data) {
+		return nil, fault.Refused("%s holds no farm", storage.Data).Remedy("Pass the folder that `tapfarm serve` was given as --data.")
+	}
 	s, err := store.Open(ctx, storage.options())
 	if err != nil {
 		return nil, err

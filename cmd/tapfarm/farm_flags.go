@@ -68,7 +68,7 @@ func administer(cmd *cobra.Command, act func(admin farm.Admin, args []string) er
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var admin farm.Admin
 		if storage.Data != "" || storage.NATS != "" {
-			admin, err = farm.OpenStorage(cmd.Context(), storage)
+			admin, err = farm.OpenStorage(cmd.Context(), storage, cmd.Name() == "create")
 		} else {
 			admin, err = farmClient(*server)
 		}

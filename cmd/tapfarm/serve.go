@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -8,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tapfarm/farm"
+	"tapfarm/internal/base/fault"
 	"tapfarm/internal/dashboard"
 )
 
@@ -20,6 +23,12 @@ func serveCommand() *cobra.Command {
 		Long:  "Run a farm server. On loopback it needs no token and runs jobs on this machine too.\nOn any other address it needs tokens: see `tapfarm token create`.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(
+				between("--keep-days", keepDays, 1, 36_500), between("--keep-megabytes", keepMegabytes, 1, 1<<30),
+				between("--lease", options.Lease, time.Second, 24*time.Hour), between("--rate", options.Rate, 0.1, 100_000))
+			if err != nil {
+				return err
+			}
 			options.KeepAge, options.KeepBytes = time.Duration(keepDays)*24*time.Hour, int64(keepMegabytes)<<20
 			options.WebhookSecret, options.Log = os.Getenv("TAPFARM_WEBHOOK_SECRET"), cmd.ErrOrStderr()
 			options.Pages = dashboard.Farm()
@@ -41,4 +50,11 @@ func serveCommand() *cobra.Command {
 	flags.StringArrayVar(&options.WebhookHosts, "webhook-host", nil, "allow webhooks to this `host[:port]`, signed with TAPFARM_WEBHOOK_SECRET")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd
+}
+
+func between[T cmp.Ordered](flag string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return fault.Refused("%s must be from %v to %v", flag, least, most)
 }

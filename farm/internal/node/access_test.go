@@ -58,6 +58,7 @@ func TestLoopbackRefusesOtherHostsAndSites(t *testing.T) {
 	}
 	equal(t, "the document", f.status("GET", "/api/v1/openapi.json", ""), 200)
 	equal(t, "a job", f.status("POST", "/api/v1/jobs", oneFile), 201)
+	equal(t, "a job with a byte order mark", f.status("POST", "/api/v1/jobs", "\ufeff"+oneFile), 201)
 	equal(t, "a poll by no agent", f.status("POST", "/agent/jobs/next", `{"device":"a","nonce":"1"}`), 401)
 	for _, path := range []string{"/api/v1/devices", "/api/v1/agents", "/api/v1/tokens"} {
 		_, body := f.request("GET", path, "")

@@ -65,6 +65,9 @@ type Node struct {
 // Start returns once the server answers. ctx bounds only the start: Close stops it.
 func Start(ctx context.Context, options Options) (_ *Node, err error) {
 	n := &Node{Trusting: localonly.IsLoopback(options.Listen) && !options.RequireTokens, stopping: make(chan struct{})}
+	if _, _, err := net.SplitHostPort(options.Listen); err != nil {
+		return nil, fault.Refused("%w", err).Remedy("Write --listen as HOST:PORT, such as 127.0.0.1:7070.")
+	}
 	sender, err := webhook.NewSender(options.WebhookHosts, options.WebhookSecret, options.Log)
 	if err != nil {
 		return nil, err

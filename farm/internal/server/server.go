@@ -3,6 +3,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"net/http"
 	"reflect"
@@ -20,6 +21,7 @@ import (
 	"tapfarm/farm/internal/webhook"
 	"tapfarm/internal/base/build"
 	"tapfarm/internal/base/localonly"
+	"tapfarm/internal/base/textfile"
 	"tapfarm/internal/result"
 	"tapfarm/planner/screen"
 )
@@ -89,6 +91,15 @@ func document() huma.Config {
 	config := huma.DefaultConfig("tapfarm", build.Version)
 	config.Info.Description = "Runs UI tests on the phones and browsers of paired machines."
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/api/v1/openapi", "", "", nil
+	// PowerShell saves a job's file with a byte order mark.
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: func(data []byte, into any) error {
+		text, err := textfile.Decode(data)
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(text, into)
+	}}
+	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", func(t reflect.Type, hint string) string {
 		if t == reflect.TypeFor[result.Event]() || t == reflect.TypeFor[*result.Event]() {

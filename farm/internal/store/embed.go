@@ -42,3 +42,9 @@ func embed(dir string) (_ *server.Server, stop func(), _ error) {
 	}
 	return embedded, stop, nil
 }
+
+// Exists reports whether an embedded server has ever run in dir.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, server.JetStreamStoreDir))
+	return err == nil
+}

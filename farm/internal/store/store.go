@@ -57,6 +57,9 @@ type Store struct {
 
 // Open connects, and creates whatever is missing.
 func Open(ctx context.Context, options Options) (_ *Store, err error) {
+	if options.URL == "" && (options.Replicas > 1 || options.Credentials != "") {
+		return nil, fault.Refused("--replicas and --nats-creds need --nats: the embedded server keeps one copy")
+	}
 	s := &Store{stopServer: func() {}}
 	connect := []nats.Option{nats.Name("tapfarm"), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond), nats.PingInterval(10 * time.Second)}
 	if options.URL == "" {
