@@ -212,3 +212,21 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestFlattenedCardsHoldTheirContent(t *testing.T) {
+	card := func(bounds string) string { return `<node class="android.view.ViewGroup" bounds="` + bounds + `"/>` }
+	s := parse(t, android(card("[0,0][1080,300]")+button("a", "[0,0][99,99]")+button("b", "[0,100][99,199]")+
+		card("[0,400][1080,700]")+button("c", "[0,400][99,499]")+button("d", "[0,800][99,899]")))
+	a, b, c, d := named(t, s, "a").Parent, named(t, s, "b").Parent, named(t, s, "c").Parent, named(t, s, "d").Parent
+	if a != b || a == c || a.Parent != d || c.Parent != d {
+		t.Errorf("the cards are not rebuilt:\n%s", s.List(0))
+	}
+}
+
+func TestAFlutterTabShowsOnlyItsLabel(t *testing.T) {
+	for _, source := range []string{android(button("Jobs&#10;Tab 2 of 3", "[0,0][99,99]")), ios(xc("Image", `label="Jobs&#10;Tab 2 of 3"`, 0, 0, 99, 44, ""))} {
+		if tab := named(t, parse(t, source), "Jobs"); tab.Role != screen.RoleTab || !tab.Clickable {
+			t.Errorf("got %s", tab)
+		}
+	}
+}

@@ -325,6 +325,9 @@ func commandOn(verb, object tokens) *Clause {
 		whole = append(whole, simple(join(name, object))...)
 	}
 	c := &Clause{Verb: Command, Target: whole, Other: targets(object), Args: []string{name.raw(), object.text()}}
+	for i := range c.Args {
+		c.Args[i] = strings.Join(strings.Fields(c.Args[i]), " ")
+	}
 	if last := len(object) - 1; last > 0 && object[last-1].word == "all" && IsContent(object[last].word) {
 		c.Target = append(c.Target, labelled(join(name, object[:last])))
 	}

@@ -140,8 +140,8 @@ var checkRules = []rule{
 	on("<target> $be in|inside|within|under|next_to|beside <other>", placed),
 	on("<place> $shows <target>", holding),
 	on("<value> $be the <target>", ranked),
-	on("the_value_of|the_text_of? <target> $compare $thetext? <value>", value),
-	on("the_value_of|the_text_of? <target> $be set_to? <value>", value),
+	on("$valueof? <target> $compare $thetext? <value>", value),
+	on("$valueof? <target> $be set_to? <value>", value),
 }
 
 func visible(subject, place tokens) *Clause {

@@ -168,7 +168,7 @@ func timed(build func(time.Duration) screen.Action) func(*match) *Clause {
 
 func located(build func(a, b float64) screen.Action) func(*match) *Clause {
 	return func(m *match) *Clause {
-		parts := twoNumbers.FindStringSubmatch(strings.ToLower(m.text("numbers")))
+		parts := twoNumbers.FindStringSubmatch(strings.ToLower(strings.Join(strings.Fields(m.text("numbers")), " ")))
 		if parts == nil {
 			return nil
 		}

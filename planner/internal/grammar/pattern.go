@@ -20,25 +20,41 @@ type rule struct {
 }
 
 type item struct {
-	phrases  []phrase
-	optional bool
-	slot     string
-	single   bool
+	phrases    []phrase
+	firstWords map[string]bool // with the endings that token.is allows
+	optional   bool
+	slot       string
+	single     bool
 }
 
 func on(pattern string, build func(*match) *Clause) rule {
 	r := rule{build: build}
 	for _, word := range strings.Fields(pattern) {
-		var it item
-		if name, isSlot := strings.CutPrefix(word, "<"); isSlot {
-			it.slot, it.single = strings.CutPrefix(strings.TrimSuffix(name, ">"), "1")
-		} else {
-			word, it.optional = strings.CutSuffix(word, "?")
-			it.phrases = expand(word)
+		if _, known := compiled[word]; !known {
+			compiled[word] = compile(word)
 		}
-		r.items = append(r.items, it)
+		r.items = append(r.items, compiled[word])
 	}
 	return r
+}
+
+// compiled shares items between rules, which keeps the program's start short. Only that start writes to it.
+var compiled = map[string]item{}
+
+func compile(word string) item {
+	var it item
+	if name, isSlot := strings.CutPrefix(word, "<"); isSlot {
+		it.slot, it.single = strings.CutPrefix(strings.TrimSuffix(name, ">"), "1")
+		return it
+	}
+	word, it.optional = strings.CutSuffix(word, "?")
+	it.phrases, it.firstWords = expand(word), map[string]bool{}
+	for _, p := range it.phrases {
+		if !it.firstWords[p[0]] {
+			it.firstWords[p[0]], it.firstWords[p[0]+"s"], it.firstWords[p[0]+"es"] = true, true, true
+		}
+	}
+	return it
 }
 
 // only is on, for a wording that can mean nothing else.
@@ -75,9 +91,25 @@ type slot struct {
 // mostMatches bounds the work on a clause that repeats a keyword many times.
 const mostMatches = 8
 
+// mayFit is false unless ts has the first word of a phrase of every item that the rule needs.
+func (r *rule) mayFit(ts tokens) bool {
+	for i := range r.items {
+		it, among := &r.items[i], ts
+		if i == 0 {
+			among = ts[:1]
+		}
+		if it.slot == "" && !it.optional && !slices.ContainsFunc(among, it.startsAt) {
+			return false
+		}
+	}
+	return true
+}
+
+func (it *item) startsAt(t token) bool { return it.firstWords[t.word] }
+
 // apply appends a clause for each way in which the rule fits ts.
 func (r *rule) apply(ts tokens, clauses []*Clause) []*Clause {
-	if first := r.items[0]; first.slot == "" && !first.optional && !slices.ContainsFunc(first.phrases, ts.startsWith) {
+	if !r.mayFit(ts) {
 		return clauses
 	}
 	m := &match{all: ts}
@@ -109,6 +141,9 @@ func (m *match) fit(items []item, at int, found func() bool) bool {
 			}
 		}
 		return true
+	}
+	if at == len(m.all) || !it.startsAt(m.all[at]) {
+		return !it.optional || m.fit(items[1:], at, found)
 	}
 	for _, p := range it.phrases {
 		if (m.all[at:].spells(p) || at == 0 && m.all.startsWith(p)) && !m.fit(items[1:], at+len(p), found) {

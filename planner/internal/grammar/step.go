@@ -148,6 +148,9 @@ func (s *Step) At(p Place) []*Clause {
 // continues sets where the step goes on after c, and reports whether it can.
 func (s *Step) continues(c *Clause, end, next int) bool {
 	c.Next = Place{next, c.carry}
+	if c.carry != verify && end < next && s.tokens[end].word == "." {
+		c.Next.carry = "" // a new sentence has its own verb
+	}
 	if s.Ends(c.Next) {
 		return true
 	}

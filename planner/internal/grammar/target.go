@@ -206,10 +206,7 @@ func simple(ts tokens) []Target {
 		all, ts = append(all, whole), ts[1:]
 	}
 	for _, t := range named(ts) {
-		// "Add product" may be a plain Add, but is not "Add customer".
-		if noun := t.Noun; !t.Quoted && noun != Anything && len(ts) == 2 && t.Label == ts[0].text && startsWithCommand(ts) {
-			t.Literal = t.Literal || noun == Row || noun == Text || !definite && noun != Button && noun != Field && noun != Box && noun != Screen && noun != Dialog && ts[1].word != "icon"
-		}
+		t.Literal = t.Literal || takesObject(ts, t, definite)
 		// With no article, "Tap Link" is after a label and not after whatever link there is.
 		t.Literal = t.Literal || t.Label == "" && !definite
 		all = append(all, t)
@@ -222,6 +219,22 @@ func simple(ts tokens) []Target {
 		}
 	}
 	return all
+}
+
+// takesObject is true of a reading whose noun may be the object of its label: "Add product" may be a plain Add, but is not "Add customer".
+func takesObject(ts tokens, t Target, definite bool) bool {
+	if t.Quoted || len(ts) < 2 || t.Label != ts[0].text || !startsWithCommand(ts) {
+		return false
+	}
+	switch t.Noun {
+	case Anything, Button, Field, Box, Dialog:
+		return false
+	case Screen:
+		return !definite
+	case Row, Text:
+		return true
+	}
+	return len(ts) > 2 || !definite && ts[1].word != "icon"
 }
 
 // counted reads a phrase that starts with its place: "second Delete button", "top right icon".

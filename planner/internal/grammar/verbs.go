@@ -18,6 +18,7 @@ var classes = map[string]string{
 	"into":      "into, in, in to, inside, within",
 	"thetext":   "the text, the value, the word, the string, the number, the phrase, the term, the query, the keyword, the words, text, value",
 	"contentof": "the text in, the text from, the text of, the value of, the value in, the content of, the contents of, all text in, all text from, text in, text from, everything in",
+	"valueof":   "the value of, the text of, the value in, the text in, the placeholder of, the placeholder in, the hint of, the hint in",
 	"turnon":    "turn on, switch on, toggle on, flip on, enable, activate, check, check off, tick, tick off",
 	"turnoff":   "turn off, switch off, toggle off, flip off, disable, deactivate, uncheck, untick, deselect, unselect",
 	"remember":  "remember, capture, store, save, note, read, extract, get",

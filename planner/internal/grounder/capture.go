@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
@@ -79,7 +80,10 @@ func (g *grounding) remember() Result {
 	label := g.label(found.target)
 	if name := c.text.Name; len(name) > len(label) && strings.EqualFold(name[:len(label)], label) && strings.Trim(name[len(label):], ":# \n") != "" {
 		r.Value = strings.Trim(name[len(label):], ":# \n")
-	} else if values := g.valuesOf(c, label, grammar.Equals); len(values) > 0 && c.grade >= gradeSpelling {
+		return r
+	}
+	values := slices.DeleteFunc(g.valuesOf(c, label, grammar.Equals), func(value string) bool { return value == c.text.Name })
+	if len(values) > 0 && c.grade >= gradeSpelling {
 		r.Value = values[0]
 	}
 	return r

@@ -25,7 +25,7 @@ func (g *grounding) command() Result {
 			found = forItem
 		}
 	}
-	if at := strings.Index(object, " to "); found.tied == 0 && !g.literal && at > 0 && g.isAbout(verb, object[:at]) {
+	if at := lastIndexFold(object, " to "); found.tied == 0 && !g.literal && at > 0 && g.isAbout(verb, object[:at]) {
 		found = g.controls([]grammar.Target{{Label: verb + object[at:]}}) // "Add it to my cart"
 	}
 	if found.tied == 0 && !g.literal && g.isAbout(verb, object) {
@@ -84,13 +84,13 @@ func (g *grounding) forItem(verb string) finding {
 	// "Add Cobalt Mug to the cart" is "Add to cart" for the mug, and "Remove milk from the list" is "Remove" for it.
 	object := g.Args[1]
 	for _, preposition := range [...]string{" to ", " from ", " as "} {
-		if at := strings.LastIndex(object, preposition); at > 0 {
+		if at := lastIndexFold(object, preposition); at > 0 {
 			item := grammar.Targets(object[:at])
 			readings = append(readings, grammar.Target{Label: verb + object[at:], Relation: grammar.Within, Anchor: item})
 			if preposition == " as " {
 				readings = append(readings, grammar.Target{Label: verb + object[at+len(" as"):], Literal: true, Relation: grammar.Within, Anchor: item})
 			}
-			if preposition == " from " || words.IsFiller(object[strings.LastIndexByte(object, ' ')+1:]) || strings.HasSuffix(strings.ToLower(object), "cart") {
+			if preposition == " from " || words.IsFiller(strings.ToLower(object[strings.LastIndexByte(object, ' ')+1:])) || strings.HasSuffix(strings.ToLower(object), "cart") {
 				readings = append(readings, grammar.Target{Label: verb, Literal: true, Relation: grammar.Within, Anchor: item})
 			}
 		}
@@ -100,6 +100,14 @@ func (g *grounding) forItem(verb string) finding {
 		readings = append(readings, grammar.Target{Label: verb + object[at:], Literal: true, Relation: grammar.Within, Anchor: grammar.Targets(object[:at])})
 	}
 	return g.controls(readings)
+}
+
+func lastIndexFold(text, part string) int {
+	at := len(text) - len(part)
+	for at >= 0 && !strings.EqualFold(text[at:at+len(part)], part) {
+		at--
+	}
+	return at
 }
 
 // isAbout reports whether a command's object only says what the screen or its dialog is about anyway.

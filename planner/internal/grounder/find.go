@@ -364,7 +364,7 @@ func (f *finder) mayTakeTouches(h hit, t grammar.Target) bool {
 		(h.grade < gradeSynonym || n.Role == screen.RoleText && have > 1) {
 		return false
 	}
-	return h.grade >= gradeSynonym || h.source == "id" && !n.worded || t.Ordinal != 0 || isDayOfMonth(t.Label) || wanted > 1 && 2*wanted >= have || strings.Contains(n.Name, "\n") && wanted > 1 && len(n.Name) < longestName
+	return h.grade >= gradeSynonym || h.source == "id" && !n.worded || t.Ordinal != 0 || isDayOfMonth(strings.ToLower(t.Label)) || wanted > 1 && 2*wanted >= have || strings.Contains(n.Name, "\n") && wanted > 1 && len(n.Name) < longestName
 }
 
 // onlyHeads is true of a phone's title. A tap on it would pass for a tap on the missing button of the same name.
@@ -523,9 +523,13 @@ func (f *finder) rank(all []candidate, t grammar.Target) finding {
 	}
 	prefer(func(c candidate) bool { return c.node.owner != nil })
 	prefer(func(c candidate) bool { return insideDialog(c.node) })
+	prefer(func(c candidate) bool {
+		return t.Noun == grammar.Button && c.node.Role == screen.RoleButton || t.Noun == grammar.Link && c.node.Role == screen.RoleLink
+	})
 	if tied == 2 && all[0].node.owner == nil && f.subtitleOf(all[0].node) == all[1].node {
 		tied = 1
 	}
+	prefer(func(c candidate) bool { return c.node.Bounds.Right > 0 }) // not in a closed side panel
 	// A phone shows what it shows, but which part of a web page is in view is an accident.
 	prefer(func(c candidate) bool { return !f.web() && c.node.Reach == screen.Reachable })
 	if tied > 1 && leadsSomewhere(all[0].node.Link) && !slices.ContainsFunc(all[:tied], func(c candidate) bool { return c.node.Link != all[0].node.Link }) {

@@ -172,6 +172,9 @@ func (p *page) all(noun grammar.Noun) []*node {
 	if role, ok := strictRoles[noun]; ok && slices.ContainsFunc(found, func(n *node) bool { return n.Role == role }) {
 		found = slices.DeleteFunc(found, func(n *node) bool { return n.Role != role })
 	}
+	if noun == grammar.Row && slices.ContainsFunc(found, func(n *node) bool { return n.Role == screen.RoleRow }) && !p.web() {
+		return slices.DeleteFunc(found, func(n *node) bool { return n.Role != screen.RoleRow && n.owner == nil })
+	}
 	if noun == grammar.Row && p.web() {
 		content := slices.DeleteFunc(slices.Clone(found), p.isNavigation)
 		if len(content) > 0 {

@@ -47,15 +47,37 @@ const (
 type phrase struct {
 	normal          string
 	stems, concepts []string
+	// marks has a bit for how each stem and concept starts. Phrases that share none cannot match.
+	marks uint64
 }
 
-func phraseOf(normal string) phrase {
-	return phrase{normal, words.Stems(normal), words.Concepts(normal)}
+func phraseOf(normal string) *phrase {
+	p := &phrase{normal: normal}
+	p.stems, p.concepts = words.StemsAndConcepts(normal)
+	p.marks = mark(normal)
+	for _, all := range [...][]string{p.stems, p.concepts} {
+		for _, word := range all {
+			p.marks |= mark(word)
+		}
+	}
+	return p
+}
+
+// mark picks a bit by a text's first two letters.
+func mark(text string) uint64 {
+	if text == "" {
+		return 0
+	}
+	hash := uint(text[0]) * 11
+	if rest := strings.TrimPrefix(text[1:], " "); rest != "" {
+		hash += uint(rest[0])
+	}
+	return 1 << (hash % 64)
 }
 
 // name is one of the things that an element is called.
 type name struct {
-	phrase
+	*phrase
 	off    int
 	source string
 	unseen bool // a user does not see it
@@ -77,7 +99,7 @@ type hitsKey struct {
 
 // query is a label prepared for matching.
 type query struct {
-	phrase
+	*phrase
 	raw      string
 	latitude latitude
 	// others are the label without its filler words, and its other senses.
@@ -113,7 +135,7 @@ func (p *page) matches(label string, l latitude) []hit {
 }
 
 func newQuery(label string, l latitude) *query {
-	q := &query{raw: label, latitude: l, phrase: phrase{normal: words.Normal(label)}}
+	q := &query{raw: label, latitude: l, phrase: &phrase{normal: words.Normal(label)}}
 	if l == letters {
 		return q
 	}
@@ -161,9 +183,9 @@ func (p *page) resembling(n *node, q *query) hit {
 		return best
 	}
 	for _, name := range p.namesOf(n) {
-		grade, off := p.grade(n, &q.phrase, &name, q.latitude), 0
+		grade, off := p.grade(n, q.phrase, &name, q.latitude), 0
 		for _, other := range q.others {
-			g := p.grade(n, &other.phrase, &name, q.latitude)
+			g := p.grade(n, other.phrase, &name, q.latitude)
 			if g = min(g, gradeSynonym); g-other.off > grade-off && (g == gradeSynonym || n.owner != nil && mayBePart(&other, &name)) {
 				grade, off = g, other.off
 			}
@@ -215,15 +237,21 @@ func (p *page) saysOtherCommand(n *node, q *query) bool {
 func isNumber(word string) bool { return word != "" && '0' <= word[0] && word[0] <= '9' }
 
 func (p *page) grade(n *node, q *phrase, name *name, l latitude) int {
-	if len(q.stems) == 0 || len(name.stems) == 0 {
+	grade := p.likeness(n, q, name, l)
+	if grade > 0 && grade < gradeExact && (len(q.stems) > 1 && words.Reversed(q.normal, name.normal) || len(q.stems) == 1 && !name.unseen && words.Derived(name.normal, q.normal)) {
+		return 0
+	}
+	return grade
+}
+
+func (p *page) likeness(n *node, q *phrase, name *name, l latitude) int {
+	if q.marks&name.marks == 0 || len(q.stems) == 0 || len(name.stems) == 0 {
 		return 0
 	}
 	grade := 0
 	switch {
 	case words.Same(q.normal, name.normal):
 		return gradeExact
-	case len(q.stems) > 1 && words.Reversed(q.normal, name.normal), len(q.stems) == 1 && !name.unseen && words.Derived(name.normal, q.normal):
-		return 0
 	case sameRun(q.stems, name.stems):
 		grade = gradeSpelling
 	case l == meanings && !name.unseen && words.Slip(q.normal, name.normal):
@@ -238,9 +266,12 @@ func (p *page) grade(n *node, q *phrase, name *name, l latitude) int {
 	case l == meanings && subset(q.concepts, name.concepts) && spaced(q.normal):
 		return p.partial(n, q, name, gradeSynonymPart)
 	}
+	if grade == 0 {
+		return 0
+	}
 	// A step may leave accents off, but one that has them means them.
 	for word := range strings.SplitSeq(q.normal, " ") {
-		if grade > 0 && words.Plain(word) != word && !strings.Contains(name.normal, word) {
+		if words.Plain(word) != word && !strings.Contains(name.normal, word) {
 			return 0
 		}
 	}
@@ -252,7 +283,7 @@ const mostAsideWords = 3
 
 // partial grades a name that has the label's words and more.
 func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
-	if _, changes := words.ConflictOf(q.concepts, name.concepts); changes && (n.Role != screen.RoleField || words.Negates(name.concepts)) {
+	if _, changes := words.ConflictOf(q.concepts, name.concepts); changes && (n.Role != screen.RoleField || words.Negates(name.stems)) {
 		return 0
 	}
 	have, want := len(name.stems), len(q.stems)
@@ -261,7 +292,7 @@ func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
 		return 0 // one word of an id does not outweigh a label that says something else
 	case have > 3*want+4 && (want < 2 || !words.Has(name.normal, q.normal)):
 		return 0
-	case name.aside && have > want+mostAsideWords, n.Role != screen.RoleField && namesAnother(q, name):
+	case name.aside && strings.Count(name.normal, " ") > strings.Count(q.normal, " ")+mostAsideWords, n.Role != screen.RoleField && namesAnother(q, name):
 		return 0
 	case have > 3*want+4:
 		grade -= offOtherLine

@@ -15,79 +15,113 @@ import (
 // longestName is the length in bytes past which a text is prose that no step names by likeness.
 const longestName = 400
 
+// naming collects what one element is called.
+type naming struct {
+	*page
+	*node
+	all []name
+}
+
 // namesOf lists everything that n is called.
 func (p *page) namesOf(n *node) []name {
-	if known, ok := p.names[n]; ok {
-		return known
-	}
-	var all []name
-	secondary := p.secondary(hit{node: n, source: "text"}) > 0
-	aside := false
-	add := func(normal string, off int, source string, unseen bool) {
-		if normal != "" && len(normal) <= longestName {
-			all = append(all, name{phraseOf(normal), off, source, unseen, aside && !unseen})
-		}
-	}
-	for _, own := range [...]struct {
-		text, source string
-		off          int
-	}{{n.Name, "text", 0}, {n.Label, "label", offLabel}, {n.Hint, "hint", offLabel}, {n.Value, "value", valueOff(n)}} {
-		if own.text == "" || own.off < 0 {
-			continue
-		}
-		normal, parts := words.Normal(own.text), lines(own.text)
-		aside = secondary || len(parts) > 1 && n.Role != screen.RoleText && n.Role != screen.RoleLink
-		add(normal, own.off, own.source, false)
-		if n.Role == screen.RoleField {
-			add(withoutInvitation(normal), own.off+offFirstLine, own.source, false)
-		}
-		if first, rest, _ := strings.Cut(normal, " "); harmlessCommands[first] && n.owner != nil && rest != "all" && rest != "more" {
-			add(strings.TrimPrefix(rest, "to "), own.off+offID, own.source, false)
-		}
-		if first, rest, _ := strings.Cut(normal, " "); switchOpenings[first] && n.Role != screen.RoleButton {
-			add(rest, own.off+offID, own.source, false)
-		}
-		if words.IsIdentifier(own.text) && own.source != "value" {
-			add(words.WithoutWidgets(words.Split(own.text)), own.off+offOtherLine, own.source, false)
-		}
-		for i, line := range parts {
-			aside = secondary || i > 0
-			add(words.Normal(line), own.off+min(offFirstLine*(i+1), offOtherLine), own.source, false)
-		}
-	}
-	if n.ID != "" {
-		whole, bare := words.Split(words.ShortID(n.ID)), words.OfID(n.ID)
-		if add(bare, offID, "id", true); whole != bare && !strings.Contains(words.ShortID(n.ID), ".") {
-			add(whole, offID, "id", true)
-		}
-	}
-	if p.isStepperCount(n) {
-		add("quantity", offLabel, "place", true)
-	}
-	if n.Secure {
-		add("password", offClass, "kind", true)
-	}
-	add(inputNames[n.Input], offClass, "kind", true)
-	if isField(n) && emailAddress.MatchString(cmp.Or(n.Hint, n.Value)) {
-		add("email", offAddress, "content", true)
-	}
-	if p.isPasswordEye(n) {
-		add("toggle password visibility", offLabel, "place", true)
-	}
-	if p.isFloatingButton(n) {
-		add("fab", offFirstLine, "place", true)
-	}
-	if p.web() {
-		add(words.OfClass(n.Class), offClass, "class", true)
-		if n.Link != "" && len(p.textsIn(n)) == 0 {
-			add(words.Split(strings.TrimSuffix(path.Base(n.Link), path.Ext(n.Link))), offAddress, "address", true)
-		}
-	}
 	if p.names == nil {
-		p.names = make(map[*node][]name, len(p.texts))
+		p.names, p.phrases, p.ids = make([][]name, len(p.nodes)), make(map[string]*phrase, len(p.texts)), map[string][2]string{}
 	}
-	p.names[n] = all
-	return all
+	if p.names[n.Index] == nil {
+		var buffer [8]name
+		g := naming{p, n, buffer[:0]}
+		g.addText(n.Name, "text", 0)
+		g.addText(n.Label, "label", offLabel)
+		g.addText(n.Hint, "hint", offLabel)
+		g.addText(n.Value, "value", valueOff(n))
+		g.addID()
+		g.addImplied()
+		p.names[n.Index] = append([]name{}, g.all...)
+	}
+	return p.names[n.Index]
+}
+
+// add shares the phrase, since a list repeats its labels and ids.
+func (g *naming) add(normal string, as name) {
+	if normal == "" || len(normal) > longestName {
+		return
+	}
+	if as.phrase = g.phrases[normal]; as.phrase == nil {
+		as.phrase = phraseOf(normal)
+		g.phrases[normal] = as.phrase
+	}
+	g.all = append(g.all, as)
+}
+
+func (g *naming) addText(text, source string, off int) {
+	if text == "" || off < 0 {
+		return
+	}
+	normal, parts := g.text, lines(text)
+	if text != g.Name {
+		normal = words.Normal(text)
+	}
+	secondary := g.secondary(hit{node: g.node, source: "text"}) > 0
+	aside := secondary || len(parts) > 1 && g.Role != screen.RoleText && g.Role != screen.RoleLink
+	add := func(normal string, further int) {
+		g.add(normal, name{off: off + further, source: source, aside: aside})
+	}
+	add(normal, 0)
+	if g.Role == screen.RoleField {
+		add(withoutInvitation(normal), offFirstLine)
+	}
+	switch first, rest, _ := strings.Cut(normal, " "); {
+	case harmlessCommands[first] && g.owner != nil && rest != "all" && rest != "more", switchOpenings[first] && g.Role != screen.RoleButton:
+		add(strings.TrimPrefix(rest, "to "), offID)
+	case source != "value" && words.IsIdentifier(text):
+		add(words.WithoutWidgets(words.Split(text)), offOtherLine)
+	}
+	for i, line := range parts {
+		aside = secondary || i > 0
+		add(words.Normal(line), min(offFirstLine*(i+1), offOtherLine))
+	}
+}
+
+func (g *naming) addID() {
+	forms, known := g.ids[g.ID]
+	if !known && g.ID != "" {
+		short := words.ShortID(g.ID)
+		forms[0] = words.OfID(g.ID)
+		if whole := words.Split(short); whole != forms[0] && !strings.Contains(short, ".") {
+			forms[1] = whole
+		}
+		g.ids[g.ID] = forms
+	}
+	for _, form := range forms {
+		g.add(form, name{off: offID, source: "id", unseen: true})
+	}
+}
+
+// addImplied adds the names that follow from an element's kind, place or class.
+func (g *naming) addImplied() {
+	n := g.node
+	add := func(normal string, off int, source string) {
+		g.add(normal, name{off: off, source: source, unseen: true})
+	}
+	switch {
+	case n.Secure:
+		add("password", offClass, "kind")
+	case isField(n) && emailAddress.MatchString(cmp.Or(n.Hint, n.Value)):
+		add("email", offAddress, "content")
+	case g.isStepperCount(n):
+		add("quantity", offLabel, "place")
+	case g.isFloatingButton(n):
+		add("fab", offFirstLine, "place")
+	case g.isPasswordEye(n):
+		add("toggle password visibility", offLabel, "place")
+	}
+	add(inputNames[n.Input], offClass, "kind")
+	if g.web() {
+		add(words.OfClass(n.Class), offClass, "class")
+		if n.Link != "" && len(g.textsIn(n)) == 0 {
+			add(words.Split(strings.TrimSuffix(path.Base(n.Link), path.Ext(n.Link))), offAddress, "address")
+		}
+	}
 }
 
 var emailAddress = regexp.MustCompile(`^[\w.+-]+@[\w-]+\.[\w.]+$`)
@@ -182,18 +216,22 @@ func withoutInvitation(normal string) string {
 // pooled finds the controls that have one whole name in the label, and the label's other words among their other names.
 func (p *page) pooled(label string) []hit {
 	q := phraseOf(words.Normal(label))
+	if len(q.concepts) < 2 || !spaced(q.normal) {
+		return nil
+	}
 	var hits []hit
+	var pool []string
 	for i := range p.nodes {
 		n := &p.nodes[i]
-		if len(q.concepts) < 2 || !spaced(q.normal) || n.owner != n || !n.available() || n.last-n.Index > neighbourhood {
+		if n.owner != n || !n.available() || n.last-n.Index > neighbourhood {
 			continue
 		}
-		var pool []string
+		pool = pool[:0]
 		named := false
 		for j := range p.within(n) {
 			if inner := &p.nodes[n.Index+j]; inner.owner == n {
 				for _, name := range p.namesOf(inner) {
-					if words.Reversed(q.normal, name.normal) {
+					if name.marks&q.marks == 0 || words.Reversed(q.normal, name.normal) {
 						continue
 					}
 					pool = append(pool, name.concepts...)

@@ -28,7 +28,9 @@ type page struct {
 	nodes []node
 	texts []*node // the worded elements that are not hidden
 
-	names    map[*node][]name
+	names    [][]name // by element
+	phrases  map[string]*phrase
+	ids      map[string][2]string
 	captions map[*node][]*node
 	hits     map[hitsKey][]hit
 }

@@ -125,8 +125,16 @@ func indexPhrases(tables ...[]string) map[string][]phrase {
 }
 
 // Concepts is Stems with every synonym, translation and icon replaced by one word for them all.
-func Concepts(text string) []string {
-	stems := allStems(text)
+func Concepts(text string) []string { return conceptsOf(allStems(text)) }
+
+// StemsAndConcepts is both for the work of one.
+func StemsAndConcepts(text string) (stems, concepts []string) {
+	all := allStems(text)
+	concepts = conceptsOf(slices.Clone(all))
+	return dropStopWords(all), concepts
+}
+
+func conceptsOf(stems []string) []string {
 	concepts := stems[:0]
 	for i := 0; i < len(stems); {
 		concept, length := stems[i], 1
@@ -175,7 +183,7 @@ func Slip(a, b string) bool {
 		return false
 	}
 	start := strings.LastIndexByte(b[:i], ' ') + 1
-	if word, _, _ := strings.Cut(b[start:], " "); len(word) < shortestSlip || i == start {
+	if word, _, _ := strings.Cut(b[start:], " "); len(word) < shortestSlip || i < start+2 {
 		return false
 	}
 	if len(a) < len(b) {

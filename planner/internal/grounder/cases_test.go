@@ -1,0 +1,161 @@
+package grounder
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"tapfarm/planner/internal/sketch"
+	"tapfarm/planner/screen"
+)
+
+// example is a line "step => answer" of a file in testdata, on the screen that was sketched before it.
+type example struct {
+	place, step, want string
+	screen            *screen.Screen
+}
+
+// examples reads the files, in which "== platform" starts a sketch and "--" a comment.
+func examples(t testing.TB) []example {
+	paths, _ := filepath.Glob("testdata/*.steps")
+	var all []example
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var platform screen.Platform
+		var drawing string
+		var s *screen.Screen
+		for i, line := range strings.Split(string(data), "\n") {
+			step, want, isExample := strings.Cut(line, " => ")
+			switch {
+			case strings.HasPrefix(line, "--"):
+			case strings.HasPrefix(line, "== "):
+				platform, drawing, s = screen.Platform(line[3:]), "", nil
+			case !isExample:
+				drawing += " " + strings.ReplaceAll(line, `\n`, "\n")
+			default:
+				if s == nil {
+					s = sketch.On(platform, drawing)
+					s.URL = "https://shop.example/cart?step=2"
+				}
+				all = append(all, example{fmt.Sprintf("%s:%d", path, i+1), step, want, s})
+			}
+		}
+	}
+	if len(all) == 0 {
+		t.Fatal("no examples")
+	}
+	return all
+}
+
+func variables(name string) (string, bool) {
+	value, ok := map[string]string{"USER": "Ada", "BEFORE": "2", "AFTER": "3"}[name]
+	return value, ok
+}
+
+type browser struct{}
+
+func (browser) Logs(context.Context) ([]screen.LogEntry, error) {
+	return []screen.LogEntry{{Source: screen.NetworkLog, Method: "POST", URL: "https://shop.example/api/orders", Status: 201}}, nil
+}
+
+func (browser) Cookies(context.Context) (map[string]string, error) {
+	return map[string]string{"session": "abc"}, nil
+}
+
+func (browser) LocalStorage(context.Context) (map[string]string, error) {
+	return map[string]string{"theme": "dark"}, nil
+}
+
+// answer walks a step to its end, or to its first refusal, on a screen that never changes.
+func answer(step string, s *screen.Screen) string {
+	var said []string
+	for w := NewWalk(step, variables); !w.Done(); {
+		r := w.Ground(context.Background(), s, browser{})
+		if said = append(said, outcome(r)); r.Outcome != Act && r.Outcome != Pass {
+			break
+		}
+		w.Advance(r)
+	}
+	return strings.Join(said, "; ")
+}
+
+func outcome(r Result) string {
+	switch {
+	case r.Variable != "":
+		return r.Variable + "=" + r.Value
+	case r.Outcome == Act:
+		return action(r)
+	case r.Check && (r.Outcome == Absent || r.Outcome == Mismatch):
+		return "fail"
+	}
+	return map[Outcome]string{Absent: "absent", Pass: "pass", Ambiguous: "ambiguous", Mismatch: "mismatch", Unparsed: "unparsed", Invalid: "invalid"}[r.Outcome]
+}
+
+var pointer = regexp.MustCompile(`<nil> ?`)
+
+func action(r Result) string {
+	if r.Target == nil {
+		return strings.TrimSuffix(r.Action.Verb()+pointer.ReplaceAllString(fmt.Sprint(r.Action), ""), "{}")
+	}
+	title, _, _ := strings.Cut(r.Target.Title(), "\n")
+	said := r.Action.Verb() + " " + cmp.Or(r.Target.ID, title)
+	switch a := r.Action.(type) {
+	case screen.Tap:
+		return said + strings.Repeat(" twice", a.Count/2)
+	case screen.Type:
+		return said + ": " + a.Text
+	case screen.Select:
+		return said + ": " + a.Option
+	case screen.Set:
+		return fmt.Sprint(said, ": ", a.On)
+	case screen.Upload:
+		return fmt.Sprint(said, ": ", a.Paths)
+	}
+	return said
+}
+
+func TestExamples(t *testing.T) {
+	for _, e := range examples(t) {
+		if got := answer(e.step, e.screen); got != e.want {
+			t.Errorf("%s: %s\n\tgot  %s\n\twant %s", e.place, e.step, got, e.want)
+		}
+	}
+}
+
+var (
+	stepsInTable = regexp.MustCompile("(?m)^\\| (`.*?`) \\|")
+	stepInYAML   = regexp.MustCompile(`(?m)^  - (.*)$`)
+)
+
+// A step in the docs is a first cell of a table or a line of a test.
+func TestEveryStepInTheDocsIsAnExample(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/steps.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var steps []string
+	for _, cell := range stepsInTable.FindAllStringSubmatch(string(page), -1) {
+		steps = append(steps, strings.Split(strings.Trim(cell[1], "`"), "`<br>`")...)
+	}
+	for _, line := range stepInYAML.FindAllStringSubmatch(string(page), -1) {
+		steps = append(steps, line[1])
+	}
+	if len(steps) < 50 {
+		t.Fatalf("found only %d steps", len(steps))
+	}
+	all := examples(t)
+	for _, step := range steps {
+		if !slices.ContainsFunc(all, func(e example) bool { return e.step == step }) {
+			t.Errorf("testdata has no answer for: %s", step)
+		}
+	}
+}
