@@ -50,8 +50,8 @@ func (d *Driver) withFocused(ctx context.Context, field *screen.Element, use fun
 		var active webdriver.Element
 		err := d.remote.Get(ctx, "/element/active", &active)
 		if err == nil {
-			if d.stayedBehind(active, field) {
-				return false, nil
+			if behind, err := d.stayedBehind(ctx, active, field); behind || err != nil {
+				return false, err
 			}
 			err = use(active.ID)
 		}
@@ -71,18 +71,41 @@ func noFocus(field *screen.Element) error {
 }
 
 // stayedBehind reports whether active is still another field that had the focus before the tap.
-func (d *Driver) stayedBehind(active webdriver.Element, field *screen.Element) bool {
+func (d *Driver) stayedBehind(ctx context.Context, active webdriver.Element, field *screen.Element) (bool, error) {
 	const hiddenSize = 4
 	r := active.Rect
 	if r == nil || min(r.Width, r.Height) <= hiddenSize {
-		return false
+		return false, nil
 	}
 	bounds := screen.Rect{Left: int(r.X), Top: int(r.Y), Right: int(r.X + r.Width), Bottom: int(r.Y + r.Height)}
 	// iOS's source does not say which field has the focus, but its keyboard shows that one has.
 	anyMight := d.last != nil && d.last.Platform == screen.IOS && !d.last.Keyboard.Empty()
-	return !field.Bounds.Contains(bounds.Center()) && slices.ContainsFunc(everything(field), func(e *screen.Element) bool {
-		return e.Role == screen.RoleField && e.Bounds == bounds && (e.Focused || anyMight)
-	})
+	before := fieldAt(everything(field), bounds)
+	if field.Bounds.Contains(bounds.Center()) || before == nil || !before.Focused && !anyMight {
+		return false, nil
+	}
+	// The screen pans a field to just above the keyboard, which is where the one before it was.
+	s, err := d.read(ctx)
+	if err != nil {
+		return false, err
+	}
+	now := fieldAt(s.Elements, bounds)
+	return now == nil || looksAlike(now, before) || !looksAlike(now, field), nil
+}
+
+func fieldAt(elements []*screen.Element, bounds screen.Rect) *screen.Element {
+	for _, e := range elements {
+		if e.Role == screen.RoleField && e.Bounds == bounds {
+			return e
+		}
+	}
+	return nil
+}
+
+// looksAlike leaves out values, which the runner may have masked. A hint may come or go with the focus.
+func looksAlike(a, b *screen.Element) bool {
+	empty := func(e *screen.Element) bool { return e.Value == "" && !e.Filled }
+	return a.ID == b.ID && a.Name == b.Name && a.Secure == b.Secure && empty(a) == empty(b) && (a.Hint == b.Hint || a.Hint == "" || b.Hint == "")
 }
 
 // everything lists the elements of e's screen, less its root.

@@ -136,3 +136,20 @@ func TestControlsThatAPageDrawsItself(t *testing.T) {
 		s.appGot("menu", "true")
 	})
 }
+
+func TestFieldThatPansToWhereTheLastOneWas(t *testing.T) {
+	const page = `<div style="height: 650px"></div><input id="to" placeholder="To"><input id="cc" placeholder="Copy"><input id="topic" placeholder="Subject">
+		<button onclick="did([to.value, cc.value, topic.value])">Send</button><div style="height: 900px"></div>`
+	onPhones(t, page, func(s *scenario) {
+		s.passes(`Type "ada" into To`, `Type "bo" into Copy`, `Type "hello" into Subject`, `Tap "Send"`)
+		s.appGot("ada,bo,hello")
+	})
+}
+
+func TestPopUpLiesOverWhatFollowsIt(t *testing.T) {
+	const page = `<button style="position: absolute; z-index: 1000" onclick="did('menu')">Archive</button><button onclick="did('row')">Invoice</button>`
+	onPhones(t, page, func(s *scenario) {
+		s.passes(`Tap "Archive"`)
+		s.appGot("menu")
+	}, screen.Android)
+}

@@ -16,6 +16,7 @@
    * @property {string} [testId]
    * @property {number} [maxLength]
    * @property {number} [position]
+   * @property {number} [layer] its z-index
    * @property {boolean} [checked]
    * @property {boolean} [disabled]
    * @property {boolean} [focused]
@@ -24,6 +25,7 @@
    * @property {boolean} [scrollable]
    * @property {boolean} [wheel] a select that iOS shows as a picker wheel
    * @property {boolean} [clips]
+   * @property {boolean} [popUp]
    */
   /** @typedef {{dx: number, dy: number, floating: View[], dialogs: View[], scrolled: boolean}} Walk */
 
@@ -45,6 +47,8 @@
     button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', color: 'button',
   };
   const toggles = ['checkbox', 'radio', 'switch'];
+  // Page frameworks give menus a z-index like this, and parts of a control a small one.
+  const popUpLayer = 100;
   const containers = ['group', 'list', 'cell', 'heading'];
 
   /** @type {WeakMap<Node, number>} */
@@ -263,12 +267,14 @@
     } else {
       describeControl(view, el);
     }
-    if (!view.frame.w || !view.frame.h) return [];
+    if (!view.frame.w || !view.frame.h || (kind === 'select' && unseen)) return []; // a page may draw its own over a real one
     if (!view.children.length && el.getAttribute('aria-busy') === 'true' && view.kind === 'group') view.kind = 'progress';
 
     const stuck = style.position === 'sticky' && !at.scrolled && (Math.abs(frame.y) < 1 || Math.abs(frame.y + frame.h - innerHeight) < 1);
-    if (style.position === 'fixed' || stuck) {
-      view.clickable ||= frame.h >= innerHeight && style.pointerEvents !== 'none' && view.children.length < 2 && !scrolls;
+    view.layer = Number(style.zIndex) || 0;
+    const popUp = view.popUp = style.position === 'absolute' && view.layer >= popUpLayer;
+    if (style.position === 'fixed' || stuck || popUp) {
+      view.clickable ||= !popUp && frame.h >= innerHeight && style.pointerEvents !== 'none' && view.children.length < 2 && !scrolls;
       if (view.kind !== 'group' || view.children.length || view.clickable) at.floating.push(view);
       return [];
     }
@@ -292,9 +298,10 @@
     const at = { dx: 0, dy: 0, floating: [], dialogs: [], scrolled: false };
     const screen = { x: 0, y: 0, w: innerWidth, h: innerHeight };
     const children = document.body ? contentOf(document.body, at) : [];
+    at.floating.sort((a, b) => (a.layer ?? 0) - (b.layer ?? 0));
     // A native list ends where the bars above and below it begin.
     let top = 0, bottom = screen.h;
-    for (const { frame } of at.floating.filter((bar) => bar.frame.w >= screen.w - 1 && bar.frame.h < screen.h / 3)) {
+    for (const { frame } of at.floating.filter((bar) => !bar.popUp && bar.frame.w >= screen.w - 1 && bar.frame.h < screen.h / 3)) {
       if (frame.y < 1) top = Math.max(top, frame.y + frame.h);
       else if (frame.y + frame.h > screen.h - 1) bottom = Math.min(bottom, frame.y);
     }
