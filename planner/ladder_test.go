@@ -113,6 +113,9 @@ func TestWhatTheGrounderWouldTakeIsStillHeldToItsIdentity(t *testing.T) {
 		"an assertion":           {`Verify "Sign in" is visible`, "button 'Sign in' #a", "button 'Log in' #a", "failed"},
 		"another first row":      {"Tap the first row", fmt.Sprintf(rows, "", ""), "list (row (text 'News') row (text 'Order A'))", "passed"},
 		"a row of a longer name": {`Tap Pay next to "Tom"`, named("Tom"), named("Tom Jr"), "failed"},
+		"a row's texts are joined": {
+			`Tap Pay next to "Tom"`, "list (row (text 'Wei' button 'Pay') row (text 'Tom' text 'Leeds' button 'Pay'))", named("Tom, Leeds"), "healed",
+		},
 		"a row gets a badge":     {`Tap Pay next to "Tom"`, named("Tom"), named("Tom (new)"), "healed"},
 		"a row's number changes": {`Tap Pay next to "Invoice"`, named("Invoice 41"), named("Invoice 42"), "passed"},
 		"a tab of like meaning is left": {

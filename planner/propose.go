@@ -50,10 +50,10 @@ func (t *turn) proposal(key lock.Key, before, after string, rung Rung) *ledger.P
 
 // forbidden waits, since the target may yet come as it was accepted.
 func (t *turn) forbidden(change string) Decision {
-	d := Decision{Kind: Wait, Rung: ByHeal, Reason: Drifted, Message: "The target has changed: " + change, Note: "Not healed: healing is off"}
+	d := Decision{Kind: Wait, Rung: ByHeal, Reason: Drifted, Message: "The accepted target is still missing", Note: "Not healed, as healing is off: " + change}
 	if t.planner.options.Locked {
-		d.Rung, d.Message = ByLock, "The lock is stale: "+change
-		d.Note = "Run without --locked, then review it with `tapfarm heal`"
+		d.Rung, d.Message = ByLock, "The lock is still stale"
+		d.Note = "Not healed: " + change + ". Run without --locked, then review it with `tapfarm heal`"
 	}
 	return d
 }

@@ -105,7 +105,9 @@ func (t Target) sameRow(seen identity.Sighting) (same, annotated bool) {
 			return true, false
 		}
 		d := vocabulary().differ(title, lasting(badge.ReplaceAllString(text, "")))
-		same = same || len(d.lost)+len(d.gained) == 0 && !d.reworded
+		// The title may have been run together with what stood next to it.
+		joined := t.Accepted.After != "" && lasting(text) == title+" "+lasting(t.Accepted.After)
+		same = same || joined || len(d.lost)+len(d.gained) == 0 && !d.reworded
 	}
 	return same, true
 }

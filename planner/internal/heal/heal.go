@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )
 
@@ -83,10 +84,14 @@ func (t Target) Find(page *identity.Page) (Finding, bool) {
 
 // Blocked returns the accepted control itself when it is covered or disabled and chosen is merely like it.
 func (t Target) Blocked(page *identity.Page, chosen Finding) *screen.Element {
-	for _, other := range t.candidates(page) {
-		blocked := other.Control.Disabled || other.Control.Reach == screen.Covered
-		if blocked && other.Same && other.Objection == "" && other.Control != chosen.Control && other.score-chosen.score >= margin {
-			return other.Control
+	name := words.Normal(t.Accepted.Title())
+	for _, unit := range page.Units {
+		control := identity.Control(unit)
+		if control == chosen.Control || !control.Disabled && control.Reach != screen.Covered || words.Normal(t.asAccepted(page.Glance(unit)).Title()) != name {
+			continue
+		}
+		if other := t.judge(page, page.Describe(unit)); other.Same && other.Objection == "" && other.score-chosen.score >= margin {
+			return control
 		}
 	}
 	return nil
@@ -113,15 +118,27 @@ func Lookalikes(page *identity.Page, target identity.Sighting, called string) []
 
 func (t Target) candidates(page *identity.Page) []Finding {
 	var findings []Finding
+	worth := map[identity.Identity]bool{} // a list repeats most of its names
 	for _, unit := range page.Units {
 		glance := page.Glance(unit)
-		// One in the target's place is judged even if unrelated, so that the failure can say why it will not do.
-		if found, _ := t.wording(glance); found > unrelated || glance.ID != "" && glance.ID == t.Accepted.ID || !glance.Inert && shareWord(t.Accepted.Title(), glance.Title()) {
+		if _, known := worth[glance]; !known {
+			worth[glance] = t.worthJudging(glance)
+		}
+		if worth[glance] {
 			findings = append(findings, t.judge(page, page.Describe(unit)))
 		}
 	}
 	slices.SortStableFunc(findings, bestFirst)
 	return findings
+}
+
+// worthJudging takes one in the target's place even if it is unrelated, so that the failure can say why it will not do.
+func (t Target) worthJudging(glance identity.Identity) bool {
+	if glance.ID != "" && glance.ID == t.Accepted.ID || !glance.Inert && shareWord(t.Accepted.Title(), glance.Title()) {
+		return true
+	}
+	found, _ := t.wording(glance)
+	return found > unrelated
 }
 
 func bestFirst(a, b Finding) int {

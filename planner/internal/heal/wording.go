@@ -75,6 +75,9 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 		others = append(others, pictureWords(before, was.Icon)...)
 	}
 	for _, name := range others {
+		if name == "" || strings.EqualFold(name, was.Title()) {
+			continue
+		}
 		if found, _ := t.compare(t.restate(name), after, now); found >= reworded {
 			best = max(best, reworded)
 		}

@@ -11,6 +11,7 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/textfile"
 	"tapfarm/planner/internal/stored"
+	"tapfarm/planner/screen"
 )
 
 const (
@@ -44,6 +45,12 @@ func Read(path string) (*File, error) {
 	}
 	if file.Version < 1 && len(bytes.TrimSpace(data)) > 0 {
 		return nil, fault.Refused("%s: no `version`, so tapfarm did not write it", path).Remedy("Move it away, or restore it from version control.")
+	}
+	for _, plan := range file.Plans {
+		// No run would use such a plan, and nothing would say that its targets are unguarded.
+		if plan.Platform != screen.Web && plan.Platform != screen.Android && plan.Platform != screen.IOS {
+			return nil, fault.Refused("%s: the platform %q is not android, ios or web", path, plan.Platform)
+		}
 	}
 	return file, nil
 }

@@ -50,10 +50,11 @@ func TestVersionOneReadsAndIsWrittenBackUnchanged(t *testing.T) {
 
 func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"version: 2\nfuture: true":                     "newer tapfarm",
-		"version: 1\nplans:\n  - platfrom: web":        "a.lock.yaml:3",
-		"version: 1\n<<<<<<< HEAD\nplans: []\n=======": "a.lock.yaml:2",
-		"plans: []": "no `version`",
+		"version: 2\nfuture: true":                      "newer tapfarm",
+		"version: 1\nplans:\n  - platfrom: web":         "a.lock.yaml:3",
+		"version: 1\n<<<<<<< HEAD\nplans: []\n=======":  "a.lock.yaml:2",
+		"version: 1\nplans:\n  - platform: Web":         "not android, ios or web",
+		"plans: []":                                     "no `version`",
 		"version: " + strings.Repeat("[", 100_000):      "nested deeper",
 		"version: 1\n#" + strings.Repeat("x", MaxBytes): "larger than",
 	} {
@@ -65,7 +66,7 @@ func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 
 func TestAnyTextOfAnAppSurvives(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.lock.yaml")
-	awkward := rapid.SampledFrom([]string{"No", "null", "a: b", "a, b", "{{env:X}}", "[secret:P]", "1e3", "- x", "a #b", "'", `"`, `\`, "a - b", "Inf", "y", "~", "e1"})
+	awkward := rapid.SampledFrom([]string{"No", "null", "a: b", "a, b", "{{env:X}}", "[secret:P]", "1e3", "- x", "a #b", "'", `"`, `tap "a, b": {c} #d`, `\`, "a - b", "Inf", "y", "~", "e1"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.OneOf(awkward, rapid.String()).Draw(t, "text")
 		target := identity.Identity{Role: screen.RoleButton, Name: text, Row: text}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/planner/internal/stored"
@@ -81,7 +82,7 @@ func (m Memory) files(scope string) ([]string, error) {
 	}
 	var paths []string
 	for _, entry := range entries {
-		if entry.Type().IsRegular() && filepath.Ext(entry.Name()) == ".md" {
+		if entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(entry.Name()), ".md") {
 			paths = append(paths, filepath.Join(m.Dir, scope, entry.Name()))
 		}
 	}

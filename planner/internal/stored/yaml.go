@@ -25,7 +25,12 @@ func Encode(value any) ([]byte, error) {
 		if plain.MatchString(text) {
 			return yaml.Marshal(text)
 		}
-		return []byte(strconv.Quote(text)), nil
+		quoted := strconv.Quote(text)
+		// Most steps quote a label, and read better without backslashes.
+		if unescaped := strings.ReplaceAll(quoted, `\"`, `"`); unescaped != quoted && !strings.ContainsAny(unescaped, `\'`) {
+			quoted = "'" + text + "'"
+		}
+		return []byte(quoted), nil
 	}))
 }
 
