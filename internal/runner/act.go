@@ -34,6 +34,16 @@ func (c *clause) act(ctx context.Context) error {
 	return err
 }
 
+// outdated reports whether deciding took so long that the screen has to be read again. Once
+// it has read the same, that is enough: on a slow machine, every decision takes that long.
+func (c *clause) outdated() bool {
+	if c.watch.fresh() || !c.watch.stale && c.approach.outdated == c.watch.now.digest {
+		return false
+	}
+	c.approach.outdated = c.watch.now.digest
+	return true
+}
+
 func (c *clause) ready(ctx context.Context) error {
 	target := c.decision.Target
 	if target == nil {
@@ -45,7 +55,7 @@ func (c *clause) ready(ctx context.Context) error {
 	if _, upload := c.decision.Action.(screen.Upload); upload && target.Input == "file" {
 		return nil // a file input is often hidden behind a styled button, and needs no touch
 	}
-	if !c.watch.fresh() || !c.watch.still(target) || c.watch.outrunning(target) {
+	if c.outdated() || !c.watch.still(target) || c.watch.outrunning(target) {
 		return notYet{failf(result.Blocked, "%s did not stop moving", target), true}
 	}
 	if err := c.reach(ctx, target); err != nil {

@@ -13,6 +13,7 @@ type approach struct {
 	moves      int
 	lastLayout uint64    // of the screen before the last move
 	keyboardAt time.Time // when the keyboard was asked to leave
+	outdated   uint64    // the digest of the last read that was too old once it had been decided on
 	uncovered  bool      // a scroll out from under a bar was tried
 }
 

@@ -154,6 +154,14 @@ func TestLateRungsStartAfterTwoQuietSeconds(t *testing.T) {
 	}
 }
 
+func TestASlowDeciderStillActs(t *testing.T) {
+	a := &app{draw: func() []*screen.Element { return show(button("Go", 0)) }}
+	mustPass(t, a, &once{decide: func(s planner.Situation) planner.Decision {
+		time.Sleep(2 * freshFor)
+		return tap("Go").decide(s)
+	}})
+}
+
 func TestLateRungsAreAskedOncePerScreen(t *testing.T) {
 	asked := 0
 	step := &once{decide: func(s planner.Situation) planner.Decision {
