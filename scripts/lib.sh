@@ -57,9 +57,11 @@ npm_tools() {
 
 # need_test_rig installs everything that the tests and benchmarks run against.
 need_test_rig() {
+  build &
+  local building=$!
   need_browser
   need adb:adb aapt2:aapt bwrap:bubblewrap tesseract:tesseract-ocr ffmpeg:ffmpeg python3:python3 curl:curl git:git
-  build
+  wait "$building"
   bin/tapfarm install-browsers --chromium
   bin/tapfarm install-mobile-drivers --all
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -122,5 +123,5 @@ func (c *Client) followOnce(ctx context.Context, id, last string, heard func(*Ev
 			return nil
 		}
 	}
-	return io.ErrUnexpectedEOF
+	return cmp.Or(lines.Err(), io.ErrUnexpectedEOF)
 }
