@@ -13,15 +13,21 @@ import (
 
 const (
 	longPressFor = 800 * time.Millisecond
-	strokeSteps  = 10
-	strokeFor    = 150 * time.Millisecond
+	// hurriedPace parts the presses and releases of a triple tap. With no gap, a browser sends a form only once.
+	hurriedPace = 30 * time.Millisecond
+	strokeSteps = 10
+	strokeFor   = 150 * time.Millisecond
 )
 
 func (d *driver) tap(page playwright.Page, a screen.Tap) error {
 	if d.options.Phone && a.Count <= 1 {
 		return page.Touchscreen().Tap(a.At.X, a.At.Y)
 	}
-	return page.Mouse().Click(float64(a.At.X), float64(a.At.Y), playwright.MouseClickOptions{ClickCount: new(max(a.Count, 1))})
+	options := playwright.MouseClickOptions{ClickCount: new(max(a.Count, 1))}
+	if a.Count > 2 {
+		options.Delay = milliseconds(hurriedPace)
+	}
+	return page.Mouse().Click(float64(a.At.X), float64(a.At.Y), options)
 }
 
 func rightClick(page playwright.Page, at screen.Point) error {

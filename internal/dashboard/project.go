@@ -44,6 +44,10 @@ func Project(desk *ops.Desk, root string) http.Handler {
 		"GET /api/runs/{id}/files/{path...}": getEvidence,
 		"GET /api/trends":                    getTrends,
 
+		"GET /api/explorations":                      listExplorations,
+		"GET /api/explorations/{id}":                 getExploration,
+		"GET /api/explorations/{id}/files/{path...}": getExplorationFile,
+
 		"GET /api/heals":          listHeals,
 		"POST /api/heals/accept":  settleHeals((*ops.Workspace).AcceptHeals),
 		"POST /api/heals/reject":  settleHeals((*ops.Workspace).RejectHeals),

@@ -19,6 +19,11 @@ var actionRules = slices.Concat(controlRules, []rule{
 	only("go_back|navigate_back to <place>", backTo),
 
 	only("$doubletap on? <target>", touch(DoubleTap, "")),
+	only("triple_tap|triple-tap|triple_click|triple-click on? <target>", func(m *match) *Clause {
+		c := touch(DoubleTap, "")(m)
+		c.Taps = 3
+		return c
+	}),
 	only("$longpress on? <target> for <time>", func(m *match) *Clause {
 		if _, ok := Duration(m.text("time")); !ok {
 			return nil

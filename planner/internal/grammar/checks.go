@@ -101,7 +101,7 @@ var checkRules = []rule{
 	only("$thereis? no failed|failing network? requests", noErrors),
 	only("no network? requests failed|fail", noErrors),
 	only("the? $log $compare <value>", logged),
-	only("a|the|no? network|api|http? <1method> request|call to|for <1url> $outcome", request),
+	only("a|the|no? network|api|http? <1method> request|call to|for <1url> $outcome twice?", request),
 	only("a|the|no? network|api|http? request|call to|for <1url> $outcome", request),
 	only("a|the|no? network|api|http? <1method> request|call to|for <1url> $returned status? <1status>", request),
 	only("a|the|no? network|api|http? request|call to|for <1url> $returned status? <1status>", request),
@@ -480,7 +480,7 @@ func request(m *match) *Clause {
 	} else if m.said("succeeded", "succeed", "successful") {
 		status = "ok"
 	}
-	return &Clause{Verb: Logged, Negated: m.negated(), Args: []string{"network", method, m.text("url"), status}}
+	return &Clause{Verb: Logged, Negated: m.negated(), Plural: m.said("twice"), Args: []string{"network", method, m.text("url"), status}}
 }
 
 func stored(m *match) *Clause {

@@ -125,6 +125,7 @@ type Clause struct {
 	Any       bool // one of Each will do
 
 	Times    int  // how often to act, if more than once
+	Taps     int  // of a DoubleTap, if more than two
 	Optional bool // "if it is shown"
 	Timeout  time.Duration
 

@@ -87,7 +87,7 @@ func (g *grounding) actOn(n *node) Result {
 	r := Result{Outcome: Act, Target: n.Element, Opening: g.Then != nil}
 	switch g.Verb {
 	case grammar.DoubleTap:
-		r.Action = screen.Tap{At: n.Touch, Count: 2}
+		r.Action = screen.Tap{At: n.Touch, Count: max(g.Taps, 2)}
 	case grammar.LongPress:
 		r.Action = screen.LongPress{At: n.Touch}
 	case grammar.RightClick:

@@ -129,18 +129,28 @@ func (g *grounding) logged(ctx context.Context, expected string) Result {
 	} else if !g.web() {
 		source = screen.DeviceLog
 	}
+	awaitsSecond := g.Plural
 	for _, entry := range entries {
 		if entry.Source != source || method != "" && entry.Method != method || !strings.Contains(entry.URL, address) || !hasStatus(entry, status) ||
 			!strings.Contains(strings.ToLower(entry.Text+" "+entry.URL), strings.ToLower(expected)) {
 			continue
 		}
-		if g.Negated {
+		if awaitsSecond {
+			awaitsSecond = false
+			continue
+		}
+		if g.Negated && g.Plural {
+			return mismatch(nil, "The %s log has %q twice", source, strings.TrimSpace(entry.Text))
+		} else if g.Negated {
 			return mismatch(nil, "The %s log has %q", source, strings.TrimSpace(entry.Text))
 		}
 		return pass(nil)
 	}
 	if g.Negated {
 		return pass(nil)
+	}
+	if g.Plural && !awaitsSecond {
+		return mismatch(nil, "The %s log has %q only once", source, method+" "+address)
 	}
 	return mismatch(nil, "The %s log has no %q", source, strings.Join(strings.Fields(method+" "+address+" "+status+" "+expected), " "))
 }

@@ -2,6 +2,7 @@ import { about } from "../lib/api.js";
 import { start } from "../lib/shell.js";
 import { devicesPage } from "./devices.js";
 import { editorPage } from "./editor.js";
+import { explorationPage, explorationsPage } from "./explorations.js";
 import { countHeals, healsPage } from "./heals.js";
 import { sessionPage } from "./live.js";
 import { memoryPage } from "./memory.js";
@@ -16,6 +17,7 @@ start(about.project, [
   { name: "Runs", icon: "runs", key: "r", list: runsPage, item: runPage },
   { name: "Tests", icon: "tests", key: "t", list: testsPage, item: editorPage },
   { name: "Heals", icon: "heals", key: "h", list: healsPage },
+  { name: "Explorations", icon: "explore", key: "e", list: explorationsPage, item: explorationPage },
   { name: "Trends", icon: "trends", key: "n", list: trendsPage },
   { name: "Memory", icon: "memory", key: "m", list: memoryPage },
   { name: "Devices", icon: "phone", key: "d", list: devicesPage },
