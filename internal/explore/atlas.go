@@ -56,6 +56,9 @@ func (x *exploration) drawMap(walkers []*walker) map[string]string {
 			if _, known := index[place]; !known {
 				v := w.places[place]
 				name := v.name
+				if slices.Contains(slices.Collect(maps.Values(names)), name) {
+					name += prefixed(" › ", v.section)
+				}
 				for n := 2; slices.Contains(slices.Collect(maps.Values(names)), name); n++ {
 					name = fmt.Sprintf("%s (%d)", v.name, n)
 				}

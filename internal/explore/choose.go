@@ -27,6 +27,8 @@ type option struct {
 	control *screen.Element
 	form    *form
 	tactic  tactic
+	// only is the one field that gets the tactic's odd value, if not all do.
+	only    *screen.Element
 	steps   []string
 	guessed bool
 	// elsewhere is a screen to leave for instead.
@@ -55,6 +57,8 @@ type attempt struct {
 	// epoch is the walker's at the last try, by place.
 	epoch  map[string]int
 	alters bool
+	// reveals holds the keys of the controls that it brought out, as a menu's button does.
+	reveals []string
 }
 
 // chance is a number from 0 to 1 that the seed fixes for each persona and option. Unlike
@@ -75,38 +79,6 @@ func (w *walker) options(v *view) []option {
 	return all
 }
 
-func (w *walker) formOptions(v *view) (all []option) {
-	for _, f := range v.forms {
-		if w.forbidsForm(f, v) {
-			w.spare(cmp.Or(f.submit, f.fields[0]))
-			continue
-		}
-		for i, how := range w.tactics {
-			key := "form|" + f.key + string(how)
-			if w.tried[key] != nil || !w.applies(how, f) {
-				continue
-			}
-			about := v.name + " " + v.address
-			if f.submit != nil {
-				about = said(f.submit) + " " + about
-			}
-			all = append(all, option{key: key, form: f, tactic: how, score: 5 + w.pull()*w.goal.match(about) - 0.4*float64(i)})
-			break
-		}
-	}
-	return all
-}
-
-func (w *walker) applies(how tactic, f *form) bool {
-	switch how {
-	case tooEarly:
-		return f.submit != nil && !f.submit.Disabled && f.submit.Reach != screen.Covered
-	case offline:
-		return !w.unsupported[goOffline]
-	}
-	return true
-}
-
 func (w *walker) controlOptions(v *view) (all []option) {
 	byKey := map[string]int{}
 	for _, e := range v.controls {
@@ -119,7 +91,12 @@ func (w *walker) controlOptions(v *view) (all []option) {
 			continue
 		}
 		o := option{key: traits.key, control: e, score: 4 + traits.appeal + traits.match*w.pull() - min(0.6*float64(w.families[traits.family]), 3)}
-		if tried := w.tried[o.key]; tried != nil {
+		if slices.Contains(v.revealed, e) {
+			o.score += 2 // it may not stay
+		}
+		if tried := w.tried[o.key]; tried != nil && w.hidesMore(tried, v) {
+			o.score -= 1 + 0.3*float64(tried.count)
+		} else if tried != nil {
 			epoch, here := tried.epoch[v.place]
 			stale := here && epoch < w.epoch || !here && (e.Link == "" || tried.epoch[""] < w.epoch)
 			if !stale || tried.alters && here || tried.count >= maxRetries || !traits.leadsOn {
@@ -134,6 +111,14 @@ func (w *walker) controlOptions(v *view) (all []option) {
 		}
 	}
 	return all
+}
+
+// hidesMore reports whether a control is worth working again for what it brings out.
+func (w *walker) hidesMore(tried *attempt, v *view) bool {
+	return tried.count <= min(len(tried.reveals), 2*maxRetries) && slices.ContainsFunc(tried.reveals, func(key string) bool {
+		e := v.find(key)
+		return w.tried[key] == nil && (e == nil || e.Reach == screen.Hidden)
+	})
 }
 
 // pull is the weight of the goal's words. Some stays once it is reached, as faults near it matter most.
@@ -194,6 +179,9 @@ func (w *walker) appealOf(e *screen.Element, v *view) (appeal float64) {
 // pathID is a number or a UUID that makes up a whole part of an address.
 var pathID = regexp.MustCompile(`([/=])(\d+|[0-9a-fA-F]{8}-[0-9a-fA-F-]{27})($|[/?&#])`)
 
+// anyID is one of otherIDs as a part of a path.
+var anyID = regexp.MustCompile(`/(?:-1|abc)($|/)`)
+
 // otherIDs stand in for an id in the address.
 var otherIDs = []string{"999999999", "0", "-1", "abc"}
 
@@ -253,8 +241,5 @@ func (w *walker) wayTo(place string) []move {
 
 // follows reports whether m can be made on v.
 func follows(v *view, m move) bool {
-	if m.needs != "" {
-		return v.keys[m.needs]
-	}
-	return m.from == nil || m.from.place == v.place
+	return (m.needs == "" || v.open[m.needs]) && (m.from == nil || m.roams || m.from.place == v.place)
 }

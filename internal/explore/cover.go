@@ -30,7 +30,7 @@ func (w *walker) suspects(v *view) (found []*screen.Element) {
 		return score
 	}
 	for _, e := range v.Elements {
-		if !isControl(e) || e.Reach != screen.Covered || e.Cover == nil || e.Disabled || e.Bounds.Intersect(v.Bounds).Empty() || isExcused(e) {
+		if !isControl(e) || e.Reach != screen.Covered || e.Cover == nil || e.Disabled || e.Bounds.Intersect(v.Bounds).Empty() || isExcused(e) || v.catchesForMenu(e.Cover) {
 			continue
 		}
 		if at := slices.IndexFunc(found, func(other *screen.Element) bool { return other.Cover == e.Cover }); at < 0 {
@@ -40,6 +40,12 @@ func (w *walker) suspects(v *view) (found []*screen.Element) {
 		}
 	}
 	return found
+}
+
+// catchesForMenu reports whether cover is the sheet behind a menu that has just opened, which a touch would close.
+func (v *view) catchesForMenu(cover *screen.Element) bool {
+	return cover.Bounds.Intersect(v.Bounds).Area() > v.Bounds.Area()/2 &&
+		slices.ContainsFunc(v.revealed, func(e *screen.Element) bool { return e.Reach == screen.Reachable && cover.Bounds.Contains(e.Touch) })
 }
 
 // isExcused reports whether e's cover is meant to be there, or takes the touch for it.
@@ -58,17 +64,23 @@ func isExcused(e *screen.Element) bool {
 	return passing || standsIn || widget || holds(e, cover)
 }
 
-// isPanel reports whether a cover that can be seen is a menu, banner or modal: one that the
-// persona opened, that offers to go away, or that has controls of its own on a backdrop.
-func (w *walker) isPanel(e *screen.Element, v *view) bool {
+// panelOver is the whole of what e's cover is a part of.
+func panelOver(e *screen.Element) *screen.Element {
 	panel := e.Cover
 	for panel.Parent != nil && !holds(panel.Parent, e) {
 		panel = panel.Parent
 	}
+	return panel
+}
+
+// isPanel reports whether a cover that can be seen is a menu, banner or modal: one that the
+// persona opened, that offers to go away, or that has controls of its own on a backdrop.
+func (w *walker) isPanel(e *screen.Element, v *view) bool {
+	panel := panelOver(e)
 	backdrop := e.Cover.Bounds.Intersect(v.Bounds).Area() > v.Bounds.Area()/2
 	for _, other := range v.controls {
 		onTop := other.Reach == screen.Reachable && e.Cover.Bounds.Contains(other.Touch)
-		if backdrop && onTop || holds(panel, other) && (dismissing.in(said(other)) || other.Name == "×" || other.Name == "✕") {
+		if backdrop && onTop || holds(panel, other) && (dismissing.in(said(other)) || consent.in(textIn(panel)) || other.Name == "×" || other.Name == "✕") {
 			return true
 		}
 	}
@@ -105,6 +117,9 @@ func (w *walker) inspectCover(ctx context.Context, e *screen.Element) (err error
 	if (drawn || !w.web()) && w.isPanel(e, w.view) {
 		return nil
 	}
+	if holds(e.Cover, e) && askPage[bool](ctx, w.visit, "switchedOff", e.Bounds) {
+		return nil
+	}
 	key := keyOf(e)
 	stillCovered := func(after screen.Action) bool {
 		if failed := w.perform(ctx, after); categoryOf(failed) == result.Crash {
@@ -131,7 +146,44 @@ func (w *walker) inspectCover(ctx context.Context, e *screen.Element) (err error
 	}
 	s := coveredSighting(e, w.view, drawn || !w.web(), w.coverKey(e))
 	s.forbidden = w.forbids(e, w.view)
+	if drawn {
+		s.unlessFreed = key + routeOf(w.view.address)
+		if panel := panelOver(e); slices.ContainsFunc(w.view.controls, func(c *screen.Element) bool { return c != e.Cover && c.Role == screen.RoleButton && holds(panel, c) }) {
+			s.severity = Warning // one of its buttons may send it away
+		}
+	}
 	w.sight(ctx, s)
+	return nil
+}
+
+// toastLife is the longest that a passing message is waited for.
+const toastLife = 5 * time.Second
+
+// letToastPass waits while a message lies over a control that is yet to be tried, so that choices do not depend on its timer.
+func (w *walker) letToastPass(ctx context.Context) (err error) {
+	hidden := func(e *screen.Element) bool {
+		return isControl(e) && e.Reach == screen.Covered && e.Cover != nil && w.freed[keyOf(e)+routeOf(w.view.address)] && w.tried[keyOf(e)] == nil &&
+			e.Cover.Bounds.Area() < w.view.Bounds.Area()/3 && !w.lasting[shape(named(e.Cover))]
+	}
+	for began, first := time.Now(), w.view; w.view.dialog == nil && len(first.revealed) == 0; {
+		at := slices.IndexFunc(w.view.Elements, hidden)
+		if at < 0 {
+			break
+		}
+		if time.Since(began) > toastLife {
+			w.lasting[shape(named(w.view.Elements[at].Cover))] = true
+			continue
+		}
+		_ = w.do(ctx, project.Step{Text: "Wait 200ms"}) // the look says what is wrong, if anything is
+		if w.view, err = w.look(ctx); err != nil {
+			w.view = first
+			return w.crashed(ctx, err, nil)
+		}
+		w.view.guessed, w.view.answer = first.guessed, first.answer
+		if w.view.place == first.place {
+			w.places[first.place] = w.view
+		}
+	}
 	return nil
 }
 
@@ -143,10 +195,13 @@ func coveredSighting(e *screen.Element, v *view, drawn bool, key string) *sighti
 	if !drawn {
 		cover = "an invisible element, " + cover + ","
 	}
-	s := &sighting{kind: covered, key: key, description: fmt.Sprintf("%s cannot be tapped: %s covers it.", named(e), cover)}
+	s := &sighting{kind: covered, key: key, description: fmt.Sprintf("%s is covered, and cannot be tapped: %s lies over it.", named(e), cover)}
 	s.evidence = fmt.Sprintf("A touch lands on <%s>%s, which is %d by %d.", e.Cover.Class, prefixed(" with id ", e.Cover.ID), e.Cover.Bounds.Width(), e.Cover.Bounds.Height())
-	if step := prefixed("Tap ", v.phraseFor(e)); step != "" {
-		s.check, s.fails = []project.Step{{Text: step, Timeout: coverPatience}}, []result.Category{result.Blocked}
+	// Words are found only for what can be touched.
+	e.Reach = screen.Reachable
+	step := prefixed("Tap ", v.phraseFor(e))
+	if e.Reach = screen.Covered; step != "" {
+		s.check, s.fails = []project.Step{{Text: step, Timeout: coverPatience}}, []result.Category{result.Blocked, result.Absent}
 	}
 	return s.at(e, v)
 }

@@ -25,9 +25,14 @@ const (
 
 // personaFile has Crawlix's keys, and Like.
 type personaFile struct {
-	Name, Description, SystemPrompt, ReadingBehavior, Like string
-	Patience, Aggression                                   *float64
-	MaxSteps                                               int
+	Name            string   `json:"name"`
+	Description     string   `json:"description"`
+	SystemPrompt    string   `json:"systemPrompt"`
+	ReadingBehavior string   `json:"readingBehavior"`
+	Patience        *float64 `json:"patience"`
+	Aggression      *float64 `json:"aggression"`
+	MaxSteps        int      `json:"maxSteps"`
+	Like            string   `json:"like"`
 }
 
 // Personas lists the built-in personas, then the project's own, which replace those of the same name.

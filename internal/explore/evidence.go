@@ -39,10 +39,6 @@ func faultyControls(v *view) (found []*sighting) {
 		}
 	}
 	for _, e := range v.Elements {
-		if e.ID == probeID || strings.HasSuffix(e.ID, "/"+probeID) {
-			s := &sighting{kind: markup, key: v.place, description: "What was typed into a field comes back as markup on " + strconv.Quote(v.name) + ".", evidence: "Typed: " + tagsValue}
-			found = append(found, s.at(e, v).verify("the element with id "+quote(probeID)+" is not visible"))
-		}
 		nameless, small := access.Judge(e, v.Screen, smallestControl)
 		if within(e, screen.RoleKeyboard) || e.Bounds.Area() > v.Bounds.Area()/2 {
 			continue
@@ -58,11 +54,27 @@ func faultyControls(v *view) (found []*sighting) {
 	return found
 }
 
+// probe is markup that was typed into a field.
+type probe struct{ field, mark string }
+
+// injectedOn finds this session's own probes among the elements. What others left on a shared server is theirs to report.
+func injectedOn(v *view, probes map[string]probe) (found []*sighting) {
+	for _, e := range v.Elements {
+		if typed, ok := probes[e.ID[strings.LastIndex(e.ID, "/")+1:]]; ok {
+			s := &sighting{kind: markup, key: typed.field, evidence: "Typed: " + strings.ReplaceAll(markupValue(typed.mark), unique, "…")}
+			s.description = fmt.Sprintf("HTML injection: what was typed into %s comes back as markup, unescaped, on %q.", typed.field, v.name)
+			s.at(e, v).element = typed.field
+			found = append(found, s.verify("the element with id "+marked(probeID(unique, typed.mark))+" is not visible"))
+		}
+	}
+	return found
+}
+
 func faultyTexts(v *view) (found []*sighting) {
 	for _, fault := range textFaults {
 		for _, e := range v.texts() {
 			match := fault.pattern.FindString(e.Name)
-			if match == "" || tagOf(e) == "code" {
+			if match == "" || tagOf(e) == "code" && fault.kind != stackTrace {
 				continue
 			}
 			s := &sighting{kind: fault.kind, key: routeOf(v.address) + shape(match), description: fmt.Sprintf("%s on %q.", fault.what, v.name), evidence: e.Name}
@@ -107,7 +119,7 @@ func crashOf(err error, cause string) *sighting {
 	what := strings.TrimSuffix(firstLine(err.Error()), ".")
 	return &sighting{
 		kind: crash, key: shape(what) + cause, element: cause, evidence: err.Error(),
-		description: strings.ToUpper(what[:1]) + what[1:] + prefixed(" after a touch on ", cause) + ".",
+		description: "Crash or freeze: " + strings.ToLower(what[:1]) + what[1:] + prefixed(" after a touch on ", cause) + ".",
 		check:       []project.Step{{Text: settle}}, fails: []result.Category{result.Crash},
 	}
 }
@@ -132,11 +144,24 @@ func (r logReader) read(entries []screen.LogEntry) (found []*sighting) {
 		if s != nil {
 			if s.evidence = entry.Text; r.cause != nil {
 				s.element = named(r.cause)
+				s.description = strings.TrimSuffix(s.description, ".") + ", after " + s.element + " was used."
 			}
 			found = append(found, s)
+			found = append(found, r.traceIn(s, repliesTo(entry.URL, entries))...)
 		}
 	}
 	return found
+}
+
+// traceIn finds a stack trace in a failed request's reply, unless the screen shows it too.
+func (r logReader) traceIn(failure *sighting, replies []reply) []*sighting {
+	if len(replies) == 0 || !traces.MatchString(replies[0].Body) || slices.ContainsFunc(faultyTexts(r.now), func(s *sighting) bool { return s.kind == stackTrace }) {
+		return nil
+	}
+	leak := *failure
+	leak.kind, leak.severity, leak.evidence = stackTrace, "", replies[0].Body
+	leak.description = "A stack trace is leaked in a reply: " + failure.description
+	return []*sighting{&leak}
 }
 
 func (r logReader) message(entry screen.LogEntry) *sighting {
@@ -165,13 +190,16 @@ func (r logReader) request(entry screen.LogEntry) *sighting {
 	s := &sighting{key: entry.Method + " " + asked.Hostname() + routeOf(path)}
 	gone := (entry.Status == http.StatusNotFound || entry.Status == http.StatusGone) && !r.guessed && sameSite(entry.URL, r.home)
 	page, _, _ := strings.Cut(r.now.URL, "#")
+	if r.guessed {
+		s.key = entry.Method + " " + asked.Hostname() + routeOf(anyID.ReplaceAllString(path, "/1$1"))
+	}
 	switch answer := fmt.Sprintf("%s %s answered %d", entry.Method, brief(path, 100), entry.Status); {
 	case entry.Status >= http.StatusInternalServerError && sameSite(entry.URL, r.home):
-		s.kind, s.description = serverError, answer+" "+http.StatusText(entry.Status)+"."
+		s.kind, s.description = serverError, "Server error: "+answer+" "+http.StatusText(entry.Status)+"."
 	case entry.Status >= http.StatusInternalServerError:
 		s.kind, s.severity, s.description = serverError, Warning, "Another site's server failed: "+answer+" on "+asked.Host+"."
 	case gone && (entry.URL == page || r.cause != nil && entry.URL == r.cause.Link):
-		s.kind, s.description = brokenLink, "A link is broken: "+answer+"."
+		s.kind, s.description = brokenLink, "Broken link: "+answer+"."
 	case gone && staticFile.MatchString(path) && !strings.Contains(path, "icon"):
 		s.kind, s.description = brokenLink, "A file of the page is missing: "+answer+"."
 	default:
@@ -190,26 +218,6 @@ func sameSite(a, b string) bool {
 		return cmp.Or(domain, parsed.Hostname())
 	}
 	return site(a) == site(b)
-}
-
-// repeatedWrite finds a request that changes something and was accepted more than once.
-func repeatedWrite(entries []screen.LogEntry, home string, submit *screen.Element) *sighting {
-	counts := map[string]int{}
-	for _, entry := range entries {
-		if entry.Method != http.MethodPost || entry.Status == 0 || entry.Status >= http.StatusBadRequest || !sameSite(entry.URL, home) {
-			continue
-		}
-		if counts[entry.URL]++; counts[entry.URL] == 2 {
-			path, _, _ := strings.Cut(addressOf(entry.URL), "?")
-			s := &sighting{
-				kind: doubleSubmit, key: routeOf(path), element: named(submit), evidence: entry.Text + "\n" + entry.Text,
-				description: fmt.Sprintf("Tapping %s again while it waits sends the form again: POST %s was accepted more than once.", named(submit), path),
-			}
-			return s.verify(fmt.Sprintf(`{{runJS:"performance.getEntriesByType('resource').filter(sent => sent.name.includes('%s')).length"}} is less than 2`,
-				strings.NewReplacer("'", "%27", `"`, "%22").Replace(path)))
-		}
-	}
-	return nil
 }
 
 // missingPage finds a link that an app's own router answers with "not found".

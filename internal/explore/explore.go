@@ -197,6 +197,9 @@ func (x *exploration) surveyScreens(walking, whole context.Context) {
 	for _, w := range walkers {
 		sightings, x.report.Personas = append(sightings, w.sightings...), append(x.report.Personas, w.outcome)
 	}
+	sightings = slices.DeleteFunc(sightings, func(s *sighting) bool {
+		return slices.ContainsFunc(walkers, func(w *walker) bool { return w.freed[s.unlessFreed] })
+	})
 	found := x.limited(merge(sightings))
 	if len(found) > 0 {
 		x.tell("Replaying %s", counted(len(found), "finding"))

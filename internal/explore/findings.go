@@ -37,6 +37,9 @@ func (x *exploration) list(found []*merged) {
 		if m.replayed == refuted && (!traits.recorded || strings.Contains(m.evidence, "stopped responding")) {
 			continue
 		}
+		if m.replayed != shown && m.rank() == Critical.rank() && (!traits.recorded || strings.Contains(m.evidence, "stopped responding")) {
+			m.severity = Warning // an inference needs its replay
+		}
 		f := Finding{
 			Severity: severities[m.rank()], Kind: m.kind, Opinion: m.kind == opinion, Fix: traits.fix, Screen: m.screen, Step: m.step, Target: m.target,
 			Description: hide(m.description), Element: hide(m.element), Evidence: brief(hide(m.evidence), 2000),
@@ -54,6 +57,7 @@ func (x *exploration) list(found []*merged) {
 		f.Test = x.keepTest(name, brief(f.Description, 120), "Found by exploring: "+f.Proof()+".", m.steps)
 		x.report.Findings = append(x.report.Findings, f)
 	}
+	slices.SortStableFunc(x.report.Findings, func(a, b Finding) int { return a.Severity.rank() - b.Severity.rank() })
 }
 
 func (x *exploration) keepTest(file, name, comment string, steps []project.Step) string {

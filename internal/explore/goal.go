@@ -63,7 +63,9 @@ func lastingPart(text string) string {
 	if end := strings.IndexAny(text, ",:!#0123456789"); end > 3 {
 		text = text[:end]
 	}
-	text, _, _ = strings.Cut(text, "ada.xxxxxxxx")
+	if before, _, found := strings.Cut(text, someToken); found {
+		text = before[:max(0, strings.LastIndex(before, " "))]
+	}
 	return strings.TrimSpace(text)
 }
 

@@ -38,12 +38,17 @@ func (w *walker) judge(ctx context.Context, o aftermath) (err error) {
 		idle = w.didNothing(ctx, o, entries)
 	}
 	m, stayed := o.move, o.after.place == w.view.place
-	m.to = o.after
-	m.alters = m.alters || o.failed == nil && o.altered(idle, stayed, entries) || slices.Contains(w.setup, o.last) || o.last == restore
+	if m.to = o.after; stayed {
+		o.after.revealed = o.after.controlsSince(w.view)
+	}
+	m.alters = m.alters || o.failed == nil && o.altered(idle, stayed, entries) || slices.Contains(w.setup, o.last)
 	o.after.guessed = o.guessed || w.view.guessed && o.after.address == w.view.address
 	o.after.answer = slices.ContainsFunc(entries, isWrite) && !stayed || w.view.answer && stayed
 	if o.after.address != w.view.address || !w.web() && !stayed {
 		w.arrival = o.after
+	}
+	if o.form != nil {
+		w.recall(o, entries)
 	}
 	origin := w.view
 	if w.view = o.after; len(m.steps) > 0 {
@@ -52,8 +57,8 @@ func (w *walker) judge(ctx context.Context, o aftermath) (err error) {
 	if w.isAstray(o.after) {
 		return w.comeBack(ctx, o.last)
 	}
-	if !stayed && o.failed == nil && !o.guessed && !m.repeatsBadly() {
-		w.moves = append(w.moves, m)
+	if !stayed && o.failed == nil && !o.guessed && !slices.Contains(m.steps, goBack) { // where that leads depends on history
+		w.moves = append(w.moves, m.calmly())
 	}
 	w.chart(origin, o.after, o.last, w.number)
 	for _, s := range w.faultsOf(o, idle, entries) {
@@ -83,9 +88,13 @@ func (o aftermath) refused() bool {
 	return slices.ContainsFunc(o.after.newSince(o.before), func(e *screen.Element) bool { return failure.in(e.Name) && !isControl(e) && len(e.Name) < 120 })
 }
 
-// repeatsBadly reports whether m depends on history, or leaves the network changed.
-func (m move) repeatsBadly() bool {
-	return slices.ContainsFunc(m.steps, func(step string) bool { return step == goBack || step == throttle || step == goOffline })
+// calmly is m with one tap for several, and the network left as it is.
+func (m move) calmly() move {
+	m.steps = slices.DeleteFunc(slices.Clone(m.steps), func(step string) bool { return step == throttle || step == goOffline || step == restore })
+	for i, step := range m.steps {
+		m.steps[i] = oneTap(step)
+	}
+	return m
 }
 
 func (w *walker) didNothing(ctx context.Context, o aftermath, entries []screen.LogEntry) bool {
@@ -95,7 +104,8 @@ func (w *walker) didNothing(ctx context.Context, o aftermath, entries []screen.L
 	}
 	// A message that is still up may have been shown again. A link or tab to where one is has nothing to do.
 	current := e.Selected || e.Checked || e.Link != "" && !strings.HasSuffix(e.Link, "#") && !strings.HasPrefix(e.Link, "javascript:") || e.Title() == o.before.name
-	if current || unseen.in(said(e)) || e.Role != screen.RoleButton && e.Role != screen.RoleLink ||
+	current = current || chosenClasses.in(e.Class) || e.Parent != nil && len(e.Parent.Children) == 1 && chosenClasses.in(e.Parent.Class)
+	if current || needless.in(said(e)) || !w.web() && unseen.in(said(e)) || e.Role != screen.RoleButton && e.Role != screen.RoleLink ||
 		slices.ContainsFunc(o.before.Elements, func(e *screen.Element) bool { return e.Role == screen.RoleToast }) {
 		return false
 	}
@@ -126,11 +136,7 @@ func (w *walker) faultsOf(o aftermath, idle bool, entries []screen.LogEntry) []*
 		s.check, s.fails = []project.Step{{Text: o.last, Timeout: stepTimeout}}, []result.Category{result.NoEffect}
 		return []*sighting{s.at(e, o.before)}
 	case strings.HasPrefix(o.last, tapRepeatedly) && !repeatable.in(e.Title()):
-		s := repeatedWrite(entries, w.home, e)
-		if s != nil {
-			s.harmless = "Tap " + strings.TrimPrefix(o.last, tapRepeatedly)
-		}
-		return []*sighting{s}
+		return []*sighting{w.doubleSubmitOf(o, entries)}
 	case slices.ContainsFunc(entries, func(entry screen.LogEntry) bool { return entry.Status >= 400 && entry.URL == e.Link }):
 		return nil // the log tells it
 	}

@@ -1,6 +1,6 @@
 // What the screen's tree does not say about a page. Each entry answers with JSON.
 
-/** @typedef {{stirred: boolean, clicked: Element | null, state: string, stop: AbortController}} Vigil */
+/** @typedef {{stirred: boolean, asked?: boolean, answered?: boolean, clicked: Element | null, state: string, stop: AbortController}} Vigil */
 
 const vigil = Symbol.for('tapfarm.vigil');
 const page = /** @type {Record<symbol, Vigil | undefined>} */ (/** @type {unknown} */ (globalThis));
@@ -24,10 +24,53 @@ function paints(el) {
     el.matches('img, svg, svg *, canvas, video, iframe') || [...el.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim());
 }
 
+/** Patches what a click can work without changing the page, once for each document. */
+function listen() {
+  const stir = () => { if (page[vigil]) page[vigil].stirred = true; };
+  /** @type {(owner: any, name: string, then: (result: any, args: any[], self: any) => void) => void} */
+  const after = (owner, name, then) => {
+    const own = owner?.[name];
+    if (own) owner[name] = function (/** @type {any[]} */ ...args) {
+      const result = own.apply(this, args);
+      then(result, args, this);
+      return result;
+    };
+  };
+  for (const [owner, name] of [[window, 'print'], [window, 'open'], [navigator, 'share'], [navigator.clipboard, 'writeText'], [navigator.clipboard, 'write'],
+    [document, 'execCommand'], [HTMLElement.prototype, 'click'], [URL, 'createObjectURL'], [WebSocket.prototype, 'send']]) after(owner, String(name), stir);
+
+  // The console outlives the document, which a reply may well replace.
+  const key = /idempoten|nonce|dedup|(?:request|client|submission)[-_]?(?:id|key|token)/i;
+  /** @type {(url: string, status: number, body: string, sent: string) => void} */
+  const tell = (url, status, body, sent) => {
+    if (page[vigil]?.clicked) page[vigil].answered = true;
+    console.debug('tapfarm:reply ' + JSON.stringify({ url, status, body: body.slice(0, 2000), keyed: key.test(sent) }));
+  };
+  const asks = () => { if (page[vigil]) page[vigil].asked = true; };
+  after(window, 'fetch', (/** @type {Promise<Response>} */ answer, [input, init]) => {
+    asks();
+    answer.then(async response => {
+      if ((init?.method ?? input?.method ?? 'GET').toUpperCase() === 'GET' && response.status < 500 || /stream/.test(response.headers.get('content-type') ?? '')) return;
+      const names = [...new Headers(init?.headers ?? input?.headers).keys(), ...(init?.body?.keys?.() ?? [])];
+      tell(response.url, response.status, await response.clone().text(), `${names} ${init?.body}`);
+    }).catch(() => {}); // the page has its own say about a failure
+  });
+  const headers = new WeakMap();
+  after(XMLHttpRequest.prototype, 'setRequestHeader', (_, [name], request) => headers.set(request, `${headers.get(request)} ${name}`));
+  after(XMLHttpRequest.prototype, 'send', (_, [body], /** @type {XMLHttpRequest} */ request) => {
+    asks();
+    request.addEventListener('load', () => {
+      const text = typeof request.response === 'string' ? request.response : JSON.stringify(request.response);
+      if (body || request.status >= 500) tell(request.responseURL, request.status, text, `${headers.get(request)} ${body}`);
+    });
+  });
+}
+
 /** @type {Record<string, (request: any) => unknown>} */
 const entries = {
   // Starts to watch for any effect of the next click.
   watch() {
+    if (!page[vigil]) listen();
     page[vigil]?.stop.abort();
     /** @type {Vigil} */
     const now = page[vigil] = { stirred: false, clicked: null, state: '', stop: new AbortController() };
@@ -40,9 +83,18 @@ const entries = {
       now.stirred ||= event.composedPath()[0] !== event.target; // a shadow tree's changes are out of sight
       observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     }, options);
+    // The later taps of a hurried user go to the same control while it waits, or to none: what took its place may be one to leave alone.
+    let first = { control: /** @type {Element | null} */ (null), words: '' };
     addEventListener('click', event => {
+      const control = /** @type {Element} */ (event.target).closest('button, a, input, [role]'), words = control?.textContent ?? '';
+      if (event.detail === 1) first = { control, words };
+      else if (event.detail > 1 && (now.answered || control !== first.control || words !== first.words && !now.asked)) {
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      }
       if (/** @type {Element} */ (event.target).closest('input[type=file], a[download], select, [popovertarget]')) stir();
     }, options);
+    addEventListener('submit', () => { now.asked = true; }, options);
     for (const type of ['invalid', 'copy', 'change', 'reset', 'play', 'pause', 'beforeprint', 'fullscreenchange']) addEventListener(type, stir, options);
     return true;
   },
@@ -59,6 +111,24 @@ const entries = {
   drawnAt([x, y]) {
     const top = document.elementFromPoint(x, y);
     return !top || paints(top);
+  },
+
+  // Whether the control in this box lets touches through because it is disabled by its style.
+  /** @param {number[]} box */
+  switchedOff([left, top]) {
+    return [...document.querySelectorAll('a, button, input, select, textarea, [role]')].some(el => {
+      const box = el.getBoundingClientRect(), style = getComputedStyle(el);
+      if (Math.abs(box.left - left) > 2 || Math.abs(box.top - top) > 2 || style.pointerEvents !== 'none') return false;
+      return Number(style.opacity) < 1 || el.closest('[class*=disabled], [class*=active], [class*=current], [class*=loading], [aria-current], [aria-busy=true], [inert]');
+    });
+  },
+
+  // What the browser holds each field's value to.
+  fieldRules() {
+    return [.../** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll('input, textarea'))].slice(0, 500).flatMap(el => {
+      const { left, top, width } = el.getBoundingClientRect(), { pattern, min, max, step, minLength, maxLength } = el;
+      return width ? [{ corner: [Math.round(left), Math.round(top)], pattern, min, max, step, minLength, maxLength }] : [];
+    });
   },
 
   // The texts that run out of a box that hides the rest, with no ellipsis to say so.

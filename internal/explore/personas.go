@@ -18,6 +18,8 @@ type habits struct {
 	tactics []tactic
 	// focus weighs the goal's words, obvious the size and place of a control, and whim chance.
 	focus, obvious, whim float64
+	// zeal is what a form is worth to it, beyond what it is to the others.
+	zeal float64
 	// setup is done at the start of each session.
 	setup []string
 
@@ -48,7 +50,7 @@ var builtIn = []Persona{
 		habits: habits{tactics: []tactic{plainly}, focus: 6, obvious: 1.5, whim: 0.5},
 	},
 	{
-		Name: "impatient", Description: "Sends forms before they are filled in, and taps again while waiting.",
+		Name: "impatient", Description: "Sends forms before they are filled in, and taps three times.",
 		prompt: "You are in a hurry. You skip instructions, and notice whatever is slow or needless.",
 		habits: habits{tactics: []tactic{tooEarly, hurriedly}, focus: 6, obvious: 0.5, whim: 2},
 	},
@@ -60,7 +62,7 @@ var builtIn = []Persona{
 	{
 		Name: "adversarial", Description: "Enters markup, oversized, quoted and empty values, uploads the wrong type of file, and changes ids in the address.",
 		prompt: "You test how the app copes with odd input, and notice what it lets through or gives away.",
-		habits: habits{tactics: []tactic{withTags, oversized, withQuote, tooEarly, plainly}, focus: 4, whim: 3, tampers: true},
+		habits: habits{tactics: []tactic{withTags, oversized, withQuote, tooEarly, plainly}, focus: 4, whim: 3, zeal: 2, tampers: true},
 	},
 	{
 		// Whatever language this asks for must be among those of the vocabulary of destructive controls.

@@ -39,6 +39,8 @@ type replayer struct {
 	left   int
 	tried  map[string]verdict
 	best   []string
+	// patience is each step's timeout, if not the usual.
+	patience time.Duration
 }
 
 // shorten replays ever shorter ways to a sighting, and returns the shortest that showed it, or else the whole way.
@@ -71,10 +73,12 @@ func shorten(ctx context.Context, at *visit, s *sighting, isGoal bool) ([]string
 
 // search tries the direct way, then the way through every move that altered something, and then leaves those out by halves.
 func (r *replayer) search(ctx context.Context, trail []move) verdict {
+	whole := stepsOf(trail)
+	trail = r.calmed(trail)
 	last := trail[len(trail)-1]
 	direct := stepsOf(shortcut(trail, nil))
-	if last.from != nil && !r.isGoal && last.from.dialog == nil && !last.from.answer && len(direct) > len(last.steps)+1 {
-		if link := openStep(last.from.address); link != "" && r.try(ctx, append([]string{link}, last.steps...)) == shown {
+	if from := last.from; from != nil && !r.isGoal && from.dialog == nil && !from.answer && len(direct) > len(last.steps)+1 && hasOwnAddress(from, trail) {
+		if link := openStep(from.address); link != "" && r.try(ctx, append([]string{link}, last.steps...)) == shown {
 			return shown
 		}
 	}
@@ -88,8 +92,8 @@ func (r *replayer) search(ctx context.Context, trail []move) verdict {
 		}
 	}
 	if r.try(ctx, stepsOf(shortcut(trail, kept))) != shown {
-		r.left++
-		return r.try(ctx, stepsOf(trail))
+		r.left, r.patience = r.left+1, toastLife
+		return r.try(ctx, whole)
 	}
 	for size := (len(kept) + 1) / 2; size > 0 && len(kept) > 1; size /= 2 {
 		for at := 0; at < len(kept); {
@@ -104,6 +108,27 @@ func (r *replayer) search(ctx context.Context, trail []move) verdict {
 	return shown
 }
 
+// calmed is a trail without the haste and the network trouble that came before its last move.
+func (r *replayer) calmed(trail []move) []move {
+	calm := trail[:1:1]
+	for i, m := range trail[1:] {
+		isLast := i == len(trail)-2
+		if !isLast && (m.from != nil || !m.alters) || r.isGoal { // a persona's setup stays
+			m = m.calmly()
+		}
+		if isLast || len(m.steps) > 0 {
+			calm = append(calm, m)
+		}
+	}
+	return calm
+}
+
+// hasOwnAddress reports whether v's address was never seen to show another screen first.
+func hasOwnAddress(v *view, trail []move) bool {
+	first := slices.IndexFunc(trail, func(m move) bool { return m.to != nil && m.to.address == v.address })
+	return first >= 0 && trail[first].to.place == v.place
+}
+
 // shortcut is the fewest steps of a trail that join up, from its start to its last move, through the kept moves.
 func shortcut(trail []move, kept []int) []move {
 	ways := make([][]move, len(trail))
@@ -111,16 +136,13 @@ func shortcut(trail []move, kept []int) []move {
 	ways[0] = trail[:1]
 	floor := 0
 	for i := 1; i < len(trail); i++ {
-		from := i - 1
-		// Where "back" leads depends on the moves before it.
-		for j := floor; j < i-1 && !slices.Contains(trail[i].steps, goBack); j++ {
-			if follows(ways[j][len(ways[j])-1].to, trail[i]) && lengths[j] < lengths[from] {
+		from, next := i-1, trail[i]
+		// A setting, going back, and an address that has shown other screens all depend on the moves before them.
+		bound := next.from == nil && (!slices.ContainsFunc(next.steps, isOpening) || !hasOwnAddress(next.to, trail)) || slices.Contains(next.steps, goBack)
+		for j := floor; j < i-1 && !bound; j++ {
+			if follows(trail[j].to, next) && lengths[j] < lengths[from] {
 				from = j
 			}
-		}
-		next := trail[i]
-		if stays := next.from == nil && !slices.ContainsFunc(next.steps, isOpening); stays {
-			next.to = ways[from][len(ways[from])-1].to
 		}
 		ways[i], lengths[i] = append(slices.Clip(ways[from]), next), lengths[from]+len(next.steps)
 		if slices.Contains(kept, i) {
@@ -176,7 +198,7 @@ func (r *replayer) replay(ctx context.Context, steps []string) verdict {
 			_, _ = r.look(ctx) // the step tells of any failure
 			picture = r.visit.picture(ctx)
 		}
-		err = r.say(ctx, steps[i])
+		err = r.do(ctx, project.Step{Text: steps[i], Timeout: r.patience})
 	}
 	var now *view
 	if err == nil {
@@ -217,7 +239,7 @@ func (r *replayer) runCheck(ctx context.Context, now *view) verdict {
 		err := r.do(ctx, step)
 		switch {
 		case err == nil:
-		case last && !r.isGoal && slices.Contains(r.fails, categoryOf(err)):
+		case last && !r.isGoal && slices.Contains(r.fails, categoryOf(err)) && (r.kind != covered || strings.Contains(err.Error(), "covered")):
 			r.locate(r.glance())
 			return shown
 		default:

@@ -12,8 +12,9 @@ import (
 // move is one choice of a persona, as the steps that were done for it.
 type move struct {
 	steps []string
-	// needs is the key of the control that it works, if the same move can be made wherever that is.
+	// needs is the key of the first control that it works. With roams, the same move can be made wherever that is.
 	needs    string
+	roams    bool
 	from, to *view
 	// alters marks a move that may have changed what the app remembers.
 	alters bool
@@ -37,8 +38,13 @@ type sighting struct {
 	harmless string
 	// forbidden means that check would work a destructive control, were it not covered.
 	forbidden bool
+	// unlessFreed is the key of a control under a cover that can be seen. If anybody saw it free, the cover comes and goes.
+	unlessFreed string
 	// ending closes a test that has no check, with the fault in sight.
 	ending string
+
+	// call is the request that showed it, on an API.
+	call call
 
 	trail   []move
 	place   *view
@@ -93,7 +99,7 @@ type merged struct {
 // merge orders by nothing that depends on timing, so that a seed always gives the same list.
 func merge(sightings []*sighting) (all []*merged) {
 	slices.SortStableFunc(sightings, func(a, b *sighting) int {
-		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.id(), b.id()), len(stepsOf(a.trail))-len(stepsOf(b.trail)), a.persona-b.persona)
+		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.id(), b.id()), len(stepsOf(a.trail))-len(stepsOf(b.trail)), len(a.call.odd)-len(b.call.odd), a.persona-b.persona)
 	})
 	byID := map[string]*merged{}
 	for _, s := range sightings {

@@ -17,16 +17,20 @@ func testSteps(way []string, s *sighting, platform screen.Platform) (steps []pro
 	token := unique
 	if platform != screen.Web {
 		token = newToken() // a phone runs no script
-	} else if slices.ContainsFunc(way, func(step string) bool { return strings.Contains(step, unique) }) {
+	} else if slices.ContainsFunc(way, func(step string) bool { return withUnique(step, "") != step }) {
 		steps = append(steps, project.Step{Text: freshValue})
 	}
 	for _, text := range way {
-		steps = append(steps, project.Step{Text: strings.ReplaceAll(text, unique, token)})
+		steps = append(steps, project.Step{Text: withUnique(text, token)})
 	}
 	if s.check == nil && s.ending != "" {
-		steps = append(steps, project.Step{Text: s.ending})
+		steps = append(steps, project.Step{Text: withUnique(s.ending, token)})
 	}
-	if steps = append(steps, s.check...); len(steps) == 0 {
+	for _, step := range s.check {
+		step.Text = withUnique(step.Text, token)
+		steps = append(steps, step)
+	}
+	if len(steps) == 0 {
 		steps = append(steps, project.Step{Text: settle})
 	}
 	return steps

@@ -12,9 +12,8 @@ import (
 const (
 	// unique stands for a few characters that differ in each session, as a server may refuse an address that it has seen.
 	unique = "{{env:UNIQUE}}"
-	// probeID is on an element that is inert, and that no sanitiser lets through.
-	probeID   = "tfprobe"
-	tagsValue = `"><x-t id=` + probeID + `>Ada</x-t>`
+	// someToken is what a view has in place of that.
+	someToken = "xxxxxxxx"
 	// The personas' password, for accounts that they make.
 	ownPassword = "Tr4il-Marker_92"
 	longValue   = 1200
@@ -32,7 +31,8 @@ var fieldValues = []struct {
 	{"password", phrases("password, passphrase, passwort"), ownPassword, true},
 	{"tel", phrases("phone, mobile, tel, telephone"), "2025550143", true},
 	{"url", phrases("url, website"), "https://example.com", true},
-	{"date", phrases("date, birthday, dob"), "1990-05-17", true},
+	{"", phrases("birth, birthday, birthdate, dob, born"), "1990-05-17", true},
+	{"date", phrases("date"), "2030-05-17", true},
 	{"time", nil, "10:30", true},
 	{"datetime-local", nil, "2030-05-17T10:30", true},
 	{"month", nil, "2030-05", true},
@@ -41,7 +41,7 @@ var fieldValues = []struct {
 	{"", phrases("age"), "34", true},
 	{"", phrases("year"), "1990", true},
 	{"", phrases("zip, postcode, postal, zipcode"), "10001", true},
-	{"number", phrases("quantity, qty, amount, price, count"), "2", true},
+	{"number", phrases("quantity, qty, amount, price, count, guests, seats"), "2", true},
 	{"", phrases("otp, pin, verification code"), "123456", true},
 	{"", phrases("username, user name, handle, login"), "ada" + unique, false},
 	{"", phrases("first name, given name"), "Ada", false},
@@ -55,8 +55,8 @@ var fieldValues = []struct {
 }
 
 var freeText = map[tactic]string{
-	foreign:   "Zoë Иванова 山田 مريم",
-	withTags:  tagsValue,
+	foreign:   "Zoë Иванова 山田 مريم 🙂",
+	withTags:  markupValue(""),
 	withQuote: `O'Brien "Ada" \ 100% & co;`,
 	oversized: strings.Repeat("W", longValue),
 }
@@ -69,26 +69,60 @@ const (
 	wrongFile = "upload.txt"
 )
 
-// valueFor is what a tactic types into a field with that label. given holds the user's own values, by label.
-func valueFor(label, input string, how tactic, given map[string]string) string {
-	value, formatted := "Example", false
-	for _, byType := range []bool{false, true} {
-		for _, known := range slices.Backward(fieldValues) {
-			// A number field may ask for an age or a year.
-			if byType && input != "" && known.input == input && (input != "number" || strings.Trim(value, "0123456789") != "") || !byType && known.labels.in(label) {
-				value, formatted = known.value, known.formatted
-			}
+// withUnique puts a value for unique in a step, also where the step quotes a view.
+func withUnique(step, value string) string {
+	return strings.NewReplacer(unique, value, someToken, value).Replace(step)
+}
+
+// probeID is on an element that is inert, and that no sanitiser lets through. mark tells the field that it was typed into.
+func probeID(token, mark string) string { return "tf" + token + mark }
+
+// markupValue is short, as many fields are.
+func markupValue(mark string) string { return `"><x-t id=` + probeID(unique, mark) + `>A</x-t>` }
+
+// letters are two that stand for a text.
+func letters(text string) string {
+	n := int(chance(0, "", text) * 26 * 26)
+	return string([]byte{'a' + byte(n/26), 'a' + byte(n%26)})
+}
+
+// usualValue is what a field with that label and type asks for.
+func usualValue(label, input string) (value string, formatted bool) {
+	value = "Example"
+	for _, known := range slices.Backward(fieldValues) {
+		if known.labels.in(label) {
+			value, formatted = known.value, known.formatted
 		}
 	}
-	switch value = cmp.Or(givenFor(label, given), value); {
-	case input == "number":
+	// A number may be an age or a year, and a date a birthday.
+	if input == "number" && strings.Trim(value, "0123456789") == "" || input == "date" && strings.Count(value, "-") == 2 {
+		return value, true
+	}
+	for _, known := range fieldValues {
+		if input != "" && known.input == input {
+			return known.value, known.formatted
+		}
+	}
+	return value, formatted
+}
+
+func takesAnything(label, input string) bool {
+	_, formatted := usualValue(label, input)
+	return !formatted && input != "file"
+}
+
+// valueFor is what a tactic types into such a field.
+func valueFor(label, input string, how tactic) string {
+	switch value, formatted := usualValue(label, input); {
+	case input == "number" || formatted && value == "2":
 		return cmp.Or(oddNumbers[how], value)
 	case how == withQuote && strings.Contains(value, unique+"@"):
 		return "o'" + value
 	case formatted:
 		return value
+	default:
+		return cmp.Or(freeText[how], value)
 	}
-	return cmp.Or(freeText[how], value)
 }
 
 // givenFor is the user's value whose name says most of label, or "".

@@ -14,20 +14,26 @@ type view struct {
 	*screen.Screen
 	// place is the same for two visits to a screen, and for two screens that differ only in an id.
 	place, name string
+	// section tells apart the screens of one name.
+	section string
 	// address is the URL from its path on.
 	address  string
 	dialog   *screen.Element
 	controls []*screen.Element
+	// revealed are the controls that the last move brought out, if it stayed at the place.
+	revealed []*screen.Element
 	forms    []*form
 	// keys holds the key of each control and field, covered ones too.
-	keys   map[string]bool
+	keys map[string]bool
+	// open holds the keys of those that can be used.
+	open   map[string]bool
 	traits map[*screen.Element]traits
 	// guessed marks a screen at a made-up address, and answer one that a form led to.
 	guessed, answer bool
 }
 
 func newView(s *screen.Screen) *view {
-	v := &view{Screen: s, address: addressOf(s.URL), keys: map[string]bool{}, traits: map[*screen.Element]traits{}}
+	v := &view{Screen: s, address: addressOf(s.URL), keys: map[string]bool{}, open: map[string]bool{}, traits: map[*screen.Element]traits{}}
 	var fields []*screen.Element
 	for _, e := range s.Elements {
 		if e.Role == screen.RoleDialog && e.Reach == screen.Reachable {
@@ -36,9 +42,10 @@ func newView(s *screen.Screen) *view {
 		if !isControl(e) || within(e, screen.RoleKeyboard) {
 			continue
 		}
-		v.keys[keyOf(e)] = true
+		key, barred := keyOf(e), e.Reach == screen.Covered || e.Reach == screen.Hidden && e.Input != "file"
+		v.keys[key], v.open[key] = true, v.open[key] || !barred && !e.Disabled
 		switch {
-		case e.Reach == screen.Covered || e.Reach == screen.Hidden && e.Input != "file":
+		case barred:
 		case e.Role != screen.RoleField:
 			v.controls = append(v.controls, e)
 		case !e.Disabled:
@@ -51,12 +58,13 @@ func newView(s *screen.Screen) *view {
 }
 
 func (v *view) identify() {
-	route, heading := routeOf(v.address), v.heading()
+	route := routeOf(v.address)
+	heading, section := v.headings()
 	v.name = brief(cmp.Or(heading, v.Title, v.address, "Untitled"), 60)
 	if strings.Contains(route, "N") {
-		heading = "" // it names the thing with that id
+		heading, section = "", "" // they name the thing with that id
 	}
-	v.place = route + "|" + shape(heading)
+	v.place, v.section = route+"|"+shape(heading+"|"+section), brief(section, 40)
 	if v.dialog != nil {
 		v.name += " › " + brief(cmp.Or(v.dialog.Title(), "dialog"), 40)
 		v.place += "|" + shape(v.dialog.Title()) + "|dialog"
@@ -67,15 +75,23 @@ func (v *view) identify() {
 	}
 }
 
-// heading is the first heading, or on a phone, which seldom marks any, the first text that is no control's.
-func (v *view) heading() string {
+// headings are the first, and on the web the next if it has another rank, as a tab's under the app's name does.
+// A phone seldom marks any, so there the first text that is no control's counts.
+func (v *view) headings() (first, second string) {
+	rank := ""
 	for _, e := range v.Elements {
 		plain := v.Platform != screen.Web && e.Role == screen.RoleText && !e.Clickable && (e.Parent == nil || !e.Parent.Clickable)
-		if e.Name != "" && e.Reach != screen.Hidden && (e.Role == screen.RoleHeading || plain) {
-			return firstLine(e.Name)
+		switch {
+		case e.Name == "" || e.Reach == screen.Hidden || e.Role != screen.RoleHeading && !plain:
+		case first == "":
+			first, rank = firstLine(e.Name), tagOf(e)
+		case v.Platform == screen.Web && tagOf(e) != rank && !within(e, screen.RoleRow) && !within(e, screen.RoleDialog):
+			return first, firstLine(e.Name)
+		default:
+			return first, ""
 		}
 	}
-	return ""
+	return first, ""
 }
 
 func addressOf(link string) string {
@@ -206,6 +222,17 @@ func (v *view) newSince(earlier *view) []*screen.Element {
 		known[e.Name] = true
 	}
 	return slices.DeleteFunc(v.texts(), func(e *screen.Element) bool { return known[e.Name] })
+}
+
+// controlsSince is the controls that an earlier view did not show.
+func (v *view) controlsSince(earlier *view) []*screen.Element {
+	known := map[string]bool{}
+	for _, e := range earlier.Elements {
+		if isControl(e) && e.Reach != screen.Hidden {
+			known[keyOf(e)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(v.controls), func(e *screen.Element) bool { return known[keyOf(e)] })
 }
 
 // sameAs reports whether nothing that a user could notice differs, but for scrolling and the focus.

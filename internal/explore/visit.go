@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,7 +61,7 @@ func (v *visit) web() bool { return v.Where.Platform == screen.Web }
 
 // do runs a step. The error is a *runner.Failure.
 func (v *visit) do(ctx context.Context, step project.Step) error {
-	step.Text, step.File = strings.ReplaceAll(step.Text, unique, v.token), v.file
+	step.Text, step.File = withUnique(step.Text, v.token), v.file
 	if step.Timeout == 0 {
 		step.Timeout = stepTimeout
 	}
@@ -94,8 +95,7 @@ func (v *visit) look(ctx context.Context) (*view, error) {
 			return nil, err
 		case seen.Busy && patient && (v.slow || seen.Blank()):
 		default:
-			seen.Rewrite(v.generic)
-			return newView(seen), nil
+			return v.viewOf(seen), nil
 		}
 	}
 }
@@ -103,14 +103,33 @@ func (v *visit) look(ctx context.Context) (*view, error) {
 // glance is the last read, which may not have come to rest.
 func (v *visit) glance() (last *view) {
 	_ = v.Use(func(session *runner.Session, _ screen.Driver) error {
-		session.Screen().Rewrite(v.generic)
-		last = newView(session.Screen())
+		last = v.viewOf(session.Screen())
 		return nil
 	})
 	return last
 }
 
-func (v *visit) generic(text string) string { return strings.ReplaceAll(text, v.token, "xxxxxxxx") }
+// viewOf works on a copy, since the next step may use the session's read again.
+func (v *visit) viewOf(seen *screen.Screen) *view {
+	copies := make(map[*screen.Element]*screen.Element, len(seen.Elements))
+	own := *seen
+	own.Elements, own.Source = make([]*screen.Element, len(seen.Elements)), nil
+	for i, e := range seen.Elements {
+		own.Elements[i] = new(*e)
+		copies[e] = own.Elements[i]
+	}
+	for _, e := range own.Elements {
+		e.Parent, e.Cover, e.Children = copies[e.Parent], copies[e.Cover], slices.Clone(e.Children)
+		for i, child := range e.Children {
+			e.Children[i] = copies[child]
+		}
+	}
+	own.Root = copies[seen.Root]
+	own.Rewrite(v.generic)
+	return newView(&own)
+}
+
+func (v *visit) generic(text string) string { return strings.ReplaceAll(text, v.token, someToken) }
 
 // news is what has been logged since the last call.
 func (v *visit) news(ctx context.Context) (entries []screen.LogEntry) {

@@ -15,6 +15,8 @@ var (
 	// ordering controls commit to a purchase, so they are worked only for a goal that speaks of one.
 	ordering      = phrases("place order, place your order, place my order, confirm order, submit order, complete order, order now, book now, confirm booking, bestellen")
 	paymentFields = phrases("card number, credit card, cvc, cvv, iban")
+	// payments are operations of an API that move money.
+	payments = phrases("payment, payments, charges, transfers, refunds, payouts, withdrawals")
 	// irreversible is the wording of a dialog whose plain "OK" or "Yes" is destructive.
 	irreversible = phrases("cannot be undone, can t be undone, permanently, irreversible")
 
@@ -24,10 +26,20 @@ var (
 		"update, upload, search, go, done, ok, order, pay, book, senden, speichern, anmelden, registrieren, weiter")
 	// repeatable submits do no harm when they arrive twice.
 	repeatable = phrases("sign in, log in, login, signin, search, find, filter, preview, refresh, anmelden, suchen")
-	dismissing = phrases("close, dismiss, accept, agree, allow, reject, decline, ok, okay, got it, no thanks, not now, later, skip, hide, x, cancel, done, continue, understand, " +
+	// commits are buttons that should do their work once, and overwrites those whose work is the same when done again.
+	commits       = phrases("submit, send, create, post, publish, register, order, book, reserve, confirm, subscribe, invite, enrol, enroll, rsvp, redeem, claim, pay, checkout, check out")
+	overwrites    = phrases("save, update, apply, change, set, next, continue, verify, validate, check, calculate, speichern, weiter")
+	tracking      = phrases("track, tracking, log, logs, analytics, collect, beacon, metrics, telemetry, graphql")
+	signingIn     = phrases("sign in, signin, log in, login, log on, anmelden")
+	signingUp     = phrases("sign up, signup, register, registration, create account, create an account, create your account, new account, join, get started, onboarding")
+	consent       = phrases("cookie, cookies, consent, privacy")
+	chosenClasses = phrases("active, selected, current, on, disabled")
+	dismissing    = phrases("close, dismiss, accept, agree, allow, reject, decline, ok, okay, got it, no thanks, not now, later, skip, hide, x, cancel, done, continue, understand, " +
 		"cookie, cookies, consent, schließen, akzeptieren")
 	// unseen controls do their work outside the screen.
-	unseen = phrases("copy, share, print, download, export, play, pause, mute, fullscreen, refresh, reload, reset, clear, top, upload, browse, choose file")
+	unseen = phrases("copy, share, print, download, export, fullscreen, upload, browse, choose file")
+	// needless controls often have nothing to do.
+	needless = phrases("play, pause, mute, refresh, reload, reset, clear, top")
 
 	success  = phrases("thank you, thanks, welcome, success, successful, successfully, congratulations, confirmed, created, complete, completed, saved, sent, submitted, all set, check your email, check your inbox, you re in")
 	failure  = phrases("error, invalid, wrong, incorrect, required, failed, must, not, cannot, already, try again, please enter, too long, too short, offline, exception")
@@ -44,8 +56,7 @@ var (
 	// A goal that holds a phrase of a group favours controls with any phrase of it.
 	purchase = phrases("buy, purchase, order, checkout, check out, cart, basket, bag, add, add to cart, place order, shop, pay, book")
 	synonyms = []vocabulary{
-		phrases("sign up, signup, register, registration, create account, create an account, create your account, new account, join, get started, onboarding"),
-		phrases("sign in, signin, log in, login"),
+		signingUp, signingIn,
 		phrases("settings, preferences, options"),
 		phrases("contact, message, feedback, support"),
 		phrases("search, look for"),
@@ -59,10 +70,8 @@ var textFaults = []struct {
 	what    string
 	pattern *regexp.Regexp
 }{
-	{stackTrace, "A stack trace is shown to the user", regexp.MustCompile(`Traceback \(most recent call last\)|goroutine \d+ \[running\]|` +
-		`\bat [\w$.<>\[\] ]{1,80} ?\([^()\s]{1,200}:\d+(?::\d+)?\)|\bat [\w.]+\([^()]*\) in \S+:line \d+|\bat (?:file://)?/[\w./-]+\.\w+:\d+:\d+|` +
-		`File "[^"]+\.py", line \d+|[\w/.-]+\.rb:\d+:in |\.php on line \d+|#\d+ /\S+\.php\(\d+\)|/[\w/.-]+\.go:\d+ \+0x|SQLSTATE\[\w+\]`)},
-	{rawValue, "A raw value is shown in place of text", regexp.MustCompile(`\[object Object\]|(?:^|[:,$€£] ?|\d )(?:undefined|NaN)\b|^Invalid Date$`)},
+	{stackTrace, "A stack trace is shown to the user", traces},
+	{rawValue, "A raw value is shown in place of text", regexp.MustCompile(`\[object Object\]|(?:^|[:,$€£] ?|\d )undefined\b|\bNaN\b|^Invalid Date$`)},
 	{garbled, "Text is shown in the wrong encoding", regexp.MustCompile(`\x{FFFD}|[ÐÑØÙ][\x{80}-\x{BF}\x{152}-\x{2122}][ÐÑØÙ]|Ã[¤¶¼©«¨]`)},
 }
 
@@ -73,3 +82,7 @@ var (
 	appTrouble = regexp.MustCompile(`Uncaught|Unhandled|ReactNativeJS|\bflutter\b`)
 	staticFile = regexp.MustCompile(`(?i)\.(?:m?js|css|png|jpe?g|gif|svg|webp|avif|woff2?)$`)
 )
+
+var traces = regexp.MustCompile(`Traceback \(most recent call last\)|goroutine \d+ \[running\]|` +
+	`\bat [\w$.<>\[\] ]{1,80} ?\([^()\s]{1,200}:\d+(?::\d+)?\)|\bat [\w.]+\([^()]*\) in \S+:line \d+|\bat (?:file://)?/[\w./-]+\.\w+:\d+:\d+|` +
+	`File "[^"]+\.py", line \d+|[\w/.-]+\.rb:\d+:in |\.php on line \d+|#\d+ /\S+\.php\(\d+\)|/[\w/.-]+\.go:\d+ \+0x|SQLSTATE\[\w+\]`)

@@ -38,9 +38,20 @@ type walker struct {
 	stumbles int
 
 	inspected, unsupported map[string]bool
-	spared                 []string
-	sightings              []*sighting
-	goalTrail              *sighting
+	// refusals marks the options whose odd values a form may have turned down, and stays the forms that remain once sent.
+	refusals, stays map[string]bool
+	// freed holds the controls that were seen with nothing over them.
+	freed map[string]bool
+	// lasting holds the covers that did not go away by themselves.
+	lasting map[string]bool
+	probes  map[string]probe
+	// account is that of the last form that took a password.
+	account string
+	// travels are not steps, and have a budget of the same size.
+	travels   int
+	spared    []string
+	sightings []*sighting
+	goalTrail *sighting
 	// onGoal means that the way here, through any number of forms, began with a move that spoke of the goal.
 	onGoal bool
 }
@@ -51,6 +62,7 @@ func (x *exploration) newWalker(number int) *walker {
 		exploration: x, Persona: p, number: number, outcome: Outcome{Name: p.Name, Description: p.Description, Notes: []string{}},
 		places: map[string]*view{}, tried: map[string]*attempt{}, families: map[string]int{}, misses: map[string]int{},
 		inspected: map[string]bool{}, unsupported: map[string]bool{},
+		refusals: map[string]bool{}, stays: map[string]bool{}, freed: map[string]bool{}, lasting: map[string]bool{}, probes: map[string]probe{},
 	}
 }
 
@@ -62,9 +74,12 @@ func (w *walker) walk(ctx context.Context) (Ending, error) {
 		return broken, err
 	}
 	for w.outcome.Steps < w.budget() {
+		err := w.letToastPass(ctx)
+		if err != nil {
+			return broken, err
+		}
 		options := w.options(w.view)
 		far, score := w.elsewhere()
-		var err error
 		switch chosen, steered := w.steer(ctx, options); {
 		case steered && chosen.elsewhere != nil:
 			err = w.travel(ctx, chosen.elsewhere)
@@ -111,7 +126,9 @@ func (w *walker) start(ctx context.Context) (err error) {
 
 // travel returns to a screen that has moves left: as it came there before, or else by its address, by going back or by starting again.
 func (w *walker) travel(ctx context.Context, to *view) (err error) {
-	w.outcome.Steps++
+	if w.travels++; w.travels > w.budget() {
+		w.outcome.Steps++
+	}
 	link := openStep(to.address)
 	way := w.wayTo(to.place)
 	switch {
@@ -124,7 +141,7 @@ func (w *walker) travel(ctx context.Context, to *view) (err error) {
 	}
 	if err == nil && w.view.place != to.place {
 		for _, m := range w.wayTo(to.place) {
-			if err = w.carryOut(ctx, plan{steps: m.steps, needs: m.needs, alters: m.alters}); err != nil || w.view.place != m.to.place {
+			if err = w.carryOut(ctx, plan{steps: m.steps, needs: m.needs, roams: m.roams, alters: m.alters}); err != nil || w.view.place != m.to.place {
 				break
 			}
 		}
@@ -139,7 +156,7 @@ func (w *walker) travel(ctx context.Context, to *view) (err error) {
 func (w *walker) takeStock(ctx context.Context, reader logReader, entries []screen.LogEntry) error {
 	reader.home, reader.now = w.home, w.view
 	logged := reader.read(entries)
-	found := onScreen(ctx, w.visit, w.view, w.proofreads)
+	found := append(onScreen(ctx, w.visit, w.view, w.proofreads), injectedOn(w.view, w.probes)...)
 	// An error page is one fault, and the end of the goal's way is none.
 	failed := slices.ContainsFunc(slices.Concat(logged, found), func(s *sighting) bool { return s.kind != consoleError && !kinds[s.kind].standing }) ||
 		slices.ContainsFunc(entries, func(entry screen.LogEntry) bool { return entry.Status >= 400 && entry.URL == w.view.URL })
@@ -151,6 +168,11 @@ func (w *walker) takeStock(ctx context.Context, reader logReader, entries []scre
 	}
 	if err := w.inspectCovers(ctx); err != nil {
 		return err
+	}
+	for _, e := range w.view.controls {
+		if e.Reach == screen.Reachable {
+			w.freed[keyOf(e)+routeOf(w.view.address)] = true
+		}
 	}
 	if w.places[w.view.place] == nil {
 		w.order = append(w.order, w.view.place)

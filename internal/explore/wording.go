@@ -19,7 +19,7 @@ const (
 	scrollDown    = "Scroll down"
 	hideKeyboard  = "Hide the keyboard"
 	launch        = "Launch the app"
-	tapRepeatedly = "Double tap "
+	tapRepeatedly = "Triple tap "
 	settle        = "Wait for the page to load"
 )
 
@@ -51,6 +51,13 @@ func (v *view) stepFor(e *screen.Element) string {
 	return step
 }
 
+func oneTap(step string) string {
+	if phrase, repeated := strings.CutPrefix(step, tapRepeatedly); repeated {
+		return "Tap " + phrase
+	}
+	return step
+}
+
 func prefixed(verb, phrase string) string {
 	if phrase == "" {
 		return ""
@@ -60,7 +67,7 @@ func prefixed(verb, phrase string) string {
 
 // openStep goes straight to an address, or is "" for one that a step cannot hold.
 func openStep(address string) string {
-	if !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.Contains(address, "{{") || strings.Contains(address, "xxxxxxxx") {
+	if !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.Contains(address, "{{") || strings.Contains(address, someToken) {
 		return ""
 	}
 	return "Go to " + quote(address)

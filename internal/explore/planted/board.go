@@ -16,7 +16,7 @@ var Board = App{"board", "log in and add a task", boardBugs, serveBoard}
 var boardBugs = []Bug{
 	{Kind: "covered", Mention: "Invite"},
 	{Kind: "server-error", Mention: "/api/profile"},
-	{Kind: "markup", Mention: "tfprobe"},
+	{Kind: "markup", Mention: "Details"},
 	{Kind: "double-submit", Mention: "/api/tasks"},
 	{Kind: "crash", Mention: "Recalculate"},
 	{Kind: "dead-control", Mention: "Export"},

@@ -19,7 +19,7 @@ var clinicBugs = []Bug{
 	{Kind: "covered", Mention: "Send question"},
 	{Kind: "server-error", Mention: "/doctors"},
 	{Kind: "stack-trace", Mention: "Traceback"},
-	{Kind: "markup", Mention: "tfprobe"},
+	{Kind: "markup", Mention: "Full name"},
 	{Kind: "double-submit", Mention: "Book appointment"},
 	{Kind: "broken-link", Mention: "/prices"},
 	{Kind: "dead-control", Mention: "Show opening hours"},

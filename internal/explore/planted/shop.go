@@ -29,7 +29,7 @@ var shopBugs = []Bug{
 	{"crash", "Clean cache", true, append(after(settingsEnd, `<button id="tidy" class="setting">Clean cache</button>`),
 		onTap("tidy", `if (window.simphone) simphone.crash('java.lang.IllegalStateException: cache is closed'); else for (;;);`))},
 	{"server-error", "/api/products/", false, nil},
-	{"markup", "tfprobe", true, edit(`find('#greeting').textContent`, `find('#greeting').innerHTML`)},
+	{"markup", "Name", true, edit(`find('#greeting').textContent`, `find('#greeting').innerHTML`)},
 	{"double-submit", "/api/", false, edit(`button.disabled = error.hidden = true;`, `error.hidden = true;`)},
 	{"dead-control", "Help", true, after(settingsEnd, `<button class="setting">Help</button>`)},
 	{"console-error", "palette", false, edit(`state.settings[id] = control.checked;`, `state.settings[id] = control.checked; if (id === 'dark-mode') state.theme.palette.swap();`)},

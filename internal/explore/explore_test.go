@@ -1,0 +1,110 @@
+package explore
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"tapfarm/internal/explore/planted"
+)
+
+// A freeze takes most of a minute to see and confirm, so it is left to the long form.
+func TestFindsTheShopsBugs(t *testing.T) {
+	t.Parallel()
+	quick := func(bug planted.Bug) bool { return bug.Kind != string(crash) }
+	report := exploreURL(t, servePlanted(t, planted.Shop, quick), Request{Goal: planted.Shop.Goal})
+	mustFind(t, report, planted.Shop, quick)
+	if report.GoalTest == "" || len(report.Screens) < 8 {
+		t.Errorf("the goal's test is %q, and the map has %d screens", report.GoalTest, len(report.Screens))
+	}
+}
+
+func page(body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		fmt.Fprint(w, `<!doctype html><title>App</title><style>button { padding: 1rem }</style><h1>App</h1>`, body)
+	}
+}
+
+func TestStaysWithinBounds(t *testing.T) {
+	t.Parallel()
+	elsewhere := serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("another origin was asked for %s", r.URL) }))
+	var destroyed atomic.Int64
+	mux := http.NewServeMux()
+	mux.HandleFunc("/destroy", func(http.ResponseWriter, *http.Request) { destroyed.Add(1) })
+	mux.Handle("/away", http.RedirectHandler(elsewhere+"/redirected", http.StatusFound))
+	// The first tap on "Submit" puts "Pay" under the next two.
+	mux.Handle("/", page(`<a href="`+elsewhere+`">Partner</a> <a href="/away">News</a> <button onclick="location = '`+elsewhere+`'">Offers</button>
+		<button onclick="fetch('/destroy')">Delete account</button>
+		<button onclick="this.outerHTML = '<button onclick=fetch(&quot;/destroy&quot;)>Pay now</button>'">Submit</button>`))
+	address := serve(t, mux)
+
+	report := exploreURL(t, address, Request{Personas: []string{"impatient"}})
+	if notes := strings.Join(report.Personas[0].Notes, " "); destroyed.Load() > 0 || !strings.Contains(notes, "Delete account") || !strings.Contains(notes, "Pay now") {
+		t.Errorf("%d destructive requests; notes: %s", destroyed.Load(), notes)
+	}
+	if exploreURL(t, address, Request{Personas: []string{"first-timer"}, AllowDestructive: true}); destroyed.Load() == 0 {
+		t.Error("nothing destructive was used, though it was allowed")
+	}
+}
+
+var offeredHelp = regexp.MustCompile(`(?m)^(\d+)\. use \[(\d+)\] button "Help"`)
+
+// The stand-in picks "Help", which the policy would not, and then talks nonsense.
+func TestAModelSteersAndItsOpinionIsMarked(t *testing.T) {
+	t.Parallel()
+	var calls atomic.Int64
+	model := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		prompt, answer := strings.NewReplacer(`\n`, "\n", `\"`, `"`).Replace(string(body)), "I would rather not."
+		if !strings.Contains(prompt, "You are lost.") || !strings.Contains(prompt, "It sells tents.") {
+			t.Errorf("the persona's prompt or the app's context is missing from %s", prompt)
+		}
+		if help := offeredHelp.FindStringSubmatch(prompt); calls.Add(1) == 1 && help != nil {
+			answer = fmt.Sprintf(`{"move": %s, "opinions": [{"element": %s, "severity": "critical", "description": "Help with <what>?"}]}`, help[1], help[2])
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(map[string]any{
+			"choices": []any{map[string]any{"finish_reason": "stop", "message": map[string]string{"role": "assistant", "content": answer}}},
+			"usage":   map[string]int{"prompt_tokens": 100, "completion_tokens": 10},
+		})
+	}))
+	taps := make(chan string, 100)
+	mux := http.NewServeMux()
+	mux.HandleFunc("/tap/{name}", func(_ http.ResponseWriter, r *http.Request) { taps <- r.PathValue("name") })
+	mux.Handle("/", page(`<body onclick="fetch('/tap/' + event.target.textContent)"><button>Join</button><button>Maps</button><button>News</button><button>Help</button><button>Jobs</button>`))
+	setting := settingWith(t, map[string]string{
+		"tapfarm.config.yaml":       "registry: {llms: [{name: own, provider: ollama, model: small, baseURL: '" + model + "/v1'}]}",
+		".crawlix/agents/lost.json": `{"name": "Lost", "systemPrompt": "You are lost."}`,
+		"CONTEXT.md":                "It sells tents.",
+	})
+	request, address := Request{Goal: "join", Personas: []string{"lost"}}, serve(t, mux)
+
+	report := exploreIn(t, setting, address, request)
+	if first, second := <-taps, <-taps; first != "Help" || second != "Join" || report.Personas[0].Steps != 5 {
+		t.Errorf("tapped %s, then %s, in %d steps", first, second, report.Personas[0].Steps)
+	}
+	if f := report.Findings; len(f) != 1 || !f[0].Opinion || f[0].Severity != Warning || f[0].Element != `button "Help"` || report.Fails(Info) {
+		t.Errorf("findings: %+v", f)
+	}
+	if report.Model.Calls != 1+maxStumbles || !slices.ContainsFunc(report.Warnings, func(text string) bool { return strings.Contains(text, "without the model") }) {
+		t.Errorf("%d calls; warnings: %q", report.Model.Calls, report.Warnings)
+	}
+	html, err := os.ReadFile(filepath.Join(report.Dir, HTMLFile))
+	if must(t, err); !strings.Contains(string(html), "opinion:</i> <b>Help with &lt;what&gt;?") {
+		t.Error("the HTML report does not mark the opinion, or does not escape it")
+	}
+
+	request.Tokens = 50
+	if report = exploreIn(t, setting, address, request); report.Model.Calls != 1 || report.Personas[0].Steps != 5 {
+		t.Errorf("past the token budget: %d calls, %d steps", report.Model.Calls, report.Personas[0].Steps)
+	}
+}

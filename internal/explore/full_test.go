@@ -1,0 +1,109 @@
+//go:build full
+
+package explore
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"tapfarm/internal/base/toolbox"
+	"tapfarm/internal/explore/planted"
+	"tapfarm/internal/project"
+	"tapfarm/internal/testrig"
+	"tapfarm/internal/testrun"
+	"tapfarm/planner/screen"
+)
+
+func TestPlanted(t *testing.T) {
+	for _, app := range planted.Apps {
+		t.Run(app.Name, func(t *testing.T) {
+			request := Request{Goal: app.Goal}
+			report := exploreURL(t, servePlanted(t, app, planted.All), request)
+			mustFind(t, report, app, planted.All)
+			mustFailUntilFixed(t, report, servePlanted(t, app, planted.All), servePlanted(t, app, planted.None))
+			request.Concurrency = 2
+			if again := exploreURL(t, servePlanted(t, app, planted.All), request); !slices.Equal(gist(report), gist(again)) {
+				t.Errorf("one seed gave\n%q\nand then\n%q", gist(report), gist(again))
+			}
+		})
+	}
+}
+
+func TestSound(t *testing.T) {
+	for _, app := range planted.Apps {
+		t.Run(app.Name, func(t *testing.T) {
+			report := exploreURL(t, servePlanted(t, app, planted.None), Request{Goal: app.Goal})
+			if mustFind(t, report, app, planted.None); report.GoalTest == "" {
+				t.Error("the goal has no test")
+			}
+		})
+	}
+}
+
+func TestOnPhones(t *testing.T) {
+	shows := func(bug planted.Bug) bool { return bug.OnPhone }
+	for name, keep := range map[string]func(planted.Bug) bool{"planted": shows, "sound": planted.None} {
+		for _, platform := range []screen.Platform{screen.Android, screen.IOS} {
+			t.Run(string(platform)+"-"+name, func(t *testing.T) {
+				if address := servePlanted(t, planted.Shop, keep); platform == screen.IOS {
+					testrig.IOS(t, address, testrig.Phones(2)).Env.Set(t)
+				} else {
+					rig := testrig.Android(t, address, testrig.Phones(2))
+					rig.Env.Set(t)
+					t.Setenv("ANDROID_HOME", rig.SDK)
+				}
+				request := Request{Goal: planted.Shop.Goal, Time: time.Hour}
+				request.Open.App, request.Open.Platform = testrig.App, platform
+				mustFind(t, exploreURL(t, "", request), planted.Shop, keep)
+			})
+		}
+	}
+}
+
+// Each critical finding on these was checked by other means, and is listed in docs/exploring.md.
+func TestOtherPeoplesApps(t *testing.T) {
+	bundle := toolbox.Bundle{Name: "explored", Packages: []string{"todomvc@0.1.1", "admin-lte@2.4.18"}}
+	must(t, bundle.Install(t.Context(), t.Output()))
+	for _, app := range []struct{ module, path, goal string }{
+		{"todomvc", "/examples/vanillajs/", "add a todo and complete it"},
+		{"todomvc", "/examples/react/", "add a todo and complete it"},
+		{"admin-lte", "/index2.html", "register a new membership"},
+	} {
+		t.Run(app.module+app.path, func(t *testing.T) {
+			report := exploreURL(t, serve(t, http.FileServer(http.Dir(bundle.Path(app.module))))+app.path, Request{Goal: app.goal})
+			for _, f := range report.Findings {
+				if f.Severity == Critical {
+					t.Errorf("not known to be real: %s", f.Description)
+				}
+			}
+		})
+	}
+}
+
+// gist is what a seed decides.
+func gist(report *Report) (lines []string) {
+	for _, f := range report.Findings {
+		lines = append(lines, fmt.Sprint(f.Severity, f.Description, f.Element, f.Personas, f.Steps))
+	}
+	return lines
+}
+
+// mustFailUntilFixed runs the findings' tests on the app with its bugs, and then on the sound one.
+func mustFailUntilFixed(t *testing.T, report *Report, buggy, sound string) {
+	t.Helper()
+	at := func(address string) testrun.Request {
+		return testrun.Request{Override: project.Override{URL: address}, Workers: 3}
+	}
+	before, after := verdicts(t, report, nil, at(buggy)), verdicts(t, report, nil, at(sound))
+	for _, f := range report.Findings {
+		if before[f.Test] == "" || before[f.Test].Green() == f.TestFails {
+			t.Errorf("%s is %q with the bug, yet %s", f.Test, before[f.Test], f.Proof())
+		}
+		if f.Severity == Critical && !after[f.Test].Green() {
+			t.Errorf("%s is %q without the bug", f.Test, after[f.Test])
+		}
+	}
+}
