@@ -113,7 +113,13 @@ func (l *Log) Follow(ctx context.Context, filter string, after uint64, each func
 	if err != nil {
 		return err
 	}
-	messages, err := consumer.Messages(jetstream.PullHeartbeat(2*time.Second), jetstream.PullMaxMessages(200))
+	return consume(ctx, consumer, 200, func(message jetstream.Msg, meta *jetstream.MsgMetadata) error {
+		return each(Entry{strings.TrimPrefix(message.Subject(), l.prefix), meta.Sequence.Stream, meta.Timestamp, message.Data()})
+	})
+}
+
+func consume(ctx context.Context, consumer jetstream.Consumer, batch int, each func(jetstream.Msg, *jetstream.MsgMetadata) error) error {
+	messages, err := consumer.Messages(jetstream.PullHeartbeat(2*time.Second), jetstream.PullMaxMessages(batch))
 	if err != nil {
 		return err
 	}
@@ -124,10 +130,10 @@ func (l *Log) Follow(ctx context.Context, filter string, after uint64, each func
 			return err
 		}
 		meta, err := message.Metadata()
-		if err != nil {
-			return err
+		if err == nil {
+			err = each(message, meta)
 		}
-		if err := each(Entry{strings.TrimPrefix(message.Subject(), l.prefix), meta.Sequence.Stream, meta.Timestamp, message.Data()}); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -150,27 +156,10 @@ func (l *Log) Work(ctx context.Context, handle func(entry Entry, attempt int) ti
 	if err != nil {
 		return err
 	}
-	messages, err := consumer.Messages(jetstream.PullHeartbeat(5*time.Second), jetstream.PullMaxMessages(1))
-	if err != nil {
-		return err
-	}
-	defer messages.Stop()
-	for {
-		message, err := messages.Next(jetstream.NextContext(ctx))
-		if err != nil {
-			return err
-		}
-		meta, err := message.Metadata()
-		if err != nil {
-			return err
-		}
+	return consume(ctx, consumer, 1, func(message jetstream.Msg, meta *jetstream.MsgMetadata) error {
 		if wait := handle(Entry{Sequence: meta.Sequence.Stream, data: message.Data()}, int(meta.NumDelivered)); wait > 0 {
-			err = message.NakWithDelay(wait)
-		} else {
-			err = message.Ack()
+			return message.NakWithDelay(wait)
 		}
-		if err != nil {
-			return err
-		}
-	}
+		return message.Ack()
+	})
 }
