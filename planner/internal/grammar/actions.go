@@ -91,6 +91,12 @@ var actionRules = slices.Concat(controlRules, []rule{
 	on("fill_in|fill_out|fill|populate|complete|update|overwrite <target> with|as|=|using $thetext? <value>", enter(Type, "fill")),
 	on("replace $contentof? <target> with|by $thetext? <value>", enter(Type, "")),
 	on("$type <target> <1value>", labelThenValue),
+	on("re-enter|reenter|retype|re-type|repeat|confirm the? password with|as? <1value>", func(m *match) *Clause {
+		if !m.get("value").quoted() && !strings.HasPrefix(m.text("value"), "{{") {
+			return nil
+		}
+		return withValue(&Clause{Verb: Type, Target: Targets("confirm password")}, m.get("value"))
+	}),
 	on("$type <target> as|= <value>", func(m *match) *Clause {
 		c := enter(Type, "enter")(m)
 		if c != nil {
@@ -100,6 +106,13 @@ var actionRules = slices.Concat(controlRules, []rule{
 	}),
 	on("type|type_in|enter|input|write|key_in $thetext? <value>", typeIntoFocus),
 	on("search|look_up for? <value> $into|using|with|from <target>", enter(Type, "")),
+	on("search <target> for <value>", func(m *match) *Clause {
+		c := searchFor(m)
+		if c != nil {
+			c.Target = append(targets(supply("search", m.get("target"))), Target{Label: "search", Noun: Field, Literal: true})
+		}
+		return c
+	}),
 	on("search_for|search|look_up <value>", searchFor),
 	on("clear|empty|erase|wipe out? $contentof? <target>", touch(Clear, "")),
 	on("delete|remove $contentof <target>", touch(Clear, "")),
@@ -181,7 +194,7 @@ func isValue(ts tokens) bool {
 // labelThenValue reads `Enter username "ada"`, whose value is told by its quotes or its form.
 func labelThenValue(m *match) *Clause {
 	value, field := m.get("value")[0], m.get("target")
-	if _, n := relations.suffix(field); n > 0 || field[0].quoted && len(field) > 2 || field[len(field)-1].word == "with" {
+	if _, n := relations.suffix(field); n > 0 || field[0].quoted && len(field) > 2 || fieldJoints[field[len(field)-1].word] {
 		return nil
 	}
 	c := enter(Type, "enter")(m)
@@ -260,6 +273,9 @@ func searchFor(m *match) *Clause {
 	value := m.get("value")
 	if value[0].word == "for" || !isValue(value) || slices.ContainsFunc(value, func(t token) bool { return t.word == "field" || t.word == "box" || t.word == "bar" }) {
 		return nil
+	}
+	if m.get("target") == nil && !m.said("for") && slices.ContainsFunc(value, func(t token) bool { return t.word == "for" }) {
+		return nil // "Search the shop for mugs"
 	}
 	return withValue(&Clause{Verb: Type, Then: screen.Press{Key: "Enter"}, Target: []Target{{Label: "search", Noun: Field}}}, value)
 }

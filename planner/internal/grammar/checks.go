@@ -34,6 +34,9 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 		if text.open = len(clauses) == 0; !text.open {
 			// The whole may be a sentence on the screen: "Verify Your order is confirmed".
 			text.Target, text.Each = []Target{labelled(ts)}, nil
+			if ts[0].word == "the" && len(ts) > 3 {
+				text.Target = append(text.Target, labelled(ts[1:]))
+			}
 		}
 		clauses = append(clauses, text)
 	}

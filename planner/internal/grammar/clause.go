@@ -112,6 +112,8 @@ type Clause struct {
 	// Then follows the action, as part of the same clause.
 	Then screen.Action
 
+	// IfAddress means that the reading counts only if Args[0], once filled in, is an address.
+	IfAddress bool
 	// Reveals marks a tap that is meant to bring something into view, which a tap on a field does not.
 	Reveals bool
 

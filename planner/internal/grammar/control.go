@@ -31,6 +31,7 @@ var (
 var controlRules = []rule{
 	only("wait|pause|sleep for? <time>", timed(func(d time.Duration) screen.Action { return Pause{d} })),
 	only("$goto the? url|link|deep_link|deeplink|page|address? <1url>", open),
+	on("$goto <1url>", openVariable),
 	only("go|navigate forward", fixed(screen.Forward{})),
 	only("refresh|reload the|this? current? page|browser|tab", fixed(screen.Refresh{})),
 	only("reload", fixed(screen.Refresh{})),
@@ -145,6 +146,21 @@ func open(m *match) *Clause {
 	c := direct(func(a []string) screen.Action { return screen.Open{URL: a[0]} })(m)
 	c.Args = []string{url}
 	return c
+}
+
+// openVariable reads "Open {{env:SITE}}", which is a tap unless the value turns out to be an address.
+func openVariable(m *match) *Clause {
+	if !strings.HasPrefix(m.text("url"), "{{env:") {
+		return nil
+	}
+	c := direct(func(a []string) screen.Action { return screen.Open{URL: a[0]} }, "url")(m)
+	c.IfAddress = true
+	return c
+}
+
+// IsAddress reports whether a text is a URL with its scheme, or a path from the root.
+func IsAddress(text string) bool {
+	return address.MatchString(text) && (strings.Contains(text, "://") || text[0] == '/')
 }
 
 func forApp(build func(id string) screen.Action) func(*match) *Clause {

@@ -254,6 +254,9 @@ func counted(ts tokens, definite bool) []Target {
 	} else if len(rest) == 1 && len(all) == 1 && ordinal != 0 && !rest.quoted() {
 		all = append(all, Target{Noun: Item, Topic: rest[0].word})
 	}
+	if len(rest) > 1 && ordinal != 0 {
+		all = append(all, slices.DeleteFunc(described(rest, true), Target.Positional)...)
+	}
 	for i := range all {
 		all[i].Ordinal, all[i].Region = ordinal, region
 		all[i].Literal = all[i].Literal || !definite && all[i].Noun == Anything && region != 0
@@ -290,7 +293,11 @@ func described(ts tokens, definite bool) []Target {
 		// An item is often called by a word of its title.
 		all[len(all)-1].Literal = !IsContent(ts[last].word) || words.IsStock(words.Normal(ts[:last].raw()))
 	} else if definite && last > n && nouns[ts[last].word] == Anything {
-		all = append(all, Target{Label: ts[:last].text(), Topic: ts[last].word, Literal: words.IsStock(words.Normal(ts[:last].raw()))})
+		stock := words.IsStock(words.Normal(ts[:last].raw()))
+		all = append(all, Target{Label: ts[:last].text(), Topic: ts[last].word, Literal: stock})
+		if !stock { // "the Rear camera" is the Rear beside "Camera:"
+			all = append(all, Target{Label: ts[:last].text(), Literal: true, Relation: Beside, Anchor: []Target{{Label: ts[last].text, Literal: true}}})
+		}
 	}
 	for n := 1; n <= min(2, last) && describes(ts[n-1]); n++ {
 		_, naming := namings.prefix(ts[n:])

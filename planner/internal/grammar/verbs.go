@@ -61,7 +61,7 @@ var classes = map[string]string{
 		"user can see, the user can see, see, should see, you find, i do not see, i dont see, i should not see, i cannot see, i cant see, i no longer see, you do not see, " +
 		"you dont see, you should not see, user should not see, the user should not see, the user does not see, user does not see, should not see",
 	"iam":     "i am, im, we are, you are, user is, the user is, i should be, user should be, the user should be, i am not, user is not, the user is not",
-	"iamon":   "i am on, im on, we are on, you are on, user is on, the user is on, i should be on, the user should be on, i land on, the user is taken to, the user is redirected to, user is redirected to",
+	"iamon":   "i am on, im on, we are on, were on, you are on, user is on, the user is on, i should be on, the user should be on, i land on, the user is taken to, the user is redirected to, user is redirected to",
 	"thereis": "there is, there are, theres, there should be, there is now, there are now, there are still, there is not, there isnt",
 	"shows": "shows, displays, contains, includes, says, lists, mentions, has, reads, show, display, contain, include, say, have, read, to show, to contain, to say, to have, " +
 		"should show, should display, should contain, should include, should mention, should say, should have, should read, should list, now shows, still shows, must contain, must show, " +
@@ -73,7 +73,8 @@ var classes = map[string]string{
 		"should have the text, does not have the value, is filled with, is prefilled with, is pre-filled with, is auto-filled with, is preset to, defaults to, is populated with, should be filled with, should be prefilled with, should be pre-filled with, " +
 		"has the subtitle, has the summary, has the label, has the placeholder, has placeholder, has the hint, is labelled, is labeled, is titled, is named, is called, changes to, changed to, updates to, is updated to, " +
 		"starts with, begins with, ends with, should start with, should end with, to end with, does not start with, does not end with, " +
-		"is greater than, is more than, is higher than, is larger than, is above, is over, is less than, is lower than, is smaller than, is fewer than, is below, " +
+		"is greater than, is more than, is higher than, is larger than, is above, is over, is less than, is lower than, is smaller than, is fewer than, is below, is under, " +
+		"should be under, should be below, should be over, should be above, should be more than, costs, should cost, is priced at, is marked, is tagged, " +
 		"is at least, is at most, should be greater than, should be less than, should be at least, should be at most",
 	"bound": "exactly, only, just, at least, at most, more than, fewer than, less than",
 	"state": "on, off, checked, unchecked, ticked, unticked, enabled, disabled, clickable, tappable, editable, inactive, greyed out, grayed out, selected, unselected, deselected, " +
@@ -137,6 +138,9 @@ var timeLimits = phrasesOf("within, up to, for up to, at most, for at most")
 // descriptions start words that say what to type and are not the text itself.
 var descriptions = phrasesOf("a valid, an invalid, a random, some random, any valid, a wrong, an incorrect, the correct, the wrong, a unique, valid, invalid, random, the same, your")
 
+// fieldJoints stand between a value and its field, and end no field's name.
+var fieldJoints = words.Set("with into to as")
+
 // fieldMarkers in an unquoted value mean that the step names a field.
 var fieldMarkers = phrasesOf("in, into, inside, within, as, with, field, box, input, textbox")
 
@@ -152,7 +156,7 @@ var copulas = phrasesOf("is, are, be, was, were, not, isnt, arent, should, does,
 var trailers = phrasesOf("visible, shown, displayed, present, listed, gone, hidden, on screen, on the screen, on the page, appears")
 
 var operatorTails = phrasesOf("value, the value, a value of, text, the text, equal to, exactly, set to, greater than, less than, more than, at least, at most, the same as, " +
-	"different from, filled with, prefilled with, pre-filled with, populated with, higher than, lower than, now, still, no longer")
+	"marked, tagged, priced at, different from, filled with, prefilled with, pre-filled with, populated with, higher than, lower than, now, still, no longer")
 
 var operators = []struct {
 	op    Op
@@ -163,10 +167,10 @@ var operators = []struct {
 	{AtLeast, []string{"least", ">="}},
 	{AtMost, []string{"most", "<="}},
 	{Above, []string{"greater", "more", "higher", "larger", "above", "over", ">"}},
-	{Below, []string{"less", "lower", "smaller", "fewer", "below", "<"}},
+	{Below, []string{"less", "lower", "smaller", "fewer", "below", "under", "<"}},
 	{Contains, []string{"contain", "include", "mention"}},
 	{Equals, []string{"value", "equal"}},
-	{Contains, []string{"show", "display", "say", "list", "has", "have", "read"}},
+	{Contains, []string{"show", "display", "say", "list", "has", "have", "read", "cost", "priced", "marked", "tagged"}},
 }
 
 var states = lexiconOf(map[State]string{

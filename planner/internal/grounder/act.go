@@ -2,6 +2,7 @@ package grounder
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
@@ -130,6 +131,9 @@ func (g *grounding) direct() Result {
 	for i, arg := range g.Args {
 		args[i] = g.typed(arg)
 	}
+	if g.IfAddress && !grammar.IsAddress(args[0]) {
+		return Result{Outcome: Absent, Message: strconv.Quote(args[0]) + " is not an address", rank: -1}
+	}
 	action, err := g.Build(args)
 	if err != nil {
 		return Result{Outcome: Invalid, Message: "Cannot read the step: " + err.Error(), rank: rankUntargeted}
@@ -139,7 +143,9 @@ func (g *grounding) direct() Result {
 		return g.tapper().onFound(g.controls(button), button)
 	}
 	r := untargeted(action)
-	r.Opening = g.Then != nil
+	if r.Opening = g.Then != nil; g.IfAddress {
+		r.rank = gradeExact + 1 // above a link that shows the same address
+	}
 	return r
 }
 

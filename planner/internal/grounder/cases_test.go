@@ -57,7 +57,7 @@ func examples(t testing.TB) []example {
 }
 
 func variables(name string) (string, bool) {
-	value, ok := map[string]string{"USER": "Ada", "BEFORE": "2", "AFTER": "3"}[name]
+	value, ok := map[string]string{"USER": "Ada", "SITE": "http://shop.example", "PAGE": "Help", "BEFORE": "2", "AFTER": "3"}[name]
 	return value, ok
 }
 

@@ -95,6 +95,10 @@ func (g *grounding) forItem(verb string) finding {
 			}
 		}
 	}
+	// "Increase the quantity of the mug" is the mug's Increase.
+	if at := lastIndexFold(object, "quantity of "); at >= 0 {
+		readings = append(readings, grammar.Target{Label: verb, Relation: grammar.Within, Anchor: grammar.Targets(object[at+len("quantity of "):])})
+	}
 	// "Mark Ada present" is "Mark present" for Ada.
 	if at := strings.LastIndexByte(object, ' '); at > 0 && len(readings) == 1 {
 		readings = append(readings, grammar.Target{Label: verb + object[at:], Literal: true, Relation: grammar.Within, Anchor: grammar.Targets(object[:at])})

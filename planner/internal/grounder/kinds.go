@@ -10,6 +10,8 @@ import (
 
 func isField(n *node) bool { return n.Role == screen.RoleField && n.Input != "file" }
 
+func isOwner(n *node) bool { return n.owner == n }
+
 func isToggle(n *node) bool { return n.Checkable }
 
 func isChoice(n *node) bool { return n.Role == screen.RoleSelect || n.Role == screen.RoleSlider }

@@ -195,7 +195,7 @@ func (p *page) resembling(n *node, q *query) hit {
 				continue // its text is the better guide
 			}
 		}
-		if score := grade - off - name.off; grade > 0 && score > best.score && (!name.unseen || !p.contradicts(n, q)) {
+		if score := grade - off - name.off; grade > 0 && score > best.score && (!name.unseen || name.source == "place" || !p.contradicts(n, q)) {
 			best = hit{n, grade, score, name.source}
 		}
 	}
@@ -210,7 +210,7 @@ func mayBePart(reworded, name *name) bool {
 	if reworded.off == offFiller {
 		return !words.IsCommand(reworded.concepts[0])
 	}
-	return name.unseen || name.concepts[0] == reworded.concepts[0] || len(name.concepts) == 2 || !words.Worded(reworded.normal)
+	return name.unseen || name.concepts[0] == reworded.concepts[0] || len(name.concepts) <= 3 || !words.Worded(reworded.normal)
 }
 
 // contradicts reports whether what a control shows says otherwise than its id, as a "Stop" button called btn_start does.
@@ -283,7 +283,7 @@ const mostAsideWords = 3
 
 // partial grades a name that has the label's words and more.
 func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
-	if _, changes := words.ConflictOf(q.concepts, name.concepts); changes && (n.Role != screen.RoleField || words.Negates(name.stems)) {
+	if _, changes := words.ConflictOf(q.concepts, name.concepts); changes && n.Role != screen.RoleField || words.Negates(name.stems) && !words.Negates(q.stems) {
 		return 0
 	}
 	have, want := len(name.stems), len(q.stems)
@@ -304,7 +304,7 @@ func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
 		if extra == "confirm" && !name.unseen && n.Role != screen.RoleButton {
 			return 0 // "Confirm password" is not "Password"
 		}
-		if i == 0 && words.IsCommand(extra) && !harmlessCommands[extra] && n.Role != screen.RoleField && !isNumber(q.normal) {
+		if i == 0 && words.IsCommand(extra) && !harmlessCommands[extra] && n.Role != screen.RoleField && !isNumber(q.normal) && name.stems[0] != q.stems[0] && !words.Has(name.normal, "or "+q.normal) {
 			if mildCommands[extra] || strings.HasPrefix(name.normal, "change ") || n.Checkable {
 				return grade - offOtherLine
 			}
@@ -319,7 +319,7 @@ func namesAnother(q *phrase, name *name) bool {
 	if len(q.concepts) == 1 {
 		// "Log in with Google" is not Log in, and "4 or more items" is not More.
 		return entrances[q.concepts[0]] && words.Has(name.normal, "with") && !words.Has(q.normal, "with") ||
-			len(name.concepts) > 3 && name.concepts[0] != q.concepts[0] && (words.IsCommand(q.concepts[0]) || vagueLabels[q.concepts[0]])
+			len(name.concepts) > 3 && (words.IsCommand(q.concepts[0]) || vagueLabels[q.concepts[0]])
 	}
 	// "Set time zone" is not "Set time": one of the label's words has become part of another.
 	return !subset(q.concepts, name.concepts) && !words.Has(name.normal, q.normal) && len(name.concepts) <= len(q.concepts)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -112,10 +111,13 @@ func (g *naming) addImplied() {
 		add("quantity", offLabel, "place")
 	case g.isFloatingButton(n):
 		add("fab", offFirstLine, "place")
+		add("floating button", offFirstLine, "place")
+		add("floating action button", offFirstLine, "place")
 	case g.isPasswordEye(n):
 		add("toggle password visibility", offLabel, "place")
 	}
 	add(inputNames[n.Input], offClass, "kind")
+	add(g.stepOf(n), offID, "place")
 	if g.web() {
 		add(words.OfClass(n.Class), offClass, "class")
 		if n.Link != "" && len(g.textsIn(n)) == 0 {
@@ -125,40 +127,6 @@ func (g *naming) addImplied() {
 }
 
 var emailAddress = regexp.MustCompile(`^[\w.+-]+@[\w-]+\.[\w.]+$`)
-
-// isPasswordEye is true of the one nameless button at the end of a password field.
-func (p *page) isPasswordEye(n *node) bool {
-	if n.owner != n || n.ID != "" || n.Label != "" || isField(n) || len(p.textsIn(n)) > 0 {
-		return false
-	}
-	for i := n.Index - 1; i > max(0, n.Index-6); i-- {
-		if other := &p.nodes[i]; other.Secure {
-			return sameLine(other.Bounds, n.Bounds) && n.Bounds.Left > other.Bounds.Center().X && gap(other.Bounds, n.Bounds) < n.Bounds.Width() && n.Bounds.Width() < 2*n.Bounds.Height()
-		} else if other.owner == other && !other.holds(n) {
-			break
-		}
-	}
-	return false
-}
-
-// isFloatingButton is true of a square control that floats in a phone's lower right corner, clear of its edges and of any row.
-func (p *page) isFloatingButton(n *node) bool {
-	b, width := n.Bounds, p.Bounds.Width()
-	return n.owner == n && (strings.HasSuffix(n.Class, "FloatingActionButton") || !p.web() && abs(b.Width()-b.Height()) <= 2 && !scrolls(candidate{node: n}) &&
-		b.Width() > width/8 && b.Width() < width/4 && b.Left > width*2/3 && b.Right < p.Bounds.Right && b.Top > p.Bounds.Bottom*2/3)
-}
-
-// isStepperCount is true of a bare number between a minus and a plus.
-func (p *page) isStepperCount(n *node) bool {
-	if !isNumber(n.text) || strings.Contains(n.text, " ") || n.owner == n || len(n.Children) > 0 {
-		return false
-	}
-	steps := func(at int) bool {
-		return at > 0 && at < len(p.nodes) && p.nodes[at].owner != nil && sameLine(p.nodes[at].Bounds, n.Bounds) &&
-			slices.ContainsFunc(words.Concepts(words.Normal(p.nodes[at].Name+" "+p.nodes[at].Label)), func(c string) bool { return stepSigns[c] })
-	}
-	return (steps(n.Index-1) || steps(n.Index-2)) && (steps(n.Index+1) || steps(n.Index+2))
-}
 
 // valueOff is what naming a control by its value costs, or -1. Older dumps give a placeholder as the value.
 func valueOff(n *node) int {
@@ -173,7 +141,7 @@ func valueOff(n *node) int {
 
 // lines splits a label that was joined from several, as Flutter, React Native and iOS join them.
 func lines(text string) []string {
-	if !strings.ContainsAny(text, "\n,:•·|/(?—") {
+	if !strings.ContainsAny(text, "\n,:•·|/(?—–") && !strings.Contains(text, " - ") {
 		return nil
 	}
 	var all []string

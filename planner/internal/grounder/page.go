@@ -31,12 +31,13 @@ type page struct {
 	names    [][]name // by element
 	phrases  map[string]*phrase
 	ids      map[string][2]string
+	topics   map[string]bool
 	captions map[*node][]*node
 	hits     map[hitsKey][]hit
 }
 
 func newPage(s *screen.Screen) *page {
-	p := &page{Screen: s, nodes: make([]node, len(s.Elements)), texts: make([]*node, 0, len(s.Elements)/2)}
+	p := &page{Screen: s, topics: map[string]bool{}, nodes: make([]node, len(s.Elements)), texts: make([]*node, 0, len(s.Elements)/2)}
 	for i, e := range s.Elements {
 		n := &p.nodes[i]
 		n.Element, n.last, n.textsBefore = e, i, len(p.texts)

@@ -8,7 +8,7 @@ import (
 	"tapfarm/planner/screen"
 )
 
-var joiners = strings.NewReplacer(", ", "\n", ": ", "\n", " • ", "\n", " · ", "\n", " | ", "\n", " / ", "\n", " (", "\n", "? ", "\n", " — ", "\n")
+var joiners = strings.NewReplacer(", ", "\n", ": ", "\n", " • ", "\n", " · ", "\n", " | ", "\n", " / ", "\n", " (", "\n", "? ", "\n", " — ", "\n", " – ", "\n", " - ", "\n")
 
 var (
 	invitations      = words.Set("enter type input please your a an the write insert")
@@ -27,7 +27,11 @@ var (
 	// switchOpenings start the caption of a switch, and are left out when people name it.
 	switchOpenings = words.Set("use enable")
 	// means say how a command is to be done, and not to which item.
-	means           = words.Set("with using via by")
+	means = words.Set("with using via by")
+	// titleWords in an id mark a row's main text, wherever in the row it stands.
+	titleWords = words.Set("title name")
+	// dialogKinds say what sort of dialog a step means, in words that the dialog need not use.
+	dialogKinds     = words.Set("permission confirm request")
 	onOrOff         = words.Set("on off")
 	tabWords        = words.Set("tab tabs nav navigation")
 	rowWords        = words.Set("card item row tile product result entry")
@@ -38,7 +42,7 @@ var (
 	submitters = words.Set("submit login signup save next send done add confirm apply search update ok")
 	// placeWords in a label make "first" or "last" part of another label, and no count.
 	placeWords = words.Set("this next previous last first current")
-	stepSigns  = words.Set("+ - increase decrease add")
+	stepSigns  = words.Set("+ - increase decrease add delete")
 	// doneWords are the classes that mark an item as completed.
 	doneWords = words.Set("completed complete done finished checked")
 	// describers are words by which a step says what sort of text it means, without naming where it is.

@@ -163,6 +163,9 @@ func Senses(text string) []string {
 			return []string{"continue with " + provider}
 		}
 	}
+	if verb, object, ok := strings.Cut(text, " "); ok && slices.Equal(Concepts(verb), []string{"delete"}) && len(Stems(object)) > 1 {
+		return []string{"clear " + object}
+	}
 	if all, ok := senses[text]; ok {
 		return all
 	}

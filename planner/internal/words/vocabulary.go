@@ -82,7 +82,7 @@ var senses = map[string][]string{
 	"left arrow": {"back", "previous"}, "right arrow": {"next", "forward"}, "back": {"previous", "left arrow"}, "previous": {"back"},
 	"paper plane": {"send"}, "send": {"paper plane"}, "question mark": {"help", "?"}, "help": {"?", "question"}, "i": {"info"}, "info": {"about"}, "about": {"info"},
 	"next": {"forward", "right arrow"}, "ok": {"confirm", "yes"}, "confirm": {"ok", "yes"}, "agree": {"accept"}, "accept": {"allow"}, "allow": {"accept"},
-	"discard changes": {"cancel"}, "dismiss": {"cancel", "x", "cross"}, "exit": {"close"}, "skip": {"not now"}, "not now": {"skip"}, "finish": {"complete"}, "complete": {"done"}, "start": {"get started"},
+	"discard changes": {"cancel"}, "dismiss": {"cancel", "x", "cross"}, "exit": {"close"}, "block": {"deny"}, "skip": {"not now"}, "not now": {"skip"}, "finish": {"complete"}, "complete": {"done"}, "start": {"get started"},
 	"country code": {"+"}, "dial code": {"+"}, "dialing code": {"+"}, "shutter": {"take photo"}, "camera": {"take photo"}, "call": {"phone"}, "phone": {"call"},
 	"forgot password": {"forgot login", "recover password", "trouble signing in", "reset password"}, "reset password": {"forgot password"},
 	"recover password": {"forgot password"}, "inbox": {"message"}, "direct messages": {"message", "inbox"}, "dm": {"message"}, "chat": {"message"}, "messages": {"chat", "inbox"},

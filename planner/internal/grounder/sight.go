@@ -1,0 +1,228 @@
+package grounder
+
+import (
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
+)
+
+// sightings lists whatever any reading of the subject shows to be there, covered or not.
+func (g *grounding) sightings(subject []grammar.Target) []candidate {
+	var all []candidate
+	for _, t := range subject {
+		switch {
+		case t.Label == "" && t.Noun == grammar.Keyboard && !g.Keyboard.Empty():
+			all = append(all, candidate{node: &g.nodes[0], text: &g.nodes[0]})
+		case t.Label == "" && (t.Noun == grammar.Screen || t.Noun == grammar.Text && !t.Positional() || t.Literal && !t.Positional() && t.Noun < grammar.Spinner):
+		case t.Literal && t.Noun == grammar.Button && len(subject) == 2 && subject[1].It: // not the word "it"
+		case t.Label == "" || t.ByID:
+			all = append(all, g.candidates(t, locating, letters)...)
+		default:
+			all = append(all, g.narrowed(g.showing(t), t)...)
+		}
+		if len(all) > 0 && !g.Negated && g.Other == nil && all[0].node.Reach == screen.Reachable {
+			break
+		}
+	}
+	return all
+}
+
+// showing lists the elements that show a target's label as whole words.
+func (g *grounding) showing(t grammar.Target) []candidate {
+	label := g.label(t)
+	all := g.saying(words.Normal(label))
+	if t.Literal && !g.Negated {
+		all = slices.DeleteFunc(all, func(c candidate) bool {
+			return c.grade < gradeExact && !strings.Contains(words.Normal(label), " ") && words.Worded(label) && !isNumber(label)
+		})
+	}
+	if len(all) == 0 && g.Negated && !t.Quoted {
+		// What a step adds to a label must not make it pass for absent.
+		all = slices.DeleteFunc(g.saying(withoutFillers(words.Normal(label))), func(c candidate) bool { return c.grade < gradeExact || t.Noun == grammar.Screen })
+	}
+	if !t.Quoted && namesErrors(label) {
+		all = append(all, g.errors()...)
+	}
+	control := t.Noun != grammar.Anything && t.Noun != grammar.Text && t.Noun != grammar.Heading && t.Noun != grammar.Screen
+	if control && !t.Noun.Holds() && t.Noun != grammar.Row && t.Noun != grammar.Element {
+		// A button has to be one, and to bear that label and no other.
+		all = slices.DeleteFunc(all, func(c candidate) bool { return c.node.Reach != screen.Covered || c.grade < gradeExact })
+		for _, c := range g.labelled(t, locating, wording) {
+			kind := captionedKind(t.Noun)
+			if (c.node.owner != nil || !g.web() && c.grade >= gradeSpelling || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.node) || c.node.owner != nil && c.grade >= gradeSpelling) {
+				all = append(all, c)
+			}
+		}
+		if marked := func(c candidate) bool { return c.node.owner != nil }; slices.ContainsFunc(all, marked) && t.Noun == grammar.Button {
+			all = slices.DeleteFunc(all, func(c candidate) bool { return !marked(c) })
+		}
+		if len(all) == 0 && !t.Quoted && (t.Noun == grammar.Icon || t.Noun == grammar.Button) {
+			all = slices.DeleteFunc(g.labelled(t, touching, meanings), func(c candidate) bool { return c.grade < gradeSynonym || !g.showsNoWords(c) })
+		}
+	} else if len(all) == 0 && (control || t.Noun == grammar.Text || words.IsIdentifier(label)) {
+		for _, h := range g.matches(label, wording) {
+			if h.source == "id" && h.grade >= gradeSpelling && (h.node.owner != nil || len(g.textsIn(h.node)) > 0 || h.node.Role == screen.RoleImage) {
+				all = append(all, candidate{h.node, h.node, h.grade, h.score, h.source})
+			}
+		}
+	}
+	if t.Noun == grammar.Dialog && len(all) == 0 && !t.Quoted {
+		all = g.dialogsAbout(label)
+	}
+	if t.Noun == grammar.Dialog && len(g.all(grammar.Dialog)) > 0 || t.Noun == grammar.Dialog && g.web() {
+		all = slices.DeleteFunc(all, func(c candidate) bool {
+			return !insideDialog(c.node) && !strings.Contains(c.node.parentClass(), "alert")
+		})
+	}
+	if t.Noun == grammar.Screen || t.Noun == grammar.Heading {
+		// A link to a page is not that page.
+		all = slices.DeleteFunc(all, func(c candidate) bool {
+			if c.node.Role == screen.RoleHeading {
+				return false
+			}
+			// Nor is a page that mentions it.
+			mentions := t.Noun == grammar.Screen && !g.Negated && !g.web() && c.node.owner == nil && c.node.Bounds.Top > g.Bounds.Bottom/5 && !g.isTitle(c.node) &&
+				(c.grade < gradeExact && c.node.Bounds.Top > g.Bounds.Bottom/3 || g.isOtherTab(label))
+			return mentions || c.node.owner != nil && !c.node.owner.Selected
+		})
+		if t.Noun == grammar.Screen && words.Has(words.Normal(g.Title), words.Normal(label)) && !g.Negated {
+			all = append(all, candidate{node: &g.nodes[0], text: &g.nodes[0]})
+		}
+	}
+	return all
+}
+
+// dialogsAbout lists the dialogs that have each of a label's words somewhere: "the camera permission dialog".
+func (p *page) dialogsAbout(label string) []candidate {
+	wanted := slices.DeleteFunc(words.Concepts(words.Normal(label)), func(word string) bool { return dialogKinds[word] })
+	var all []candidate
+	for _, dialog := range p.all(grammar.Dialog) {
+		var said []string
+		for _, t := range p.textsIn(dialog) {
+			said = append(said, words.Concepts(t.text)...)
+		}
+		if subset(wanted, said) && !words.Negates(wanted) && len(wanted) <= 2 {
+			all = append(all, candidate{dialog, dialog, gradePart, gradePart, "its texts"})
+		}
+	}
+	return all
+}
+
+// isOtherTab reports whether the label is that of a tab which is not the selected one.
+func (g *grounding) isOtherTab(label string) bool {
+	return slices.ContainsFunc(g.matches(label, letters), func(h hit) bool { return h.node.owner != nil && !h.node.owner.Selected && g.isTab(h.node.owner) })
+}
+
+func withoutFillers(normal string) string {
+	for {
+		at := strings.LastIndexByte(normal, ' ')
+		if at < 0 || !words.IsFiller(words.Stem(normal[at+1:])) {
+			return normal
+		}
+		normal = normal[:at]
+	}
+}
+
+// showsNoWords is true of an icon. Its name is a description that no user sees, so a check need not use the same words.
+func (p *page) showsNoWords(c candidate) bool {
+	b := c.node.Bounds
+	return c.node.owner != nil && (!c.text.worded || 2*b.Width() < 3*b.Height() && len(p.textsIn(c.node)) == 1 && (c.text.Role != screen.RoleText || p.Platform == screen.Android && c.text == c.node) ||
+		strings.HasPrefix(c.why, "its place"))
+}
+
+func (n *node) parentClass() string {
+	if n.parent == nil {
+		return n.Class
+	}
+	return n.Class + " " + n.parent.Class
+}
+
+// narrowed applies a target's place to candidates.
+func (g *grounding) narrowed(all []candidate, t grammar.Target) []candidate {
+	if t.Positional() {
+		all = slices.DeleteFunc(all, func(c candidate) bool { return !c.node.available() || c.grade < gradeSpelling && !t.Quoted })
+	}
+	return g.placed(all, t)
+}
+
+// saying lists the elements whose shown text has the phrase, also where it runs on from one text into the next on its line.
+func (p *page) saying(phrase string) []candidate {
+	var all []candidate
+	for i := range p.nodes {
+		n := &p.nodes[i]
+		if n.Reach == screen.Hidden || n.onKeyboard {
+			continue
+		}
+		grade := max(says(n.text, phrase), says(normalOrNothing(n.Label), phrase), says(normalOrNothing(n.Value), phrase))
+		if n.Role == screen.RoleField && n.Value == "" && !n.Filled {
+			grade = max(grade, says(normalOrNothing(n.Hint), phrase))
+		}
+		if grade == 0 && n.worded && p.runsOn(n, phrase) {
+			grade = gradeExact
+		}
+		if grade > 0 {
+			all = append(all, candidate{n, n, grade, grade, "text"})
+		}
+	}
+	return all
+}
+
+func normalOrNothing(text string) string {
+	if text == "" {
+		return ""
+	}
+	return words.Normal(text)
+}
+
+func says(text, phrase string) int {
+	switch {
+	case text == "":
+	case words.Same(text, phrase):
+		return gradeExact
+	case words.Says(text, phrase):
+		return gradePart
+	}
+	return 0
+}
+
+func (p *page) runsOn(first *node, phrase string) bool {
+	rest, ok := strings.CutPrefix(phrase, first.text)
+	last := first
+	for _, next := range p.texts[first.textsBefore+1:] {
+		if !ok || !strings.HasPrefix(rest, " ") {
+			return false
+		}
+		if next.text == last.text && last.holds(next) {
+			continue
+		}
+		if next.Reach != first.Reach || !sameLine(next.Bounds, last.Bounds) && (next.parent != last.parent || len(p.textsIn(next.parent)) > 3) {
+			return false
+		}
+		if rest = rest[1:]; strings.HasPrefix(next.text+" ", rest+" ") {
+			return true
+		}
+		rest, ok = strings.CutPrefix(rest, next.text)
+		last = next
+	}
+	return false
+}
+
+func namesErrors(label string) bool {
+	all := strings.Fields(words.Normal(label))
+	return len(all) > 0 && slices.ContainsFunc(all, words.IsErrorWord) && !slices.ContainsFunc(all, func(w string) bool { return !words.IsErrorWord(w) && words.Stem(w) != "message" })
+}
+
+// errors lists the texts that an app marks as errors by their id or class, or words as one.
+func (p *page) errors() []candidate {
+	var all []candidate
+	for _, t := range p.texts {
+		if (t.owner == nil || strings.Count(t.text, " ") >= 3) && (t.idWords(errorClasses, p.web()) || t.parent != nil && len(p.textsIn(t.parent)) <= 3 && t.parent.idWords(errorClasses, p.web()) ||
+			slices.ContainsFunc(strings.Fields(t.text), func(word string) bool { return errorTexts[word] })) {
+			all = append(all, candidate{t, t, gradePart, gradePart, "its class"})
+		}
+	}
+	return all
+}
