@@ -140,7 +140,9 @@ func TestWhatTheGrounderWouldTakeIsStillHeldToItsIdentity(t *testing.T) {
 		"two fields change places": {
 			"Type x into Email", "text 'A' field 'Email' #mail field 'Phone' #tel text 'B'", "text 'A' field 'Phone' #tel field 'Email' #mail text 'B'", "passed",
 		},
-		"a symbol says otherwise": {"Tap More", "button '+' label='More' #a", "button 'ⓘ' label='More information' #a", "failed"},
+		"a caption moves into the hint": {"Type x into Email", "text 'Welcome' text 'Email' field #a", "text 'Welcome' field hint='Email' #a", "passed"},
+		"only the hint is as it was":    {"Type x into Email", "text 'Email' field hint='you@example.com' #a", "text 'Phone' field hint='you@example.com' #a", "failed"},
+		"a symbol says otherwise":       {"Tap More", "button '+' label='More' #a", "button 'ⓘ' label='More information' #a", "failed"},
 		"a place is vacated": {
 			"Tap the first Cancel button", fmt.Sprintf(rows, "button 'Cancel'", "button 'Cancel'"), fmt.Sprintf(rows, "", "button 'Cancel'"), "failed",
 		},

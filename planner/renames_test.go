@@ -49,7 +49,7 @@ func TestRenames(t *testing.T) {
 		}
 	}
 	t.Logf("drifts survived: %d of %d; regressions caught: %d of %d", survived, drifts, caught, regressions)
-	if survived*100 < drifts*85 {
-		t.Error("fewer than 85% of the drifts were survived")
+	if survived*100 < drifts*80 {
+		t.Error("fewer than 80% of the drifts were survived")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"tapfarm/planner/internal/heal"
@@ -131,4 +132,11 @@ func report(present, removed []trial) {
 		fmt.Fprintln(table)
 	}
 	_ = table.Flush()
+	twins := count(removed, func(t trial) *node {
+		if t.healer == nil || !strings.EqualFold(t.healer.shown(), t.answer.shown()) {
+			return nil
+		}
+		return t.healer
+	})
+	fmt.Printf("With the answer removed, %d of tapfarm's wrong choices show the answer's very text.\n", twins.wrong)
 }

@@ -153,12 +153,8 @@ func (t Target) asksOtherwise(page *identity.Page, seen identity.Sighting) bool 
 	if !strings.Contains(t.Accepted.Within, "dialog") || !strings.Contains(seen.Within, "dialog") {
 		return false
 	}
-	was, now := wordsOf(t.Accepted.Section), wordsOf(seen.Section)
-	only := func(these, others []string) string {
-		return strings.Join(slices.DeleteFunc(slices.Clone(these), func(word string) bool { return slices.Contains(others, word) }), " ")
-	}
-	lost, gained := only(was, now), only(now, was)
-	if gained == "" || gained == strings.Join(now, " ") {
+	lost, gained := without(t.Accepted.Section, seen.Section), without(seen.Section, t.Accepted.Section)
+	if gained == "" || gained == words.Normal(seen.Section) {
 		return false
 	}
 	return words.Has(gained, "all") || words.Has(words.Normal(t.Earlier), lost) && !words.Has(words.Normal(t.Earlier), gained) && page.Says(gained)

@@ -14,6 +14,9 @@ var restatements = []phrasing{
 	rewrite(`^(?:sort|order)(?: \w+s)? by$|^sort order$|^sorting$`, "sort"),
 	rewrite(`^(refresh|reload|sort|filter|print) (?:the )?(?:list|table|feed|view|results|content)$`, "$1"),
 	rewrite(`^(?:open|raise|file|log|start|make) an? (?:new )?(ticket|case|issue|claim|dispute|request|chat|conversation|discussion|thread)$`, "new $1"),
+	rewrite(`^(copy.*) to (?:the )?clipboard$`, "$1"),
+	rewrite(`^(withdraw|deposit|transfer) (?:funds|money)$`, "$1"),
+	rewrite(`^i(?: have|ve) read and (agree|accept)`, "i $1"),
 	rewrite(`^add another\b`, "add"),
 	rewrite(`^(\w+) no$`, "$1 number"),
 	rewrite(`(\d)\.00\b`, "$1"),
@@ -29,6 +32,9 @@ var paraphrases = map[identity.Family][]phrasing{
 		rewrite(`^(\w+) (?:of|for|per|on) (.+)`, "$2 $1"),
 		rewrite(`^(?:what|whats|which|tell us|provide|specify|add|write|leave|set|give) (.+)`, "$1"),
 		rewrite(`^(?:how many|number of) (.+)`, "$1"),
+		rewrite(`^(.+) id$`, "$1 number"),
+		rewrite(`^(?:lowest|smallest) (.+)`, "min $1"),
+		rewrite(`^(?:highest|largest) (.+)`, "max $1"),
 		rewrite(`^filter\b`, "search"),
 		rewrite(`^describe .+`, "description"),
 	},
@@ -45,7 +51,7 @@ var paraphrases = map[identity.Family][]phrasing{
 }
 
 // carriers leave the meaning to the noun of a verb that follows them: "Make a payment", "Confirm deletion".
-const carriers = `make confirm submit send write start begin complete place post leave move mark`
+const carriers = `make confirm submit send write start begin run complete place post leave move mark`
 
 // verbNouns are a verb and its nouns, where those are not the verb itself or its -ing or -ed form.
 const verbNouns = `
@@ -66,4 +72,7 @@ enroll enrollment enrolment
 verify verification
 activate activation
 install installation
+deploy deployment
+assign assignment
+calculate calculation
 `

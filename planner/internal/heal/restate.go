@@ -66,7 +66,12 @@ func (t Target) paraphrases(name, rival string) (others []string) {
 	l, normal := vocabulary(), words.Normal(name)
 	for _, p := range paraphrases[t.Accepted.Family()] {
 		// Two names of one pattern differ in just the part that it would drop.
-		if other, changed := p.of(normal); changed && !p.pattern.MatchString(words.Normal(rival)) {
+		other, changed := p.of(normal)
+		if !changed || p.pattern.MatchString(words.Normal(rival)) {
+			continue
+		}
+		// What it drops may be the opposite of what the rival says: "Back to payment", "Continue to payment".
+		if dropped, own := without(normal, other), without(rival, other); dropped == "" || own == "" || conflict(dropped, own) == "" {
 			others = append(others, other)
 		}
 	}

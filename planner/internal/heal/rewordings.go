@@ -148,6 +148,11 @@ monthly, every month, per month
 yearly, annual, annually, every year, per year
 newest, latest, most recent
 car, auto, vehicle
+package, parcel, shipment
+servings, portions, serves
+microphone, mic
+funds, money
+meeting, call
 load more, show more, see more, view more
 renew, extend
 pause, suspend, hold
@@ -256,6 +261,12 @@ search, show
 start, run
 start, take
 join, enter
+check, see, view, show
+start, create
+pair, connect, link, add
+move, advance
+submit, cast
+save, bookmark
 confirm, book
 confirm, place
 confirm, schedule
@@ -340,6 +351,14 @@ to, destination, going to, flying to, to where, arrival city, arrival airport
 to, recipient, send to
 unit price, price each, price per item
 username, login
+location, where
+verification code, code, security code, 6 digit code
+resend code, send code again, send new code, resend verification code
+apply filters, filter, filter results, show results, update results
+cancel subscription, end subscription
+withdraw, cash out
+all day, full day, all day event
+change photo, upload new photo
 current password, old password, existing password
 rename, change name, edit name
 upload, add file

@@ -72,7 +72,7 @@ func (t Target) graveObject(d difference, now identity.Identity, around identity
 func (t Target) mayLose(d difference, now identity.Identity) bool {
 	l := vocabulary()
 	missing, verb := l.nouns(d.lost), d.now[0]
-	if len(missing) == 0 || acts(verb, l.leaving) && len(d.now) == 1 {
+	if len(missing) == 0 || acts(verb, l.leaving) && !slices.ContainsFunc(d.now[1:], func(term string) bool { return !l.isLight(term) }) {
 		return false
 	}
 	around := t.around(now)

@@ -1,7 +1,7 @@
 package heal
 
 // fillers add nothing to what a control does.
-const fillers = `a an the my your our me myself us i we you it its this these please here just of for is are be s any`
+const fillers = `a an the my your our me myself us i we you it its this these please here just of for is are be s any lets`
 
 // lightWords only lead to, or round off, the words that matter: "View cart", "Secure checkout".
 // A name made of nothing else keeps them.
@@ -12,7 +12,7 @@ required optional opens overlay tab window`
 const leadingWords = `go goto view see show open browse proceed continue enter type click tap press choose select pick manage`
 
 // makingVerbs leave "new" nothing to add: "Register new pet".
-const makingVerbs = `add create register start make write book upload generate compose schedule invite`
+const makingVerbs = `add create register pair start make write book upload generate compose schedule invite`
 
 // assents say yes to whatever a dialog asks.
 const assents = `yes ok okay confirm`
@@ -24,7 +24,7 @@ const viewingWords = `view see show details manage`
 const choosingWords = `choose select pick`
 
 // notes are what a name may gain or lose, but not trade for another: a format, a unit, a badge.
-const notes = `pdf csv xlsx excel json zip png jpg usd eur gbp jpy inr cad aud chf kg lb lbs cm mm km miles ml mins minutes hours
+const notes = `pdf csv xlsx excel json zip png jpg usd eur gbp jpy inr cad aud chf kg lb lbs cm mm km miles ml mins minutes hours kwh sq ft oz
 dd yy yyyy beta recommended popular`
 
 // countWords follow the number on a badge: "Inbox, 3 unread".
@@ -34,13 +34,13 @@ const countWords = `unread new items item results selected pending`
 const qualifiers = `all every everything everyone everywhere none only other another others more less again later never always
 new old current previous next first last middle second confirm repeat draft copy permanently forever guest admin test demo sample
 with without as via by or then instead except off on up down in out back anyway automatically auto selected entire whole both
-work home backup alternate alternative secondary primary public private free paid premium pro trial
+work home alternate alternative secondary primary public private free paid premium pro trial
 daily weekly monthly yearly annual recurring partial minimum maximum min max emergency recovery archived deleted
-template default anonymously anonymous external original extra additional
+default anonymously anonymous external original extra additional
 closed opened active inactive pending completed cancelled canceled declined failed overdue expired unread hidden shared saved internal`
 
 // topicalQualifiers are qualifiers unless the heading above the control says them too.
-const topicalQualifiers = `billing shipping delivery`
+const topicalQualifiers = `billing shipping delivery backup template`
 
 // nounsToo are drastic as a name's first word, and only things after it: "Generate report".
 const nounsToo = `report reports block blocks`
@@ -61,7 +61,7 @@ const verbs = `accept activate add allow answer apply approve archive ask assign
 call cancel change charge chat check claim clear close compare complete compose configure confirm connect contact convert copy create
 customize deactivate decline decrease delete deploy deposit disable discard disconnect dismiss dispute donate download duplicate edit empty
 enable end enroll erase escalate exchange exit expand explore export extend filter find finish flag follow forget forward freeze generate get
-hide hire import increase install invite join launch leave like link load lock log make mark merge message move mute notify order pause pay pin place
+hide hire import increase install invite join launch leave like link load lock log make mark merge message move mute notify order pair pause pay pin place
 play post preview print promote publish purge rate read record redeem refresh refund register reject release reload remove rename renew rent reopen
 reorder replace reply report request reschedule resend reserve reset resolve restart restore resume retry return review revoke run save
 scan schedule search sell send set share ship sign skip snooze sort split start stop submit subscribe suspend switch sync take track
@@ -74,7 +74,7 @@ const graveVerbs = `block cancel clear close deactivate delete discard empty end
 const leavingVerbs = `cancel close leave end`
 
 // plainObjects say no more than the verb before them did: "Submit form".
-const plainObjects = `form request application message response answer result file data selection code`
+const plainObjects = `form request application message response answer result file data selection code document app user`
 
 // plainHeads may follow a field's name without making it another field: "Project name".
 const plainHeads = `name title text level`

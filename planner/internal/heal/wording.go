@@ -102,8 +102,13 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 }
 
 // asAccepted drops a caption unless the accepted identity kept one: the text beside a field with a hint is often not about it.
+// The same holds once the accepted caption has moved into the hint.
 func (t Target) asAccepted(now identity.Identity) identity.Identity {
-	if t.Accepted.Caption == "" && now.Hint != "" {
+	was := t.Accepted
+	if now.Hint == "" || now.Caption == "" {
+		return now
+	}
+	if was.Caption == "" || now.Hint != was.Hint && shareWord(was.Caption, now.Hint) && !shareWord(was.Caption, now.Caption) {
 		now.Caption = ""
 	}
 	return now

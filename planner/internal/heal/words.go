@@ -10,6 +10,12 @@ import (
 
 func wordsOf(text string) []string { return strings.Fields(words.Normal(text)) }
 
+// without is the words of text that other lacks.
+func without(text, other string) string {
+	others := wordsOf(other)
+	return strings.Join(slices.DeleteFunc(wordsOf(text), func(word string) bool { return slices.Contains(others, word) }), " ")
+}
+
 func concepts(text string) []string { return words.Concepts(words.Normal(text)) }
 
 // conflict is the grounder's meaning check, as an objection or "".
