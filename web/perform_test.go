@@ -224,3 +224,13 @@ func TestWhatABrowserCannotDoIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestRevealingALineOfBareText(t *testing.T) {
+	v := show(t, `<nav>Menu</nav><output>Top</output><main style="height:3000px">Body</main>Bottom<div style="height:900px">Foot</div>`)
+	for _, name := range []string{`text "Bottom"`, `text "Top"`} {
+		v.must(screen.Reveal{Target: v.find(name)})
+		if line := v.find(name); line.Reach != screen.Reachable {
+			t.Errorf("%s is %s after it was revealed", name, line.Reach)
+		}
+	}
+}

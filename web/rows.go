@@ -48,7 +48,7 @@ func link(host *screen.Element, rows []row, frameKey string) []*screen.Element {
 		}
 		elements[i] = r.element(frameKey)
 		parent.Children = append(parent.Children, elements[i])
-		// The lines of an element's text share its ref, and come after it.
+		// A line of an element's text may share its ref, and comes after it.
 		if r.Ref != 0 && byRef[r.Ref] == nil {
 			byRef[r.Ref] = elements[i]
 		}

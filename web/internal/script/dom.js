@@ -50,13 +50,13 @@ export const tidy = text => text ? text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, 
 // A ref starts with a number for its document, so that none survives a navigation.
 const firstRef = Math.floor(Math.random() * 2 ** 20) * 2 ** 30;
 let lastRef = firstRef;
-/** @type {WeakMap<Element, number>} */
+/** @type {WeakMap<Node, number>} */
 const refs = new WeakMap();
-/** @type {Map<number, WeakRef<Element>>} */
+/** @type {Map<number, WeakRef<Node>>} */
 const referred = new Map();
 const forgetRef = new FinalizationRegistry((/** @type {number} */ ref) => referred.delete(ref));
 
-/** @param {Element} el */
+/** @param {Node} el an element, or the text that a line starts with */
 export function refOf(el) {
   let ref = refs.get(el);
   if (!ref) {
@@ -70,8 +70,14 @@ export function refOf(el) {
 export class Gone extends Error {}
 
 /** @param {number} ref */
+export function nodeOf(ref) {
+  const node = referred.get(ref)?.deref();
+  if (!node?.isConnected) throw new Gone();
+  return node;
+}
+
+/** @param {number} ref */
 export function elementOf(ref) {
-  const el = referred.get(ref)?.deref();
-  if (!el?.isConnected) throw new Gone();
-  return /** @type {HTMLElement} */ (el);
+  const node = nodeOf(ref);
+  return /** @type {HTMLElement} */ (node.nodeType === Node.TEXT_NODE ? parentOf(/** @type {Element} */ (node)) : node);
 }

@@ -67,7 +67,7 @@ function rowOf(item, { box, reach, touch }, at, focused) {
   if (el === focused && item.control) states.push('focused');
   if (isScroller(item)) states.push('scrollable');
   return {
-    ref: refOf(el), bounds, reach, value, states: states.join(' '), id: item.id,
+    ref: refOf(item.start ?? el), bounds, reach, value, states: states.join(' '), id: item.id,
     role: item.role !== 'group' ? item.role : item.words ? 'text' : isIcon(item) ? 'image' : 'group',
     touch: touch ? [Math.round(touch[0] + at.x), Math.round(touch[1] + at.y)] : undefined,
     ...part ? {} : {

@@ -1,7 +1,8 @@
 // Scrolling, always in one jump, so that nothing is still moving afterwards.
-import { elementAt, elementOf, labelsOf, parentOf, refOf } from './dom.js';
+import { elementAt, elementOf, labelsOf, nodeOf, parentOf, refOf } from './dom.js';
 import { scrolls } from './geometry.js';
 import { drawnAround } from './hover.js';
+import { boxOfPiece } from './text.js';
 
 /** @param {Element | null} el @param {boolean} vertical */
 function scrollerAround(el, vertical) {
@@ -26,6 +27,14 @@ export function scroll({ ref, toward, distance }) {
   scroller.scrollBy({ [vertical ? 'top' : 'left']: by, behavior: 'instant' });
 }
 
+/** A line of bare text may be far from the middle of the element that holds it. @param {Text} text @param {Element} holder */
+function centreText(text, holder) {
+  for (let scroller = scrollerAround(holder, true); scroller; scroller = scrollerAround(parentOf(scroller), true)) {
+    const top = scroller === holder.ownerDocument.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
+    scroller.scrollBy({ top: boxOfPiece(text).top - top - scroller.clientHeight / 2, behavior: 'instant' });
+  }
+}
+
 /**
  * Centres an element, which keeps it clear of sticky bars. If only a hover
  * shows it, the answer is the ref of what to hover over.
@@ -34,5 +43,6 @@ export function scroll({ ref, toward, distance }) {
 export function reveal(ref) {
   const el = elementOf(ref), drawn = drawnAround(el), [label] = labelsOf(el);
   (drawn !== el && label ? label : drawn).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  if (nodeOf(ref) !== el) centreText(/** @type {Text} */ (nodeOf(ref)), el);
   return drawn !== el && !label ? refOf(drawn) : 0;
 }

@@ -16,11 +16,17 @@ const onlyStyles = item => item.display === 'inline' && item.role === 'group' &&
   item.children.every(child => child.role === 'image');
 
 /** @param {Piece} piece */
-function boxOf(piece) {
+export function boxOfPiece(piece) {
   if (!isText(piece)) return piece.box;
   const range = piece.ownerDocument.createRange();
   range.selectNodeContents(piece);
   return range.getBoundingClientRect();
+}
+
+/** The first text of a line, by which it can be scrolled to. @param {Piece[]} line */
+function startOf(line) {
+  const piece = line.find(each => textOf(each).trim());
+  return !piece || isText(piece) ? piece : piece.el.ownerDocument.createTreeWalker(piece.el, NodeFilter.SHOW_TEXT).nextNode() ?? undefined;
 }
 
 /** @param {Piece[]} pieces */
@@ -56,8 +62,8 @@ export function arrange(item, pieces) {
   const alone = lines.length === 1;
   for (const { line, words, items } of lines) {
     if (words && !alone) {
-      const box = line.map(boxOf).reduce(union, nowhere);
-      item.children.push({ ...item, role: 'text', id: '', control: false, part: true, area: item.inner, box, words, text: words, unseen: '', children: items });
+      const box = line.map(boxOfPiece).reduce(union, nowhere);
+      item.children.push({ ...item, role: 'text', id: '', control: false, part: true, start: startOf(line), area: item.inner, box, words, text: words, unseen: '', children: items });
       continue;
     }
     item.words = words;

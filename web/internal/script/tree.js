@@ -18,6 +18,7 @@ import { CLICKS, listens } from './watch.js';
  * @property {boolean} control it does something when touched
  * @property {boolean} holdsControl
  * @property {boolean} part it is one line of el's text, not el itself
+ * @property {Node} [start] where a part begins
  * @property {boolean} onHover only a hover shows it
  * @property {boolean} invisible
  * @property {boolean} transparent
