@@ -64,6 +64,10 @@ func (l *layout) readView(n *node) {
 		if n.Role == screen.RoleList && child.Role == screen.RoleGroup {
 			child.Role = screen.RoleRow
 		}
+		// A ListView takes the touches for its plain items, as in menus and spinners.
+		if child.Role == screen.RoleText && child.ID != "" && strings.HasSuffix(n.Class, "ListView") {
+			child.Role, child.Clickable = screen.RoleRow, true
+		}
 	}
 	if n.Role == screen.RoleSelect && n.Value == "" && len(n.children) == 1 {
 		n.Value = n.children[0].Name

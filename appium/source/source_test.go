@@ -230,3 +230,11 @@ func TestAFlutterTabShowsOnlyItsLabel(t *testing.T) {
 		}
 	}
 }
+
+func TestAListViewsPlainItemsAreRows(t *testing.T) {
+	s := parse(t, android(`<node class="android.widget.ListView" bounds="[0,0][1080,900]">`+
+		`<node class="android.widget.TextView" resource-id="android:id/text1" text="Reload" clickable="false" bounds="[0,0][1080,99]"/></node>`))
+	if item := named(t, s, "Reload"); item.Role != screen.RoleRow || !item.Clickable {
+		t.Errorf("got %s", item)
+	}
+}

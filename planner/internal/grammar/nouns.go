@@ -79,7 +79,7 @@ var (
 	// contents are general words for what lists hold.
 	contents = words.Set("project game note file folder chat conversation contact device article playlist album song track document event alarm reminder video photo story post " +
 		"order topic channel course recipe movie show episode podcast book job transaction notification email thread comment review listing restaurant hotel trip lesson " +
-		"workout exercise recording bookmark ticket invoice appointment booking expense habit clip city network server connection bill payment station sensor scene routine goal quiz question friend")
+		"workout exercise recording bookmark ticket invoice appointment booking expense habit offer coupon deal clip city network server connection bill payment station sensor scene routine goal quiz question friend")
 	// kinds, like contents, may stand beside a label in a phrase that starts with an article: "the Dark theme".
 	kinds = words.Set("theme color colour language plan method user account tag class widget slot date day preset template size country currency genre level unit tool " +
 		"action radio-button provider engine format type style shortcut subject site classroom room team person member customer student player " +

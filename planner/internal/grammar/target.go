@@ -99,14 +99,7 @@ func related(ts tokens, depth int) []Target {
 			head = head[:len(head)-n]
 		}
 		if region := regionOf(ts[i:]); region != 0 {
-			for _, t := range related(head, depth-1) {
-				if t.Region = region; t.Relation == Unrelated {
-					if of := slices.IndexFunc(rest, func(t token) bool { return t.word == "of" }); of >= 0 {
-						t.Relation, t.Anchor = Within, simple(rest[of+1:])
-					}
-				}
-				all = append(all, t)
-			}
+			all = append(all, inRegion(related(head, depth-1), region, rest)...)
 			break
 		}
 		if and := slices.IndexFunc(rest, func(t token) bool { return t.word == "and" }); relation == Between && and > 0 {
@@ -121,6 +114,17 @@ func related(ts tokens, depth int) []Target {
 	}
 	if depth > 0 && splits == 0 {
 		all = append(all, compound(ts)...)
+	}
+	return all
+}
+
+// inRegion puts targets in a region, which may be that of a container: "at the top of the dialog".
+func inRegion(all []Target, region Region, place tokens) []Target {
+	of := slices.IndexFunc(place, func(t token) bool { return t.word == "of" })
+	for i := range all {
+		if all[i].Region = region; all[i].Relation == Unrelated && of >= 0 {
+			all[i].Relation, all[i].Anchor = Within, simple(place[of+1:])
+		}
 	}
 	return all
 }
@@ -288,16 +292,8 @@ func described(ts tokens, definite bool) []Target {
 		return all
 	}
 	last := len(ts) - 1
-	if _, n := ordinalOf(ts); definite && last > n && isKind(ts[last].word) {
-		add(ts[:last], nil)
-		// An item is often called by a word of its title.
-		all[len(all)-1].Literal = !IsContent(ts[last].word) || words.IsStock(words.Normal(ts[:last].raw()))
-	} else if definite && last > n && nouns[ts[last].word] == Anything {
-		stock := words.IsStock(words.Normal(ts[:last].raw()))
-		all = append(all, Target{Label: ts[:last].text(), Topic: ts[last].word, Literal: stock})
-		if !stock { // "the Rear camera" is the Rear beside "Camera:"
-			all = append(all, Target{Label: ts[:last].text(), Literal: true, Relation: Beside, Anchor: []Target{{Label: ts[last].text, Literal: true}}})
-		}
+	if _, n := ordinalOf(ts); definite && last > n {
+		all = withoutLastWord(ts)
 	}
 	for n := 1; n <= min(2, last) && describes(ts[n-1]); n++ {
 		_, naming := namings.prefix(ts[n:])
@@ -315,6 +311,23 @@ func described(ts tokens, definite bool) []Target {
 		}
 	}
 	return all
+}
+
+// withoutLastWord reads a phrase whose last word may say what its label is of: "the Sunset album".
+func withoutLastWord(ts tokens) []Target {
+	last, t := ts[len(ts)-1], labelled(ts[:len(ts)-1])
+	stock := words.IsStock(words.Normal(t.Label))
+	switch {
+	case isKind(last.word):
+		t.Literal = stock || !IsContent(last.word) // an item is often called by a word of its title
+		return []Target{t}
+	case nouns[last.word] != Anything:
+		return nil
+	case stock:
+		return []Target{{Label: t.Label, Topic: last.word, Literal: true}}
+	}
+	// "The Rear camera" may be the Rear beside "Camera:".
+	return []Target{{Label: t.Label, Topic: last.word}, {Label: t.Label, Literal: true, Relation: Beside, Anchor: []Target{{Label: last.text, Literal: true}}}}
 }
 
 // narrows is true of a word that says which element is meant, or which of its controls.

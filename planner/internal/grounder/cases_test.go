@@ -110,7 +110,7 @@ func action(r Result) string {
 	said := r.Action.Verb() + " " + cmp.Or(r.Target.ID, title)
 	switch a := r.Action.(type) {
 	case screen.Tap:
-		return said + strings.Repeat(" twice", a.Count/2)
+		return said + map[int]string{2: " twice", 3: " three times"}[a.Count]
 	case screen.Type:
 		return said + ": " + a.Text
 	case screen.Select:

@@ -150,6 +150,8 @@ func (f *finder) ofKind(t grammar.Target, w purpose) []candidate {
 		noun = grammar.Field
 	} else if (noun == grammar.Row || noun == grammar.Option) && t.Ordinal == 0 && t.Relation >= grammar.LeftOf && t.Relation <= grammar.RightOf {
 		noun = grammar.Element
+	} else if t.Relation >= grammar.Under && (noun == grammar.Screen || noun == grammar.Link && !f.web() && len(f.all(noun)) == 0) {
+		noun = grammar.Element // "the app below Maps"
 	} else if (noun == grammar.Checkbox || noun == grammar.Radio) && w == touching && t.Relation == grammar.Beside &&
 		!slices.ContainsFunc(f.all(noun), func(n *node) bool { return n.Role != screen.RoleSwitch }) {
 		noun = grammar.Icon // drawn by the app

@@ -174,28 +174,41 @@ func (f *finder) asNamed(h hit, t grammar.Target, w purpose) candidate {
 	case f.web() && isPlain(c.node):
 		c.node = n // a page listens on rows for what happens to their parts
 	}
-	switch noun := t.Noun; {
-	case t.Kinded && w != locating && (!f.is(n.thing(), noun) && !f.is(n, noun) || noun == grammar.Text && !inert):
-		c.score = 0
-	case noun == grammar.Anything || noun == grammar.Element || noun.Holds():
-	case w != locating && (noun == grammar.Field && f.isTab(c.node) || noun == grammar.Tab && inert && !f.isTab(n) && len(f.all(noun)) > 0):
-		c.score = 0
-	case noun == grammar.Text || noun == grammar.Heading:
-		if !inert && n.Role != screen.RoleHeading {
-			c.score -= offTitle + offWrongNoun
-		}
-	case f.is(n.thing(), noun) || f.is(n, noun):
-	case noun == grammar.Field && c.node.Bounds.Width() > f.Bounds.Width()/2 && !inert: // a search bar that opens the real one
-	case inert && w != locating && f.Platform == screen.Android && noun != grammar.Row && noun != grammar.Icon:
-		c.score -= offTitle
-	case noun == grammar.Icon && h.grade < gradeSynonym && c.node.Role == screen.RoleButton && c.node.worded && w != locating:
-		c.score = 0
-	case inert && noun != grammar.Row && noun != grammar.Icon, captionedKind(noun) != nil, isField(c.node):
-		c.score -= offInert
-	default:
-		c.score -= offWrongNoun
-	}
+	c.score -= f.offNoun(c, t, w)
 	return c
+}
+
+// offNoun is what is taken off for not being the kind of thing that the step says.
+func (f *finder) offNoun(c candidate, t grammar.Target, w purpose) int {
+	const ruledOut = gradeExact
+	n, noun := c.text, t.Noun
+	inert, acting := n.owner == nil, w != locating
+	fits := func() bool { return f.is(n.thing(), noun) || f.is(n, noun) }
+	switch {
+	case acting && t.Kinded && (!fits() || noun == grammar.Text && !inert):
+		return ruledOut
+	case noun == grammar.Anything || noun == grammar.Element || noun.Holds():
+		return 0
+	case acting && (noun == grammar.Field && f.isTab(c.node) || noun == grammar.Tab && inert && !f.isTab(n) && len(f.all(noun)) > 0):
+		return ruledOut
+	case noun == grammar.Text || noun == grammar.Heading:
+		if inert || n.Role == screen.RoleHeading {
+			return 0
+		}
+		return offTitle + offWrongNoun
+	case fits(), noun == grammar.Field && c.node.Bounds.Width() > f.Bounds.Width()/2 && !inert: // a search bar may only open the real one
+		return 0
+	case acting && noun == grammar.Icon && c.grade < gradeSynonym && c.node.Role == screen.RoleButton && c.node.worded:
+		return ruledOut
+	case inert && noun != grammar.Row && noun != grammar.Icon:
+		if acting && f.Platform == screen.Android {
+			return offTitle
+		}
+		return offInert
+	case captionedKind(noun) != nil, isField(c.node):
+		return offInert
+	}
+	return offWrongNoun
 }
 
 // secondary is what is taken off for a text that is not the first in its control.

@@ -319,7 +319,7 @@ func namesAnother(q *phrase, name *name) bool {
 	if len(q.concepts) == 1 {
 		// "Log in with Google" is not Log in, and "4 or more items" is not More.
 		return entrances[q.concepts[0]] && words.Has(name.normal, "with") && !words.Has(q.normal, "with") ||
-			len(name.concepts) > 3 && (words.IsCommand(q.concepts[0]) || vagueLabels[q.concepts[0]])
+			len(name.concepts) > 3 && !name.unseen && (words.IsCommand(q.concepts[0]) || vagueLabels[q.concepts[0]])
 	}
 	// "Set time zone" is not "Set time": one of the label's words has become part of another.
 	return !subset(q.concepts, name.concepts) && !words.Has(name.normal, q.normal) && len(name.concepts) <= len(q.concepts)

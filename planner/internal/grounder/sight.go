@@ -33,64 +33,90 @@ func (g *grounding) sightings(subject []grammar.Target) []candidate {
 // showing lists the elements that show a target's label as whole words.
 func (g *grounding) showing(t grammar.Target) []candidate {
 	label := g.label(t)
-	all := g.saying(words.Normal(label))
-	if t.Literal && !g.Negated {
-		all = slices.DeleteFunc(all, func(c candidate) bool {
-			return c.grade < gradeExact && !strings.Contains(words.Normal(label), " ") && words.Worded(label) && !isNumber(label)
-		})
-	}
-	if len(all) == 0 && g.Negated && !t.Quoted {
-		// What a step adds to a label must not make it pass for absent.
-		all = slices.DeleteFunc(g.saying(withoutFillers(words.Normal(label))), func(c candidate) bool { return c.grade < gradeExact || t.Noun == grammar.Screen })
-	}
-	if !t.Quoted && namesErrors(label) {
-		all = append(all, g.errors()...)
-	}
-	control := t.Noun != grammar.Anything && t.Noun != grammar.Text && t.Noun != grammar.Heading && t.Noun != grammar.Screen
-	if control && !t.Noun.Holds() && t.Noun != grammar.Row && t.Noun != grammar.Element {
+	all := g.worded(t, label)
+	switch noun := t.Noun; {
+	case noun == grammar.Screen || noun == grammar.Heading:
+		return g.asTitle(all, t, label)
+	case noun != grammar.Anything && noun != grammar.Text && noun != grammar.Row && noun != grammar.Element && !noun.Holds():
 		// A button has to be one, and to bear that label and no other.
-		all = slices.DeleteFunc(all, func(c candidate) bool { return c.node.Reach != screen.Covered || c.grade < gradeExact })
-		for _, c := range g.labelled(t, locating, wording) {
-			kind := captionedKind(t.Noun)
-			if (c.node.owner != nil || !g.web() && c.grade >= gradeSpelling || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.node) || c.node.owner != nil && c.grade >= gradeSpelling) {
-				all = append(all, c)
-			}
-		}
-		if marked := func(c candidate) bool { return c.node.owner != nil }; slices.ContainsFunc(all, marked) && t.Noun == grammar.Button {
-			all = slices.DeleteFunc(all, func(c candidate) bool { return !marked(c) })
-		}
-		if len(all) == 0 && !t.Quoted && (t.Noun == grammar.Icon || t.Noun == grammar.Button) {
-			all = slices.DeleteFunc(g.labelled(t, touching, meanings), func(c candidate) bool { return c.grade < gradeSynonym || !g.showsNoWords(c) })
-		}
-	} else if len(all) == 0 && (control || t.Noun == grammar.Text || words.IsIdentifier(label)) {
-		for _, h := range g.matches(label, wording) {
-			if h.source == "id" && h.grade >= gradeSpelling && (h.node.owner != nil || len(g.textsIn(h.node)) > 0 || h.node.Role == screen.RoleImage) {
-				all = append(all, candidate{h.node, h.node, h.grade, h.score, h.source})
-			}
-		}
+		covered := slices.DeleteFunc(all, func(c candidate) bool { return c.node.Reach != screen.Covered || c.grade < gradeExact })
+		return g.asControl(covered, t)
+	case len(all) == 0 && (noun != grammar.Anything || words.IsIdentifier(label)):
+		all = g.byID(label)
 	}
-	if t.Noun == grammar.Dialog && len(all) == 0 && !t.Quoted {
-		all = g.dialogsAbout(label)
+	if t.Noun != grammar.Dialog {
+		return all
 	}
-	if t.Noun == grammar.Dialog && len(g.all(grammar.Dialog)) > 0 || t.Noun == grammar.Dialog && g.web() {
+	if len(all) == 0 && !t.Quoted {
+		return g.dialogsAbout(label)
+	}
+	if g.web() || len(g.all(grammar.Dialog)) > 0 {
 		all = slices.DeleteFunc(all, func(c candidate) bool {
 			return !insideDialog(c.node) && !strings.Contains(c.node.parentClass(), "alert")
 		})
 	}
-	if t.Noun == grammar.Screen || t.Noun == grammar.Heading {
-		// A link to a page is not that page.
-		all = slices.DeleteFunc(all, func(c candidate) bool {
-			if c.node.Role == screen.RoleHeading {
-				return false
-			}
-			// Nor is a page that mentions it.
-			mentions := t.Noun == grammar.Screen && !g.Negated && !g.web() && c.node.owner == nil && c.node.Bounds.Top > g.Bounds.Bottom/5 && !g.isTitle(c.node) &&
-				(c.grade < gradeExact && c.node.Bounds.Top > g.Bounds.Bottom/3 || g.isOtherTab(label))
-			return mentions || c.node.owner != nil && !c.node.owner.Selected
-		})
-		if t.Noun == grammar.Screen && words.Has(words.Normal(g.Title), words.Normal(label)) && !g.Negated {
-			all = append(all, candidate{node: &g.nodes[0], text: &g.nodes[0]})
+	return all
+}
+
+// worded lists the texts that have the label, whatever their kind.
+func (g *grounding) worded(t grammar.Target, label string) []candidate {
+	normal := words.Normal(label)
+	all := g.saying(normal)
+	if t.Literal && !g.Negated && !strings.Contains(normal, " ") && words.Worded(label) && !isNumber(label) {
+		all = slices.DeleteFunc(all, func(c candidate) bool { return c.grade < gradeExact })
+	}
+	if len(all) == 0 && g.Negated && !t.Quoted && t.Noun != grammar.Screen {
+		// What a step adds to a label must not make it pass for absent.
+		all = slices.DeleteFunc(g.saying(withoutFillers(normal)), func(c candidate) bool { return c.grade < gradeExact })
+	}
+	if !t.Quoted && namesErrors(label) {
+		all = append(all, g.errors()...)
+	}
+	return all
+}
+
+// asControl adds the controls of the target's kind that bear its label.
+func (g *grounding) asControl(all []candidate, t grammar.Target) []candidate {
+	kind := captionedKind(t.Noun)
+	marked := func(c candidate) bool { return c.node.owner != nil }
+	for _, c := range g.labelled(t, locating, wording) {
+		spelled := c.grade >= gradeSpelling
+		if (marked(c) || !g.web() && spelled || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.node) || marked(c) && spelled) {
+			all = append(all, c)
 		}
+	}
+	if t.Noun == grammar.Button && slices.ContainsFunc(all, marked) {
+		return slices.DeleteFunc(all, func(c candidate) bool { return !marked(c) })
+	}
+	if len(all) == 0 && !t.Quoted && (t.Noun == grammar.Icon || t.Noun == grammar.Button) {
+		return slices.DeleteFunc(g.labelled(t, touching, meanings), func(c candidate) bool { return c.grade < gradeSynonym || !g.showsNoWords(c) })
+	}
+	return all
+}
+
+// byID lists what the label is the id of, where that has something to see.
+func (p *page) byID(label string) []candidate {
+	var all []candidate
+	for _, h := range p.matches(label, wording) {
+		if h.source == "id" && h.grade >= gradeSpelling && (h.node.owner != nil || len(p.textsIn(h.node)) > 0 || h.node.Role == screen.RoleImage) {
+			all = append(all, candidate{h.node, h.node, h.grade, h.score, h.source})
+		}
+	}
+	return all
+}
+
+// asTitle keeps what says which page this is. A link to a page does not, and nor does a mention of it.
+func (g *grounding) asTitle(all []candidate, t grammar.Target, label string) []candidate {
+	arrived := t.Noun == grammar.Screen && !g.Negated
+	all = slices.DeleteFunc(all, func(c candidate) bool {
+		n := c.node
+		if n.Role == screen.RoleHeading || n.owner != nil {
+			return n.Role != screen.RoleHeading && !n.owner.Selected
+		}
+		return arrived && !g.web() && n.Bounds.Top > g.Bounds.Bottom/5 && !g.isTitle(n) && (c.grade < gradeExact && n.Bounds.Top > g.Bounds.Bottom/3 || g.isOtherTab(label))
+	})
+	if arrived && words.Has(words.Normal(g.Title), words.Normal(label)) {
+		all = append(all, candidate{node: &g.nodes[0], text: &g.nodes[0]})
 	}
 	return all
 }

@@ -184,14 +184,22 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 			add(cmp.Or(near.Value, near.Name))
 		}
 	}
-	if figure := g.figureInRow(t); byName && figure != nil && !slices.Contains(values, figure.Name) {
-		add(figure.Name)
-	}
-	if subtitle := g.subtitleOf(t); byName && subtitle != nil && !slices.Contains(values, subtitle.Name) {
-		add(subtitle.Name)
-		add(lines(subtitle.Name)...)
+	if byName {
+		add(slices.DeleteFunc(g.companions(t), func(text string) bool { return slices.Contains(values, text) })...)
 	}
 	return values
+}
+
+// companions are the texts that go with a label whatever else it shows: its row's amount and its subtitle.
+func (p *page) companions(label *node) []string {
+	var texts []string
+	if figure := p.figureInRow(label); figure != nil {
+		texts = append(texts, figure.Name)
+	}
+	if subtitle := p.subtitleOf(label); subtitle != nil {
+		texts = append(append(texts, subtitle.Name), lines(subtitle.Name)...)
+	}
+	return texts
 }
 
 // figureInRow is the amount at the far end of the small row that a label starts, or nil.
