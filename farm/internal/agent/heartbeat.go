@@ -28,7 +28,7 @@ func (a *Agent) beat(ctx context.Context) error {
 		wait := a.interval()
 		switch {
 		case ctx.Err() != nil:
-			return nil
+			return nil //nolint:nilerr // being stopped is no failure
 		case api.Status(err) == http.StatusUnauthorized:
 			a.missed(err)
 			return fault.Refused("the farm has revoked this agent").Remedy("Get a new code, and run `tapfarm pair` again.")

@@ -21,13 +21,9 @@ const grace = time.Hour
 // Sweep removes the jobs that are too old and then, oldest first, as many as
 // it takes to fit the size. An app goes once no kept job names it.
 func (q *Queue) Sweep(ctx context.Context, keep Retention, now time.Time) error {
-	sizes, total := map[string]int64{}, int64(0)
-	for file, err := range q.store.Files(ctx) {
-		if err != nil {
-			return err
-		}
-		sizes[owner(file.Name)] += file.Size
-		total += file.Size
+	sizes, total, err := q.sizes(ctx)
+	if err != nil {
+		return err
 	}
 	// Apps that no job names go before any job does.
 	jobs, users, err := q.census(ctx, now)
@@ -68,6 +64,19 @@ func (q *Queue) Sweep(ctx context.Context, keep Retention, now time.Time) error 
 		}
 	}
 	return q.purge(ctx, expired)
+}
+
+// sizes adds up the files, by owner and in all.
+func (q *Queue) sizes(ctx context.Context) (sizes map[string]int64, total int64, _ error) {
+	sizes = map[string]int64{}
+	for file, err := range q.store.Files(ctx) {
+		if err != nil {
+			return nil, 0, err
+		}
+		sizes[owner(file.Name)] += file.Size
+		total += file.Size
+	}
+	return sizes, total, nil
 }
 
 // census lists the jobs, oldest first, and counts each app's. What is left of
