@@ -44,8 +44,11 @@ func (i *ios) restart(ctx context.Context) error {
 	return err
 }
 
-// open names no app for a link: iOS then routes it as it would a user's, to its app or to Safari.
+// open names no app for a link, unless Safari is under test: iOS then routes it as it would a user's.
 func (i *ios) open(ctx context.Context, url string) error {
+	if i.app.ID == "com.apple.mobilesafari" {
+		return i.mobile(ctx, "deepLink", object{"url": url, "bundleId": i.app.ID})
+	}
 	return i.mobile(ctx, "deepLink", object{"url": url})
 }
 

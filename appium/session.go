@@ -109,6 +109,9 @@ func (s *Session) Alive(ctx context.Context) bool {
 	return !s.lost.Load() && s.remote.Get(ctx, "/window/rect", nil) == nil
 }
 
+// Platform is android or ios.
+func (s *Session) Platform() screen.Platform { return s.target.Platform }
+
 // App is the package or bundle id that the session's capabilities opened, as a cloud's "app" does, or "".
 func (s *Session) App() string {
 	return s.granted("appPackage", "bundleId")

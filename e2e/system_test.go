@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -123,4 +124,26 @@ func (s *scenario) build() string {
 	s.must(archive.Close())
 	s.write("Notes.ipa", ipa.String())
 	return filepath.Join(s.dir, "Notes.ipa")
+}
+
+func TestSiteInANamedBrowser(t *testing.T) {
+	onPhones(t, `<script>rows(3)</script>`, func(s *scenario) {
+		name, id := "Chrome", "com.android.chrome"
+		if s.platform == screen.IOS {
+			name, id = "Safari", "com.apple.mobilesafari"
+		}
+		const config = "registry:\n  targets: {site: {platform: %s, url: %q}}\n  devices: {browsing: {match: {serial: %q, browserName: %s}}}\n"
+		s.request.App, s.request.Device.ID = "", "browsing"
+		s.write("tapfarm.config.yaml", fmt.Sprintf(config, s.platform, s.site, s.phone.Serial, name))
+		s.passes(`Tap "Row 2"`)
+		s.appGot("Row 2")
+		if front := s.phone.State(s.Context()).Front; front != id {
+			s.Errorf("%s is in front", front)
+		}
+		if port := s.site[strings.LastIndex(s.site, ":"):]; s.platform == screen.Android {
+			mustContain(s.T, strings.Join(s.phone.Stats().Requests, "\n"), "tcp"+port+";tcp"+port, "killforward:tcp"+port)
+		}
+		s.write("tapfarm.config.yaml", fmt.Sprintf(config, s.platform, s.site, s.phone.Serial, "Mosaic"))
+		mustContain(s.T, s.run(`Tap "Row 2"`).Hint, strings.ToLower(name))
+	})
 }

@@ -23,6 +23,8 @@ type App struct {
 	State string
 	// URL is a deep link to start at.
 	URL string
+	// Browser, such as chrome or safari, opens URL in place of the default browser.
+	Browser string
 	// Permissions are granted before the app starts.
 	Permissions []string
 	// Prompts is allow, deny or fail (the default), for the system's permission prompts.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 
 	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
@@ -12,9 +13,16 @@ import (
 
 // prepare readies the device and the app, and returns the app with its id, activity and state filled in.
 func (s *Session) prepare(ctx context.Context, app App) (App, error) {
+	app, err := app.asSite(s.remote.Platform())
+	if err != nil {
+		return app, err
+	}
 	if s.lease == nil {
 		app.ID = cmp.Or(app.ID, s.remote.App())
 		return app, s.prepareRemote(ctx, app)
+	}
+	if port := localPort(app.URL); port != 0 && s.lease.Device.Platform == devices.Android && !slices.Contains(app.Reverse, port) {
+		app.Reverse = append(slices.Clip(app.Reverse), port)
 	}
 	for _, port := range app.Reverse {
 		if err := s.lease.Reverse(ctx, port); err != nil {

@@ -23,6 +23,7 @@ type job struct {
 	selector  devices.Selector
 	remote    *fleet.Remote
 	fallback  string
+	browser   string // on the phone, for a target with no app
 	// skip is why the job does not apply to this run.
 	skip string
 
@@ -121,7 +122,7 @@ func (r *Run) chooseDevice(j *job) error {
 		Model: cmp.Or(j.selector.Model, match.Model), Kind: cmp.Or(j.selector.Kind, match.Kind),
 	}
 	j.target.AppPackage, j.target.BundleID = cmp.Or(j.target.AppPackage, match.AppPackage), cmp.Or(j.target.BundleID, match.BundleID)
-	j.target.AppActivity = cmp.Or(j.target.AppActivity, match.AppActivity)
+	j.target.AppActivity, j.browser = cmp.Or(j.target.AppActivity, match.AppActivity), match.BrowserName
 	if named.URL == "" {
 		return j.selector.Validate()
 	}

@@ -107,7 +107,7 @@ func (s *stage) launch(variables map[string]string) (launch fleet.Launch, err er
 		Permissions: use.Mobile.Permissions, Prompts: use.Mobile.Prompts, Reverse: use.Mobile.Reverse,
 	}
 	if id == "" && path == "" {
-		launch.App.URL = url
+		launch.App.URL, launch.App.Browser = url, s.job.browser
 	}
 	if s.seat.Platform != screen.Web {
 		return launch, nil

@@ -13,6 +13,7 @@ const (
 	serverApp   = "io.appium.uiautomator2.server"
 	helperApp   = "io.appium.settings"
 	launcherApp = "com.google.android.apps.nexuslauncher"
+	browserApp  = "com.android.chrome"
 	keyboardApp = "com.google.android.inputmethod.latin"
 	promptApp   = "com.google.android.permissioncontroller"
 )

@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"tapfarm/internal/simphone/handset"
 )
 
 // runtimePermissions are those that a user grants, with the name by which a page asks for each.
@@ -40,9 +38,9 @@ type apk struct {
 	firstInstalled  time.Time
 }
 
-func demoApp() *apk {
+func preinstalled(id string) *apk {
 	return &apk{
-		id: handset.DemoApp, versionName: "1.0", versionCode: 1, activity: handset.DemoApp + ".MainActivity", splits: []string{""},
+		id: id, versionName: "1.0", versionCode: 1, activity: id + ".MainActivity", splits: []string{""},
 		permissions: append(slices.Sorted(maps.Keys(runtimePermissions)), "android.permission.INTERNET"), firstInstalled: time.Now().Add(-time.Hour),
 	}
 }

@@ -57,7 +57,7 @@ type Answer struct {
 func New(config handset.Config) *Device {
 	d := &Device{
 		Phone: handset.New(model, config), bootID: rand.Text(), pid: 4000,
-		packages: map[string]*apk{handset.DemoApp: demoApp()},
+		packages: map[string]*apk{handset.DemoApp: preinstalled(handset.DemoApp), browserApp: preinstalled(browserApp)},
 		installs: map[string]*installSession{}, files: map[string][]byte{}, reversed: map[string]string{},
 		overrides: map[string]Answer{}, jobs: map[*job]bool{},
 		settings: map[string]string{
