@@ -179,8 +179,12 @@ func wholeText(s *screen.Screen) string {
 	var text strings.Builder
 	for _, e := range s.Elements {
 		if e.Reach != screen.Hidden {
-			fmt.Fprintf(&text, "%s%q%q%q%v\n", e.Role, e.Name, e.Label, e.Value, [...]bool{e.Disabled, e.Checked, e.Selected, e.Filled, e.Reach == screen.Covered})
+			text.WriteString(statement(e))
 		}
 	}
 	return text.String()
+}
+
+func statement(e *screen.Element) string {
+	return fmt.Sprintf("%s%q%q%q%v\n", e.Role, e.Name, e.Label, e.Value, [...]bool{e.Disabled, e.Checked, e.Selected, e.Filled, e.Reach == screen.Covered})
 }

@@ -239,7 +239,7 @@ func (t *turn) visitOf(a aim, seen identity.Sighting, result grounder.Result, ru
 	// Describing the look-alikes reads the whole screen, so it waits until the action is made.
 	d.commit = func() {
 		if _, taps := result.Action.(screen.Tap); taps && seen.Inert && a.accepted.Target != nil && !a.accepted.Target.Inert {
-			t.unproven = &unproven{target: seen.String(), rung: rung, before: appearance(t.Screen)}
+			t.unproven = &unproven{target: seen.String(), rung: rung, before: t.Screen}
 		}
 		v.did = lock.Entry{Step: a.Key}
 		v.did.Target, v.did.Not = t.storable(a.Key, seen, t.fill(a.Label))

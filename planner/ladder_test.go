@@ -161,6 +161,14 @@ func TestPlainTextThatAnswersATapIsStillTheControl(t *testing.T) {
 	p.expect("passed", on("text 'Save' #a", "text 'Saved'"))
 }
 
+func TestAKeyboardThatLeavesIsNoAnswer(t *testing.T) {
+	before := sketch.Screen("text 'Save' keyboard (button 'q')")
+	before.Keyboard = before.Elements[2].Bounds
+	if answered(before, sketch.Screen("text 'Save' link 'Help'")) || !answered(before, sketch.Screen("text 'Saved' link 'Help'")) {
+		t.Error("only a change in what was there before is an answer")
+	}
+}
+
 func TestAnOptionIsHeldToWhatItsValuePicked(t *testing.T) {
 	listing := func(options string) []string { return on("button 'Priority'", "button 'Priority' list ("+options+")") }
 	chips := func(options string) []string { return on("group (heading 'Priority' " + options + ")") }

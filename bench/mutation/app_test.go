@@ -17,8 +17,6 @@ type app struct {
 	drifts, regressions []mutation
 }
 
-func apps() []app { return []app{exampleShop(), bank(), desk(), vet()} }
-
 // page is an app that is one file of testdata.
 func page(name string) func(...shop.Edit) (http.Handler, error) {
 	return func(edits ...shop.Edit) (http.Handler, error) {

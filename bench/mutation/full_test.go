@@ -17,5 +17,5 @@ func TestAndroid(t *testing.T) {
 	r := newRig(t)
 	testrig.Android(t, r.url).Env.Set(t)
 	r.request.Override, r.request.Platform, r.request.Phone = project.Override{App: "dev.tapfarm.demo"}, "android", false
-	r.warm(t).scoreAll(t)
+	r.warm(t).scoreAll(t, exampleShop())
 }

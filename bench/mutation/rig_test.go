@@ -121,8 +121,8 @@ func (r *rig) mutate(t *testing.T, m mutation) result.Test {
 	return r.run(t, dir, r.request)
 }
 
-func (r *rig) scoreAll(t *testing.T) {
-	for _, r.app = range apps() {
+func (r *rig) scoreAll(t *testing.T, apps ...app) {
+	for _, r.app = range apps {
 		clear(r.passed)
 		r.root = t.TempDir()
 		t.Run(r.name, r.score)

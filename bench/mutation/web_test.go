@@ -9,7 +9,7 @@ import (
 	"tapfarm/internal/result"
 )
 
-func TestWeb(t *testing.T) { newRig(t).warm(t).scoreAll(t) }
+func TestWeb(t *testing.T) { newRig(t).warm(t).scoreAll(t, exampleShop(), bank(), desk(), vet()) }
 
 func TestLockedRunsDecideAlike(t *testing.T) {
 	r, dir := newRig(t).warm(t), t.TempDir()
