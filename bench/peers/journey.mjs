@@ -10,7 +10,7 @@ const driver = await remote({
   waitforTimeout: 10_000, waitforInterval: 100,
   capabilities: {
     platformName: 'Android', 'appium:automationName': 'UiAutomator2', 'appium:udid': udid, 'appium:adbPort': Number(adbPort),
-    'appium:suppressKillServer': true, 'appium:settings[waitForIdleTimeout]': 0,
+    'appium:suppressKillServer': true, 'appium:settings[waitForIdleTimeout]': 0, 'appium:settings[waitForSelectorTimeout]': 0,
   },
 });
 

@@ -131,7 +131,7 @@ func BenchmarkRequests(b *testing.B) {
 	}
 	count()
 	kinds := map[string][]string{
-		"per-tap":   {`Tap "Trailhead"`, `Tap "Gear for the long way round"`},
+		"per-tap":   {`Tap the "Trailhead" heading`, `Tap "Gear for the long way round"`},
 		"per-value": {`Type "a" into Email`, `Type "b" into Email`},
 		"per-check": {`Verify "Email" is visible`, `Verify "Password" is visible`},
 	}

@@ -109,7 +109,7 @@ func (c *checker) template(t Template) (err error) {
 		case !set && c.store.Has(t.Name):
 			return fault.Refused("%s is a secret, not a variable", t.Name).Remedy("Write {{secret:%s}}.", t.Name)
 		case !set && !c.afterHook:
-			return unsetVariable(t.Name)
+			return unsetVariable(t.Name, c.variables)
 		case secrets.Referenced(value):
 			_, err = c.store.Fill(value)
 		}

@@ -17,6 +17,7 @@ func TestCheckFindsWhatCouldNotBeFilledIn(t *testing.T) {
 		"  - request: {url: /a, json: {a: \"{{env:B}}\"}}":                                 "a.yaml:3: variable B is not set",
 		"  - Go back\nteardown: lost":                                                      "lost.sh, which does not exist",
 		"  - Type {{env:PW}}":                                                              "Write {{secret:PW}}",
+		"  - Type {{env:a}}":                                                               "variable a is not set, but A is",
 		"  - Type {{secret:PIN}}":                                                          "a.yaml:3: secret PIN is not set",
 		"  - Type {{totp:PW}}":                                                             "not a TOTP key",
 		"  - Type {{secrets:PW}}":                                                          "{{secrets:PW}} is not a template",

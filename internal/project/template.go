@@ -2,7 +2,9 @@ package project
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tapfarm/internal/base/fault"
@@ -71,12 +73,17 @@ func Expand(text string, variables map[string]string) (string, error) {
 		}
 		value, set := variables[t.Name]
 		if !set {
-			return "", unsetVariable(t.Name)
+			return "", unsetVariable(t.Name, variables)
 		}
 		return value, nil
 	})
 }
 
-func unsetVariable(name string) error {
+func unsetVariable(name string, variables map[string]string) error {
+	for _, other := range slices.Sorted(maps.Keys(variables)) {
+		if strings.EqualFold(name, other) {
+			return fault.Refused("variable %s is not set, but %s is", name, other).Remedy("Letter case counts in names: write {{env:%s}}.", other)
+		}
+	}
 	return fault.Refused("variable %s is not set", name).Remedy("Add it to .env, or pass --var %s=VALUE.", name)
 }
