@@ -26,8 +26,13 @@ func canvases(s *screen.Screen) (areas []*screen.Element) {
 
 // unlabelled are the controls that have no text in the tree, yet the shape to hold some.
 func unlabelled(s *screen.Screen) (controls []*screen.Element) {
+	// The words that show through an invisible cover are those of what it covers.
+	covers := map[*screen.Element]bool{}
 	for _, e := range s.Elements {
-		if e.Clickable && len(e.Children) == 0 && e.Reach == screen.Reachable && e.Role != screen.RoleField && !e.Checkable &&
+		covers[e.Cover] = covers[e.Cover] || e.Name != ""
+	}
+	for _, e := range s.Elements {
+		if e.Clickable && !covers[e] && len(e.Children) == 0 && e.Reach == screen.Reachable && e.Role != screen.RoleField && !e.Checkable &&
 			e.Name+e.Label+e.Value == "" && 2*e.Bounds.Width() > 3*e.Bounds.Height() {
 			controls = append(controls, e)
 		}
