@@ -14,8 +14,8 @@ import (
 // Keys go out in batches, so that a long text is not taken for a frozen page.
 // Past maxKeystrokes the start of a text is inserted whole.
 const (
-	keystrokesAtOnce = 40
-	maxKeystrokes    = 400
+	keystrokesAtOnce = 10
+	maxKeystrokes    = 100
 )
 
 // preparedField is what input.js found when it focused a field.
