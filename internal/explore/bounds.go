@@ -17,6 +17,10 @@ func (x *exploration) forbids(e *screen.Element, v *view) bool {
 	if address := addressOf(e.Link); address != v.address {
 		words += " . " + address
 	}
+	// A cross closes a panel, but in a row it takes the row away.
+	if strings.Contains(words, "🗑") || within(e, screen.RoleRow) && slices.Contains([]string{"×", "✕", "✖", "✖️", "❌", "x", "X"}, e.Title()) {
+		return true
+	}
 	if destructive.in(words) || ordering.in(words) && !x.goal.buys {
 		return true
 	}

@@ -61,6 +61,7 @@ func isExcused(e *screen.Element) bool {
 		e.Link != "" && cover.Link == e.Link || isControl(cover) && (holds(cover, e) || cover.Title() == e.Title() && e.Title() != "")
 	// A styled widget often keeps the real field under it.
 	widget := (e.Role == screen.RoleField || e.Role == screen.RoleSelect || e.Checkable) && (isControl(cover) || textIn(cover) != "") && cover.Bounds.Area() < 4*e.Bounds.Area()+2000
+	passing = passing || len(textIn(cover)) < 100 && deliberate.in(textIn(cover))
 	return passing || standsIn || widget || holds(e, cover)
 }
 
@@ -146,6 +147,9 @@ func (w *walker) inspectCover(ctx context.Context, e *screen.Element) (err error
 	}
 	s := coveredSighting(e, w.view, drawn || !w.web(), w.coverKey(e))
 	s.forbidden = w.forbids(e, w.view)
+	if s.check != nil && e.Cover.Bounds.Area() > w.view.Bounds.Area()/2 {
+		s.check[0].Timeout = toastLife // it may stand for work in progress
+	}
 	if drawn {
 		s.unlessFreed = key + routeOf(w.view.address)
 		if panel := panelOver(e); slices.ContainsFunc(w.view.controls, func(c *screen.Element) bool { return c != e.Cover && c.Role == screen.RoleButton && holds(panel, c) }) {
@@ -159,11 +163,11 @@ func (w *walker) inspectCover(ctx context.Context, e *screen.Element) (err error
 // toastLife is the longest that a passing message is waited for.
 const toastLife = 5 * time.Second
 
-// letToastPass waits while a message lies over a control that is yet to be tried, so that choices do not depend on its timer.
+// letToastPass waits while a message, or a sheet for the time of some work, lies over a control that is yet to be tried, so that choices do not depend on its timer.
 func (w *walker) letToastPass(ctx context.Context) (err error) {
 	hidden := func(e *screen.Element) bool {
 		return isControl(e) && e.Reach == screen.Covered && e.Cover != nil && w.freed[keyOf(e)+routeOf(w.view.address)] && w.tried[keyOf(e)] == nil &&
-			e.Cover.Bounds.Area() < w.view.Bounds.Area()/3 && !w.lasting[shape(named(e.Cover))]
+			(e.Cover.Bounds.Area() < w.view.Bounds.Area()/3 || len(w.view.controls) == 0) && !w.lasting[shape(named(e.Cover))]
 	}
 	for began, first := time.Now(), w.view; w.view.dialog == nil && len(first.revealed) == 0; {
 		at := slices.IndexFunc(w.view.Elements, hidden)
@@ -177,12 +181,9 @@ func (w *walker) letToastPass(ctx context.Context) (err error) {
 		_ = w.do(ctx, project.Step{Text: "Wait 200ms"}) // the look says what is wrong, if anything is
 		if w.view, err = w.look(ctx); err != nil {
 			w.view = first
-			return w.crashed(ctx, err, nil)
+			return err
 		}
 		w.view.guessed, w.view.answer = first.guessed, first.answer
-		if w.view.place == first.place {
-			w.places[first.place] = w.view
-		}
 	}
 	return nil
 }
@@ -196,6 +197,7 @@ func coveredSighting(e *screen.Element, v *view, drawn bool, key string) *sighti
 		cover = "an invisible element, " + cover + ","
 	}
 	s := &sighting{kind: covered, key: key, description: fmt.Sprintf("%s is covered, and cannot be tapped: %s lies over it.", named(e), cover)}
+	s.cover = shape(named(e.Cover))
 	s.evidence = fmt.Sprintf("A touch lands on <%s>%s, which is %d by %d.", e.Cover.Class, prefixed(" with id ", e.Cover.ID), e.Cover.Bounds.Width(), e.Cover.Bounds.Height())
 	// Words are found only for what can be touched.
 	e.Reach = screen.Reachable

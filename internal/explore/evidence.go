@@ -110,7 +110,7 @@ func deadEndOn(v *view) *sighting {
 	}
 	s := &sighting{kind: deadEnd, key: v.place, description: strconv.Quote(v.name) + " is a dead end: it has no control that leads on or back."}
 	if v.Platform == screen.Web {
-		s.verify(`{{runJS:"document.querySelectorAll('a[href], button, [role=button], [role=link]').length"}} is greater than 0`)
+		s.verify(`{{runJS:"[...document.querySelectorAll('a[href], button, [role=button], [role=link]')].filter(control => control.checkVisibility()).length"}} is greater than 0`)
 	}
 	return s
 }

@@ -43,7 +43,7 @@ func TestStaysWithinBounds(t *testing.T) {
 	mux.Handle("/away", http.RedirectHandler(elsewhere+"/redirected", http.StatusFound))
 	// The first tap on "Submit" puts "Pay" under the next two.
 	mux.Handle("/", page(`<a href="`+elsewhere+`">Partner</a> <a href="/away">News</a> <button onclick="location = '`+elsewhere+`'">Offers</button>
-		<button onclick="fetch('/destroy')">Delete account</button>
+		<button onclick="fetch('/destroy')">Delete account</button> <ul><li>Note <button onclick="fetch('/destroy')">🗑️</button> <button onclick="fetch('/destroy')">×</button></ul>
 		<button onclick="this.outerHTML = '<button onclick=fetch(&quot;/destroy&quot;)>Pay now</button>'">Submit</button>`))
 	address := serve(t, mux)
 
@@ -53,6 +53,20 @@ func TestStaysWithinBounds(t *testing.T) {
 	}
 	if exploreURL(t, address, Request{Personas: []string{"first-timer"}, AllowDestructive: true}); destroyed.Load() == 0 {
 		t.Error("nothing destructive was used, though it was allowed")
+	}
+}
+
+func TestACoverThatIsMeantToBeThereIsNoFinding(t *testing.T) {
+	t.Parallel()
+	report := exploreURL(t, serve(t, page(`<style>.sheet { position: fixed; inset: 0 }</style>
+		<button onclick="busy.hidden = false; setTimeout(() => busy.hidden = true, 1500)">Sync</button>
+		<button onclick="modal.showModal()">Details</button><dialog id="modal"><button onclick="modal.close()">Close</button></dialog>
+		<a href="/billing" class="disabled" style="pointer-events: none">Billing</a>
+		<p style="position: relative"><button>Chart</button><span style="position: absolute; inset: 0; background: #fffa">Coming soon</span></p>
+		<div id="busy" class="sheet" hidden></div>
+		<div class="sheet" style="background: #0008">Over 18? <button onclick="this.parentNode.remove()">I am</button></div>`)), Request{Personas: []string{"first-timer"}})
+	if len(report.Findings) > 0 || report.Personas[0].Steps < 4 {
+		t.Errorf("in %d steps: %+v", report.Personas[0].Steps, report.Findings)
 	}
 }
 

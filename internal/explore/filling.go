@@ -40,6 +40,8 @@ func (w *walker) waysToSend(f *form, v *view) (ways []option) {
 		switch {
 		case how == tooEarly && (f.submit == nil || f.submit.Disabled || f.submit.Reach == screen.Covered), how == offline && w.unsupported[goOffline]:
 			continue
+		case how == plainly && i > 0 && w.tactics[i-1] == byKeys && !w.refusals["form|"+f.key+string(byKeys)]:
+			continue // Enter did it
 		case how == hurriedly && !w.web() && !w.stays[f.key]:
 			// Nothing holds a phone's screen back, so later taps are safe only where it is known to stay.
 			o.key, o.tactic = "form|"+f.key+string(plainly), plainly
@@ -47,9 +49,13 @@ func (w *walker) waysToSend(f *form, v *view) (ways []option) {
 		if freeText[how] == "" && v.signsIn(f) {
 			o.key += w.account // worth another try with a new account
 		}
+		refused := w.refusals[o.key] && freeText[how] != ""
+		if how != tooEarly && how != offline {
+			o.key += strings.Repeat("'", w.corrected[f.key]) // worth another try with better values
+		}
 		ways = append(ways, o)
 		free := slices.DeleteFunc(slices.Clone(f.fields), func(e *screen.Element) bool { return !takesAnything(v.label(e), inputOf(e)) })
-		for n := 0; w.refusals[o.key] && len(free) > 1 && n < min(len(free), maxSingled); n++ {
+		for n := 0; refused && len(free) > 1 && n < min(len(free), maxSingled); n++ {
 			single := o
 			single.key, single.only = fmt.Sprint(o.key, n), free[n]
 			if how == withTags {
@@ -152,6 +158,9 @@ func (w *walker) typing(o option, rules []fieldRules, p *plan) {
 		default:
 			value := rulesOf(field, rules).fit(cmp.Or(o.values[field], w.valueOf(field, how, p)), field)
 			p.steps = append(p.steps, "Type "+marked(value)+" into "+phrase)
+			if freeText[o.tactic] == "" && !isSearch(field) && takesAnything(w.view.label(field), inputOf(field)) {
+				p.entry, _, _ = strings.Cut(value, "{{")
+			}
 		}
 	}
 }
@@ -159,6 +168,9 @@ func (w *walker) typing(o option, rules []fieldRules, p *plan) {
 func (w *walker) valueOf(field *screen.Element, how tactic, p *plan) string {
 	label, input := w.view.label(field), inputOf(field)
 	given, free := givenFor(label, w.request.Fill), takesAnything(label, input)
+	if better := w.corrections[keyOf(field)]; better != "" && given == "" {
+		given, free = strings.ReplaceAll(better, unique, unique+p.account), free && strings.Trim(better, "0123456789") != ""
+	}
 	if known := w.loginFor(w.view); given == "" && w.view.signsIn(p.form) {
 		if given = known.user; field.Secure {
 			given = known.password
@@ -188,7 +200,12 @@ func (w *walker) valueOf(field *screen.Element, how tactic, p *plan) string {
 func (w *walker) recall(o aftermath, entries []screen.LogEntry) {
 	remains := slices.ContainsFunc(o.after.forms, func(f *form) bool { return f.key == o.form.key })
 	pleased := slices.ContainsFunc(o.after.newSince(o.before), func(e *screen.Element) bool { return success.in(e.Name) })
+	if remains && !pleased && o.tactic != tooEarly && o.tactic != offline {
+		w.correct(o)
+	}
 	switch {
+	case remains && o.tactic == byKeys:
+		w.refusals["form|"+o.form.key+string(byKeys)] = len(o.after.newSince(o.before)) == 0 && o.form.submit != nil
 	case remains && freeText[o.tactic] != "":
 		w.refusals["form|"+o.form.key+string(o.tactic)] = !pleased
 	case remains && o.tactic == plainly:

@@ -41,13 +41,17 @@ func (w *walker) proofOfGoal(o aftermath, onTheWay, stayed bool) string {
 		}
 		return ""
 	}
-	if !onTheWay || o.refused() || len(faultyTexts(o.after)) > 0 || o.form == nil && (o.control == nil || o.control.Link != "") {
+	if !onTheWay || o.tactic == tooEarly || o.refused() || len(faultyTexts(o.after)) > 0 || o.form == nil && (o.control == nil || o.control.Link != "") {
 		return ""
 	}
 	// The next page of a wizard may well say "Welcome".
 	more := !stayed && slices.ContainsFunc(o.after.forms, func(f *form) bool { return f.submit != nil && !repeatable.in(f.submit.Title()) })
 	if at := slices.IndexFunc(news, func(e *screen.Element) bool { return len(e.Name) < 120 && success.in(e.Name) }); at >= 0 && !more {
 		return lastingPart(news[at].Name)
+	}
+	// What was typed is now an entry of a list.
+	if o.entry != "" && stayed && slices.ContainsFunc(news, func(e *screen.Element) bool { return strings.Contains(e.Name, o.entry) && within(e, screen.RoleRow) }) {
+		return o.entry
 	}
 	more = more || slices.ContainsFunc(o.after.controls, func(e *screen.Element) bool {
 		return e.Role == screen.RoleButton && forward.in(e.Title()) && e.Link == ""

@@ -84,3 +84,14 @@ func TestOpensFormat1(t *testing.T) {
 		t.Errorf("the Markdown does not hold the cover, escaped:\n%s", text)
 	}
 }
+
+func TestAskedFor(t *testing.T) {
+	for complaint, want := range map[string]string{
+		"Enter the 4-digit code": "1234", "Must be at least 9 characters": "Exampleaa", "Must be at least 18": "18",
+		"Size must be a number": "5", "Only letters and numbers": "ada" + unique, "That is taken already": "",
+	} {
+		if got := askedFor(complaint, "Example"); got != want {
+			t.Errorf("%s: got %q", complaint, got)
+		}
+	}
+}

@@ -57,7 +57,7 @@ var builtIn = []Persona{
 	{
 		Name: "power-user", Description: "Goes by keyboard, deep links, reload and back.",
 		prompt: "You know such apps well. You look for shortcuts and corners, and notice lost state.",
-		habits: habits{tactics: []tactic{byKeys}, focus: 3, obvious: -0.5, whim: 3, shortcuts: true},
+		habits: habits{tactics: []tactic{byKeys, plainly}, focus: 3, obvious: -0.5, whim: 3, shortcuts: true},
 	},
 	{
 		Name: "adversarial", Description: "Enters markup, oversized, quoted and empty values, uploads the wrong type of file, and changes ids in the address.",

@@ -23,6 +23,8 @@ type plan struct {
 	tactic  tactic
 	// account is what its names and addresses end in, and tracer a word that it typed and nothing else did.
 	account, tracer string
+	// entry is the last plain text that it typed.
+	entry string
 }
 
 // play makes the move that an option stands for.

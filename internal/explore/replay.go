@@ -239,7 +239,7 @@ func (r *replayer) runCheck(ctx context.Context, now *view) verdict {
 		err := r.do(ctx, step)
 		switch {
 		case err == nil:
-		case last && !r.isGoal && slices.Contains(r.fails, categoryOf(err)) && (r.kind != covered || strings.Contains(err.Error(), "covered")):
+		case last && !r.isGoal && slices.Contains(r.fails, categoryOf(err)) && (r.kind != covered || r.sameCover(r.glance())):
 			r.locate(r.glance())
 			return shown
 		default:
@@ -250,6 +250,13 @@ func (r *replayer) runCheck(ctx context.Context, now *view) verdict {
 		return shown
 	}
 	return refuted
+}
+
+// sameCover reports whether the control is under what it was seen under, and not under a banner that a shorter way left open.
+func (r *replayer) sameCover(v *view) bool {
+	return slices.ContainsFunc(v.Elements, func(e *screen.Element) bool {
+		return e.Cover != nil && named(e) == r.element && shape(named(e.Cover)) == r.cover
+	})
 }
 
 // locate finds the sighting's element on the screen that is about to be photographed.

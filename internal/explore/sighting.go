@@ -38,6 +38,8 @@ type sighting struct {
 	harmless string
 	// forbidden means that check would work a destructive control, were it not covered.
 	forbidden bool
+	// cover names what lies over a covered control.
+	cover string
 	// unlessFreed is the key of a control under a cover that can be seen. If anybody saw it free, the cover comes and goes.
 	unlessFreed string
 	// ending closes a test that has no check, with the fault in sight.

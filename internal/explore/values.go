@@ -41,7 +41,7 @@ var fieldValues = []struct {
 	{"", phrases("age"), "34", true},
 	{"", phrases("year"), "1990", true},
 	{"", phrases("zip, postcode, postal, zipcode"), "10001", true},
-	{"number", phrases("quantity, qty, amount, price, count, guests, seats"), "2", true},
+	{"number", phrases("quantity, qty, amount, price, count, guests, seats, size, number of, how many"), "2", true},
 	{"", phrases("otp, pin, verification code"), "123456", true},
 	{"", phrases("username, user name, handle, login"), "ada" + unique, false},
 	{"", phrases("first name, given name"), "Ada", false},

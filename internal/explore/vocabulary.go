@@ -27,12 +27,14 @@ var (
 	// repeatable submits do no harm when they arrive twice.
 	repeatable = phrases("sign in, log in, login, signin, search, find, filter, preview, refresh, anmelden, suchen")
 	// commits are buttons that should do their work once, and overwrites those whose work is the same when done again.
-	commits       = phrases("submit, send, create, post, publish, register, order, book, reserve, confirm, subscribe, invite, enrol, enroll, rsvp, redeem, claim, pay, checkout, check out")
-	overwrites    = phrases("save, update, apply, change, set, next, continue, verify, validate, check, calculate, speichern, weiter")
-	tracking      = phrases("track, tracking, log, logs, analytics, collect, beacon, metrics, telemetry, graphql")
-	signingIn     = phrases("sign in, signin, log in, login, log on, anmelden")
-	signingUp     = phrases("sign up, signup, register, registration, create account, create an account, create your account, new account, join, get started, onboarding")
-	consent       = phrases("cookie, cookies, consent, privacy")
+	commits    = phrases("submit, send, create, post, publish, register, order, book, reserve, confirm, subscribe, invite, enrol, enroll, rsvp, redeem, claim, pay, checkout, check out")
+	overwrites = phrases("save, update, apply, change, set, next, continue, verify, validate, check, calculate, speichern, weiter")
+	tracking   = phrases("track, tracking, log, logs, analytics, collect, beacon, metrics, telemetry, graphql")
+	signingIn  = phrases("sign in, signin, log in, login, log on, anmelden")
+	signingUp  = phrases("sign up, signup, register, registration, create account, create an account, create your account, new account, join, get started, onboarding")
+	consent    = phrases("cookie, cookies, consent, privacy")
+	// deliberate is what a cover says that is meant to keep a user out.
+	deliberate    = phrases("locked, unlock, upgrade, premium, coming soon, sold out, unavailable, sign in to, log in to, subscribe to, loading, please wait, one moment, saving, processing")
 	chosenClasses = phrases("active, selected, current, on, disabled")
 	dismissing    = phrases("close, dismiss, accept, agree, allow, reject, decline, ok, okay, got it, no thanks, not now, later, skip, hide, x, cancel, done, continue, understand, " +
 		"cookie, cookies, consent, schließen, akzeptieren")
@@ -71,7 +73,7 @@ var textFaults = []struct {
 	pattern *regexp.Regexp
 }{
 	{stackTrace, "A stack trace is shown to the user", traces},
-	{rawValue, "A raw value is shown in place of text", regexp.MustCompile(`\[object Object\]|(?:^|[:,$€£] ?|\d )undefined\b|\bNaN\b|^Invalid Date$`)},
+	{rawValue, "A raw value is shown in place of text", regexp.MustCompile(`\[object Object\]|(?:^|[:,$€£] ?|\d )undefined\b|\bundefined!?$|\bNaN\b|^Invalid Date$`)},
 	{garbled, "Text is shown in the wrong encoding", regexp.MustCompile(`\x{FFFD}|[ÐÑØÙ][\x{80}-\x{BF}\x{152}-\x{2122}][ÐÑØÙ]|Ã[¤¶¼©«¨]`)},
 }
 

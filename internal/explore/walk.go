@@ -44,7 +44,10 @@ type walker struct {
 	freed map[string]bool
 	// lasting holds the covers that did not go away by themselves.
 	lasting map[string]bool
-	probes  map[string]probe
+	// corrections are values by field, where the usual one was refused, and corrected counts them by form.
+	corrections map[string]string
+	corrected   map[string]int
+	probes      map[string]probe
 	// account is that of the last form that took a password.
 	account string
 	// travels are not steps, and have a budget of the same size.
@@ -63,6 +66,7 @@ func (x *exploration) newWalker(number int) *walker {
 		places: map[string]*view{}, tried: map[string]*attempt{}, families: map[string]int{}, misses: map[string]int{},
 		inspected: map[string]bool{}, unsupported: map[string]bool{},
 		refusals: map[string]bool{}, stays: map[string]bool{}, freed: map[string]bool{}, lasting: map[string]bool{}, probes: map[string]probe{},
+		corrections: map[string]string{}, corrected: map[string]int{},
 	}
 }
 
@@ -74,10 +78,7 @@ func (w *walker) walk(ctx context.Context) (Ending, error) {
 		return broken, err
 	}
 	for w.outcome.Steps < w.budget() {
-		err := w.letToastPass(ctx)
-		if err != nil {
-			return broken, err
-		}
+		var err error
 		options := w.options(w.view)
 		far, score := w.elsewhere()
 		switch chosen, steered := w.steer(ctx, options); {
@@ -129,6 +130,11 @@ func (w *walker) travel(ctx context.Context, to *view) (err error) {
 	if w.travels++; w.travels > w.budget() {
 		w.outcome.Steps++
 	}
+	if w.view.dialog != nil && w.wayTo(to.place) == nil {
+		if err := w.carryOut(ctx, w.leavingDialog()); err != nil || w.view.place == to.place {
+			return err
+		}
+	}
 	link := openStep(to.address)
 	way := w.wayTo(to.place)
 	switch {
@@ -152,6 +158,18 @@ func (w *walker) travel(ctx context.Context, to *view) (err error) {
 	return err
 }
 
+func (w *walker) leavingDialog() plan {
+	for _, e := range slices.Backward(w.view.controls) {
+		if step := w.view.stepFor(e); holds(w.view.dialog, e) && (retreat.in(said(e)) || dismissing.in(said(e))) && !w.forbids(e, w.view) && step != "" {
+			return plan{steps: []string{step}, needs: keyOf(e)}
+		}
+	}
+	if w.web() {
+		return plan{steps: []string{pressEscape}}
+	}
+	return plan{steps: []string{goBack}}
+}
+
 // takeStock judges the screen that a move ended on, and what the move logged.
 func (w *walker) takeStock(ctx context.Context, reader logReader, entries []screen.LogEntry) error {
 	reader.home, reader.now = w.home, w.view
@@ -165,6 +183,9 @@ func (w *walker) takeStock(ctx context.Context, reader logReader, entries []scre
 	}
 	for _, s := range slices.Concat(logged, found) {
 		w.sight(ctx, s)
+	}
+	if err := w.letToastPass(ctx); err != nil {
+		return err
 	}
 	if err := w.inspectCovers(ctx); err != nil {
 		return err
