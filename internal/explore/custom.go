@@ -31,7 +31,7 @@ type personaFile struct {
 	ReadingBehavior string   `json:"readingBehavior"`
 	Patience        *float64 `json:"patience"`
 	Aggression      *float64 `json:"aggression"`
-	MaxSteps        int      `json:"maxSteps"`
+	MaxSteps        float64  `json:"maxSteps"`
 	Like            string   `json:"like"`
 }
 
@@ -89,7 +89,7 @@ func readPersona(p *project.Project, file string) (Persona, error) {
 			offset, err = mistyped.Offset, fmt.Errorf("%s cannot be a %s", cmp.Or(mistyped.Field, "a persona"), mistyped.Value)
 		}
 		return Persona{}, fault.Refused("%s:%d: %w", file, 1+bytes.Count(data[:offset], []byte("\n")), err).
-			Remedy("A persona is a JSON object, with straight quotes; see docs/exploring.md.")
+			Remedy("A persona is one JSON object, with straight quotes, bare numbers, and no comment or closing comma; see docs/exploring.md.")
 	}
 	keys.Name = cmp.Or(slug(keys.Name), slug(strings.TrimSuffix(path.Base(file), path.Ext(file))))
 	own, err := keys.persona()
@@ -113,7 +113,7 @@ func (k personaFile) persona() (Persona, error) {
 	case k.MaxSteps < 0 || k.MaxSteps > maxSteps:
 		return Persona{}, fmt.Errorf("maxSteps must be from 1 to %d", maxSteps)
 	}
-	own := Persona{Name: k.Name, Description: k.Description, prompt: cmp.Or(k.SystemPrompt, k.Description), maxSteps: k.MaxSteps, habits: builtIn[like].habits}
+	own := Persona{Name: k.Name, Description: k.Description, prompt: cmp.Or(k.SystemPrompt, k.Description), maxSteps: int(k.MaxSteps), habits: builtIn[like].habits}
 	if patience <= 3 {
 		own.tactics = slices.Concat([]tactic{tooEarly, hurriedly}, own.tactics)
 	}

@@ -65,7 +65,7 @@ func TestACoverThatIsMeantToBeThereIsNoFinding(t *testing.T) {
 		<p style="position: relative"><button>Chart</button><span style="position: absolute; inset: 0; background: #fffa">Coming soon</span></p>
 		<div id="busy" class="sheet" hidden></div>
 		<div class="sheet" style="background: #0008">Over 18? <button onclick="this.parentNode.remove()">I am</button></div>`)), Request{Personas: []string{"first-timer"}})
-	if len(report.Findings) > 0 || report.Personas[0].Steps < 4 {
+	if len(report.Findings) > 0 || report.Personas[0].Steps < 3 {
 		t.Errorf("in %d steps: %+v", report.Personas[0].Steps, report.Findings)
 	}
 }

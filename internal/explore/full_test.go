@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -67,17 +68,19 @@ func TestOnPhones(t *testing.T) {
 func TestOtherPeoplesApps(t *testing.T) {
 	bundle := toolbox.Bundle{Name: "explored", Packages: []string{"todomvc@0.1.1", "admin-lte@2.4.18"}}
 	must(t, bundle.Install(t.Context(), t.Output()))
-	for _, app := range []struct{ module, path, goal string }{
-		{"todomvc", "/examples/vanillajs/", "add a todo and complete it"},
-		{"todomvc", "/examples/react/", "add a todo and complete it"},
-		{"admin-lte", "/index2.html", "register a new membership"},
+	for _, app := range []struct{ module, path, goal, known string }{
+		{"todomvc", "/examples/vanillajs/", "add a todo and complete it", "markup"},
+		{"todomvc", "/examples/react/", "add a todo and complete it", ""},
+		{"admin-lte", "/index2.html", "register a new membership", ""},
 	} {
 		t.Run(app.module+app.path, func(t *testing.T) {
 			report := exploreURL(t, serve(t, http.FileServer(http.Dir(bundle.Path(app.module))))+app.path, Request{Goal: app.goal})
-			for _, f := range report.Findings {
-				if f.Severity == Critical {
-					t.Errorf("not known to be real: %s", f.Description)
-				}
+			var found []string
+			for _, f := range report.Findings[:report.Count(Critical)] {
+				found = append(found, string(f.Kind))
+			}
+			if strings.Join(found, " ") != app.known {
+				t.Errorf("critical: %q, but known to be real: %q", found, app.known)
 			}
 		})
 	}

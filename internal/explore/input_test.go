@@ -10,7 +10,7 @@ import (
 
 func TestPersonaFiles(t *testing.T) {
 	const file = ".crawlix/agents/own.json"
-	own := "\ufeff{\r\n\"name\": \"Angry Buyer\", \"patience\": 2, \"aggression\": 9, \"readingBehavior\": \"Thorough\", \"maxSteps\": 7\r\n}"
+	own := "\ufeff{\r\n\"name\": \"Angry Buyer\", \"patience\": 2, \"aggression\": 9, \"readingBehavior\": \"Thorough\", \"maxSteps\": 7.0\r\n}"
 	all, err := Personas(settingWith(t, map[string]string{file: own}).Project)
 	must(t, err)
 	if p := all[len(all)-1]; p.Name != "angry-buyer" || p.maxSteps != 7 || !p.proofreads || !slices.Contains(p.tactics, hurriedly) || !slices.Contains(p.tactics, withTags) {

@@ -41,7 +41,7 @@ var shopBugs = []Bug{
 	{"silent-offline", "Sign", false, edit(`error.textContent = `, `if (!navigator.onLine) return void (button.disabled = false); error.textContent = `)},
 	{"raw-value", "undefined", true, edit(`state.order.number`, `state.order.id`)},
 	{"unlabelled", "back", true, edit(` aria-label="Back"`, ``)},
-	{"tiny", "Shipping rates", true, after(`<p id="empty" class="notice">Your cart is empty</p>`,
+	{"tiny", `"?"`, true, after(`<p id="empty" class="notice">Your cart is empty</p>`,
 		`<button aria-label="Shipping rates" onclick="this.nextSibling.hidden ^= 1" style="min-width:0;min-height:0;width:14px;height:14px;padding:0;font-size:10px">?</button><p hidden>Shipping is free.</p>`)},
 	{"clipped-text", "Gear for", false, edit(`<p class="quiet">Gear for`, `<p class="quiet" style="width:120px;margin:auto;overflow:hidden;white-space:nowrap">Gear for`)},
 	{"jargon", "webhook", true, edit(`>Notifications<`, `>Webhook notifications<`)},
