@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"tapfarm/internal/result"
 	"tapfarm/internal/secrets"
@@ -18,7 +19,8 @@ const (
 )
 
 var (
-	loginToken = regexp.MustCompile(`[\w.~+/=%|-]{12,1000}`)
+	// Its thousand states are too slow to compile at every start.
+	loginToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w.~+/=%|-]{12,1000}`) })
 	// Only the values in a saved screen are masked, so that it can still be read back.
 	savedValues = map[string]*regexp.Regexp{
 		".xml":  regexp.MustCompile(`="[^"]*"|='[^']*'`),
@@ -33,7 +35,7 @@ func (s *stage) hideLogin(state *web.AuthState) {
 	}
 	tokens := map[string]string{}
 	for _, value := range state.Values() {
-		for _, token := range loginToken.FindAllString(value, maxLoginTokens-len(tokens)) {
+		for _, token := range loginToken().FindAllString(value, maxLoginTokens-len(tokens)) {
 			tokens[strconv.Itoa(len(tokens)+1)] = token
 		}
 	}
