@@ -61,8 +61,11 @@ func run() error {
 		return err
 	}
 	cases = slices.DeleteFunc(cases, func(c labelled) bool {
-		return *apps != "" && !slices.Contains(strings.Split(*apps, ","), c.App) || slices.Contains(strings.Split(*except, ","), c.App)
+		return *apps != "" && !slices.Contains(strings.Split(*apps, ","), c.App) || *except != "" && slices.Contains(strings.Split(*except, ","), c.App)
 	})
+	if len(cases) == 0 {
+		return errors.New("no steps to score")
+	}
 
 	kinds := map[string]*tally{"all": {}}
 	var parsing, grounding time.Duration

@@ -162,7 +162,12 @@ func visible(subject, place tokens) *Clause {
 		if last := len(part) - 1; last > 0 && pluralNoun(part[last]) != Anything {
 			part = part[:last]
 		}
-		c.Each = append(c.Each, targets(part))
+		readings := targets(part)
+		for i := range readings {
+			// "Add or edit languages" does not hold for any text with "add".
+			readings[i].Literal = readings[i].Literal || c.Any && !readings[i].Quoted
+		}
+		c.Each = append(c.Each, readings)
 	}
 	c.Plural = slices.ContainsFunc(subject, func(t token) bool { return t.quoted || t.word == "or" || t.word == "nor" })
 	return c

@@ -223,6 +223,8 @@ type Target struct {
 	Literal bool
 	// Repeated means that the label counts only if several controls bear it, so that the anchor is there to tell them apart.
 	Repeated bool
+	// Shortened means that a purpose was cut off, as from "Tap Menu to open it". In a check, those words are part of the text.
+	Shortened bool
 	// Kinded means that the element has to be what Noun says, since the noun may as well be the label's first word.
 	Kinded bool
 	// Topic is a word that was set aside, and that the screen has to show itself to be about: the "offer" of "the first offer".

@@ -25,7 +25,8 @@ func targets(ts tokens) []Target {
 	}
 	if short := withoutAside(ts); len(short) < len(ts) {
 		for _, t := range related(short, deepestAnchor) {
-			t.Literal = true
+			_, aside := asides.suffix(ts)
+			t.Literal, t.Shortened = true, aside == 0
 			all = append(all, t)
 		}
 	}

@@ -159,6 +159,9 @@ func (g *grounding) count() Result {
 	}
 	var counted []candidate
 	for _, t := range g.Target {
+		if t.Repeated || t.Shortened || t.Topic != "" && !g.lists(t.Topic) {
+			continue
+		}
 		if t.Label == "" {
 			counted = g.candidates(t, locating, letters)
 		} else {

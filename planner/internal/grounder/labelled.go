@@ -81,6 +81,9 @@ func (f *finder) admits(h hit, t grammar.Target, w purpose) bool {
 		return true
 	}
 	before, after, _ := words.Around(n.text, normal)
+	if before != "" && t.Noun == grammar.Anything && words.IsFiller(words.Stem(normal)) && !words.IsCommand(before) {
+		return false // "Sound settings" is not Settings
+	}
 	lone := t.Quoted && t.Noun == grammar.Anything && !t.Positional() || isToggle(n.thing()) && words.IsCommand(normal)
 	return !lone || n.text != "" && !strings.ContainsFunc(before+after, unicode.IsLetter) && words.Has(n.text, normal)
 }

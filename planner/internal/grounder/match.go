@@ -113,14 +113,20 @@ func (p *page) matches(label string, l latitude) []hit {
 		return known
 	}
 	q := newQuery(label, l)
-	var hits []hit
+	var hits, exact []hit
+	if l > letters {
+		exact = p.matches(label, letters)
+	}
 	for i := range p.nodes {
 		n := &p.nodes[i]
-		if n.Reach == screen.Hidden && !n.Checkable || q.normal == "" {
-			continue
-		}
-		h := p.spelled(n, q)
-		if h.score == 0 && l > letters {
+		var h hit
+		switch {
+		case n.Reach == screen.Hidden && !n.Checkable || q.normal == "":
+		case l == letters:
+			h = p.spelled(n, q)
+		case len(exact) > 0 && exact[0].node == n:
+			h, exact = exact[0], exact[1:]
+		case !p.isFrame(n):
 			h = p.resembling(n, q)
 		}
 		if h.score > 0 {
@@ -151,6 +157,11 @@ func newQuery(label string, l latitude) *query {
 		q.others = append(q.others, name{phrase: phraseOf(words.Normal(sense)), off: offOtherLine + margin*min(i, 2)})
 	}
 	return q
+}
+
+// isFrame is true of the nameless layouts around a whole screen, whose ids no step means.
+func (p *page) isFrame(n *node) bool {
+	return n.Role == screen.RoleGroup && n.Name == "" && n.Label == "" && n.owner == nil && !n.Scrollable && !p.web() && n.Bounds.Area() > p.Bounds.Area()/4*3
 }
 
 // spelled matches the label letter for letter. It is the whole of most groundings, so it allocates next to nothing.

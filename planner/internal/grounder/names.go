@@ -141,7 +141,7 @@ func valueOff(n *node) int {
 
 // lines splits a label that was joined from several, as Flutter, React Native and iOS join them.
 func lines(text string) []string {
-	if !strings.ContainsAny(text, "\n,:•·|/(?—–") && !strings.Contains(text, " - ") {
+	if !strings.ContainsFunc(text, mayJoin) {
 		return nil
 	}
 	var all []string
@@ -163,6 +163,14 @@ func lines(text string) []string {
 		}
 	}
 	return all
+}
+
+func mayJoin(r rune) bool {
+	switch r {
+	case '\n', ',', ':', '•', '·', '|', '/', '(', '?', '—', '–', '-':
+		return true
+	}
+	return false
 }
 
 // withoutInvitation turns the hint "Enter your email" into "email".

@@ -93,6 +93,7 @@ func (f *finder) inPlace(heads []candidate, t grammar.Target, anchors finding) (
 	switch {
 	case noun == grammar.Screen:
 		inside = func(candidate) bool { return true }
+	case noun == grammar.Dialog && f.strict && !f.mayHideDialog():
 	case noun == grammar.Keyboard && len(places) > 0:
 		inside = func(c candidate) bool { return c.node.onKeyboard }
 	case !f.web() && noun == grammar.TopBar && !slices.ContainsFunc(heads, inside):

@@ -14,6 +14,7 @@ func (g *grounding) sightings(subject []grammar.Target) []candidate {
 	var all []candidate
 	for _, t := range subject {
 		switch {
+		case t.Repeated, t.Shortened && g.strict, t.Topic != "" && !g.lists(t.Topic):
 		case t.Label == "" && t.Noun == grammar.Keyboard && !g.Keyboard.Empty():
 			all = append(all, candidate{node: &g.nodes[0], text: &g.nodes[0]})
 		case t.Label == "" && (t.Noun == grammar.Screen || t.Noun == grammar.Text && !t.Positional() || t.Literal && !t.Positional() && t.Noun < grammar.Spinner):
@@ -50,12 +51,18 @@ func (g *grounding) showing(t grammar.Target) []candidate {
 	if len(all) == 0 && !t.Quoted {
 		return g.dialogsAbout(label)
 	}
-	if g.web() || len(g.all(grammar.Dialog)) > 0 {
+	if !g.mayHideDialog() {
 		all = slices.DeleteFunc(all, func(c candidate) bool {
 			return !insideDialog(c.node) && !strings.Contains(c.node.parentClass(), "alert")
 		})
 	}
 	return all
+}
+
+// mayHideDialog is true of a phone's screen that could be a dialog which its tree does not mark: a sparse one, or one with a covered part.
+func (p *page) mayHideDialog() bool {
+	return !p.web() && len(p.all(grammar.Dialog)) == 0 &&
+		(len(p.texts) <= mostTextsInControl || slices.ContainsFunc(p.texts, func(t *node) bool { return t.Reach == screen.Covered }))
 }
 
 // worded lists the texts that have the label, whatever their kind.
@@ -81,7 +88,7 @@ func (g *grounding) asControl(all []candidate, t grammar.Target) []candidate {
 	marked := func(c candidate) bool { return c.node.owner != nil }
 	for _, c := range g.labelled(t, locating, wording) {
 		spelled := c.grade >= gradeSpelling
-		if (marked(c) || !g.web() && spelled || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.node) || marked(c) && spelled) {
+		if (marked(c) || !g.web() && spelled || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.node) || marked(c) && spelled && (t.Noun == grammar.Field || t.Noun == grammar.Select || !g.isRow(c.node))) {
 			all = append(all, c)
 		}
 	}

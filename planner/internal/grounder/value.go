@@ -141,7 +141,7 @@ func (g *grounding) judgeTexts(n *node, texts []string, typed bool) Result {
 
 // valuesOf lists the texts that a subject shows as its value: in it, after its label, beside it or under it.
 func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string {
-	n, t := c.node, c.text
+	n, t := c.node, g.ownText(c.text, label)
 	if isField(n) {
 		return []string{n.Value}
 	}
@@ -155,6 +155,9 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 	}
 	add(n.Value)
 	byName := strings.HasPrefix(c.why, "text")
+	if byName && g.inTable(t, n) {
+		return []string{nextTo(t, grammar.RightOf, g.textsIn(n)).Name}
+	}
 	if stacked := stackedValues(t.Name, label, op); byName && stacked != nil {
 		add(stacked...)
 		return values
@@ -188,6 +191,28 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 		add(slices.DeleteFunc(g.companions(t), func(text string) bool { return slices.Contains(values, text) })...)
 	}
 	return values
+}
+
+// ownText goes from a label that joins its children's, as React Native makes them, to the child that has the wanted one.
+func (p *page) ownText(joined *node, label string) *node {
+	wanted := words.Normal(label)
+	for _, t := range p.textsIn(joined) {
+		if t.text == wanted {
+			return t
+		}
+	}
+	return joined
+}
+
+// inTable reports whether a label is one of several in a card that each have their own figure.
+func (p *page) inTable(label, card *node) bool {
+	texts := p.textsIn(card)
+	texts = texts[:min(len(texts), neighbourhood)]
+	paired := func(t *node) bool {
+		right := nextTo(t, grammar.RightOf, texts)
+		return t != card && !isNumber(t.text) && right != nil && hasDigit(right.text)
+	}
+	return paired(label) && slices.ContainsFunc(texts, func(t *node) bool { return !sameLine(t.Bounds, label.Bounds) && paired(t) })
 }
 
 // companions are the texts that go with a label whatever else it shows: its row's amount and its subtitle.
