@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"tapfarm/appium/source"
 	"tapfarm/planner"
@@ -49,27 +50,30 @@ var steps = []struct{ name, text, want string }{
 	{"absent", "Tap Place order", "absent"},
 }
 
-// BenchmarkGrounding puts each step beside the parsing of its screen, at two sizes.
+// BenchmarkGrounding times each step beside the parsing of its screen, and at ten times the size.
 func BenchmarkGrounding(b *testing.B) {
-	for _, elements := range []int{500, 5000} {
-		data := catalogue(elements)
-		s, err := source.Parse(data)
-		if err != nil {
-			b.Fatal(err)
-		}
-		b.Run(fmt.Sprint(elements, "/parse"), func(b *testing.B) {
+	small, large := catalogue(500), catalogue(5000)
+	for _, step := range steps {
+		b.Run(step.name, func(b *testing.B) {
+			parsing, grounding := [2]time.Duration{time.Hour, time.Hour}, [2]time.Duration{time.Hour, time.Hour}
 			for b.Loop() {
-				_, _ = source.Parse(data)
-			}
-		})
-		for _, step := range steps {
-			b.Run(fmt.Sprint(elements, "/", step.name), func(b *testing.B) {
-				for b.Loop() {
+				for size, data := range [...][]byte{small, large} {
+					start := time.Now()
+					s, err := source.Parse(data)
+					if err != nil {
+						b.Fatal(err)
+					}
+					parsed := time.Now()
 					if r := planner.Resolve(context.Background(), step.text, s, nil); r.Action+r.Verdict+string(r.Refuse) != step.want {
 						b.Fatalf("%+v", r)
 					}
+					parsing[size], grounding[size] = min(parsing[size], parsed.Sub(start)), min(grounding[size], time.Since(parsed))
 				}
-			})
-		}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(grounding[0].Microseconds()), "µs-at-500")
+			b.ReportMetric(float64(grounding[0])/float64(parsing[0]), "ground/parse")
+			b.ReportMetric(float64(grounding[1])/float64(grounding[0]), "5000/500")
+		})
 	}
 }

@@ -139,6 +139,9 @@ func (f *finder) refusal(found finding, readings []grammar.Target) Result {
 	r := Result{Outcome: Absent, Message: "No " + what + " on screen"}
 	label := f.label(principal(readings))
 	for _, h := range f.matches(label, letters) {
+		if h.node.Reach == screen.Reachable && h.node.owner == nil && !f.strict && f.onlyHeads(h.node) && !principal(readings).Positional() {
+			r.Message = fmt.Sprintf("%s is only a title here. To touch it anyway, write: the %s title", what, what)
+		}
 		if h.node.Reach == screen.Covered {
 			r.Message, r.covered = what+" is covered", true
 			if h.node.Cover != nil {

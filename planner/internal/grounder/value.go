@@ -329,7 +329,7 @@ func nextTo(label *node, side grammar.Relation, texts []*node) *node {
 		if side == grammar.RightOf {
 			inLine = sameLine(t.Bounds, label.Bounds)
 		}
-		if inLine && distance >= 0 && (nearest == nil || distance < along(side, label.Bounds, nearest.Bounds)) {
+		if inLine && distance >= 0 && !t.holds(label) && (nearest == nil || distance < along(side, label.Bounds, nearest.Bounds)) {
 			nearest = t
 		}
 	}
