@@ -13,7 +13,7 @@ func counterpart(old *screen.Element, later *screen.Screen) *screen.Element {
 			continue
 		}
 		// A phone may name a field or a switch after its content, so a place counts as much as a name.
-		if captionOf(e) != caption && (e.Bounds != old.Bounds || rowText(e) != rowText(old)) {
+		if captionOf(e) != caption && (e.Bounds != old.Bounds || rowText(e) != rowText(old) && !sameField(e, old)) {
 			continue
 		}
 		from, to := old.Bounds.Center(), e.Bounds.Center()
@@ -26,6 +26,12 @@ func counterpart(old *screen.Element, later *screen.Screen) *screen.Element {
 		}
 	}
 	return best
+}
+
+// sameField holds for a named field whose row changes as it is typed into, as a count or an error does.
+func sameField(a, b *screen.Element) bool {
+	own := a.Name + a.Label + a.Hint
+	return a.Role == screen.RoleField && own != "" && own == b.Name+b.Label+b.Hint
 }
 
 // captionOf is what tells e from its like: its own name, or else the text of its row.

@@ -28,7 +28,7 @@ func (c *clause) enter(ctx context.Context, typing screen.Type) error {
 	if err := c.send(ctx, screen.Type{Field: first, Text: typing.Text}); err != nil {
 		return err
 	}
-	second, err := c.readBack(ctx, first, want, old)
+	second, err := c.readBack(ctx, first, want, first.Value)
 	if second == nil {
 		return err
 	}
@@ -57,8 +57,8 @@ func (c *clause) readBack(ctx context.Context, field *screen.Element, want, old 
 		case arrived(want, now.Value, old) || spreadOverBoxes(want, c.Screen()):
 			c.watch.echoed = true
 			return nil, nil
-		case now.Value == "" && c.watch.changed:
-			return nil, nil // the app took the value and cleared the field
+		case now.Value == "" && c.watch.changed && c.watch.sinceAction() >= c.watch.settle:
+			return nil, nil // the app took the value and cleared the field; sooner, the tree may only lag
 		case c.watch.calm(restlessLimit) && (c.watch.sinceAction() >= c.watch.settle || now.Value != "" && now.Value != old):
 			return now, nil
 		}

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"testing"
+	"time"
 
 	"tapfarm/planner/screen"
 )
@@ -50,6 +51,25 @@ func TestTypedValuesAreReadBack(t *testing.T) {
 				t.Errorf("typed %d times, warnings %q, failure %q", len(a.actions), outcome.Warnings, failure)
 			}
 		})
+	}
+}
+
+func TestALaggingTreeHidesNoDroppedCharacter(t *testing.T) {
+	a := &app{}
+	a.draw = func() []*screen.Element {
+		typed := len(a.actions)
+		if typed > 0 && !a.after(400*time.Millisecond) {
+			typed--
+		}
+		field := element(screen.RoleField, "Search", 0)
+		field.Value = []string{"", "mg", "mug"}[typed]
+		if len(a.actions) == 0 {
+			return show(field)
+		}
+		return show(field, element(screen.RoleText, "Loaded meanwhile", 1))
+	}
+	if mustPass(t, a, enter("Search", "mug")); len(a.actions) != 2 {
+		t.Errorf("performed %v", a.actions)
 	}
 }
 
