@@ -36,6 +36,8 @@ type Driver struct {
 
 	// last is the newest screen, or nil after a rotation. No size outlives it.
 	last *screen.Screen
+	// readAt is when last was read, or zero once something has been done since.
+	readAt time.Time
 	// lengths holds how many characters each field of last had, before any masking.
 	lengths  map[*screen.Element]int
 	location string // the URL that was opened last

@@ -74,7 +74,7 @@ func (i *ios) paste(ctx context.Context, field *screen.Element) error {
 
 // hideKeyboard prefers the button that an app puts above the keys, since the keyboard's own Done may submit a form.
 func (i *ios) hideKeyboard(ctx context.Context) error {
-	s, err := i.Observe(ctx)
+	s, err := i.fresh(ctx)
 	if err != nil || s.Keyboard.Empty() {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"tapfarm/appium/source"
@@ -77,7 +78,7 @@ func (s *Session) setDepth(ctx context.Context, depth int) error {
 }
 
 func (d *Driver) keep(s *screen.Screen) {
-	d.last, d.lengths = s, map[*screen.Element]int{}
+	d.last, d.readAt, d.lengths = s, time.Now(), map[*screen.Element]int{}
 	for _, e := range s.Elements {
 		if e.Role == screen.RoleField && !e.Filled {
 			d.lengths[e] = utf8.RuneCountInString(e.Value)
@@ -89,6 +90,14 @@ func (d *Driver) keep(s *screen.Screen) {
 func (d *Driver) current(ctx context.Context) (*screen.Screen, error) {
 	if d.last != nil {
 		return d.last, nil
+	}
+	return d.Observe(ctx)
+}
+
+// fresh is the screen as it is now: the newest read will do if it has only just ended.
+func (d *Driver) fresh(ctx context.Context) (*screen.Screen, error) {
+	if time.Since(d.readAt) < 100*time.Millisecond {
+		return d.current(ctx)
 	}
 	return d.Observe(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	"tapfarm/appium/internal/gesture"
 	"tapfarm/appium/internal/webdriver"
@@ -13,6 +14,7 @@ import (
 
 // Perform does the action once. What a phone cannot do is a screen.UnsupportedError.
 func (d *Driver) Perform(ctx context.Context, action screen.Action) error {
+	defer func() { d.readAt = time.Time{} }()
 	return d.session.explain(inWords(action), d.perform(ctx, action))
 }
 

@@ -18,6 +18,8 @@ const (
 	maxLosses = 2
 	// lookAgain is how often waiting jobs look for a phone that was freed or plugged in.
 	lookAgain = time.Second
+	// lookForMore is how often a run that has phones at work lists them again, which asks each one.
+	lookForMore = 10 * time.Second
 	// maxBusyWait is how long jobs wait while other processes hold every matching phone.
 	maxBusyWait = time.Hour
 )
@@ -62,7 +64,7 @@ func (q *queue) drain(ctx context.Context) {
 	q.order(ctx)
 	tick := time.NewTicker(lookAgain)
 	defer tick.Stop()
-	interrupted := ctx.Done()
+	interrupted, listed := ctx.Done(), time.Now()
 	for {
 		q.waiting = slices.DeleteFunc(q.waiting, func(j *job) bool { return q.start(ctx, j) })
 		if len(q.waiting) == 0 && q.browsers == 0 && len(q.phones) == 0 {
@@ -72,7 +74,9 @@ func (q *queue) drain(ctx context.Context) {
 		case end := <-q.done:
 			q.collect(end)
 		case <-tick.C:
-			q.finder = q.run.finder()
+			if len(q.phones) == 0 || time.Since(listed) >= lookForMore {
+				q.finder, listed = q.run.finder(), time.Now()
+			}
 			clear(q.held)
 		case <-interrupted:
 			interrupted = nil
