@@ -17,7 +17,7 @@ import (
 
 const (
 	probeTimeout = 10 * time.Second
-	closeTimeout = 20 * time.Second
+	closeTimeout = 10 * time.Second
 )
 
 type object = webdriver.Object

@@ -18,7 +18,7 @@ const (
 	maxWait      = time.Hour
 	waitInterval = 500 * time.Millisecond
 	// A health check or a preparation is several questions, and may take this many times a simple one.
-	roundsOfPatience = 3
+	roundsOfPatience = 6
 )
 
 // Lease is the sole use of a device, until Release or the end of this process.
@@ -136,7 +136,7 @@ func (l *Lease) Offer() (claimed, withdraw func() bool) { return l.entry.Offer()
 // has ended. What a lost device cannot undo now is undone by its next lease.
 func (l *Lease) Release(ctx context.Context) (err error) {
 	l.released.Do(func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.timeout)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.timeout/2) // someone may be waiting on Ctrl-C
 		defer cancel()
 		if l.prepared {
 			if err = l.unit.Close(ctx); errors.Is(err, screen.ErrDeviceLost) {

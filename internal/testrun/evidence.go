@@ -67,8 +67,8 @@ func (a *attempt) saveFailure(ctx context.Context, record *result.Step, index in
 	if data, extension, err := last.Save(); err == nil {
 		record.Screen = a.saveEvidence(index, extension, a.keptScreen(data, extension))
 	}
-	if errors.Is(cause, screen.ErrDeviceLost) {
-		return
+	if errors.Is(cause, screen.ErrDeviceLost) || errors.Is(ctx.Err(), context.Canceled) {
+		return // Ctrl-C often means that the device hangs
 	}
 	ctx, cancel := cleanup(ctx)
 	defer cancel()
