@@ -80,6 +80,9 @@ var actionRules = slices.Concat(controlRules, []rule{
 	on("$type $into <target> <value>", func(m *match) *Clause {
 		field := m.get("target")
 		last := field[len(field)-1]
+		if value := m.get("value"); len(value) > 1 && (fieldJoints[value[0].word] || value[0].word == "=" || value[0].word == "using") {
+			return nil // "Fill in the Email field with x"
+		}
 		if noun, _ := nouns.suffix(field); !m.get("value").quoted() && noun != Field && noun != Box && !strings.HasSuffix(last.raw, ":") {
 			return nil
 		}
@@ -165,10 +168,11 @@ func withValue(c *Clause, value tokens) *Clause {
 
 func enter(v Verb, carry string) func(*match) *Clause {
 	return func(m *match) *Clause {
-		if !isValue(m.get("value")) {
+		value := bareValue(m.get("value"), m.get("target"))
+		if !isValue(value) {
 			return nil
 		}
-		c := withValue(&Clause{Verb: v, Target: targets(m.get("target")), carry: carry}, m.get("value"))
+		c := withValue(&Clause{Verb: v, Target: targets(m.get("target")), carry: carry}, value)
 		for i, t := range c.value {
 			if t.word != "in" && t.word != "into" {
 				continue
@@ -187,8 +191,32 @@ func isValue(ts tokens) bool {
 	if len(ts) > 1 && (slices.ContainsFunc([]token{ts[0], ts[len(ts)-1]}, func(t token) bool { return t.quoted }) || ts[0].word == "in" || ts[0].word == "into") {
 		return false
 	}
+	last := ts[len(ts)-1].word
+	_, counted := number(ts[0])
+	if len(ts) > 1 && len(ts) <= longestPhrase && (counted || ts[0].word == "some" || ts[0].word == "any") && (fieldWords[last] || inputWords[last]) || len(ts) == 1 && last == "nothing" {
+		return false
+	}
 	_, described := descriptions.prefix(ts)
 	return described == 0 || described == len(ts)
+}
+
+// bareValue takes off the words that only introduce a value: "the text ada", or "the email ada" for the Email field.
+func bareValue(value, field tokens) tokens {
+	if trimmed := trimMarks(value); len(trimmed) > 0 {
+		value = trimmed
+	}
+	last := len(value) - 1
+	if last > 1 && value[0].word == "the" && (value[1].word == "text" || value[1].word == "value") {
+		return value[2:]
+	}
+	said := slices.DeleteFunc(slices.Clone(value[:last]), func(t token) bool { return t.word == "the" || t.word == "my" })
+	if len(said) == 0 || slices.ContainsFunc(said, func(t token) bool { return !fieldWords[t.word] }) {
+		return value
+	}
+	if value[last].quoted || !fieldWords[value[last].word] && slices.ContainsFunc(field, func(t token) bool { return t.word == said[0].word }) {
+		return value[last:]
+	}
+	return value
 }
 
 // labelThenValue reads `Enter username "ada"`, whose value is told by its quotes or its form.

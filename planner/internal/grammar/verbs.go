@@ -138,6 +138,9 @@ var timeLimits = phrasesOf("within, up to, for up to, at most, for at most")
 // descriptions start words that say what to type and are not the text itself.
 var descriptions = phrasesOf("a valid, an invalid, a random, some random, any valid, a wrong, an incorrect, the correct, the wrong, a unique, valid, invalid, random, the same, your")
 
+// inputWords end words that say what kind of text to type: "a long string".
+var inputWords = words.Set("string space spaces characters chars letters digits word words")
+
 // fieldJoints stand between a value and its field, and end no field's name.
 var fieldJoints = words.Set("with into to as")
 

@@ -19,7 +19,7 @@ var platforms = rapid.SampledFrom([]screen.Platform{screen.Android, screen.IOS, 
 var labels = []string{
 	"Sign in", "Sign out", "Sign up", "Add to cart", "Remove from cart", "Add to wishlist", "Place order", "Cancel order", "Save draft", "Delete draft",
 	"Zoom in", "Zoom out", "Page 2", "Page 20", "Allow", "Don’t allow", "Follow", "Unfollow", "Import data", "Export data", "Terms and conditions",
-	"Add product", "Add customer", "Switch account", "Link account", "Copy link", "Copy text", "New tab", "New window", "Größe ändern", "保存", "删除",
+	"Add product", "Add customer", "Switch account", "Link account", "Copy link", "Copy address", "New tab", "New window", "Größe ändern", "保存", "删除",
 }
 
 // subject is a kind of control, with a sketch of it and a step that works it.
@@ -65,7 +65,8 @@ func (s scene) ground(t *rapid.T, shown []string) Result {
 func TestATargetIsFoundWhereverItIs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawScene(t)
-		if r := s.ground(t, s.labels); r.Outcome != Act || r.Target.ID+r.Target.Parent.ID != "z" {
+		r := s.ground(t, s.labels)
+		if typed, ok := r.Action.(screen.Type); r.Outcome != Act || r.Target.ID+r.Target.Parent.ID != "z" || ok && typed.Text != "7" {
 			t.Fatalf("%s: %s %s", s.step, outcome(r), r.Message)
 		}
 	})

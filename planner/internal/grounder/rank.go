@@ -40,7 +40,7 @@ func (f *finder) rank(all []candidate, t grammar.Target) finding {
 	all = distinct(all)
 	slices.SortStableFunc(all, func(a, b candidate) int { return b.score - a.score })
 	tied := 0
-	for tied < len(all) && all[tied].score > all[0].score-margin {
+	for tied < len(all) && rivals(all[0], all[tied]) {
 		tied++
 	}
 	prefer := func(better func(c candidate) bool) {
@@ -76,6 +76,13 @@ func (f *finder) rank(all []candidate, t grammar.Target) finding {
 		tied = 1
 	}
 	return finding{all, tied, t}
+}
+
+// rivals reports whether next is too close to the best to choose. Of two controls that
+// both have the label among other words, it is an accident which has the shorter text.
+func rivals(best, next candidate) bool {
+	bothInPart := best.why == "text" && next.why == "text" && best.grade == gradePart && next.grade == gradePart && next.node.owner != nil
+	return next.score > best.score-margin || bothInPart && next.score >= best.score-offOtherLine
 }
 
 func insideDialog(n *node) bool {

@@ -14,7 +14,7 @@ var (
 	invitations      = words.Set("enter type input please your a an the write insert")
 	harmlessCommands = words.Set("show open view select go")
 	// openers are verbs that may be done by opening their object: "Change the language".
-	openers = words.Set("change modify adjust manage configure customize customise view review read browse explore play watch")
+	openers = words.Set("change modify adjust manage configure customize customise view review read browse explore play watch make")
 	// barLabels stand where a title would, and are buttons whether or not the tree says so.
 	barLabels   = words.Set("back cancel close done edit next save skip hamburger menu add ok notnow")
 	headerWords = words.Set("header heading")
