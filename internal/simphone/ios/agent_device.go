@@ -84,9 +84,6 @@ func (a agent) launch(ctx context.Context, app, link string) error {
 
 func (a agent) mountApps() {
 	d := a.device
-	activate := func(ctx context.Context, r *wire.Request) (any, error) {
-		return nil, a.launch(ctx, r.Body.BundleID, "")
-	}
 	a.Route("POST /wda/apps/launch", func(ctx context.Context, r *wire.Request) (any, error) {
 		var language string
 		if at := slices.Index(r.Body.Arguments, "-AppleLanguages") + 1; at > 0 && at < len(r.Body.Arguments) {
@@ -97,9 +94,11 @@ func (a agent) mountApps() {
 				return nil, err
 			}
 		}
-		return activate(ctx, r)
+		return nil, a.launch(ctx, r.Body.BundleID, "")
 	})
-	a.Route("POST /wda/apps/activate", activate)
+	a.Route("POST /wda/apps/activate", func(ctx context.Context, r *wire.Request) (any, error) {
+		return nil, a.launch(ctx, r.Body.BundleID, "")
+	})
 	a.Route("POST /wda/apps/terminate", func(ctx context.Context, r *wire.Request) (any, error) {
 		running := d.State(ctx).Running == r.Body.BundleID
 		return running, d.Stop(ctx, r.Body.BundleID)
