@@ -2,6 +2,7 @@ package grounder
 
 import (
 	"slices"
+	"strconv"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/words"
@@ -67,15 +68,19 @@ func (g *grounding) judge(c candidate, noun grammar.Noun) Result {
 			holds, known = false, true
 		}
 	}
+	what := n.String()
+	if n.Title() == "" && c.text.worded {
+		what += " " + strconv.Quote(firstLine(c.text.Name))
+	}
 	switch {
 	case !known:
-		return mismatch(n, "Cannot tell whether %s is %s", n, wanted)
+		return mismatch(n, "Cannot tell whether %s is %s", what, wanted)
 	case holds != g.Negated:
 		return pass(n)
 	case holds:
-		return mismatch(n, "%s is %s", n, g.State)
+		return mismatch(n, "%s is %s", what, g.State)
 	}
-	return mismatch(n, "%s is not %s", n, g.State)
+	return mismatch(n, "%s is not %s", what, g.State)
 }
 
 func (g *grounding) stateOf(c candidate, noun grammar.Noun) (holds, known bool) {

@@ -147,11 +147,7 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 	}
 	var values []string
 	add := func(texts ...string) {
-		for _, text := range texts {
-			if text != "" {
-				values = append(values, text)
-			}
-		}
+		values = append(values, slices.DeleteFunc(texts, func(text string) bool { return text == "" })...)
 	}
 	add(n.Value)
 	byName := strings.HasPrefix(c.why, "text")
