@@ -47,7 +47,7 @@ func bank() app {
 		change("get statement", sees(statement, "Statement ready"), `>Download statement<`, `>Get statement<`),
 		change("a format is named", sees(statement, "Statement ready"), `>Download statement<`, `>Download statement (PDF)<`),
 		change("a picture is added", sees(statement, "Statement ready"), `>Download statement<`, `>⬇️ Download statement<`),
-		change("a typo", sees(statement, "Statement ready"), `>Download statement<`, `>Download statment<`),
+		change("a typo", sees(statement, "Statement ready"), `>Download statement<`, `>Download statemnt<`),
 		change("view transaction history", sees(history, "12 transactions"), `>Show transactions<`, `>View transaction history<`),
 		change("a div becomes a button", sees(history, "12 transactions"), `<div class="chip" id="history"`, `<button`, `Show transactions</div>`, `See transactions</button>`),
 		change("an icon gets words", sees(bell, "Nothing new"), ` aria-label="Notifications"`, ``, `🔔`, `Alerts`),

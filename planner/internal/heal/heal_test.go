@@ -41,7 +41,7 @@ func TestRenamesInPlace(t *testing.T) {
 		{"button", true, `Sign in>Log in|Add to cart>Add to basket|Place order>Place your order|Place order>Complete purchase|Save>Save changes|
 			Checkout>Proceed to checkout|Continue>Next|Send>Send message|Apply coupon>Apply|Add task>Add new task|Delete>Remove|Cart>View bag|
 			Pay $20>Pay $20 now|Create account>Sign up|Search>Find|Continue>Continue to payment|Add to cart>Add item to cart|Search>🔍|Delete>🗑|
-			Download statement>Download statment|Export>Export (CSV)|Add payee>+ New payee|Review transfer>Review|Save>Save and continue|Cart>Bag (2)|
+			Download statement>Download statemnt|Export>Export (CSV)|Add payee>+ New payee|Review transfer>Review|Save>Save and continue|Cart>Bag (2)|
 			Clear filters>Reset filters|Continue>Continue to shipping|Submit>Submit form|Email me a receipt>Send me a receipt by email|Skip>Not now`},
 		{"field", true, `Email>Email address|Email>Your e-mail|Name>Full name|Search>Search products|Zip code>Postal code|Phone>Mobile number|Coupon code>Promo code|
 			Project>Project name|Amount>Amount (USD) *`},

@@ -46,7 +46,11 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 			return identical, ""
 		}
 	}
-	before, after = t.restate(before), t.restate(after)
+	return t.meaning(t.restate(before), t.restate(after), now)
+}
+
+// meaning compares two names that are not the same words.
+func (t Target) meaning(before, after string, now identity.Identity) (likeness, string) {
 	meant := before
 	if !hasLetter(before) {
 		meant = t.Called
@@ -69,7 +73,12 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 	} else if best == unrelated {
 		best = t.paraphrased(before, after, now)
 	}
-	// The control had other names, and may now show one of them.
+	return max(best, t.byOtherNames(before, after, now)), why
+}
+
+// byOtherNames compares a new name with what else the control was known by: it may now show one of those.
+func (t Target) byOtherNames(before, after string, now identity.Identity) likeness {
+	was, best := t.Accepted, unrelated
 	others := []string{was.Label, was.Hint, t.Called}
 	if !hasLetter(before) {
 		others = append(others, pictureWords(before, was.Icon)...)
@@ -98,7 +107,7 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 	if !hasLetter(before) && was.Link != "" && was.Link == now.Link {
 		best = max(best, stretched)
 	}
-	return best, why
+	return best
 }
 
 // asAccepted drops a caption unless the accepted identity kept one: the text beside a field with a hint is often not about it.

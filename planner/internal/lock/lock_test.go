@@ -51,7 +51,7 @@ func TestVersionOneReadsAndIsWrittenBackUnchanged(t *testing.T) {
 func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"version: 2\nfuture: true":                      "newer tapfarm",
-		"version: 1\nplans:\n  - platfrom: web":         "a.lock.yaml:3",
+		"version: 1\nplans:\n  - platforms: web":        "a.lock.yaml:3",
 		"version: 1\n<<<<<<< HEAD\nplans: []\n=======":  "a.lock.yaml:2",
 		"version: 1\nplans:\n  - platform: Web":         "not android, ios or web",
 		"plans: []":                                     "no `version`",

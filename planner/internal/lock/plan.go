@@ -31,11 +31,11 @@ type Entry struct {
 	Step string `json:"step"`
 	// Called is the step's name for the target, where that is not the target's own.
 	Called string             `json:"called,omitempty"`
-	Target *identity.Identity `json:"target,omitempty,flow"`
+	Target *identity.Identity `json:"target,omitempty" yaml:"target,omitempty,flow"`
 	// Not lists look-alikes that stood beside the target, and so can never be it.
-	Not []identity.Identity `json:"not,omitempty,flow"`
+	Not []identity.Identity `json:"not,omitempty" yaml:"not,omitempty,flow"`
 	// Rejected lists the heals that a person turned down.
-	Rejected []identity.Identity `json:"rejected,omitempty,flow"`
+	Rejected []identity.Identity `json:"rejected,omitempty" yaml:"rejected,omitempty,flow"`
 	// Reviewed means that a person accepted Target although the step calls it otherwise.
 	Reviewed bool `json:"reviewed,omitempty"`
 
@@ -65,8 +65,8 @@ func (e Entry) String() string {
 type Move struct {
 	Do     string              `json:"do"`
 	Value  string              `json:"value,omitempty"`
-	Target *identity.Identity  `json:"target,omitempty,flow"`
-	Not    []identity.Identity `json:"not,omitempty,flow"`
+	Target *identity.Identity  `json:"target,omitempty" yaml:"target,omitempty,flow"`
+	Not    []identity.Identity `json:"not,omitempty" yaml:"not,omitempty,flow"`
 }
 
 func (m Move) String() string {
