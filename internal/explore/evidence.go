@@ -35,6 +35,9 @@ func faultyControls(v *view) (found []*sighting) {
 	add := func(kind Kind, e *screen.Element, description string) {
 		if key := string(kind) + familyOf(e) + shape(e.ID); !seen[key] {
 			seen[key] = true
+			if kind == unlabelled {
+				key = shape(named(e)) // it is all that tells two of them apart in a report
+			}
 			found = append(found, (&sighting{kind: kind, key: key, description: description}).at(e, v))
 		}
 	}

@@ -40,6 +40,8 @@ func (w *walker) waysToSend(f *form, v *view) (ways []option) {
 		switch {
 		case how == tooEarly && (f.submit == nil || f.submit.Disabled || f.submit.Reach == screen.Covered), how == offline && w.unsupported[goOffline]:
 			continue
+		case (how == withTags || how == oversized) && !slices.ContainsFunc(f.fields, func(e *screen.Element) bool { return e.Input == "file" || changes(how, v.label(e), inputOf(e)) }):
+			continue
 		case how == plainly && i > 0 && w.tactics[i-1] == byKeys && !w.refusals["form|"+f.key+string(byKeys)]:
 			continue // Enter did it
 		case how == hurriedly && !w.web() && !w.stays[f.key]:
@@ -180,6 +182,10 @@ func (w *walker) valueOf(field *screen.Element, how tactic, p *plan) string {
 	case how == withTags && free:
 		mark := letters(keyOf(field))
 		w.probes[probeID(someToken, mark)] = probe{named(field), mark}
+		if !w.web() {
+			// A phone's tree folds an element with no role into the text around it.
+			return strings.Replace(markupValue(mark), ">A", " role=img aria-label=A>A", 1)
+		}
 		return markupValue(mark)
 	case given != "" && (freeText[how] == "" || !free):
 		return given

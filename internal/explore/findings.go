@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"tapfarm/internal/project"
 )
@@ -34,10 +33,10 @@ func (x *exploration) list(found []*merged) {
 	hide := x.visits[0].Kept
 	for _, m := range found {
 		traits := kinds[m.kind]
-		if m.replayed == refuted && (!traits.recorded || strings.Contains(m.evidence, "stopped responding")) {
+		if m.replayed == refuted && (!traits.recorded || m.isFreeze()) {
 			continue
 		}
-		if m.replayed != shown && m.rank() == Critical.rank() && (!traits.recorded || strings.Contains(m.evidence, "stopped responding")) {
+		if m.replayed != shown && m.rank() == Critical.rank() && (!traits.recorded || m.isFreeze()) {
 			m.severity = Warning // an inference needs its replay
 		}
 		f := Finding{

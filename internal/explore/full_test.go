@@ -56,7 +56,7 @@ func TestOnPhones(t *testing.T) {
 					rig.Env.Set(t)
 					t.Setenv("ANDROID_HOME", rig.SDK)
 				}
-				request := Request{Goal: planted.Shop.Goal, Time: time.Hour}
+				request := Request{Goal: planted.Shop.Goal, Steps: 40, Time: time.Hour}
 				request.Open.App, request.Open.Platform = testrig.App, platform
 				mustFind(t, exploreURL(t, "", request), planted.Shop, keep)
 			})

@@ -129,7 +129,7 @@ func (w *walker) faultsOf(o aftermath, idle bool, entries []screen.LogEntry) []*
 		s := &sighting{kind: silentOffline, key: o.form.key, description: "With no connection, " + named(e) + " fails and nothing says so."}
 		return []*sighting{s.at(o.after.find(keyOf(e)), o.after).mustChange(o.last)}
 	case idle:
-		s := &sighting{kind: deadControl, key: keyOf(e), description: named(e) + " does nothing when tapped."}
+		s := &sighting{kind: deadControl, key: shape(named(e)), description: named(e) + " does nothing when tapped."}
 		return []*sighting{s.at(cmp.Or(o.after.find(keyOf(e)), e), o.after).mustChange(o.last)}
 	case e.Checkable && categoryOf(o.failed) == result.NoEffect && o.after.sameAs(o.before):
 		s := &sighting{kind: deadControl, key: keyOf(e), description: named(e) + " does not move when tapped."}

@@ -118,7 +118,9 @@ func (w *walker) carryOut(ctx context.Context, p plan) error {
 		after, err = w.look(ctx)
 	}
 	if err != nil {
-		w.trail = append(w.trail, m)
+		if w.trail = append(w.trail, m); last != p.steps[len(p.steps)-1] {
+			p.control = nil // it was not reached
+		}
 		return w.crashed(ctx, err, p.control)
 	}
 	return w.crashed(ctx, w.judge(ctx, aftermath{plan: p, move: m, last: last, failed: failed, before: before, after: after}), p.control)

@@ -208,6 +208,9 @@ func (r *replayer) replay(ctx context.Context, steps []string) verdict {
 	switch {
 	case r.kind == crash && categoryOf(err) == result.Crash:
 		outcome = shown
+		if r.isFreeze() && r.answers(ctx) {
+			r.severity = Warning // a busy machine can hold a page up for that long
+		}
 	case err != nil:
 	case r.check == nil:
 		outcome, picture = r.lookAgain(ctx)

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"tapfarm/internal/project"
 	"tapfarm/internal/result"
@@ -58,6 +59,11 @@ type sighting struct {
 func (s *sighting) id() string { return string(s.kind) + " " + s.key }
 
 func (s *sighting) rank() int { return cmp.Or(s.severity, kinds[s.kind].severity).rank() }
+
+// isFreeze tells the one kind of crash that is inferred, from silence.
+func (s *sighting) isFreeze() bool {
+	return s.kind == crash && strings.Contains(s.evidence, "stopped responding")
+}
 
 // at names the element that a sighting is about.
 func (s *sighting) at(e *screen.Element, on *view) *sighting {

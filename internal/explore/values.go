@@ -111,6 +111,10 @@ func takesAnything(label, input string) bool {
 	return !formatted && input != "file"
 }
 
+func changes(how tactic, label, input string) bool {
+	return valueFor(label, input, how) != valueFor(label, input, plainly)
+}
+
 // valueFor is what a tactic types into such a field.
 func valueFor(label, input string, how tactic) string {
 	switch value, formatted := usualValue(label, input); {

@@ -100,6 +100,14 @@ func (v *visit) look(ctx context.Context) (*view, error) {
 	}
 }
 
+// answers reports whether the screen can be read within the time that counts as a freeze.
+func (v *visit) answers(ctx context.Context) bool {
+	return v.Use(func(_ *runner.Session, driver screen.Driver) error {
+		_, err := driver.Observe(ctx)
+		return err
+	}) == nil
+}
+
 // glance is the last read, which may not have come to rest.
 func (v *visit) glance() (last *view) {
 	_ = v.Use(func(session *runner.Session, _ screen.Driver) error {

@@ -93,7 +93,7 @@ func (w *walker) walk(ctx context.Context) (Ending, error) {
 		default:
 			return explored, nil
 		}
-		if categoryOf(err) == result.Crash {
+		for restarts := 0; categoryOf(err) == result.Crash && restarts < 2; restarts++ {
 			err = w.start(ctx)
 		}
 		if err != nil {
