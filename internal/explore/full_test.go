@@ -105,7 +105,8 @@ func mustFailUntilFixed(t *testing.T, report *Report, buggy, sound string) {
 		if before[f.Test] == "" || before[f.Test].Green() == f.TestFails {
 			t.Errorf("%s is %q with the bug, yet %s", f.Test, before[f.Test], f.Proof())
 		}
-		if f.Severity == Critical && !after[f.Test].Green() {
+		// What crashes the shop is a button that the sound one lacks.
+		if f.Severity == Critical && f.Kind != crash && !after[f.Test].Green() {
 			t.Errorf("%s is %q without the bug", f.Test, after[f.Test])
 		}
 	}

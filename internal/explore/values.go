@@ -77,8 +77,10 @@ func withUnique(step, value string) string {
 // probeID is on an element that is inert, and that no sanitiser lets through. mark tells the field that it was typed into.
 func probeID(token, mark string) string { return "tf" + token + mark }
 
-// markupValue is short, as many fields are.
-func markupValue(mark string) string { return `"><x-t id=` + probeID(unique, mark) + `>A</x-t>` }
+// markupValue is short, as many fields are. One letter of the id is an entity, so that escaped text never spells the id.
+func markupValue(mark string) string {
+	return `"><x-t id=` + strings.Replace(probeID(unique, mark), "f", "&#102;", 1) + `>A</x-t>`
+}
 
 // letters are two that stand for a text.
 func letters(text string) string {

@@ -70,7 +70,7 @@ func (s Sampler) sample(name string, n node, example any, depth int, room *int) 
 	case kind == "string":
 		given, _ := example.(string)
 		return fitText(s.Text(name, n.at("format").text(), given), n)
-	case example != nil && !(s.Full && n.at("maximum").value != nil):
+	case example != nil && (!s.Full || n.at("maximum").value == nil):
 		return example
 	case kind == "array":
 		list := []any{}
