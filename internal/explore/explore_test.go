@@ -16,12 +16,14 @@ import (
 	"tapfarm/internal/explore/planted"
 )
 
-// A freeze takes most of a minute to see and confirm, so it is left to the long form.
+// The long form sends all six personas, and has the freeze, which is slow to confirm.
 func TestFindsTheShopsBugs(t *testing.T) {
 	t.Parallel()
-	quick := func(bug planted.Bug) bool { return bug.Kind != string(crash) }
-	report := exploreURL(t, servePlanted(t, planted.Shop, quick), Request{Goal: planted.Shop.Goal})
-	mustFind(t, report, planted.Shop, quick)
+	without := func(kinds ...Kind) func(planted.Bug) bool {
+		return func(bug planted.Bug) bool { return !slices.Contains(kinds, Kind(bug.Kind)) }
+	}
+	report := exploreURL(t, servePlanted(t, planted.Shop, without(crash)), Request{Goal: planted.Shop.Goal, Personas: []string{"impatient", "adversarial"}})
+	mustFind(t, report, planted.Shop, without(crash, consoleError, silentOffline, clipped, jargon))
 	if report.GoalTest == "" || len(report.Screens) < 8 {
 		t.Errorf("the goal's test is %q, and the map has %d screens", report.GoalTest, len(report.Screens))
 	}
