@@ -74,7 +74,7 @@ func (w *walker) budget() int { return min(cmp.Or(w.maxSteps, maxSteps), w.reque
 
 // walk goes on until the steps or the moves run out.
 func (w *walker) walk(ctx context.Context) (Ending, error) {
-	if err := w.start(ctx); err != nil {
+	if err := w.restart(ctx); err != nil {
 		return broken, err
 	}
 	for w.outcome.Steps < w.budget() {
@@ -93,14 +93,22 @@ func (w *walker) walk(ctx context.Context) (Ending, error) {
 		default:
 			return explored, nil
 		}
-		for restarts := 0; categoryOf(err) == result.Crash && restarts < 2; restarts++ {
-			err = w.start(ctx)
+		if categoryOf(err) == result.Crash {
+			err = w.restart(ctx)
 		}
 		if err != nil {
 			return broken, err
 		}
 	}
 	return outOfSteps, nil
+}
+
+// restart gives an app that crashes or freezes as it starts a second chance.
+func (w *walker) restart(ctx context.Context) error {
+	if err := w.start(ctx); categoryOf(err) != result.Crash {
+		return err
+	}
+	return w.start(ctx)
 }
 
 // start opens the app afresh.

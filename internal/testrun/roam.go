@@ -12,7 +12,7 @@ const (
 	// A browser says when a request is in flight, so an idle page needs less time to react than a test allows.
 	roamingSettle = 300 * time.Millisecond
 	// Whoever roams meets a frozen page many times over, and confirms it by a replay.
-	roamingFrozenAfter = 5 * time.Second
+	roamingFrozenAfter = 8 * time.Second
 )
 
 // Roaming keeps a browser on the target's origin, and every step away from the model.
