@@ -3,6 +3,7 @@ package dashboard
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"net/http"
 	"os"
 	"strings"
@@ -60,18 +61,29 @@ func ServeAgent(ctx context.Context, dir string, options Options) error {
 func (a *attendant) routes(ctx context.Context) http.Handler {
 	mux := pages("agent", "")
 	mux.HandleFunc("GET /api/agent", func(w http.ResponseWriter, _ *http.Request) { reply(w, nil, a.state(), nil) })
-	for verb, change := range map[string]func(*http.Request) error{
-		"pair":   func(r *http.Request) error { return a.pair(ctx, r) },
-		"start":  func(*http.Request) error { return a.start(ctx) },
-		"stop":   func(*http.Request) error { a.stop(); return nil },
-		"logout": func(r *http.Request) error { a.stop(); return farm.Logout(r.Context(), a.options.Dir) },
-		"login":  func(*http.Request) error { a.confirmLogin(); return nil },
-	} {
-		mux.HandleFunc("POST /api/agent/"+verb, func(w http.ResponseWriter, r *http.Request) {
-			a.inTurn(func() { reply(w, nil, nil, change(r)) })
-		})
-	}
+	mux.HandleFunc("POST /api/agent/{verb}", func(w http.ResponseWriter, r *http.Request) {
+		a.inTurn(func() { reply(w, nil, nil, a.obey(ctx, r)) })
+	})
 	return localonly.Guard(secured(mux))
+}
+
+func (a *attendant) obey(ctx context.Context, r *http.Request) error {
+	switch r.PathValue("verb") {
+	case "pair":
+		return a.pair(ctx, r)
+	case "start":
+		return a.start(ctx)
+	case "stop":
+		a.stop()
+	case "logout":
+		a.stop()
+		return farm.Logout(r.Context(), a.options.Dir)
+	case "login":
+		a.confirmLogin()
+	default:
+		return fs.ErrNotExist
+	}
+	return nil
 }
 
 func (a *attendant) inTurn(work func()) {
