@@ -102,7 +102,7 @@ func (s *stage) runTest(ctx context.Context, test *project.Test, inherited map[s
 		}
 		if record.Verdict != result.Failed || number > max(test.Retries, s.request.Retries) || isRefusal(err) || ctx.Err() != nil {
 			s.publish(s.job, record)
-			return nil
+			return nil //nolint:nilerr // the record holds the error
 		}
 		earlier = record
 	}
