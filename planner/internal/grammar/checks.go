@@ -22,7 +22,7 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 	clauses := applyRules(checkRules, ts)
 	if !told && !slices.ContainsFunc(ts, func(t token) bool { return t.word == "should" || t.word == "must" }) {
 		// "Pick whichever is cheapest" is no check.
-		clauses = slices.DeleteFunc(clauses, func(c *Clause) bool { return c.open })
+		clauses = slices.DeleteFunc(clauses, func(c *Clause) bool { return c.open || describesAChoice(ts) })
 	}
 	clauses = append(coordinated(ts, told), clauses...)
 	for _, c := range clauses {
@@ -45,6 +45,13 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 	}
 	return clauses
 }
+
+// describesAChoice reports an order such as "Get the one that costs least", whose second verb states no fact.
+func describesAChoice(ts tokens) bool {
+	return (startsWithCommand(ts) || goalVerbs[ts[0].word]) && slices.ContainsFunc(ts, func(t token) bool { return !t.quoted && relatives[t.word] })
+}
+
+var relatives = words.Set("that which whichever whatever who whose")
 
 var predicates = expand("$be|$shows|$state|$shown|not|no_longer")
 

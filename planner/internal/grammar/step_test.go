@@ -84,3 +84,15 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAnOrderWithARelativeClauseIsLeftToAModel(t *testing.T) {
+	for _, text := range []string{"Get whichever costs least", "Buy the mug that costs least", "Order whatever has the best reviews", "Add the one that costs least"} {
+		step, err := Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if clauses, unparsed := step.Likeliest(step.Start()); unparsed != text {
+			t.Errorf("%q reads as %v", text, clauses)
+		}
+	}
+}
