@@ -91,7 +91,7 @@ func peer(b *testing.B, bundle toolbox.Bundle, script string, args ...string) *e
 
 func median(values []float64) float64 {
 	slices.Sort(values)
-	return values[len(values)/2]
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
 // figures collects each round's values, and reports their medians.

@@ -131,6 +131,9 @@ func (a automator) mountElements() {
 	}
 	elements.Mount()
 	elements.Route("GET /text", func(_ context.Context, _ *wire.Request, e *wire.Element) (any, error) { return e.Get("text"), nil })
+	elements.Route("GET /name", func(_ context.Context, _ *wire.Request, e *wire.Element) (any, error) {
+		return e.Get("content-desc"), nil
+	})
 	elements.Route("POST /value", a.setText)
 	a.Route("POST /keys", func(ctx context.Context, r *wire.Request) (any, error) {
 		focused, err := elements.First(ctx, wire.Focused)

@@ -8,7 +8,7 @@ import (
 
 // Faults is how a phone misbehaves. The zero value is a healthy phone that answers at once.
 type Faults struct {
-	ReadLatency    time.Duration // added to each read of the screen
+	ReadLatency    time.Duration // added to each read of the screen, and each find
 	ActionLatency  time.Duration // added to each touch and each typed value
 	Transition     time.Duration // after a touch, reads show the screen from before it for this long
 	KeyboardLinger time.Duration // a dismissed keyboard stays, and eats touches, for this long

@@ -59,15 +59,24 @@ func (s Elements) Mount() {
 		}
 		return s.reference(found), nil
 	}
-	s.Server.Route("GET /element/active", func(ctx context.Context, _ *Request) (any, error) { return first(ctx, Focused) })
-	s.Server.Route("POST /element", func(ctx context.Context, r *Request) (any, error) {
+	// A find searches the tree, so it is as slow as a read.
+	find := func(pattern string, handle func(context.Context, *Request) (any, error)) {
+		s.Server.Route(pattern, func(ctx context.Context, r *Request) (any, error) {
+			if err := handset.Sleep(ctx, s.Server.phone.Faults().ReadLatency); err != nil {
+				return nil, err
+			}
+			return handle(ctx, r)
+		})
+	}
+	find("GET /element/active", func(ctx context.Context, _ *Request) (any, error) { return first(ctx, Focused) })
+	find("POST /element", func(ctx context.Context, r *Request) (any, error) {
 		matches, err := s.Matcher(r)
 		if err != nil {
 			return nil, err
 		}
 		return first(ctx, matches)
 	})
-	s.Server.Route("POST /elements", func(ctx context.Context, r *Request) (any, error) {
+	find("POST /elements", func(ctx context.Context, r *Request) (any, error) {
 		matches, err := s.Matcher(r)
 		if err != nil {
 			return nil, err
