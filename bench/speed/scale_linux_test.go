@@ -46,18 +46,19 @@ func BenchmarkTenTimes(b *testing.B) {
 	f.report(b)
 }
 
-var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+var resident = regexp.MustCompile(`(VmHWM|RssAnon):\s*(\d+) kB`)
 
 // peakMegabytes is tapfarm's own: the browser and its driver are other processes.
-func peakMegabytes(b *testing.B, dir, url string) (peak float64) {
-	cmd := tapfarm(b, dir, "--url", url, "--workers", "2")
+// VmHWM is all that was resident, and RssAnon leaves out the binary's pages, which processes share.
+func peakMegabytes(b *testing.B, dir, url string) map[string]float64 {
+	cmd, peak := tapfarm(b, dir, "--url", url, "--workers", "2"), map[string]float64{}
 	running, err := proc.Start(cmd)
 	must(b, err)
 	for {
 		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-		if mark := highWaterMark.FindSubmatch(status); mark != nil {
-			kilobytes, _ := strconv.ParseFloat(string(mark[1]), 64)
-			peak = kilobytes / 1024
+		for _, line := range resident.FindAllStringSubmatch(string(status), -1) {
+			kilobytes, _ := strconv.ParseFloat(line[2], 64)
+			peak[line[1]] = max(peak[line[1]], kilobytes/1024)
 		}
 		select {
 		case <-running.Done():
@@ -71,8 +72,11 @@ func peakMegabytes(b *testing.B, dir, url string) (peak float64) {
 func BenchmarkMemory(b *testing.B) {
 	url, f := counter(b), figures{}
 	for b.Loop() {
-		f.add("MB-10-tests", peakMegabytes(b, project(b, 10, 2), url))
-		f.add("MB-1000-tests", peakMegabytes(b, project(b, 1000, 2), url))
+		for _, tests := range []int{10, 1000} {
+			peak := peakMegabytes(b, project(b, tests, 2), url)
+			f.add(fmt.Sprint("resident-MB-", tests), peak["VmHWM"])
+			f.add(fmt.Sprint("private-MB-", tests), peak["RssAnon"])
+		}
 	}
 	f.report(b)
 }
