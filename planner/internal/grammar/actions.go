@@ -134,6 +134,9 @@ var actionRules = slices.Concat(controlRules, []rule{
 	on("$open <target>", func(m *match) *Clause {
 		c := touch(Tap, "open")(m)
 		c.Reveals = m.said("show", "view", "see", "display")
+		if invites(m.all) {
+			c.Target = targets(m.all)
+		}
 		return c
 	}),
 	on("go|navigate|return back? <1target>", func(m *match) *Clause {
@@ -317,6 +320,9 @@ func turn(m *match) *Clause {
 	off := m.said("off", "false", "disable", "disabled", "deactivate", "uncheck", "unchecked", "untick", "deselect", "unselect", "not", "incomplete", "active", "undone")
 	if c.On = !off || m.said("check", "tick") && m.said("off"); !c.On {
 		c.carry = "turn off"
+	}
+	if m.said("mark") && !m.said("checked") {
+		c.Value = "done"
 	}
 	return c
 }

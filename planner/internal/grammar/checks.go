@@ -150,6 +150,7 @@ var checkRules = []rule{
 	on("<target> $be in|inside|within|under|next_to|beside <other>", placed),
 	on("<place> $shows <target>", holding),
 	on("<value> $be the <target>", ranked),
+	on("<target> has|have a|an <1name> of <value>", attribute),
 	on("$valueof? <target> $compare $thetext? <value>", value),
 	on("$valueof? <target> $be set_to? <value>", value),
 }
@@ -187,6 +188,13 @@ func pluralNoun(t token) Noun {
 	return nouns[words.Stem(t.word)]
 }
 
+var invitingWords = words.Set("all more less everything")
+
+// invites is true of "See all" and the like, which are the labels of links and no checks.
+func invites(ts tokens) bool {
+	return len(ts) == 2 && ts[0].word == "see" && !ts[1].quoted && invitingWords[ts[1].word]
+}
+
 func presence(m *match) *Clause {
 	subject, place := m.get("target"), m.get("place")
 	if place != nil {
@@ -202,7 +210,13 @@ func presence(m *match) *Clause {
 	if _, n := copulas.suffix(subject); n > 0 && n < len(subject) || subject[0].word == "no" && m.said("there", "see") && len(subject) > 1 && isAbsence(subject[1:]) {
 		return nil
 	}
+	if invites(m.all) {
+		return nil
+	}
 	c := visible(subject, place)
+	if m.said("present") {
+		c.Value = "present"
+	}
 	// A dialog that is open is visible, but a status that is Open has that value.
 	if m.said("is", "are", "be") && m.said(statusWords...) && !slices.ContainsFunc(c.Target, func(t Target) bool { return t.Noun != Anything && t.Noun != Row }) {
 		return nil
@@ -338,6 +352,15 @@ func value(m *match) *Clause {
 	c.Hint = slices.ContainsFunc(m.all[:len(m.all)-len(m.get("value"))], func(t token) bool { return t.word == "placeholder" || t.word == "hint" })
 	c.Target, c.Other = append(c.Target, unqualified(subject)...), ownerOf(subject)
 	return expecting(c, m)
+}
+
+// attribute reads "Milk has a price of $2" as "the price of Milk is $2".
+func attribute(m *match) *Clause {
+	subject := join(m.get("name"), supply("of", m.get("target")))
+	if ownerOf(subject) == nil {
+		return nil
+	}
+	return withValue(&Clause{Verb: HasValue, Op: Equals, Target: targets(subject), Other: ownerOf(subject)}, m.get("value"))
 }
 
 // isStatement tells "Opacity is 80%", which needs no "verify", from a goal that happens to hold an "is".

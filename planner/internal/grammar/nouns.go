@@ -17,7 +17,7 @@ var nouns = lexiconOf(map[Noun]string{
 	Key:      "key, digit",
 	Row:      "row, item, entry, cell, card, tile, line, list item, list entry, table row, result, search result, record, product, todo, task, todo item",
 	Text:     "text, label, message, caption, word, words, string, sentence, phrase, badge, counter, count, value, hint, placeholder, paragraph, subtitle, indicator",
-	Heading:  "heading, title, headline, screen title, section header, column header, column",
+	Heading:  "heading, title, headline, screen title, navigation bar title, nav bar title, toolbar title, app bar title, header title, section header, column header, column",
 	Box:      "box",
 	Field:    "field, input, textbox, text box, text field, textfield, input field, input box, text input, text input field, text area, textarea, edit box, edit field, entry field, editor, bar",
 	Switch:   "switch, toggle, toggle switch, toggle button, switch button",
@@ -79,7 +79,7 @@ var (
 	// contents are general words for what lists hold.
 	contents = words.Set("project game note file folder chat conversation contact device article playlist album song track document event alarm reminder video photo story post " +
 		"order topic channel course recipe movie show episode podcast book job transaction notification email thread comment review listing restaurant hotel trip lesson " +
-		"workout exercise recording bookmark ticket invoice appointment booking expense habit offer coupon deal clip city network server connection bill payment station sensor scene routine goal quiz question friend")
+		"workout exercise recording bookmark ticket invoice appointment booking expense habit offer coupon deal clip city network server connection bill payment station sensor scene routine goal quiz question friend request invitation")
 	// kinds, like contents, may stand beside a label in a phrase that starts with an article: "the Dark theme".
 	kinds = words.Set("theme color colour language plan method user account tag class widget slot date day preset template size country currency genre level unit tool " +
 		"action radio-button provider engine format type style shortcut subject site classroom room team person member customer student player " +

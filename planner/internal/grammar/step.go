@@ -160,6 +160,9 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 	if c.Verb.Checks() && c.trailing && (c.Op == Contains || c.Verb == Visible) && startsWithCommand(s.tokens[next:]) && !s.certain(end, next) {
 		return false // in "The dialog shows Cancel and Delete", Delete is no command
 	}
+	if s.tokens[end].word == "and" && awaitsAnd(c.Text) {
+		return false
+	}
 	if s.tokens[end].word == ">" && c.Verb != Tap {
 		return false
 	}
@@ -180,6 +183,13 @@ func (s *Step) plainlyListed(end, next int) bool {
 	rest, _ := s.Sentence(Place{at: next})
 	return s.tokens[next].quoted || s.tokens[end].word == ">" ||
 		slices.ContainsFunc(s.tokens[end:next], func(t token) bool { return t.word == "then" }) && len(lex(rest)) <= 2
+}
+
+// awaitsAnd is true of a clause that stops halfway through "between A and B".
+func awaitsAnd(text string) bool {
+	ts := lex(text)
+	at := slices.IndexFunc(ts, func(t token) bool { return t.word == "between" && !t.quoted })
+	return at > 1 && !slices.ContainsFunc(ts[at:], func(t token) bool { return t.word == "and" }) && slices.ContainsFunc(ts[:at], func(t token) bool { return articles[t.word] })
 }
 
 // survives decides whether a reading may run over places where the step could have been divided.

@@ -109,7 +109,7 @@ func related(ts tokens, depth int) []Target {
 				all = append(all, t)
 			}
 		} else if relation != Between {
-			all = append(all, anchored(heads(head, relation), relation, related(rest, depth-1))...)
+			all = append(all, anchored(heads(head, relation, ts[i].word), relation, related(rest, depth-1))...)
 		}
 		i += n - 1
 	}
@@ -130,10 +130,10 @@ func inRegion(all []Target, region Region, place tokens) []Target {
 	return all
 }
 
-// heads reads what stands before a relation. A word for content will do for a row only where a direction picks one.
-func heads(ts tokens, relation Relation) []Target {
+// heads reads what stands before a relation. A word for content will do for a row only where a direction or a sender picks one.
+func heads(ts tokens, relation Relation, preposition string) []Target {
 	all := simple(ts)
-	if len(ts) == 2 && articles[ts[0].word] && IsContent(ts[1].word) && relation >= Under {
+	if len(ts) == 2 && articles[ts[0].word] && IsContent(ts[1].word) && (relation >= Under || preposition == "from") {
 		all = append(all, Target{Noun: Item})
 	}
 	return all
@@ -232,9 +232,9 @@ func takesObject(ts tokens, t Target, definite bool) bool {
 		return false
 	}
 	switch t.Noun {
-	case Anything, Button, Field, Box, Dialog:
+	case Anything, Button, Field, Box:
 		return false
-	case Screen:
+	case Screen, Dialog:
 		return !definite
 	case Row, Text:
 		return true
@@ -264,7 +264,10 @@ func counted(ts tokens, definite bool) []Target {
 	}
 	for i := range all {
 		all[i].Ordinal, all[i].Region = ordinal, region
-		all[i].Literal = all[i].Literal || !definite && all[i].Noun == Anything && region != 0
+		// "Top stories" may pick one of two Stories, but is not the only one.
+		if !definite && all[i].Noun == Anything && region != 0 {
+			all[i].Literal, all[i].Repeated = true, true
+		}
 	}
 	return all
 }

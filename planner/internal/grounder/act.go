@@ -284,6 +284,9 @@ func (g *grounding) turnByButton() Result {
 	if g.On {
 		positions = []grammar.Target{{Label: "on"}, {Label: "turn on"}, {Label: "enable"}}
 	}
+	if g.On && g.Value == "done" {
+		positions = []grammar.Target{{Label: "done"}, {Label: "complete"}, {Label: "mark done"}, {Label: "mark as done"}, {Label: "mark complete"}, {Label: "mark as complete"}}
+	}
 	for i := range positions {
 		positions[i].Relation, positions[i].Anchor = grammar.Beside, g.Target
 	}

@@ -104,6 +104,9 @@ func (g *grounding) visible(subject []grammar.Target) Result {
 	if g.Negated {
 		return g.unseen(seen)
 	}
+	if g.Value == "present" && len(seen) > 0 && slices.ContainsFunc(g.attributesOf(seen[0]), func(text string) bool { return words.Normal(text) == "absent" }) {
+		return mismatch(seen[0].node, "%s is shown with \"Absent\". To check only that it is on screen, write: is visible", seen[0].node)
+	}
 	return g.inSight(seen, subject)
 }
 

@@ -123,9 +123,15 @@ func (p *page) isRow(n *node) bool {
 	wide := n.Bounds.Width() > p.Bounds.Width()*3/5
 	several := len(p.textsIn(n)) > 1 || strings.Contains(n.Name, "\n")
 	if n.owner == n {
-		return repeated && (wide || several && !p.isTab(n)) || wide && several && !p.web()
+		return repeated && (wide || several && !p.isTab(n)) || !p.web() && (wide && several || len(p.textsIn(n)) > 3 && !p.isTab(n))
 	}
-	return repeated && several && len(p.textsIn(n)) <= mostTextsInControl && (wide && !p.web() || n.idWords(rowWords, p.web()))
+	return repeated && several && len(p.textsIn(n)) <= mostTextsInControl && (wide && !p.web() && !p.isTabBar(n) || n.idWords(rowWords, p.web()))
+}
+
+// isTabBar is true of a container whose first and last texts are those of tabs.
+func (p *page) isTabBar(n *node) bool {
+	texts := p.textsIn(n)
+	return p.isTab(texts[0].thing()) && p.isTab(texts[len(texts)-1].thing())
 }
 
 // isHeaderRow is true of a table's head, and of a list's section title among rows that can be tapped.
@@ -230,8 +236,8 @@ func (p *page) isNavigation(n *node) bool {
 // backControl is the button that leads to the previous screen, if the screen shows one.
 func (p *page) backControl() *node {
 	f := (&finder{page: p}).find([]grammar.Target{{Label: "back"}}, touching)
-	if c, ok := f.single(); ok && c.node.owner != nil && c.grade >= gradeSynonym && c.score > gradeSynonymPart && c.node.Reach == screen.Reachable &&
-		c.node.Bounds.Top < p.Bounds.Bottom/5 {
+	if c, ok := f.single(); ok && c.node.owner != nil && c.node.Reach == screen.Reachable && c.node.Bounds.Top < p.Bounds.Bottom/5 &&
+		(c.grade >= gradeSynonym && c.score > gradeSynonymPart || c.why == "id" && c.node.Bounds.Right < p.Bounds.Width()/4) {
 		return c.node
 	}
 	return p.iosBackButton()

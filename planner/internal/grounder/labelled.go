@@ -64,11 +64,11 @@ func (f *finder) admits(h hit, t grammar.Target, w purpose) bool {
 	}
 	label, n := f.label(t), h.node
 	switch {
-	case (t.Literal || f.literal) && h.grade < gradeSpelling, (t.Ordinal != 0 || t.Region != 0) && !countable(n, label):
+	case (t.Literal || f.literal) && h.grade < gradeSpelling, picksOne(t) && !countable(n, label):
 		return false
 	case h.grade >= gradeSynonym:
 		return true
-	case t.Ordinal != 0 && f.listed(label):
+	case t.Ordinal != 0 && f.listed(label), t.Ordinal == 0 && t.Region == 0 && picksOne(t) && len(f.items()) > 1:
 		return false // "the first session" is not the first whose small print has that word
 	case h.grade == gradeObject && (w == touching || w == locating && n.thing().Role == screen.RoleButton):
 		return t.Noun == grammar.Button || t.Noun == grammar.Icon || t.Noun == grammar.Link
@@ -84,13 +84,23 @@ func (f *finder) admits(h hit, t grammar.Target, w purpose) bool {
 	if before != "" && t.Noun == grammar.Anything && words.IsFiller(words.Stem(normal)) && !words.IsCommand(before) {
 		return false // "Sound settings" is not Settings
 	}
+	if before != "" && after == "" && t.Noun == grammar.Anything && words.IsCommand(normal) && f.isRow(n.thing()) {
+		return false // nor is the row "Security update" Update
+	}
 	lone := t.Quoted && t.Noun == grammar.Anything && !t.Positional() || isToggle(n.thing()) && words.IsCommand(normal)
 	return !lone || n.text != "" && !strings.ContainsFunc(before+after, unicode.IsLetter) && words.Has(n.text, normal)
 }
 
+// picksOne is true of a target that chooses among several of a sort, by number or by place.
+func picksOne(t grammar.Target) bool {
+	return t.Ordinal != 0 || t.Region != 0 || t.Relation >= grammar.Under && grammar.IsContent(withoutArticle(t.Label))
+}
+
+func withoutArticle(label string) string { return strings.TrimPrefix(words.Normal(label), "the ") }
+
 // countable rules out what an ordinal cannot mean: "last week" is not This Week, and "the first song" is not Songs.
 func countable(n *node, label string) bool {
-	wanted := words.Normal(label)
+	wanted := withoutArticle(label)
 	first, _, _ := strings.Cut(n.text, " ")
 	if concepts := words.Concepts(first); len(concepts) == 1 && words.IsCommand(concepts[0]) && !slices.Contains(words.Concepts(wanted), concepts[0]) && grammar.IsContent(wanted) {
 		return false

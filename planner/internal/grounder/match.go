@@ -227,7 +227,7 @@ func mayBePart(reworded, name *name) bool {
 // contradicts reports whether what a control shows says otherwise than its id, as a "Stop" button called btn_start does.
 func (p *page) contradicts(n *node, q *query) bool {
 	texts := p.textsIn(n.thing())
-	if len(texts) == 0 || len(texts) > 2 {
+	if len(texts) == 0 || len(texts) > 2 || n.Role == screen.RoleSwitch && n.Bounds.Width() < 3*n.Bounds.Height() { // a bare switch says only its position
 		return false
 	}
 	shown := words.Concepts(texts[0].text)
@@ -299,7 +299,7 @@ func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
 	}
 	have, want := len(name.stems), len(q.stems)
 	switch {
-	case name.unseen && want < 2 && len(p.textsIn(n.thing())) > 0 && n.Role != screen.RoleField && n.owner != nil && n.Role != screen.RoleImage:
+	case name.unseen && want < 2 && len(p.textsIn(n.thing())) > 0 && n.Role != screen.RoleField && n.owner != nil && n.Role != screen.RoleImage && n.Role != screen.RoleSwitch:
 		return 0 // one word of an id does not outweigh a label that says something else
 	case have > 3*want+4 && (want < 2 || !words.Has(name.normal, q.normal)):
 		return 0
@@ -331,6 +331,12 @@ func namesAnother(q *phrase, name *name) bool {
 		// "Log in with Google" is not Log in, and "4 or more items" is not More.
 		return entrances[q.concepts[0]] && words.Has(name.normal, "with") && !words.Has(q.normal, "with") ||
 			len(name.concepts) > 3 && !name.unseen && (words.IsCommand(q.concepts[0]) || vagueLabels[q.concepts[0]])
+	}
+	// "Delete all read messages" is not "Delete all messages".
+	if all := slices.Index(q.concepts, "all"); all >= 0 && all+1 < len(q.concepts) {
+		if at := slices.Index(name.concepts, "all"); at >= 0 && at+1 < len(name.concepts) && name.concepts[at+1] != q.concepts[all+1] {
+			return true
+		}
 	}
 	// "Set time zone" is not "Set time": one of the label's words has become part of another.
 	return !subset(q.concepts, name.concepts) && !words.Has(name.normal, q.normal) && len(name.concepts) <= len(q.concepts)

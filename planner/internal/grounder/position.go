@@ -156,10 +156,11 @@ func (f *finder) inRegion(all []candidate, region grammar.Region) []candidate {
 		return down, across
 	}
 	total := func(c candidate) int { down, across := away(c); return 2*down + across }
-	byKind := len(all) > 0 && all[0].why == "its kind"
+	// With no twin to be told from, a thing has to be where the step says.
+	lone, byKind := len(all) == 1 && !f.web(), len(all) > 0 && all[0].why == "its kind"
 	all = slices.DeleteFunc(all, func(c candidate) bool {
 		down, across := away(c)
-		return byKind && (down > 400 || across > 500) || !f.web() && c.node.Reach == screen.OffScreen
+		return byKind && (down > 400 || across > 500) || lone && max(down, across) > 600 || !f.web() && c.node.Reach == screen.OffScreen
 	})
 	if len(all) == 0 {
 		return nil

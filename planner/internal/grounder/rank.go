@@ -63,7 +63,12 @@ func (f *finder) rank(all []candidate, t grammar.Target) finding {
 	prefer(func(c candidate) bool { return c.node.owner != nil })
 	prefer(func(c candidate) bool { return insideDialog(c.node) })
 	prefer(func(c candidate) bool {
-		return t.Noun == grammar.Button && c.node.Role == screen.RoleButton || t.Noun == grammar.Link && c.node.Role == screen.RoleLink
+		return t.Noun == grammar.Button && c.node.Role == screen.RoleButton || t.Noun == grammar.Link && c.node.Role == screen.RoleLink ||
+			t.Noun == grammar.Tab && f.isTab(c.node)
+	})
+	// A search bar that only opens the real one is still no icon.
+	prefer(func(c candidate) bool {
+		return (t.Noun == grammar.Field || t.Noun == grammar.Box) && !isToggle(all[0].node) && !isToggle(all[1].node) && (isField(c.node) || c.node.Bounds.Width() > 3*c.node.Bounds.Height())
 	})
 	if tied == 2 && all[0].node.owner == nil && f.subtitleOf(all[0].node) == all[1].node {
 		tied = 1

@@ -46,7 +46,7 @@ func (g *grounding) showing(t grammar.Target) []candidate {
 		all = g.byID(label)
 	}
 	if t.Noun != grammar.Dialog {
-		return all
+		return g.asContainer(all, t.Noun)
 	}
 	if len(all) == 0 && !t.Quoted {
 		return g.dialogsAbout(label)
@@ -57,6 +57,25 @@ func (g *grounding) showing(t grammar.Target) []candidate {
 		})
 	}
 	return all
+}
+
+// asContainer drops what only leads to a container: the Search button is no "search results", and the Login link no "login form".
+func (g *grounding) asContainer(all []candidate, noun grammar.Noun) []candidate {
+	// What may be the container must not pass for absent.
+	if g.Negated || noun != grammar.List && noun != grammar.Section && noun != grammar.Keyboard {
+		return all
+	}
+	hasRows, hasFields := noun == grammar.List && len(g.all(grammar.Row)) > 0, noun == grammar.Section && len(g.all(grammar.Field)) > 0
+	return slices.DeleteFunc(all, func(c candidate) bool {
+		leads := c.node.owner != nil && !c.node.owner.Selected && c.why != "id"
+		switch noun {
+		case grammar.Keyboard:
+			return g.Keyboard.Empty()
+		case grammar.List:
+			return c.why != "id" && c.node.Role != screen.RoleList && (leads || !hasRows)
+		}
+		return leads && (g.isTab(c.node.owner) || c.node.owner.Role == screen.RoleLink || !hasFields && !g.isRow(c.node.owner) && len(g.textsIn(c.node.owner)) < 2 && !g.web())
+	})
 }
 
 // mayHideDialog is true of a phone's screen that could be a dialog which its tree does not mark: a sparse one, or one with a covered part.
@@ -88,7 +107,7 @@ func (g *grounding) asControl(all []candidate, t grammar.Target) []candidate {
 	marked := func(c candidate) bool { return c.node.owner != nil }
 	for _, c := range g.labelled(t, locating, wording) {
 		spelled := c.grade >= gradeSpelling
-		if (marked(c) || !g.web() && spelled || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.node) || marked(c) && spelled && (t.Noun == grammar.Field || t.Noun == grammar.Select || !g.isRow(c.node))) {
+		if (marked(c) || !g.web() && spelled || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.node) || marked(c) && spelled && !g.isTab(c.node) && (t.Noun == grammar.Field || t.Noun == grammar.Select || !g.isRow(c.node))) {
 			all = append(all, c)
 		}
 	}
@@ -231,7 +250,8 @@ func (p *page) runsOn(first *node, phrase string) bool {
 		if next.text == last.text && last.holds(next) {
 			continue
 		}
-		if next.Reach != first.Reach || !sameLine(next.Bounds, last.Bounds) && (next.parent != last.parent || len(p.textsIn(next.parent)) > 3) {
+		if next.Reach != first.Reach || next.owner != nil && last.owner != nil && next.owner != last.owner && !last.owner.holds(next) && !next.owner.holds(last) ||
+			!sameLine(next.Bounds, last.Bounds) && (next.parent != last.parent || len(p.textsIn(next.parent)) > 3) {
 			return false
 		}
 		if rest = rest[1:]; strings.HasPrefix(next.text+" ", rest+" ") {

@@ -96,7 +96,8 @@ func (g *grounding) described() ([]string, bool) {
 	title := slices.ContainsFunc(g.Target, func(t grammar.Target) bool { return t.Noun == grammar.Heading || t.Noun == grammar.TopBar })
 	var texts []string
 	for _, t := range g.texts {
-		isTitle := t.Role == screen.RoleHeading || !g.web() && t.owner == nil && (t.Bounds.Top < g.Bounds.Bottom/4 || t == g.texts[0])
+		isTitle := t.Role == screen.RoleHeading || !g.web() && t.owner == nil && (t.Bounds.Top < g.Bounds.Bottom/4 || t == g.texts[0]) ||
+			!g.web() && t.Bounds.Bottom < g.Bounds.Bottom/8 && t.idWords(titleWords, false)
 		if t.available() && !t.onKeyboard && (isTitle || !title) && (g.web() || t.Reach != screen.OffScreen) {
 			texts = append(texts, t.Name)
 		}

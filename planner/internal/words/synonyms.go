@@ -99,6 +99,7 @@ var synonyms = []string{
 	"help, support, ❓",
 	"faq, frequently asked questions",
 	"message, messaging, msg, sms, text message",
+	"chat, conversation",
 	"quantity, qty",
 	"description, desc",
 	"number, num, nr",

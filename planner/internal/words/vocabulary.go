@@ -87,4 +87,6 @@ var senses = map[string][]string{
 	"forgot password": {"forgot login", "recover password", "trouble signing in", "reset password"}, "reset password": {"forgot password"},
 	"recover password": {"forgot password"}, "inbox": {"message"}, "direct messages": {"message", "inbox"}, "dm": {"message"}, "chat": {"message"}, "messages": {"chat", "inbox"},
 	"login": {"username"}, "cart": {"bag"}, "bag": {"cart"}, "trolley": {"cart"}, "buy": {"checkout"}, "pay": {"checkout"}, "pin": {"passcode"},
+	"take photo": {"camera"}, "take picture": {"camera"}, "favorite": {"star", "heart"}, "favourite": {"star", "heart"},
+	"microphone": {"audio", "record"}, "mic": {"audio", "record"}, "notifications": {"alerts"}, "alerts": {"notifications"},
 }
