@@ -134,6 +134,9 @@ var actionRules = slices.Concat(controlRules, []rule{
 	on("$open <target>", func(m *match) *Clause {
 		c := touch(Tap, "open")(m)
 		c.Reveals = m.said("show", "view", "see", "display")
+		if m.said("expand", "collapse") {
+			c.Doubt = 1 // the row may have a control that says so
+		}
 		if invites(m.all) {
 			c.Target = targets(m.all)
 		}

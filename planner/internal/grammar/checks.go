@@ -267,6 +267,9 @@ func none(m *match) *Clause {
 		return nil
 	}
 	c := visible(subject, nil)
+	if len(subject) > 1 && isKind(subject[len(subject)-1].word) {
+		c.Target = append(c.Target, targets(supply("the", subject))...) // "no Weekly plan" is about Weekly
+	}
 	c.Negated, c.Plural = true, true
 	return c
 }

@@ -172,6 +172,11 @@ func (g *grounding) count() Result {
 			if exact := slices.DeleteFunc(slices.Clone(counted), func(c candidate) bool { return c.grade < gradeSpelling }); len(exact) > 0 || !t.Quoted {
 				counted = exact
 			}
+			if !t.Quoted && t.Noun == grammar.Anything { // the title and the tab "Alarm" are no alarms
+				counted = slices.DeleteFunc(counted, func(c candidate) bool {
+					return grammar.IsContent(words.Normal(t.Label)) && (g.isTitle(c.node) || c.node.Selected || g.isTab(c.node.thing()))
+				})
+			}
 		}
 		counted = distinct(slices.DeleteFunc(counted, func(c candidate) bool { return !c.node.available() || c.node.Reach == screen.OffScreen && !g.web() }))
 		if g.Other != nil && len(counted) > 0 {

@@ -140,7 +140,7 @@ func (g *grounding) answer(verb, object string, otherwise finding) finding {
 	if meaning == "submit" {
 		return g.submitButton(otherwise)
 	}
-	if len(g.all(grammar.Dialog)) == 0 && (g.web() || object == "" || len(g.texts) > mostTextsInControl) {
+	if len(g.all(grammar.Dialog)) == 0 && (g.web() || object == "" || len(g.texts) > mostTextsInControl && g.texts[0].Bounds.Top <= g.Bounds.Bottom/3) {
 		return otherwise
 	}
 	for _, label := range answers[meaning] {

@@ -14,6 +14,9 @@ func (g *grounding) sightings(subject []grammar.Target) []candidate {
 	var all []candidate
 	for _, t := range subject {
 		switch {
+		case t.Topic != "" && t.Label != "" && g.Negated && !g.lists(t.Topic):
+			// "The Sunset wallpaper" must not pass for absent because the screen says only Sunset.
+			all = append(all, slices.DeleteFunc(g.narrowed(g.showing(t), t), func(c candidate) bool { return c.grade < gradeExact })...)
 		case t.Repeated, t.Shortened && g.strict, t.Topic != "" && !g.lists(t.Topic):
 		case t.Label == "" && t.Noun == grammar.Keyboard && !g.Keyboard.Empty():
 			all = append(all, candidate{node: &g.nodes[0], text: &g.nodes[0]})
@@ -78,10 +81,10 @@ func (g *grounding) asContainer(all []candidate, noun grammar.Noun) []candidate 
 	})
 }
 
-// mayHideDialog is true of a phone's screen that could be a dialog which its tree does not mark: a sparse one, or one with a covered part.
+// mayHideDialog is true of a phone's screen that could be a dialog which its tree does not mark: a sparse one, a sheet, or one with a covered part.
 func (p *page) mayHideDialog() bool {
 	return !p.web() && len(p.all(grammar.Dialog)) == 0 &&
-		(len(p.texts) <= mostTextsInControl || slices.ContainsFunc(p.texts, func(t *node) bool { return t.Reach == screen.Covered }))
+		(len(p.texts) <= mostTextsInControl || p.texts[0].Bounds.Top > p.Bounds.Bottom/3 || slices.ContainsFunc(p.texts, func(t *node) bool { return t.Reach == screen.Covered }))
 }
 
 // worded lists the texts that have the label, whatever their kind.
@@ -136,6 +139,9 @@ func (g *grounding) asTitle(all []candidate, t grammar.Target, label string) []c
 	arrived := t.Noun == grammar.Screen && !g.Negated
 	all = slices.DeleteFunc(all, func(c candidate) bool {
 		n := c.node
+		if arrived && !g.web() && n.Role == screen.RoleHeading && inRow(n) {
+			return true // it heads a section
+		}
 		if n.Role == screen.RoleHeading || n.owner != nil {
 			return n.Role != screen.RoleHeading && !n.owner.Selected
 		}
@@ -144,7 +150,23 @@ func (g *grounding) asTitle(all []candidate, t grammar.Target, label string) []c
 	if arrived && words.Has(words.Normal(g.Title), words.Normal(label)) {
 		all = append(all, candidate{node: &g.nodes[0], text: &g.nodes[0]})
 	}
+	if t.Noun == grammar.Screen && len(all) == 0 {
+		return g.screenByID(label)
+	}
 	return all
+}
+
+// screenByID finds the layout whose id says which screen it is, as "cart-screen" does.
+func (p *page) screenByID(label string) []candidate {
+	wanted := words.Normal(label)
+	for i := range p.nodes {
+		if n := &p.nodes[i]; n.ID != "" && n.Reach == screen.Reachable && n.Bounds.Area() > p.Bounds.Area()/2 {
+			if id := words.Split(words.ShortID(n.ID)); id == wanted+" screen" || id == wanted+" page" {
+				return []candidate{{n, n, gradeExact, gradeExact, "id"}}
+			}
+		}
+	}
+	return nil
 }
 
 // dialogsAbout lists the dialogs that have each of a label's words somewhere: "the camera permission dialog".

@@ -173,7 +173,7 @@ func (g *grounding) valuesOf(c candidate, label string, op grammar.Op) []string 
 	}
 	for _, inner := range g.textsIn(scope) {
 		if inner.text != t.text && inner.available() && (inner != n || !byName) {
-			add(inner.Name)
+			add(inner.Name, inner.Value)
 		}
 	}
 	if byName && len(values) == 0 {
