@@ -393,7 +393,11 @@ func named(ts tokens) []Target {
 		if _, id := idWords.prefix(rest[naming:]); id > 0 && naming+id == len(rest)-1 {
 			return append(all, Target{Label: rest[len(rest)-1].text, ByID: true, Noun: noun})
 		}
-		if _, related := relations.prefix(rest); naming < len(rest) && (naming > 0 || related == 0 && (noun != Row || rest.quoted() || !words.IsStock(words.Normal(rest.raw())))) {
+		_, related := relations.prefix(rest)
+		if len(rest) == 1 && noun == Text {
+			naming, related = 0, 0 // "the text About"
+		}
+		if naming < len(rest) && (naming > 0 || related == 0 && (noun != Row || rest.quoted() || !words.IsStock(words.Normal(rest.raw())))) {
 			add(rest[naming:], noun)
 			t := &all[len(all)-1]
 			t.Literal = naming == 0 && !rest.quoted()
