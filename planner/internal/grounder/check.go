@@ -165,20 +165,7 @@ func (g *grounding) count() Result {
 		if t.Repeated || t.Shortened || t.Topic != "" && !g.lists(t.Topic) {
 			continue
 		}
-		if t.Label == "" {
-			counted = g.candidates(t, locating, letters)
-		} else {
-			counted = g.narrowed(g.showing(t), t)
-			if exact := slices.DeleteFunc(slices.Clone(counted), func(c candidate) bool { return c.grade < gradeSpelling }); len(exact) > 0 || !t.Quoted {
-				counted = exact
-			}
-			if !t.Quoted && t.Noun == grammar.Anything { // the title and the tab "Alarm" are no alarms
-				counted = slices.DeleteFunc(counted, func(c candidate) bool {
-					return grammar.IsContent(words.Normal(t.Label)) && (g.isTitle(c.node) || c.node.Selected || g.isTab(c.node.thing()))
-				})
-			}
-		}
-		counted = distinct(slices.DeleteFunc(counted, func(c candidate) bool { return !c.node.available() || c.node.Reach == screen.OffScreen && !g.web() }))
+		counted = distinct(slices.DeleteFunc(g.instances(t), func(c candidate) bool { return !c.node.available() || c.node.Reach == screen.OffScreen && !g.web() }))
 		if g.Other != nil && len(counted) > 0 {
 			counted = distinct(g.related(counted, grammar.Target{Relation: grammar.Within, Anchor: g.Other, Ordinal: 1}))
 		}
@@ -201,6 +188,23 @@ func (g *grounding) count() Result {
 	r := g.ifComplete(pass(nil))
 	r.Negative = have == 0 || g.Op != grammar.Equals
 	return r
+}
+
+// instances is what a count of t may take in, on the screen or off it.
+func (g *grounding) instances(t grammar.Target) []candidate {
+	if t.Label == "" {
+		return g.candidates(t, locating, letters)
+	}
+	found := g.narrowed(g.showing(t), t)
+	if exact := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.grade < gradeSpelling }); len(exact) > 0 || !t.Quoted {
+		found = exact
+	}
+	if t.Quoted || t.Noun != grammar.Anything {
+		return found
+	}
+	return slices.DeleteFunc(found, func(c candidate) bool { // the title and the tab "Alarm" are no alarms
+		return grammar.IsContent(words.Normal(t.Label)) && (g.isTitle(c.node) || c.node.Selected || g.isTab(c.node.thing()))
+	})
 }
 
 // statedCount is the number that the screen itself puts before the things' name: "121 followers".
