@@ -16,13 +16,17 @@ import (
 func resolveCommand() *cobra.Command {
 	var screenFile string
 	var asJSON, explain bool
-	var vars map[string]string
+	var variables []string
 	command := &cobra.Command{
 		Use:     "resolve --screen FILE STEP",
 		Short:   "Answer one step against a saved screen, with no device and no model",
 		Example: `  tapfarm resolve --screen login.xml --explain "Tap Sign in"`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			vars, err := parseVariables(variables)
+			if err != nil {
+				return err
+			}
 			answer, err := ops.Resolve(cmd.Context(), screenFile, args[0], vars)
 			if err != nil {
 				return err
@@ -44,7 +48,7 @@ func resolveCommand() *cobra.Command {
 	command.Flags().StringVar(&screenFile, "screen", "", "a `file` saved by inspect --save, uiautomator dump or Appium")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the answer as JSON")
 	command.Flags().BoolVar(&explain, "explain", false, "show the candidates, and why each scored as it did")
-	command.Flags().StringToStringVar(&vars, "var", nil, "set a variable, as `NAME=VALUE`")
+	command.Flags().StringArrayVar(&variables, "var", nil, variablesHelp)
 	cobra.CheckErr(command.MarkFlagRequired("screen"))
 	return command
 }
