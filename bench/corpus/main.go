@@ -2,7 +2,7 @@
 //
 //	TAPFARM_CORPUS=DIR go run ./bench/corpus [-v] [-cases FILE] [-apps a,b | -except a,b]
 //
-// DIR holds screens/, parse-only/ and cases.jsonl. It exits 1 if any step is answered wrongly or under 95% are right.
+// DIR holds cases.jsonl, and screens/ beside it. It exits 1 if any step is answered wrongly or under 95% are right.
 package main
 
 import (
@@ -52,7 +52,7 @@ func run() error {
 	if dir == "" {
 		return errors.New("set TAPFARM_CORPUS to the corpus's folder")
 	}
-	sources, err := readScreens(dir)
+	sources, err := readScreens(filepath.Dir(*file))
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func fastest(work func()) time.Duration {
 }
 
 func readScreens(dir string) (map[string][]byte, error) {
-	paths, err := filepath.Glob(filepath.Join(dir, "*", "*.xml"))
+	paths, err := filepath.Glob(filepath.Join(dir, "screens", "*.xml"))
 	sources := map[string][]byte{}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
