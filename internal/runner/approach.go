@@ -56,7 +56,7 @@ func (c *clause) hideKeyboard(ctx context.Context) (leaving bool, err error) {
 		return time.Since(c.approach.keyboardAt) < stallTime, nil
 	}
 	c.approach.keyboardAt = time.Now()
-	if err = c.arrange(ctx, screen.HideKeyboard{}); unsupported(err) {
+	if err = c.arrange(ctx, screen.HideKeyboard{Automatic: true}); unsupported(err) {
 		c.approach.keyboardAt = c.approach.keyboardAt.Add(-stallTime)
 		return false, nil
 	}

@@ -101,7 +101,10 @@ type Copy struct{ Text string }
 type Paste struct{ Field *Element }
 
 // HideKeyboard dismisses the soft keyboard, and does nothing when none is shown.
-type HideKeyboard struct{}
+type HideKeyboard struct {
+	// Automatic means that no step asked for it, so nothing may be pressed that could submit a form.
+	Automatic bool `json:",omitempty"`
+}
 
 func (Tap) Verb() string          { return "tap" }
 func (LongPress) Verb() string    { return "long_press" }
