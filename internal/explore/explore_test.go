@@ -98,7 +98,7 @@ func TestAModelSteersAndItsOpinionIsMarked(t *testing.T) {
 	mux.HandleFunc("/tap/{name}", func(_ http.ResponseWriter, r *http.Request) { taps <- r.PathValue("name") })
 	mux.Handle("/", page(`<body onclick="fetch('/tap/' + event.target.textContent)"><button>Join</button><button>Maps</button><button>News</button><button>Help</button><button>Jobs</button>`))
 	setting := settingWith(t, map[string]string{
-		"tapfarm.config.yaml":       "registry: {llms: [{name: own, provider: ollama, model: small, baseURL: '" + model + "/v1'}]}",
+		"tapfarm.config.yaml":       "registry: {llms: [{name: own, provider: openai-compatible, model: small, baseURL: '" + model + "/v1'}]}",
 		".crawlix/agents/lost.json": `{"name": "Lost", "systemPrompt": "You are lost."}`,
 		"CONTEXT.md":                "It sells tents.",
 	})

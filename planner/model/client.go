@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tapfarm/planner/model/internal/provider"
@@ -19,6 +20,11 @@ const (
 	triesEach    = 3
 	firstBackoff = 500 * time.Millisecond
 	maxErrorText = 400
+	// fewTokens is several times the longest answer. Some providers count what is asked for, not what is
+	// used, against a quota as small as 6,000 tokens a minute.
+	fewTokens = 1024
+	// manyTokens is for a model that has shown that it spends its output on reasoning first.
+	manyTokens = 4096
 )
 
 type (
@@ -79,6 +85,8 @@ type line struct {
 	// broken is why it cannot be used. That is told only when a model is needed, since most runs need none.
 	broken    error
 	coolUntil time.Time
+	// reasons is set once fewTokens have proved too few.
+	reasons atomic.Bool
 }
 
 // New contacts nothing yet.
@@ -108,8 +116,10 @@ func (c *Client) Complete(ctx context.Context, prompt Prompt) (Completion, error
 	for {
 		l, wait := c.choose(start, tries)
 		switch {
+		case l == nil && failure != nil:
+			return Completion{}, failure
 		case l == nil:
-			return Completion{}, cmp.Or(failure, c.whyNone())
+			return Completion{}, c.whyNone()
 		case wait > maxCooling:
 			return Completion{}, errors.Join(failure, fmt.Errorf("%s is rate-limited for another %s", l, wait.Round(time.Second)))
 		}
@@ -118,12 +128,15 @@ func (c *Client) Complete(ctx context.Context, prompt Prompt) (Completion, error
 		case <-ctx.Done():
 			return Completion{}, context.Cause(ctx)
 		}
-		completion, err := l.complete(ctx, prompt)
-		_ = c.options.Budget.spend(completion.InputTokens + completion.OutputTokens) // the next call is refused
+		completion, err := c.ask(ctx, l, prompt)
 		if err == nil || ctx.Err() != nil {
 			return completion, context.Cause(ctx)
 		}
 		failure = l.explain(err)
+		if errors.Is(err, provider.ErrTooLarge) {
+			tries[l] = triesEach // no wait would help, and the next prompt may fit
+			continue
+		}
 		unavailable, passing := errors.AsType[*provider.Unavailable](err)
 		if !passing {
 			return completion, failure
@@ -132,6 +145,31 @@ func (c *Client) Complete(ctx context.Context, prompt Prompt) (Completion, error
 		l.coolUntil = time.Now().Add(cmp.Or(unavailable.RetryAfter, firstBackoff<<tries[l]))
 		c.mu.Unlock()
 		tries[l]++
+	}
+}
+
+// ask allows a model few tokens, and once more many if it runs out of them. The completion counts both calls.
+func (c *Client) ask(ctx context.Context, l *line, prompt Prompt) (total Completion, _ error) {
+	prompt.MaxTokens = fewTokens
+	if l.reasons.Load() {
+		prompt.MaxTokens = manyTokens
+	}
+	for {
+		completion, err := l.complete(ctx, prompt)
+		total.Text = completion.Text
+		total.InputTokens += completion.InputTokens
+		total.OutputTokens += completion.OutputTokens
+		spent := c.options.Budget.spend(completion.InputTokens + completion.OutputTokens)
+		switch {
+		case !errors.Is(err, provider.ErrCutOff):
+			return total, err
+		case prompt.MaxTokens == manyTokens && total.Text != "":
+			return total, nil // a small model may give its answer and then run on
+		case prompt.MaxTokens == manyTokens || spent != nil:
+			return total, cmp.Or(spent, err)
+		}
+		l.reasons.Store(true)
+		prompt.MaxTokens = manyTokens
 	}
 }
 

@@ -111,7 +111,7 @@ func TestWire(t *testing.T) {
 		if sent.path != want.path || sent.header.Get(want.header) != want.value || sent.header.Get("X-Team") != "qa" {
 			t.Errorf("%s: %s %v", provider, sent.path, sent.header)
 		}
-		for _, part := range []string{want.image, `"model":"m"`, `"max_tokens":4096`, "rules", "type [secret:PW]"} {
+		for _, part := range []string{want.image, `"model":"m"`, `"max_tokens":1024`, "rules", "type [secret:PW]"} {
 			if !strings.Contains(sent.body, part) {
 				t.Errorf("%s: no %s in %s", provider, part, sent.body)
 			}
@@ -192,5 +192,12 @@ func TestServerWithoutSchemasIsAskedWithout(t *testing.T) {
 	}
 	if sent := s.seen(); !strings.Contains(sent[0].body, "json_schema") || strings.Contains(sent[1].body, "response_format") {
 		t.Errorf("%s\n%s", sent[0].body, sent[1].body)
+	}
+}
+
+func TestModelThatStaysDownGivesItsLastFailure(t *testing.T) {
+	s := serve(t, refuses(503, "0.001", "overloaded"))
+	if got := ask(t, New(clientOf(s))); got != "error: local: 503 Service Unavailable: overloaded" || len(s.seen()) != triesEach {
+		t.Errorf("%s, after %d requests", got, len(s.seen()))
 	}
 }

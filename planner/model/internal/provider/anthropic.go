@@ -2,54 +2,58 @@ package provider
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"net/http"
-	"strings"
-
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
 )
 
+// anthropicVersion is the version of the Messages API that the request and the reply follow.
+const anthropicVersion = "2026-10-21"
+
 type anthropicAPI struct {
-	messages anthropic.MessageService
-	model    string
+	server server
+	model  string
 }
 
 func newAnthropic(settings Settings) Provider {
-	// The SDK adds /v1 itself, and configs are written both ways.
-	base := strings.TrimSuffix(strings.TrimSuffix(settings.BaseURL, "/"), "/v1")
-	options := []option.RequestOption{option.WithBaseURL(base), option.WithMaxRetries(0)}
-	if settings.Key != "" {
-		options = append(options, option.WithAPIKey(settings.Key))
-	}
-	for name, value := range settings.Headers {
-		options = append(options, option.WithHeader(name, value))
-	}
-	return &anthropicAPI{anthropic.NewMessageService(options...), settings.Model}
+	return anthropicAPI{newServer(settings, "/v1/messages", http.Header{"Anthropic-Version": {anthropicVersion}}), settings.Model}
 }
 
-func (a *anthropicAPI) Complete(ctx context.Context, prompt Prompt) (Completion, error) {
-	var blocks []anthropic.ContentBlockParamUnion
+// anthropicUsage counts the cached parts of a prompt apart from the rest.
+type anthropicUsage struct {
+	Input        int `json:"input_tokens"`
+	CacheRead    int `json:"cache_read_input_tokens"`
+	CacheWritten int `json:"cache_creation_input_tokens"`
+	Output       int `json:"output_tokens"`
+}
+
+func (u anthropicUsage) completion(text string) Completion {
+	return Completion{text, u.Input + u.CacheRead + u.CacheWritten, u.Output}
+}
+
+func (a anthropicAPI) Complete(ctx context.Context, prompt Prompt) (Completion, error) {
+	var content []object
 	if prompt.Image != nil {
-		blocks = append(blocks, anthropic.NewImageBlockBase64("image/png", base64.StdEncoding.EncodeToString(prompt.Image)))
+		content = append(content, object{"type": "image", "source": object{"type": "base64", "media_type": "image/png", "data": prompt.Image}})
 	}
-	var response *http.Response
-	reply, err := a.messages.New(ctx, anthropic.MessageNewParams{
-		Model: a.model, MaxTokens: maxOutputTokens,
-		System:   []anthropic.TextBlockParam{{Text: prompt.System}},
-		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(append(blocks, anthropic.NewTextBlock(prompt.User))...)},
-	}, option.WithResponseInto(&response))
-	if err != nil {
-		return Completion{}, classify(response, err)
+	request := object{
+		"model": a.model, "max_tokens": prompt.MaxTokens,
+		"system":   []object{{"type": "text", "text": prompt.System}},
+		"messages": []object{{"role": "user", "content": append(content, object{"type": "text", "text": prompt.User})}},
 	}
-	if reply == nil {
-		return Completion{}, &Unavailable{Err: errors.New("the reply is empty")}
+	var reply struct {
+		Content    []struct{ Text string }
+		StopReason string `json:"stop_reason"`
+		Usage      anthropicUsage
 	}
-	used := reply.Usage
-	completion := Completion{InputTokens: int(used.InputTokens + used.CacheReadInputTokens + used.CacheCreationInputTokens), OutputTokens: int(used.OutputTokens)}
+	if err := a.server.post(ctx, request, &reply); err != nil {
+		return Completion{}, err
+	}
+	if reply.Content == nil {
+		return Completion{}, &Unavailable{Err: errors.New("the reply has no content")}
+	}
+	completion := reply.Usage.completion("")
 	for _, block := range reply.Content {
 		completion.Text += block.Text
 	}
-	return completion, nil
+	return completion, cutOff(reply.StopReason == "max_tokens")
 }

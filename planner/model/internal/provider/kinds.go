@@ -9,8 +9,8 @@ type Kind struct {
 	Build   func(Settings) Provider
 }
 
-// Kinds are the providers, by name. Gemini, Groq, Cerebras, Mistral, OpenRouter
-// and Ollama each document an endpoint for OpenAI's SDK.
+// Kinds are the providers, by name. Gemini, Groq, Cerebras, Mistral and OpenRouter
+// each document an endpoint for OpenAI's format.
 var Kinds = map[string]Kind{
 	"openai":     {BaseURL: openAIURL, KeyVariable: "OPENAI_API_KEY", Build: newOpenAI},
 	"anthropic":  {BaseURL: "https://api.anthropic.com", KeyVariable: "ANTHROPIC_API_KEY", Build: newAnthropic},
@@ -19,7 +19,7 @@ var Kinds = map[string]Kind{
 	"cerebras":   {BaseURL: "https://api.cerebras.ai/v1", KeyVariable: "CEREBRAS_API_KEY", Build: newOpenAI},
 	"mistral":    {BaseURL: "https://api.mistral.ai/v1", KeyVariable: "MISTRAL_API_KEY", Build: newOpenAI},
 	"openrouter": {BaseURL: "https://openrouter.ai/api/v1", KeyVariable: "OPENROUTER_API_KEY", Build: newOpenAI},
-	"ollama":     {BaseURL: "http://127.0.0.1:11434/v1", Build: newOpenAI},
+	"ollama":     {BaseURL: "http://127.0.0.1:11434/v1", Build: newOllama},
 
 	"openai-compatible":    {KeyVariable: "OPENAI_API_KEY", Build: newOpenAI},
 	"anthropic-compatible": {KeyVariable: "ANTHROPIC_API_KEY", Build: newAnthropic},

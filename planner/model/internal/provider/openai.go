@@ -3,76 +3,89 @@ package provider
 import (
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"strings"
 	"sync/atomic"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/shared"
+	"github.com/sashabaranov/go-openai"
 )
 
 type openAI struct {
-	chat     openai.ChatCompletionService
+	client   *openai.Client
 	settings Settings
 	// schemaRefused is set once the server has turned down response_format, which not every model has.
 	schemaRefused atomic.Bool
 }
 
-// The service is built without the SDK's client, which would add keys from the environment whatever the URL.
 func newOpenAI(settings Settings) Provider {
-	options := []option.RequestOption{option.WithBaseURL(settings.BaseURL), option.WithMaxRetries(0)}
-	if settings.Key != "" {
-		options = append(options, option.WithHeader("Authorization", "Bearer "+settings.Key))
-	}
-	for name, value := range settings.Headers {
-		options = append(options, option.WithHeader(name, value))
-	}
-	return &openAI{chat: openai.NewChatCompletionService(options...), settings: settings}
+	config := openai.DefaultConfig("")
+	config.HTTPClient = newServer(settings, "chat/completions", http.Header{}) // it sets the URL and the key
+	return &openAI{client: openai.NewClientWithConfig(config), settings: settings}
 }
 
 func (o *openAI) Complete(ctx context.Context, prompt Prompt) (Completion, error) {
 	if o.schemaRefused.Load() {
 		prompt.Schema = nil
 	}
-	var response *http.Response
-	reply, err := o.chat.New(ctx, o.request(prompt), option.WithResponseInto(&response))
-	switch {
-	case err != nil && prompt.Schema != nil && response != nil &&
-		(response.StatusCode == http.StatusBadRequest || response.StatusCode == http.StatusUnprocessableEntity):
-		o.schemaRefused.Store(true)
-		return o.Complete(ctx, prompt)
-	case err != nil:
-		return Completion{}, classify(response, err)
-	case reply == nil || len(reply.Choices) == 0:
-		// OpenRouter reports an upstream failure with status 200.
-		return Completion{}, &Unavailable{Err: errors.New("the reply has no choices")}
+	completion, err := o.complete(ctx, prompt)
+	if prompt.Schema != nil && hasStatus(err, http.StatusBadRequest, http.StatusUnprocessableEntity) {
+		prompt.Schema = nil
+		// The schema was the cause only if the same prompt is taken without it.
+		if completion, err = o.complete(ctx, prompt); err == nil {
+			o.schemaRefused.Store(true)
+		}
 	}
-	return Completion{reply.Choices[0].Message.Content, int(reply.Usage.PromptTokens), int(reply.Usage.CompletionTokens)}, nil
+	return completion, err
+}
+
+func (o *openAI) complete(ctx context.Context, prompt Prompt) (Completion, error) {
+	request, err := o.request(prompt)
+	if err != nil {
+		return Completion{}, err
+	}
+	reply, err := o.client.CreateChatCompletion(ctx, request)
+	if err = readable(err); err != nil {
+		return Completion{}, err
+	}
+	// OpenRouter reports an upstream failure with status 200, in either of these ways.
+	if len(reply.Choices) == 0 || reply.Choices[0].FinishReason == "error" {
+		return Completion{}, &Unavailable{Err: errors.New("the reply holds no answer")}
+	}
+	choice := reply.Choices[0]
+	completion := Completion{choice.Message.Content, reply.Usage.PromptTokens, reply.Usage.CompletionTokens}
+	for _, part := range choice.Message.MultiContent { // Mistral's reasoning models answer in parts
+		completion.Text += part.Text
+	}
+	return completion, cutOff(choice.FinishReason == openai.FinishReasonLength)
 }
 
 // request sets no temperature: reasoning models refuse one.
-func (o *openAI) request(prompt Prompt) openai.ChatCompletionNewParams {
-	user := openai.UserMessage(prompt.User)
+func (o *openAI) request(prompt Prompt) (openai.ChatCompletionRequest, error) {
+	user := openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: prompt.User}
 	if prompt.Image != nil {
-		image := openai.ChatCompletionContentPartImageImageURLParam{URL: "data:image/png;base64," + base64.StdEncoding.EncodeToString(prompt.Image)}
-		user = openai.UserMessage([]openai.ChatCompletionContentPartUnionParam{openai.TextContentPart(prompt.User), openai.ImageContentPart(image)})
-	}
-	request := openai.ChatCompletionNewParams{
-		Model:    o.settings.Model,
-		Messages: []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(prompt.System), user},
-	}
-	// OpenAI's newer models take only the new name of this limit; the other servers all know the old one.
-	if strings.HasPrefix(o.settings.BaseURL, openAIURL) {
-		request.MaxCompletionTokens = openai.Int(maxOutputTokens)
-	} else {
-		request.MaxTokens = openai.Int(maxOutputTokens)
-	}
-	if prompt.Schema != nil {
-		request.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "reply", Schema: prompt.Schema, Strict: openai.Bool(true)},
+		image := &openai.ChatMessageImageURL{URL: "data:image/png;base64," + base64.StdEncoding.EncodeToString(prompt.Image)}
+		user.Content, user.MultiContent = "", []openai.ChatMessagePart{
+			{Type: openai.ChatMessagePartTypeText, Text: prompt.User},
+			{Type: openai.ChatMessagePartTypeImageURL, ImageURL: image},
 		}
 	}
-	return request
+	request := openai.ChatCompletionRequest{
+		Model: o.settings.Model, MaxTokens: prompt.MaxTokens,
+		Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: prompt.System}, user},
+	}
+	// OpenAI's newer models take only the new name of this limit, wherever they are served. Other servers all know the old one.
+	if strings.HasPrefix(o.settings.BaseURL, openAIURL) || openai.NewReasoningValidator().Validate(request) != nil {
+		request.MaxTokens, request.MaxCompletionTokens = 0, prompt.MaxTokens
+	}
+	if prompt.Schema == nil {
+		return request, nil
+	}
+	schema, err := json.Marshal(prompt.Schema)
+	request.ResponseFormat = &openai.ChatCompletionResponseFormat{
+		Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+		JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: json.RawMessage(schema), Strict: true},
+	}
+	return request, err
 }

@@ -1,16 +1,7 @@
-// Package provider sends one prompt to one model, over its maker's SDK or through a program.
+// Package provider sends one prompt to one model, over HTTP or through a program.
 package provider
 
-import (
-	"context"
-	"fmt"
-	"net/http"
-	"strconv"
-	"time"
-)
-
-// maxOutputTokens leaves room for models that count their reasoning as output.
-const maxOutputTokens = 4096
+import "context"
 
 // Prompt is one request.
 type Prompt struct {
@@ -20,6 +11,8 @@ type Prompt struct {
 	Image []byte `json:"image,omitempty"`
 	// Schema is the JSON Schema of the wanted reply, for providers that can enforce one. Nil asks for prose.
 	Schema map[string]any `json:"schema,omitempty"`
+	// MaxTokens limits the reply, its reasoning included. The client sets it.
+	MaxTokens int `json:"-"`
 }
 
 // Completion is a model's reply, with what it cost.
@@ -41,37 +34,5 @@ type Settings struct {
 	Command             []string
 }
 
-// Unavailable is a failure that may pass: a rate limit, an outage or no connection.
-type Unavailable struct {
-	Err error
-	// RetryAfter is how long the server asked to be left alone, or 0.
-	RetryAfter time.Duration
-}
-
-func (u *Unavailable) Error() string { return u.Err.Error() }
-func (u *Unavailable) Unwrap() error { return u.Err }
-
-// classify goes by the HTTP status alone, since error bodies differ between servers that claim one API.
-func classify(response *http.Response, err error) error {
-	if response == nil {
-		return &Unavailable{Err: err}
-	}
-	switch status := response.StatusCode; {
-	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status >= 500:
-		return &Unavailable{Err: err, RetryAfter: retryAfter(response.Header.Get("Retry-After"))}
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		// The body is left out: some servers quote the key in it.
-		return fmt.Errorf("the key was refused (%s); set another with `tapfarm auth set`", response.Status)
-	}
-	return err
-}
-
-func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseFloat(header, 64); err == nil {
-		return time.Duration(min(max(seconds, 0), 86400) * float64(time.Second))
-	}
-	if date, err := http.ParseTime(header); err == nil {
-		return max(time.Until(date), 0)
-	}
-	return 0
-}
+// object is a JSON object in a request.
+type object = map[string]any
