@@ -10,6 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"tapfarm/internal/base/fault"
 	"tapfarm/planner/screen"
 )
 
@@ -44,7 +45,8 @@ func acquire[T any](ctx context.Context, limit time.Duration, call func() (T, er
 	}
 	answers := make(chan answer)
 	go func() {
-		value, err := call()
+		var value T
+		err := fault.Guard(func() (err error) { value, err = call(); return err })
 		select {
 		case answers <- answer{value, err}:
 		case <-ctx.Done():
@@ -73,8 +75,11 @@ func ask[T any](ctx context.Context, d *driver, limit time.Duration, call func()
 		patience = cmp.Or(d.options.FrozenAfter, limit)
 	}
 	value, err := within(asking, patience, call)
+	if panicked := d.session.panicked.Load(); panicked != nil {
+		return value, *panicked
+	}
 	switch {
-	case err == nil || errors.Is(err, errInterrupted):
+	case err == nil || errors.Is(err, errInterrupted) || errors.Is(err, fault.ErrPanic):
 		return value, err
 	case errors.Is(ctx.Err(), context.DeadlineExceeded) && time.Since(began) > frozenAtDeadline && limit == frozenAfter && !d.traffic.navigating(d.tabs.current()):
 		return value, errors.Join(frozen(), ctx.Err())

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -44,7 +45,7 @@ type PageOptions struct {
 type driver struct {
 	owner   *Browser
 	options PageOptions
-	session playwright.BrowserContext
+	session guardedSession
 
 	tabs      tabs
 	dialogs   dialogs
@@ -79,12 +80,13 @@ func (b *Browser) Open(ctx context.Context, options PageOptions) (screen.Driver,
 
 // newDriver makes a context with one blank tab.
 func (b *Browser) newDriver(settings playwright.BrowserNewContextOptions) (*driver, error) {
-	session, err := b.browser.NewContext(settings)
+	opened, err := b.browser.NewContext(settings)
 	if err != nil {
 		return nil, err
 	}
+	session := guardedSession{opened, new(atomic.Pointer[error])}
 	d := &driver{owner: b, session: session}
-	d.tabs.watch(session, d.adopt)
+	d.tabs.watch(session, guarded(session.panicked, d.adopt))
 	d.dialogs.watch(session)
 	d.traffic.watch(session)
 	d.logs.watch(session)

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"tapfarm/internal/base/fault"
 )
 
 // spare is a context made ahead of time. Starting one is a large part of a short
@@ -24,7 +26,10 @@ func (b *Browser) prepareSpare(settings playwright.BrowserNewContextOptions) {
 	if !b.spare.wanted || b.spare.ready != nil {
 		return
 	}
-	ready := sync.OnceValues(func() (*driver, error) { return b.newDriver(settings) })
+	ready := sync.OnceValues(func() (_ *driver, err error) {
+		defer fault.Recover(&err)
+		return b.newDriver(settings)
+	})
 	b.spare.settings, b.spare.ready = settings, ready
 	go func() { _, _ = ready() }()
 }

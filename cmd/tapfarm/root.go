@@ -41,7 +41,9 @@ func execute(ctx context.Context, args []string) int {
 		root.SetErr(host.streams.Err)
 	}
 
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd := root
+	// In the daemon, a panic must end only this command.
+	err := fault.Guard(func() (err error) { cmd, err = root.ExecuteContextC(ctx); return err })
 	if err == nil {
 		return 0
 	}

@@ -78,7 +78,7 @@ func (o *runOutput) show(cmd *cobra.Command, start func(events func(result.Event
 		failOn = append(failOn, result.Verdict(verdict))
 	}
 	if run.Verdict == result.Skipped {
-		return fault.Refused("every test was skipped, so nothing ran").Remedy("Check --platform against the tests' targets.")
+		return fault.Refused("every test was skipped, so nothing ran").Remedy("Check --platform against the tests' targets, and their `platforms`, `if` and `optional`.")
 	}
 	if code := run.ExitCode(failOn...); code != 0 {
 		return exitCode(code)
@@ -86,12 +86,16 @@ func (o *runOutput) show(cmd *cobra.Command, start func(events func(result.Event
 	return nil
 }
 
-// refused keeps the promise that --json prints a result, also for a run that never started.
+// refused gives a run that never started its JSON and its reports, so that no earlier run's green file stays in their place.
 func (o *runOutput) refused(cmd *cobra.Command, err error) error {
-	if err != nil && o.json && !o.shown {
-		return errors.Join(err, printJSON(cmd.OutOrStdout(), testrun.Refusal(err)))
+	if err == nil || o.shown {
+		return err
 	}
-	return err
+	refusal := testrun.Refusal(err)
+	if o.json {
+		err = errors.Join(err, printJSON(cmd.OutOrStdout(), refusal))
+	}
+	return errors.Join(err, o.files.Write(refusal))
 }
 
 func newConsole(out io.Writer, quiet, verbose bool) *report.Console {

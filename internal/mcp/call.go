@@ -92,7 +92,8 @@ func (s *Server) Call(ctx context.Context, name string, arguments json.RawMessag
 		return refusal(nil, err)
 	}
 	c := &call{Server: s, Workspace: workspace}
-	out, err := tools()[at].run(ctx, c, arguments)
+	var out any
+	err = fault.Guard(func() (err error) { out, err = tools()[at].run(ctx, c, arguments); return err })
 	if err != nil {
 		return refusal(workspace.Secrets.Masker(), err)
 	}

@@ -79,9 +79,14 @@ func (d *Desk) StartRun(ctx context.Context, request testrun.Request) (*Backgrou
 	go func() {
 		defer close(run.done)
 		defer cancel()
-		record, err := prepared.Execute(running)
+		var record *result.Run
+		err := fault.Guard(func() (err error) { record, err = prepared.Execute(running); return err })
 		run.mu.Lock()
 		defer run.mu.Unlock()
+		if record == nil && run.id != "" { // its followers must see it end
+			record = testrun.Refusal(err)
+			record.ID = run.id
+		}
 		run.result, run.err = record, err
 	}()
 	select {
@@ -193,7 +198,7 @@ func (w *Workspace) statusInHistory(ctx context.Context, id string) (RunStatus, 
 
 func finished(record *result.Run) RunStatus {
 	status := RunStatus{ID: record.ID, State: Done, Planned: len(record.Tests), Current: []string{}, Result: record}
-	if record.Error == "interrupted" {
+	if record.WasCancelled() {
 		status.State = Cancelled
 	}
 	return status

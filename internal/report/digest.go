@@ -62,6 +62,7 @@ var Advice = map[result.Category]string{
 	result.Hook:          "A hook failed; its output is in the error.",
 	result.Accessibility: "Fix the control, or disable the rule in services.accessibility.",
 	result.Environment:   "The device, browser or driver failed, not the app. `tapfarm doctor` checks them.",
+	result.Cancelled:     "Someone stopped the run, so this says nothing about the app. Run it again.",
 }
 
 // Digested accounts for a run's failures, reading their logs from its folder.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,6 +52,7 @@ type junitProblem struct {
 
 // JUnit is the run as XML for CI servers: one suite for each of tapfarm's suites on each device.
 func JUnit(run *result.Run) ([]byte, error) {
+	run = withItsError(run)
 	counts := run.Counts()
 	report := junitSuites{junitCounts: junitCounts{"tapfarm", len(run.Tests), counts[result.Failed], counts[result.Error], seconds(run.DurationMs)}}
 	suites := map[string]*junitSuite{}
@@ -70,10 +72,33 @@ func JUnit(run *result.Run) ([]byte, error) {
 	return append(out.Bytes(), '\n'), err
 }
 
+// withItsError shows a run that ended early in its cases, which are all that a CI server reads.
+// The tests that a cancellation left out become errors. If none is red then, the run is a case of its own.
+func withItsError(run *result.Run) *result.Run {
+	if run.Error == "" {
+		return run
+	}
+	shown := *run
+	shown.Tests = slices.Clone(run.Tests)
+	for i := range shown.Tests {
+		if shown.Tests[i].Category == result.Cancelled {
+			shown.Tests[i].Verdict = result.Error
+		}
+	}
+	if result.Overall(shown.Tests).Severity() < result.Error.Severity() {
+		whole := result.Test{Name: "The run as a whole", File: "tapfarm", Platform: "all", Verdict: result.Error, Error: run.Error, Hint: run.Hint}
+		if run.WasCancelled() {
+			whole.Error, whole.Category = "The run was cancelled", result.Cancelled
+		}
+		shown.Tests = append(shown.Tests, whole)
+	}
+	return &shown
+}
+
 func (s *junitSuite) add(test *result.Test, dir string) {
 	entry := junitCase{Name: test.Name, Classname: test.File + " (" + string(test.Platform) + ")", Time: seconds(test.DurationMs), Output: transcript(test, dir)}
 	message, _, _ := strings.Cut(test.Error, "\n")
-	problem := &junitProblem{Message: message, Text: Failure(test, dir)}
+	problem := &junitProblem{Message: message, Type: string(test.Category), Text: Failure(test, dir)}
 	if step := test.FailedStep(); step != nil {
 		problem.Type = string(step.Category)
 	}

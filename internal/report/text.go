@@ -44,6 +44,9 @@ func Counted(counts map[result.Verdict]int) string {
 // Tally is a run in one line.
 func Tally(run *result.Run) string {
 	line := Counted(run.Counts()) + " in " + Duration(run.DurationMs)
+	if run.WasCancelled() {
+		line = "Cancelled: " + line
+	}
 	fallbacks := 0
 	for i := range run.Tests {
 		if run.Tests[i].Fallback != "" {

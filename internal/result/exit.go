@@ -8,6 +8,9 @@ import (
 
 // ExitCode is the command line's answer for a run. failOn lists green verdicts that count as failures.
 func (r *Run) ExitCode(failOn ...Verdict) int {
+	if r.Error == Interrupted {
+		return fault.ExitInterrupted
+	}
 	code := fault.ExitRefused // nothing ran
 	for i := range r.Tests {
 		test := &r.Tests[i]
@@ -23,6 +26,9 @@ func (r *Run) ExitCode(failOn ...Verdict) int {
 		case test.Verdict.Green() && code == fault.ExitRefused:
 			code = 0
 		}
+	}
+	if code == 0 && r.Error != "" { // part of a run is no pass
+		return fault.ExitEnvironment
 	}
 	return code
 }

@@ -29,6 +29,15 @@ type Run struct {
 	Dir string `json:"dir,omitempty"`
 }
 
+// The Error of a run that someone stopped, here or on a farm.
+const (
+	Interrupted  = "interrupted"
+	JobCancelled = "the job was cancelled"
+)
+
+// WasCancelled reports whether someone stopped the run.
+func (r *Run) WasCancelled() bool { return r.Error == Interrupted || r.Error == JobCancelled }
+
 // Test is one test on one device.
 type Test struct {
 	ID         string          `json:"id"`
@@ -122,4 +131,5 @@ const (
 	Hook          Category = "hook"
 	Accessibility Category = "accessibility"
 	Environment   Category = "environment"
+	Cancelled     Category = "cancelled" // cut short, or never started
 )

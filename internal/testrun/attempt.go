@@ -1,8 +1,10 @@
 package testrun
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"tapfarm/internal/base/fault"
@@ -46,8 +48,12 @@ func (a *attempt) run(ctx context.Context) error {
 	started := time.Now()
 	a.emit(result.Event{Kind: result.TestStarted, Test: a.heading()})
 
-	err := a.perform(ctx)
-	a.saveRecordings(ctx, err != nil)
+	err := fault.Guard(func() error { return a.perform(ctx) })
+	if a.record.FailedStep() == nil {
+		err = orCancelled(ctx, err)
+	}
+	failed := err != nil
+	err = cmp.Or(err, fault.Guard(func() error { a.saveRecordings(ctx, failed); return nil }))
 	if a.job.Suite == nil {
 		a.closeDriver(ctx)
 	}
@@ -60,6 +66,8 @@ func (a *attempt) run(ctx context.Context) error {
 	if err != nil {
 		failure := runner.Explain(err)
 		a.record.Error, a.record.Category, a.record.Hint = failure.Error(), failure.Category, fault.Hint(err)
+	} else if !ranAny(a.record.Steps) {
+		a.record.Verdict, a.record.Error = result.Skipped, "none of its steps ran: `if` or `optional` left out each"
 	}
 	return err
 }
@@ -90,7 +98,7 @@ func (a *attempt) perform(ctx context.Context) error {
 	script.announce = true
 	err = script.run(ctx)
 	a.record.Steps = script.records
-	if err != nil {
+	if err != nil || !ranAny(script.records) {
 		return err
 	}
 	return a.saveLogin(ctx)
@@ -107,7 +115,7 @@ func verdictOf(err error) result.Verdict {
 	switch {
 	case err == nil:
 		return result.Passed
-	case runner.Explain(err).Category == result.Environment:
+	case slices.Contains([]result.Category{result.Environment, result.Cancelled}, runner.Explain(err).Category):
 		return result.Error
 	}
 	return result.Failed

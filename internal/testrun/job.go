@@ -22,22 +22,25 @@ func (r *Run) runJob(ctx context.Context, j *job, place fleet.Place) error {
 	}
 	j.results = nil
 	stage := &stage{Run: r, job: j, seat: seat}
-	release, leaseErr := stage.leaseAccounts(ctx)
-	defer release()
-	switch {
-	case leaseErr != nil:
-		r.conclude(j, result.Error, leaseErr)
-	case j.Suite != nil:
-		err = stage.runSuite(ctx)
-	default:
-		err = stage.runTest(ctx, j.Tests[0], nil)
-	}
-	if err != nil {
+	if err = fault.Guard(func() error { return stage.runUnit(ctx) }); err != nil {
 		seat.Abandon(ctx)
 	} else {
 		seat.Leave(ctx)
 	}
 	return err
+}
+
+func (s *stage) runUnit(ctx context.Context) error {
+	release, err := s.leaseAccounts(ctx)
+	defer release()
+	switch {
+	case err != nil:
+		s.conclude(s.job, result.Error, orCancelled(ctx, err))
+		return nil
+	case s.job.Suite != nil:
+		return s.runSuite(ctx)
+	}
+	return s.runTest(ctx, s.job.Tests[0], nil)
 }
 
 // giveUp ends a job that has no place left. A test that lost its device keeps the steps that it got through.
@@ -64,15 +67,16 @@ func (s *stage) runSuite(ctx context.Context) error {
 		}
 	}()
 	if err != nil {
-		s.conclude(s.job, verdictOf(err), fmt.Errorf("the suite's setup failed: %w", err))
+		err = orCancelled(ctx, fmt.Errorf("the suite's setup failed: %w", err))
+		s.conclude(s.job, verdictOf(err), err)
 		return nil
 	}
 	for i, test := range s.job.Tests {
 		if err := s.runTest(ctx, test, outputs); err != nil {
 			return err
 		}
-		if !s.job.results[i].Verdict.Green() {
-			s.conclude(s.job, result.Skipped, errors.New("an earlier test of the suite did not pass"))
+		if verdict := s.job.results[i].Verdict; verdict != result.Skipped && !verdict.Green() {
+			s.conclude(s.job, result.Skipped, orCancelled(ctx, errors.New("an earlier test of the suite did not pass")))
 			break
 		}
 	}
@@ -81,6 +85,12 @@ func (s *stage) runSuite(ctx context.Context) error {
 
 // runTest tries a test until it passes or has no retry left, and publishes its result.
 func (s *stage) runTest(ctx context.Context, test *project.Test, inherited map[string]string) error {
+	if len(test.StepsOn(s.job.platform())) == 0 {
+		record := newRecord(s.job, test, s)
+		record.Error = noStepsOn(s.job.platform())
+		s.publish(s.job, record)
+		return nil
+	}
 	var earlier result.Test
 	for number := 1; ; number++ {
 		a := s.newAttempt(test, number, inherited)
@@ -93,6 +103,10 @@ func (s *stage) runTest(ctx context.Context, test *project.Test, inherited map[s
 			return err
 		}
 		s.job.lost = nil
+		if number > 1 && (record.Verdict == result.Skipped || record.Category == result.Cancelled) {
+			s.publish(s.job, earlier) // a retry that proved nothing leaves the failure standing
+			return nil
+		}
 		if number > 1 {
 			first := fmt.Sprintf("attempt %d failed: %s", number-1, earlier.Error)
 			record.Warnings = append(append(earlier.Warnings, first), record.Warnings...)

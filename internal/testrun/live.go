@@ -119,7 +119,7 @@ func (l *Live) Use(work func(*runner.Session, screen.Driver) error) error {
 	if l.script.driver == nil {
 		return fault.Refused("the session is closed")
 	}
-	return l.script.maskError(work(l.script.session, l.script.driver))
+	return l.script.maskError(fault.Guard(func() error { return work(l.script.session, l.script.driver) }))
 }
 
 // Prepare holds an action to the production guard, and fills in no secret.

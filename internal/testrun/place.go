@@ -30,7 +30,7 @@ func (r *Run) finder() finder { return finder{r.Fleet.Devices, map[devices.Selec
 func (f finder) find(ctx context.Context, selector devices.Selector) ([]devices.Device, error) {
 	answer, asked := f.known[selector]
 	if !asked {
-		answer.devices, answer.err = f.manager.Find(ctx, selector)
+		answer.err = fault.Guard(func() (err error) { answer.devices, err = f.manager.Find(ctx, selector); return err })
 		f.known[selector] = answer
 	}
 	return answer.devices, answer.err
@@ -50,7 +50,7 @@ func (r *Run) place(ctx context.Context) {
 		phones, err := r.choosePlatform(ctx, j, finder)
 		if err != nil {
 			r.request.Pin.lose(err)
-			r.conclude(j, result.Error, err)
+			r.conclude(j, result.Error, orCancelled(ctx, err))
 		}
 		if !r.request.AllDevices || len(phones) == 0 {
 			placed = append(placed, j)
@@ -112,6 +112,9 @@ func (r *Run) conclude(j *job, verdict result.Verdict, reason error) {
 	for _, test := range j.Tests[len(j.results):] {
 		record := newRecord(j, test, nil)
 		record.Verdict, record.Error, record.Hint = verdict, reason.Error(), fault.Hint(reason)
+		if errors.Is(reason, errCancelled) {
+			record.Category = result.Cancelled
+		}
 		r.publish(j, record)
 	}
 }

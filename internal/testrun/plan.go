@@ -43,6 +43,15 @@ func (j *job) use() *project.Use {
 	return &j.Tests[0].Use
 }
 
+// hasStepsOn is false if all of the job's steps are for other platforms. A live session has none yet.
+func (j *job) hasStepsOn(platform screen.Platform) bool {
+	return slices.ContainsFunc(j.Tests, func(test *project.Test) bool { return len(test.Steps) == 0 || len(test.StepsOn(platform)) > 0 })
+}
+
+func noStepsOn(platform screen.Platform) string {
+	return fmt.Sprintf("none of its steps is for %s", platform)
+}
+
 func onPhone(platform screen.Platform) bool {
 	return platform == screen.Android || platform == screen.IOS
 }
@@ -75,6 +84,8 @@ func (r *Run) plan(unit project.Unit) ([]*job, error) {
 		next.platforms = platforms
 		if !target.RunsOn(platforms[0]) && !r.request.screenAsItIs {
 			next.skip = fmt.Sprintf("its target has nothing to open on %s", platforms[0])
+		} else if !slices.ContainsFunc(platforms, next.hasStepsOn) {
+			next.skip = noStepsOn(platforms[0])
 		}
 		jobs = append(jobs, &next)
 	}

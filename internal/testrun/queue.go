@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tapfarm/devices"
+	"tapfarm/internal/base/fault"
 	"tapfarm/internal/fleet"
 	"tapfarm/internal/result"
 )
@@ -72,7 +73,7 @@ func (q *queue) drain(ctx context.Context) {
 		}
 		select {
 		case end := <-q.done:
-			q.collect(end)
+			q.collect(ctx, end)
 		case <-tick.C:
 			if len(q.phones) == 0 || time.Since(listed) >= lookForMore {
 				q.finder, listed = q.run.finder(), time.Now()
@@ -110,14 +111,14 @@ func (q *queue) order(ctx context.Context) {
 // start reports whether the job has left the queue, to run or because it never can.
 func (q *queue) start(ctx context.Context, j *job) bool {
 	if ctx.Err() != nil {
-		q.run.conclude(j, result.Skipped, errors.New("the run was interrupted"))
+		q.run.conclude(j, result.Skipped, errCancelled)
 		return true
 	}
 	place := fleet.Place{Platform: j.platform(), Remote: j.remote, AppiumURL: j.use().Mobile.AppiumURL}
 	if onPhone(place.Platform) && j.remote == nil {
 		var err error
 		if place.Device, err = q.freePhone(ctx, j); err != nil {
-			q.run.giveUp(j, err)
+			q.run.giveUp(j, orCancelled(ctx, err))
 			return true
 		} else if place.Device.ID == "" {
 			return false
@@ -128,7 +129,7 @@ func (q *queue) start(ctx context.Context, j *job) bool {
 	} else {
 		return false
 	}
-	go func() { q.done <- finished{j, place, q.run.runJob(ctx, j, place)} }()
+	go func() { q.done <- finished{j, place, fault.Guard(func() error { return q.run.runJob(ctx, j, place) })} }()
 	return true
 }
 
@@ -153,7 +154,7 @@ func (q *queue) freePhone(ctx context.Context, j *job) (devices.Device, error) {
 	return devices.Device{}, err
 }
 
-func (q *queue) collect(end finished) {
+func (q *queue) collect(ctx context.Context, end finished) {
 	j, id := end.job, end.place.Device.ID
 	if id == "" {
 		q.browsers--
@@ -164,7 +165,14 @@ func (q *queue) collect(end finished) {
 		return
 	}
 	q.progress = time.Now()
-	if end.retry != nil {
+	switch {
+	case end.retry == nil:
+	case errors.Is(end.retry, fault.ErrPanic): // another device would fare no better
+		q.run.warn(j.Tests[0].File + ": " + end.retry.Error())
+		q.run.conclude(j, result.Error, end.retry)
+	case ctx.Err() != nil:
+		q.run.conclude(j, result.Error, errCancelled)
+	default:
 		q.finder = q.run.finder()
 		if j.losses++; j.losses <= maxLosses && q.run.request.Pin == nil {
 			q.run.warn(j.Tests[0].File + " went back in the queue: " + end.retry.Error())

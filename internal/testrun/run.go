@@ -144,7 +144,7 @@ func (r *Run) finish(ctx context.Context) *result.Run {
 	r.record.Verdict = result.Overall(r.record.Tests)
 	r.record.DurationMs = time.Since(r.record.StartedAt).Milliseconds()
 	if ctx.Err() != nil {
-		r.record.Verdict, r.record.Error = result.Worse(r.record.Verdict, result.Error), "interrupted"
+		r.record.Verdict, r.record.Error = result.Worse(r.record.Verdict, result.Error), result.Interrupted
 	}
 	return r.keep(ctx)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
 	"tapfarm/internal/result"
 	"tapfarm/internal/runner"
@@ -47,7 +48,8 @@ func (s *script) run(ctx context.Context) (err error) {
 	if s.planner, err = s.startPlanning(); err != nil {
 		return err
 	}
-	defer func() { s.finishPlanning(err == nil) }()
+	defer func() { s.finishPlanning(err == nil && ranAny(s.records)) }()
+	defer fault.Recover(&err) // first, or a panic would be stored as a pass
 	steps := s.source.StepsOn(s.seat.Platform)
 	for i, step := range steps {
 		s.tell(result.StepStarted, s.records[i])
@@ -60,6 +62,10 @@ func (s *script) run(ctx context.Context) (err error) {
 	return nil
 }
 
+func ranAny(steps []result.Step) bool {
+	return slices.ContainsFunc(steps, func(step result.Step) bool { return step.Verdict != result.Skipped })
+}
+
 func (s *script) tell(kind result.EventKind, step result.Step) {
 	if s.announce {
 		s.emit(result.Event{Kind: kind, Test: s.heading(), Step: &step})
@@ -70,12 +76,17 @@ func (s *script) tell(kind result.EventKind, step result.Step) {
 func (s *script) step(ctx context.Context, step project.Step, index int, last bool) error {
 	record, started := &s.records[index], time.Now()
 	applies, err := s.applies(ctx, step)
-	if err == nil && !applies {
-		return nil
-	}
-	outcome, retried := runner.Outcome{Err: err}, false
-	if err == nil {
+	outcome, retried, skipped := runner.Outcome{Err: err}, false, err == nil && !applies
+	if err == nil && applies {
 		outcome, retried = s.try(ctx, step)
+		s.record.Warnings = append(s.record.Warnings, outcome.Warnings...)
+		skipped = outcome.Err != nil && step.Optional && !outcome.Acted && slices.Contains(excusable, runner.Explain(outcome.Err).Category)
+	}
+	if skipped {
+		if !last || !ranAny(s.records) {
+			return nil
+		}
+		outcome = runner.Outcome{} // what the earlier steps left is still judged
 	}
 	if last && outcome.Err == nil {
 		outcome.Err = s.session.Finish(ctx)
@@ -83,8 +94,7 @@ func (s *script) step(ctx context.Context, step project.Step, index int, last bo
 	if outcome.Err == nil {
 		outcome.Err = s.checkAccessibility(ctx, last)
 	}
-	s.record.Warnings = append(s.record.Warnings, outcome.Warnings...)
-	if outcome.Err != nil && step.Optional && !outcome.Acted && slices.Contains(excusable, runner.Explain(outcome.Err).Category) {
+	if outcome.Err = orCancelled(ctx, outcome.Err); skipped && outcome.Err == nil {
 		return nil
 	}
 	fillRecord(record, outcome, started)
@@ -119,6 +129,7 @@ var (
 
 // try runs a step, and resumes it at the failed clause for each of its retries.
 func (s *script) try(ctx context.Context, step project.Step) (outcome runner.Outcome, retried bool) {
+	defer fault.Recover(&outcome.Err)
 	once, err := s.begin(ctx, step)
 	if err != nil {
 		return runner.Outcome{Err: err}, false

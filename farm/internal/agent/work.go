@@ -100,7 +100,8 @@ func (a *Agent) perform(ctx context.Context, device api.Device, assignment *api.
 	return report.Requeue == ""
 }
 
-func (a *Agent) execute(ctx context.Context, work Work) (api.Report, error) {
+func (a *Agent) execute(ctx context.Context, work Work) (_ api.Report, err error) {
+	defer fault.Recover(&err)
 	executor := a.Kinds[work.Kind]
 	if executor == nil {
 		return api.Report{}, fmt.Errorf("this agent does not run %s jobs", work.Kind)

@@ -15,11 +15,8 @@ import (
 	"tapfarm/internal/result"
 )
 
-const (
-	cancelled = "the job was cancelled"
-	// parallelRequests hides the store's latency when many tasks are read or written.
-	parallelRequests = 16
-)
+// parallelRequests hides the store's latency when many tasks are read or written.
+const parallelRequests = 16
 
 // keep sees to what falls due. Every server does, and the store lets one win.
 func (q *Queue) keep(ctx context.Context) {
@@ -66,7 +63,7 @@ func (q *Queue) Cancel(ctx context.Context, id string) (api.Job, error) {
 	if _, err := q.job(ctx, id); err != nil {
 		return api.Job{}, err
 	}
-	if err := q.stop(ctx, id, func(job *jobRecord) { job.Stop, job.State = cancelled, api.Cancelled }); err != nil {
+	if err := q.stop(ctx, id, func(job *jobRecord) { job.Stop, job.State = result.JobCancelled, api.Cancelled }); err != nil {
 		return api.Job{}, err
 	}
 	return q.Job(ctx, id)

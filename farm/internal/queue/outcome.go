@@ -31,6 +31,9 @@ func (p *plan) record(number int, t *taskRecord, tests []result.Test, verdict re
 	}
 	for i := range tests {
 		test := &tests[i]
+		if test.Error == result.JobCancelled {
+			test.Category = result.Cancelled
+		}
 		test.Agent, test.Ticket = t.Agent, p.Ticket
 		test.Case = cmp.Or(p.Cases[test.ID], p.Cases[test.File], test.Case)
 		test.Steps, test.Warnings = orEmpty(test.Steps), orEmpty(test.Warnings)

@@ -38,7 +38,7 @@ func Run(interrupt context.Context, client *api.Client, workspace *ops.Workspace
 	view.rest(run.Tests)
 	switch {
 	case interrupt.Err() != nil:
-		run.Error, err = "interrupted", interrupt.Err()
+		run.Error, err = result.Interrupted, interrupt.Err()
 	case bailed:
 		run.Error, run.Verdict = "", result.Overall(run.Tests)
 	case job.State == api.Cancelled:
