@@ -3,6 +3,7 @@ package planner
 import (
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/grounder"
+	"tapfarm/planner/internal/match"
 )
 
 // decision is the grounder's result as the runner takes it.
@@ -18,17 +19,17 @@ func decision(r grounder.Result) Decision {
 		d.Capture = &Variable{r.Variable, r.Value}
 	}
 	switch r.Outcome {
-	case grounder.Act:
+	case match.Act:
 		d.Kind = Act
-	case grounder.Pass:
+	case match.Pass:
 		d.Kind = Pass
-	case grounder.Absent:
+	case match.Absent:
 		if d.Kind, d.Reason = Wait, Absent; r.Searchable() {
 			d.Kind = Scroll
 		}
-	case grounder.Ambiguous:
+	case match.Ambiguous:
 		d.Kind, d.Reason = Wait, Ambiguous
-	case grounder.Mismatch:
+	case match.Mismatch:
 		if d.Kind, d.Reason = Wait, Mismatch; r.Final {
 			d.Kind = Refuse
 		}

@@ -10,6 +10,7 @@ import (
 	"tapfarm/planner/internal/heal"
 	"tapfarm/planner/internal/identity"
 	"tapfarm/planner/internal/lock"
+	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )
@@ -58,7 +59,7 @@ func (t *turn) confirm(ctx context.Context) Decision {
 	}
 	// Words that were accepted in one reading may not slip into another, with a value for their target.
 	if a.accepted.Target == nil && slices.ContainsFunc(t.result.Readings, t.isAccepted) {
-		t.result = grounder.Result{Outcome: grounder.Absent, Readings: t.result.Readings}
+		t.result = grounder.Result{Readings: t.result.Readings}
 		return t.search(ctx)
 	}
 	target := t.target(a)
@@ -86,7 +87,7 @@ func (t *turn) confirm(ctx context.Context) Decision {
 		}
 		return t.recover(ctx, a, objected(refusal, found))
 	}
-	if !found.Same || a.Quoted && t.result.Match == grounder.Alike && !a.accepted.Reviewed {
+	if !found.Same || a.Quoted && t.result.Match == match.Alike && !a.accepted.Reviewed {
 		return t.healed(ctx, a, found, t.result, ByGrounder)
 	}
 	return t.touch(a, found.Sighting, t.result, a.replayRung(ByGrounder))
@@ -195,7 +196,7 @@ func (t *turn) byAlias(ctx context.Context, a aim) (Decision, bool) {
 	target := t.target(a)
 	for _, alias := range target.Aliases {
 		_, result := t.rename(ctx, a, alias)
-		if result.Outcome != grounder.Act || result.Target == nil || result.Match != grounder.Exact || a.accepted.Target != nil {
+		if result.Outcome != match.Act || result.Target == nil || result.Match != match.Exact || a.accepted.Target != nil {
 			continue
 		}
 		seen := heal.Named(t.page(), result.Target, alias)

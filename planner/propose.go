@@ -12,6 +12,7 @@ import (
 	"tapfarm/planner/internal/identity"
 	"tapfarm/planner/internal/ledger"
 	"tapfarm/planner/internal/lock"
+	"tapfarm/planner/internal/match"
 	"tapfarm/planner/screen"
 )
 
@@ -33,7 +34,7 @@ func (t *turn) healed(ctx context.Context, a aim, found heal.Finding, result gro
 	if identity.Fold(found.Title()) == identity.Fold(a.Label) || strings.ContainsAny(found.Title(), "0123456789") && !strings.ContainsAny(a.Label, "0123456789") {
 		return d
 	}
-	if clause, renamed := t.rename(ctx, a, found.Title()); touches(renamed, found.Control) && renamed.Match == grounder.Exact && strings.Count(t.input.Text, a.Text) == 1 {
+	if clause, renamed := t.rename(ctx, a, found.Title()); touches(renamed, found.Control) && renamed.Match == match.Exact && strings.Count(t.input.Text, a.Text) == 1 {
 		v.heal.Clause, v.heal.NewClause, v.heal.Entry.Step = a.Text, clause, renamed.Reading.Key
 		v.heal.Rewritten = strings.Replace(t.input.Text, a.Text, clause, 1)
 	}
@@ -60,7 +61,7 @@ func (t *turn) forbidden(change string) Decision {
 
 // rename returns the clause with another name for its target, and what the grounder makes of that here.
 func (t *turn) rename(ctx context.Context, a aim, name string) (string, grounder.Result) {
-	none := grounder.Result{Outcome: grounder.Absent}
+	none := grounder.Result{}
 	if a.Label == "" || name == "" || strings.Contains(name, `"`) || strings.Contains(name, "{{") || strings.Contains(name, "[secret:") || len(identity.Names(a.Label)) > 0 {
 		return "", none
 	}
@@ -74,7 +75,7 @@ func (t *turn) rename(ctx context.Context, a aim, name string) (string, grounder
 	for i := len(places) - 1; i >= 0; i-- {
 		clause := a.Text[:places[i][0]] + `"` + name + `"` + a.Text[places[i][1]:]
 		result := t.ground(ctx, grounder.NewWalk(clause, t.input.Vars))
-		if result.Outcome == grounder.Act && result.Target != nil && reflect.DeepEqual(result.Action, a.On(result.Target).Action) {
+		if result.Outcome == match.Act && result.Target != nil && reflect.DeepEqual(result.Action, a.On(result.Target).Action) {
 			return clause, result
 		}
 	}
@@ -82,7 +83,7 @@ func (t *turn) rename(ctx context.Context, a aim, name string) (string, grounder
 }
 
 func touches(result grounder.Result, control *screen.Element) bool {
-	return result.Outcome == grounder.Act && result.Target != nil && identity.Control(result.Target) == control
+	return result.Outcome == match.Act && result.Target != nil && identity.Control(result.Target) == control
 }
 
 var secretTemplate = regexp.MustCompile(`\{\{secret:[^{}]*\}\}`)

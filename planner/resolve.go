@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"tapfarm/planner/internal/grounder"
+	"tapfarm/planner/internal/match"
 	"tapfarm/planner/screen"
 )
 
@@ -45,15 +46,15 @@ func Resolve(ctx context.Context, text string, s *screen.Screen, vars func(name 
 	walk := grounder.NewWalk(text, vars)
 	for first := true; ; first = false {
 		r := walk.Ground(ctx, s, nil)
-		if r.Unfinished != "" && (r.Outcome == grounder.Act || r.Outcome == grounder.Pass) {
+		if r.Unfinished != "" && (r.Outcome == match.Act || r.Outcome == match.Pass) {
 			return Resolution{Refuse: Unparsed, Near: []string{}, Message: fmt.Sprintf("%q is not a step that tapfarm can read without a model", r.Unfinished)}
 		}
-		if r.Outcome == grounder.Absent && r.Check && r.Target != nil && s.Platform == screen.Web {
-			r.Outcome = grounder.Pass // a run would scroll to it
+		if r.Outcome == match.Absent && r.Check && r.Target != nil && s.Platform == screen.Web {
+			r.Outcome = match.Pass // a run would scroll to it
 		}
 		answer := resolution(r, s)
 		walk.Advance(r)
-		if r.Outcome == grounder.Pass && !walk.Done() {
+		if r.Outcome == match.Pass && !walk.Done() {
 			continue
 		}
 		if !first || !walk.Done() {
@@ -73,17 +74,17 @@ func resolution(r grounder.Result, s *screen.Screen) Resolution {
 	}
 	refuse := func(reason Reason) { answer.Refuse, answer.Near = reason, append([]string{}, r.Near...) }
 	switch {
-	case r.Outcome == grounder.Act && r.Target != nil && r.Target.Reach != screen.Reachable && s.Platform != screen.Web:
+	case r.Outcome == match.Act && r.Target != nil && r.Target.Reach != screen.Reachable && s.Platform != screen.Web:
 		// A touch at its point would land on something else.
 		refuse(Absent)
 		answer.Message, answer.Near = answer.Element+" is "+string(r.Target.Reach), []string{answer.Element}
-	case r.Outcome == grounder.Act:
+	case r.Outcome == match.Act:
 		answer.describe(r.Action, r.Target)
-	case r.Outcome == grounder.Pass:
+	case r.Outcome == match.Pass:
 		answer.Verdict, answer.Message = "pass", ""
-	case r.Outcome == grounder.Ambiguous:
+	case r.Outcome == match.Ambiguous:
 		refuse(Ambiguous)
-	case r.Outcome == grounder.Unparsed || r.Outcome == grounder.Invalid:
+	case r.Outcome == match.Unparsed || r.Outcome == match.Invalid:
 		refuse(Unparsed)
 	case r.Check && r.Toward == "":
 		answer.Verdict, answer.Near = "fail", r.Near

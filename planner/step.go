@@ -8,9 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"tapfarm/planner/internal/check"
 	"tapfarm/planner/internal/grounder"
 	"tapfarm/planner/internal/identity"
 	"tapfarm/planner/internal/lock"
+	"tapfarm/planner/internal/match"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
@@ -90,15 +93,15 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 	switch goal := s.planner.recall(s.walk.Clause()); {
 	case s.clause.underway():
 		return t.pursue(ctx, goal)
-	case t.result.Outcome == grounder.Unparsed && t.result.Check:
+	case t.result.Outcome == match.Unparsed && t.result.Check:
 		return t.judge(ctx, goal)
-	case t.result.Outcome == grounder.Unparsed:
+	case t.result.Outcome == match.Unparsed:
 		return t.pursue(ctx, goal)
 	case t.result.Check:
 		return t.literal()
-	case t.result.Outcome == grounder.Act && t.result.Target != nil:
+	case t.result.Outcome == match.Act && t.result.Target != nil:
 		return t.confirm(ctx)
-	case t.result.Outcome == grounder.Absent && !s.clause.opened && len(t.result.Readings) > 0:
+	case t.result.Outcome == match.Absent && !s.clause.opened && len(t.result.Readings) > 0:
 		return t.search(ctx)
 	}
 	return t.literal()
@@ -128,7 +131,7 @@ func (t *turn) ground(ctx context.Context, walk *grounder.Walk) grounder.Result 
 
 func (t *turn) page() *identity.Page {
 	if t.indexed == nil {
-		t.indexed = identity.NewPage(t.Screen, grounder.Captioner(t.Screen))
+		t.indexed = identity.NewPage(t.Screen, layout.Captioner(t.Screen))
 	}
 	return t.indexed
 }
@@ -216,7 +219,7 @@ func (t *turn) capture(ctx context.Context) Decision {
 		d.Rung, d.Capture = ByModel, &Variable{want.Variable, answer.Value}
 		return d
 	}
-	value, err := grounder.Capture(t.Screen, want.Method, want.Pattern, want.Selector)
+	value, err := check.Capture(t.Screen, want.Method, want.Pattern, want.Selector)
 	if err != nil {
 		return Decision{Kind: Wait, Rung: ByGrounder, Reason: Absent, Message: err.Error()}
 	}

@@ -6,31 +6,33 @@ import (
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
 // rankUntargeted is the rank of an action that names no element: under an exact label, over a loose one.
 const rankUntargeted = 75
 
-func (g *grounding) purpose() purpose {
+func (g *grounding) purpose() match.Purpose {
 	switch g.Verb {
 	case grammar.Type, grammar.Assign, grammar.Clear, grammar.Paste:
-		return typing
+		return match.Typing
 	case grammar.Turn, grammar.Toggle:
-		return toggling
+		return match.Toggling
 	case grammar.Upload:
-		return uploading
+		return match.Uploading
 	case grammar.Copy, grammar.Scroll, grammar.Swipe, grammar.Pinch:
-		return locating
+		return match.Locating
 	}
-	return touching
+	return match.Touching
 }
 
-func untargeted(action screen.Action) Result {
-	return Result{Outcome: Act, Action: action, rank: rankUntargeted}
+func untargeted(action screen.Action) match.Result {
+	return match.Result{Outcome: match.Act, Action: action, Rank: rankUntargeted}
 }
 
-func (g *grounding) act() Result {
+func (g *grounding) act() match.Result {
 	switch {
 	case g.walk.opened && g.Then != nil:
 		return untargeted(g.Then)
@@ -43,49 +45,47 @@ func (g *grounding) act() Result {
 	case g.Verb == grammar.Press:
 		return g.press()
 	case g.Verb == grammar.Back:
-		if way := g.controls(g.Other); way.tied == 1 && way.grade() >= gradeSpelling && !g.web() {
+		if way := g.controls(g.Other); way.Tied == 1 && way.Grade() >= match.GradeSpelling && !g.Web() {
 			return g.tapper().onFound(way, g.Other)
 		}
-		if back := g.backControl(); back != nil && !g.web() && !g.On {
-			return Result{Outcome: Act, Action: screen.Tap{At: back.Touch}, Target: back.Element, rank: rankUntargeted}
+		if back := backControl(g.Page); back != nil && !g.Web() && !g.On {
+			return match.Result{Outcome: match.Act, Action: screen.Tap{At: back.Touch}, Target: back.Element, Rank: rankUntargeted}
 		}
 		return untargeted(screen.Back{})
 	case g.Target == nil:
 		return g.anywhere()
 	}
-	found := g.find(g.Target, g.purpose())
-	if found.tied == 0 && g.Verb == grammar.Upload || found.tied == 0 && g.Verb == grammar.Toggle {
-		found = g.find(g.Target, touching)
+	found := g.Find(g.Target, g.purpose())
+	if found.Tied == 0 && g.Verb == grammar.Upload || found.Tied == 0 && g.Verb == grammar.Toggle {
+		found = g.Find(g.Target, match.Touching)
 	}
-	if c, ok := found.single(); ok && g.Reveals && isField(c.node) {
-		found = finding{}
+	if c, ok := found.Single(); ok && g.Reveals && layout.IsField(c.Node) {
+		found = match.Finding{}
 	}
-	if found.tied == 0 && g.Verb == grammar.Turn {
+	if found.Tied == 0 && g.Verb == grammar.Turn {
 		return g.turnByButton()
 	}
 	return g.onFound(found, g.Target)
 }
 
 // onFound acts on a finding's winner, or says why there is none.
-func (g *grounding) onFound(found finding, readings []grammar.Target) Result {
-	c, ok := found.single()
+func (g *grounding) onFound(found match.Finding, readings []grammar.Target) match.Result {
+	c, ok := found.Single()
 	if !ok {
-		return g.refusal(found, readings)
+		return g.Refusal(found, readings)
 	}
-	r := g.actOn(c.node)
-	if r.Outcome == Act {
-		r.Match, r.Candidates, r.rank = c.match(), found.explained(), c.score
-		t := found.target
-		r.Reading = Reading{Label: t.Label, Quoted: t.Quoted, Positional: t.Positional()}
-		if t.Label == "" {
-			r.Reading.Label = principal(readings).Label
+	r := g.actOn(c.Node)
+	if r.Outcome == match.Act {
+		r.Match, r.Candidates, r.Rank = c.Match(), found.Explained(), c.Score
+		if r.Called = found.Target; r.Called.Label == "" {
+			r.Called.Label = match.Principal(readings).Label
 		}
 	}
 	return r
 }
 
-func (g *grounding) actOn(n *node) Result {
-	r := Result{Outcome: Act, Target: n.Element, Opening: g.Then != nil}
+func (g *grounding) actOn(n *layout.Node) match.Result {
+	r := match.Result{Outcome: match.Act, Target: n.Element, Opening: g.Then != nil}
 	switch g.Verb {
 	case grammar.DoubleTap:
 		r.Action = screen.Tap{At: n.Touch, Count: max(g.Taps, 2)}
@@ -117,7 +117,7 @@ func (g *grounding) actOn(n *node) Result {
 		}
 		r.Action = screen.Upload{Control: n.Element, Paths: paths}
 	case grammar.Copy:
-		r.Action = screen.Copy{Text: g.contentOf(n)}
+		r.Action = screen.Copy{Text: g.ContentOf(n)}
 	case grammar.Scroll, grammar.Swipe, grammar.Pinch:
 		return g.gesture(n)
 	default:
@@ -126,44 +126,44 @@ func (g *grounding) actOn(n *node) Result {
 	return r
 }
 
-func (g *grounding) direct() Result {
+func (g *grounding) direct() match.Result {
 	args := make([]string, len(g.Args))
 	for i, arg := range g.Args {
 		args[i] = g.typed(arg)
 	}
 	if g.IfAddress && !grammar.IsAddress(args[0]) {
-		return Result{Outcome: Absent, Message: strconv.Quote(args[0]) + " is not an address", rank: -1}
+		return match.Result{Outcome: match.Absent, Message: strconv.Quote(args[0]) + " is not an address", Rank: -1}
 	}
 	action, err := g.Build(args)
 	if err != nil {
-		return Result{Outcome: Invalid, Message: "Cannot read the step: " + err.Error(), rank: rankUntargeted}
+		return match.Result{Outcome: match.Invalid, Message: "Cannot read the step: " + err.Error(), Rank: rankUntargeted}
 	}
-	if _, reloads := action.(screen.Refresh); reloads && !g.web() {
+	if _, reloads := action.(screen.Refresh); reloads && !g.Web() {
 		button := []grammar.Target{{Label: "refresh"}}
 		return g.tapper().onFound(g.controls(button), button)
 	}
 	r := untargeted(action)
 	if r.Opening = g.Then != nil; g.IfAddress {
-		r.rank = gradeExact + 1 // above a link that shows the same address
+		r.Rank = match.GradeExact + 1 // above a link that shows the same address
 	}
 	return r
 }
 
 // anywhere does an action whose clause names no element.
-func (g *grounding) anywhere() Result {
+func (g *grounding) anywhere() match.Result {
 	switch g.Verb {
 	case grammar.Copy:
 		return untargeted(screen.Copy{Text: g.typed(g.Value)})
 	case grammar.Paste:
 		return untargeted(screen.Paste{})
 	case grammar.Upload:
-		var inputs []candidate
-		for i := range g.nodes {
-			if n := &g.nodes[i]; isFileInput(n) {
-				inputs = append(inputs, candidate{n, n, gradeExact, scoreNoun, "its kind"})
+		var inputs []match.Candidate
+		for i := range g.Nodes {
+			if n := &g.Nodes[i]; layout.IsFileInput(n) {
+				inputs = append(inputs, match.Candidate{n, n, match.GradeExact, match.ScoreNoun, "its kind"})
 			}
 		}
-		return g.onFound(g.rank(inputs, grammar.Target{}), []grammar.Target{{Label: "file input"}})
+		return g.onFound(g.Rank(inputs, grammar.Target{}), []grammar.Target{{Label: "file input"}})
 	case grammar.Type:
 		return g.typeSomewhere()
 	}
@@ -171,56 +171,56 @@ func (g *grounding) anywhere() Result {
 }
 
 // typeSomewhere types into the focused field, else the one just tapped, else the only one.
-func (g *grounding) typeSomewhere() Result {
-	fields := g.all(grammar.Field)
-	r := Result{Outcome: Absent, Message: "No field has the focus: say which one to type into"}
-	switch at := slices.IndexFunc(fields, func(n *node) bool { return n.Focused }); {
+func (g *grounding) typeSomewhere() match.Result {
+	fields := g.All(grammar.Field)
+	r := match.Result{Outcome: match.Absent, Message: "No field has the focus: say which one to type into"}
+	switch at := slices.IndexFunc(fields, func(n *layout.Node) bool { return n.Focused }); {
 	case at >= 0:
 		r = g.actOn(fields[at])
-	case len(g.previous(typing)) == 1:
-		r = g.actOn(g.previous(typing)[0].node)
+	case len(g.Previous(match.Typing)) == 1:
+		r = g.actOn(g.Previous(match.Typing)[0].Node)
 	case len(fields) == 1:
 		r = g.actOn(fields[0])
 	case !g.Keyboard.Empty():
 		r = untargeted(screen.Type{Text: g.typed(g.Value)})
 	}
-	if r.Outcome == Act {
-		r.rank = leastScore
+	if r.Outcome == match.Act {
+		r.Rank = match.LeastScore
 	}
 	return r
 }
 
-func (g *grounding) press() Result {
+func (g *grounding) press() match.Result {
 	if g.Target != nil && !g.walk.opened {
-		found := g.find(g.Target, typing)
-		c, ok := found.single()
+		found := g.Find(g.Target, match.Typing)
+		c, ok := found.Single()
 		if !ok {
-			return g.refusal(found, g.Target)
+			return g.Refusal(found, g.Target)
 		}
-		if !c.node.Focused {
-			return Result{Outcome: Act, Action: screen.Tap{At: c.node.Touch}, Target: c.node.Element, Opening: true, rank: c.score}
+		if !c.Node.Focused {
+			return match.Result{Outcome: match.Act, Action: screen.Tap{At: c.Node.Touch}, Target: c.Node.Element, Opening: true, Rank: c.Score}
 		}
 	}
 	// iOS lists its keys, and takes no key press but a touch on them.
-	for i := range g.nodes {
-		if n := &g.nodes[i]; n.onKeyboard && n.Reach == screen.Reachable && g.Platform == screen.IOS && (softKeys[g.Value][n.text] || softKeys[g.Value][strings.ToLower(n.ID)]) {
-			return Result{Outcome: Act, Action: screen.Tap{At: n.Touch}, Target: n.Element, rank: rankUntargeted}
+	for i := range g.Nodes {
+		if n := &g.Nodes[i]; n.OnKeyboard && n.Reach == screen.Reachable && g.Platform == screen.IOS && (softKeys[g.Value][n.Text] || softKeys[g.Value][strings.ToLower(n.ID)]) {
+			return match.Result{Outcome: match.Act, Action: screen.Tap{At: n.Touch}, Target: n.Element, Rank: rankUntargeted}
 		}
 	}
-	if g.Value == "Backspace" && !g.web() && len(g.matches("0", letters)) > 0 && len(g.matches("9", letters)) > 0 {
-		if c, ok := g.find([]grammar.Target{{Label: "backspace"}}, touching).single(); ok { // the app's own number pad
-			return Result{Outcome: Act, Action: screen.Tap{At: c.node.Touch}, Target: c.node.Element, rank: rankUntargeted}
+	if g.Value == "Backspace" && !g.Web() && len(g.Matches("0", match.Letters)) > 0 && len(g.Matches("9", match.Letters)) > 0 {
+		if c, ok := g.Find([]grammar.Target{{Label: "backspace"}}, match.Touching).Single(); ok { // the app's own number pad
+			return match.Result{Outcome: match.Act, Action: screen.Tap{At: c.Node.Touch}, Target: c.Node.Element, Rank: rankUntargeted}
 		}
 	}
 	return untargeted(screen.Press{Key: g.Value})
 }
 
 // gesture scrolls, swipes or pinches over n, or over the screen if n is nil.
-func (g *grounding) gesture(n *node) Result {
+func (g *grounding) gesture(n *layout.Node) match.Result {
 	r := untargeted(nil)
 	area := g.Bounds
 	if n != nil {
-		for row := n; row != nil && g.Verb == grammar.Swipe && (g.Direction == screen.Left || g.Direction == screen.Right); row = row.parent {
+		for row := n; row != nil && g.Verb == grammar.Swipe && (g.Direction == screen.Left || g.Direction == screen.Right); row = row.Parent {
 			if row.Role == screen.RoleRow || row.Scrollable || row.Bounds.Width() > g.Bounds.Width()*3/4 {
 				n = row
 				break
@@ -234,7 +234,7 @@ func (g *grounding) gesture(n *node) Result {
 	case grammar.Pinch:
 		r.Action = screen.Pinch{Area: area, ZoomIn: g.On}
 	default:
-		scroll := screen.Scroll{Toward: g.Direction, Container: g.scroller(n)}
+		scroll := screen.Scroll{Toward: g.Direction, Container: g.Scroller(n)}
 		if g.On {
 			scroll.Distance = -1
 		}
@@ -243,40 +243,27 @@ func (g *grounding) gesture(n *node) Result {
 	return r
 }
 
-// scroller is the scrolling container that n is, holds, heads or lies in.
-func (p *page) scroller(n *node) *screen.Element {
-	for scope := n; scope != nil; scope = scope.parent {
-		if scope.Scrollable {
-			return scope.Element
-		}
-		if inner := p.only(scope, func(n *node) bool { return n.Scrollable }); inner != nil && (scope == n || scope == n.parent) {
-			return inner.Element
-		}
-	}
-	return nil
-}
-
-func (g *grounding) drag(from *node) Result {
+func (g *grounding) drag(from *layout.Node) match.Result {
 	if from.Role == screen.RoleSlider {
-		return Result{Outcome: Act, Target: from.Element, Action: screen.Select{Control: from.Element, Option: g.typed(g.Value)}}
+		return match.Result{Outcome: match.Act, Target: from.Element, Action: screen.Select{Control: from.Element, Option: g.typed(g.Value)}}
 	}
-	found := g.find(g.Other, locating)
-	to, ok := found.single()
+	found := g.Find(g.Other, match.Locating)
+	to, ok := found.Single()
 	if !ok {
-		return g.refusal(found, g.Other)
+		return g.Refusal(found, g.Other)
 	}
-	if to.node.Reach != screen.Reachable && from.Reach == screen.Reachable {
-		return Result{Outcome: Mismatch, Message: to.node.String() + " is " + string(to.node.Reach) + ", so nothing can be dragged to it"}
+	if to.Node.Reach != screen.Reachable && from.Reach == screen.Reachable {
+		return match.Result{Outcome: match.Mismatch, Message: to.Node.String() + " is " + string(to.Node.Reach) + ", so nothing can be dragged to it"}
 	}
-	return Result{Outcome: Act, Target: from.Element, Action: screen.Drag{From: from.Touch, To: to.node.Touch}}
+	return match.Result{Outcome: match.Act, Target: from.Element, Action: screen.Drag{From: from.Touch, To: to.Node.Touch}}
 }
 
 // turnByButton handles "Enable notifications" and "Check out" where that is the label of a button.
-func (g *grounding) turnByButton() Result {
+func (g *grounding) turnByButton() match.Result {
 	tap := g.tapper()
-	tap.literal = true
+	tap.Spelled = true
 	whole := []grammar.Target{{Label: g.Text}}
-	if found := tap.find(whole, touching); found.tied > 0 && found.candidates[0].node.owner != nil {
+	if found := tap.Find(whole, match.Touching); found.Tied > 0 && found.Candidates[0].Node.Owner != nil {
 		return tap.onFound(found, whole)
 	}
 	// A row may have buttons for its positions.
@@ -290,8 +277,8 @@ func (g *grounding) turnByButton() Result {
 	for i := range positions {
 		positions[i].Relation, positions[i].Anchor = grammar.Beside, g.Target
 	}
-	if c, ok := tap.controls(positions).single(); ok && c.grade == gradeExact && c.node.owner != nil && len(g.textsIn(c.node)) <= 2 && g.secondary(hit{node: c.text, source: "text"}) == 0 && !strings.Contains(c.text.Name, "\n") && 2*c.node.Bounds.Width() < g.Bounds.Width() {
-		return tap.onFound(finding{candidates: []candidate{c}, tied: 1}, g.Target)
+	if c, ok := tap.controls(positions).Single(); ok && c.Grade == match.GradeExact && c.Node.Owner != nil && len(g.TextsIn(c.Node)) <= 2 && g.Secondary(match.Hit{Node: c.Text, Source: "text"}) == 0 && !strings.Contains(c.Text.Name, "\n") && 2*c.Node.Bounds.Width() < g.Bounds.Width() {
+		return tap.onFound(match.Finding{Candidates: []match.Candidate{c}, Tied: 1}, g.Target)
 	}
-	return g.refusal(finding{}, g.Target)
+	return g.Refusal(match.Finding{}, g.Target)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"testing"
 
+	"tapfarm/planner/internal/check"
+	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/sketch"
 )
 
@@ -17,7 +19,7 @@ func TestCapture(t *testing.T) {
 		{"selector", "heading", "Order 1042"},
 		{"selector", "total", ""},
 	} {
-		if got, err := Capture(s, c.method, c.argument, c.argument); got != c.want || (err != nil) != (c.want == "") {
+		if got, err := check.Capture(s, c.method, c.argument, c.argument); got != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("%s %s: got %q, %v", c.method, c.argument, got, err)
 		}
 	}
@@ -26,7 +28,7 @@ func TestCapture(t *testing.T) {
 func TestOnlyAComparisonOfVariablesFailsForGood(t *testing.T) {
 	for step, want := range map[string]bool{"Verify {{env:AFTER}} equals 4": true, "Verify Count equals {{env:AFTER}}": false} {
 		r := NewWalk(step, variables).Ground(context.Background(), sketch.Screen("text 'Count: 4'"), nil)
-		if r.Outcome != Mismatch || r.Final != want {
+		if r.Outcome != match.Mismatch || r.Final != want {
 			t.Errorf("%s: %s, final %v", step, outcome(r), r.Final)
 		}
 	}

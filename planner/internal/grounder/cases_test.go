@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/sketch"
 	"tapfarm/planner/screen"
 )
@@ -80,7 +81,7 @@ func answer(step string, s *screen.Screen) string {
 	var said []string
 	for w := NewWalk(step, variables); !w.Done(); {
 		r := w.Ground(context.Background(), s, browser{})
-		if said = append(said, outcome(r)); r.Outcome != Act && r.Outcome != Pass {
+		if said = append(said, outcome(r)); r.Outcome != match.Act && r.Outcome != match.Pass {
 			break
 		}
 		w.Advance(r)
@@ -92,12 +93,12 @@ func outcome(r Result) string {
 	switch {
 	case r.Variable != "":
 		return r.Variable + "=" + r.Value
-	case r.Outcome == Act:
+	case r.Outcome == match.Act:
 		return action(r)
-	case r.Check && (r.Outcome == Absent || r.Outcome == Mismatch):
+	case r.Check && (r.Outcome == match.Absent || r.Outcome == match.Mismatch):
 		return "fail"
 	}
-	return map[Outcome]string{Absent: "absent", Pass: "pass", Ambiguous: "ambiguous", Mismatch: "mismatch", Unparsed: "unparsed", Invalid: "invalid"}[r.Outcome]
+	return map[match.Outcome]string{match.Absent: "absent", match.Pass: "pass", match.Ambiguous: "ambiguous", match.Mismatch: "mismatch", match.Unparsed: "unparsed", match.Invalid: "invalid"}[r.Outcome]
 }
 
 var pointer = regexp.MustCompile(`<nil> ?`)

@@ -4,11 +4,13 @@ import (
 	"slices"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
 // choose gives a control a value: directly where it takes one, else by tapping the option, after opening its list if need be.
-func (g *grounding) choose() Result {
+func (g *grounding) choose() match.Result {
 	option := g.Other
 	if option == nil {
 		option = []grammar.Target{{Label: g.Value, Quoted: g.Quoted}}
@@ -16,24 +18,24 @@ func (g *grounding) choose() Result {
 	if g.walk.opened {
 		return g.pickOpened(option)
 	}
-	control := g.find(g.Target, choosing)
-	if field := g.find(g.Target, typing); g.Verb == grammar.Assign && field.score() > control.score() {
+	control := g.Find(g.Target, match.Choosing)
+	if field := g.Find(g.Target, match.Typing); g.Verb == grammar.Assign && field.Score() > control.Score() {
 		control = field
 	}
-	if c, ok := control.single(); ok && (takesValue(g.page, c.node) || isField(c.node)) && (c.grade >= gradeSynonym || g.inPlain(option).tied == 0) {
+	if c, ok := control.Single(); ok && (takesValue(g.Page, c.Node) || layout.IsField(c.Node)) && (c.Grade >= match.GradeSynonym || g.inPlain(option).Tied == 0) {
 		return g.onFound(control, g.Target)
 	}
-	if found := g.inPlain(option); found.tied > 0 {
+	if found := g.inPlain(option); found.Tied > 0 {
 		return g.tapper().onFound(found, option)
 	}
-	if control.tied == 0 {
+	if control.Tied == 0 {
 		control = g.opener()
 	}
 	return g.onFound(control, g.Target)
 }
 
 // inPlain finds an option that is already in view by its label: a radio button, a chip, a menu item.
-func (g *grounding) inPlain(option []grammar.Target) finding {
+func (g *grounding) inPlain(option []grammar.Target) match.Finding {
 	placed := make([]grammar.Target, 0, len(option))
 	for _, t := range option {
 		if t.Relation == grammar.Unrelated {
@@ -41,41 +43,41 @@ func (g *grounding) inPlain(option []grammar.Target) finding {
 			placed = append(placed, t)
 		}
 	}
-	found := g.find(placed, touching)
-	if c, ok := found.single(); ok && (c.node.Role == screen.RoleSelect || isField(c.node) || c.grade < gradePart || c.node.owner == nil && g.Platform == screen.Android && !inRow(c.node) && g.marksControls()) {
-		return finding{}
+	found := g.Find(placed, match.Touching)
+	if c, ok := found.Single(); ok && (c.Node.Role == screen.RoleSelect || layout.IsField(c.Node) || c.Grade < match.GradePart || c.Node.Owner == nil && g.Platform == screen.Android && !layout.InRow(c.Node) && g.MarksControls()) {
+		return match.Finding{}
 	}
 	return found
 }
 
 // opener is the control that shows a list when tapped.
-func (g *grounding) opener() finding {
-	found := g.find(g.Target, touching)
-	c, ok := found.single()
-	if !ok || c.node.owner != nil {
+func (g *grounding) opener() match.Finding {
+	found := g.Find(g.Target, match.Touching)
+	c, ok := found.Single()
+	if !ok || c.Node.Owner != nil {
 		return found
 	}
-	var captioned []candidate
-	g.captioned(c.text, func(n *node) bool { return n.owner == n }, func(control *node, _ int) {
-		captioned = append(captioned, candidate{control, c.text, c.grade, c.score, c.why})
+	var captioned []match.Candidate
+	g.Captioned(c.Text, func(n *layout.Node) bool { return n.Owner == n }, func(control *layout.Node, _ bool) {
+		captioned = append(captioned, match.Candidate{control, c.Text, c.Grade, c.Score, c.Why})
 	})
 	if len(captioned) == 0 {
 		return found
 	}
-	return g.rank(captioned, found.target)
+	return g.Rank(captioned, found.Target)
 }
 
 // takesValue is true of the controls that a driver sets without opening them.
-func takesValue(p *page, n *node) bool {
-	return n.Role == screen.RoleSlider || n.Role == screen.RoleSelect && (p.web() && tag(n.Element) == "select" || n.Class == "XCUIElementTypePickerWheel")
+func takesValue(p *match.Page, n *layout.Node) bool {
+	return n.Role == screen.RoleSlider || n.Role == screen.RoleSelect && (p.Web() && layout.Tag(n.Element) == "select" || n.Class == "XCUIElementTypePickerWheel")
 }
 
-func (g *grounding) chooseIn(n *node) Result {
-	r := Result{Outcome: Act, Target: n.Element}
+func (g *grounding) chooseIn(n *layout.Node) match.Result {
+	r := match.Result{Outcome: match.Act, Target: n.Element}
 	switch {
-	case takesValue(g.page, n):
+	case takesValue(g.Page, n):
 		r.Action = screen.Select{Control: n.Element, Option: g.typed(g.Value)}
-	case isField(n) && g.Verb == grammar.Assign:
+	case layout.IsField(n) && g.Verb == grammar.Assign:
 		r.Action = screen.Type{Field: n.Element, Text: g.typed(g.Value)}
 	default:
 		r.Action, r.Opening = screen.Tap{At: n.Touch}, true
@@ -84,21 +86,21 @@ func (g *grounding) chooseIn(n *node) Result {
 }
 
 // pickOpened finds the option in the list that the clause has opened.
-func (g *grounding) pickOpened(option []grammar.Target) Result {
-	wheels := slices.DeleteFunc(g.all(grammar.Select), func(n *node) bool { return g.web() || !takesValue(g.page, n) })
+func (g *grounding) pickOpened(option []grammar.Target) match.Result {
+	wheels := slices.DeleteFunc(g.All(grammar.Select), func(n *layout.Node) bool { return g.Web() || !takesValue(g.Page, n) })
 	if len(wheels) == 1 {
 		return g.chooseIn(wheels[0])
 	}
-	found := g.find(option, touching)
+	found := g.Find(option, match.Touching)
 	// The control that was opened may show the same value as its option.
 	opener := g.walk.it
-	rest := slices.DeleteFunc(slices.Clone(found.candidates), func(c candidate) bool {
-		return c.node.Bounds == opener.Bounds && c.node.Role == opener.Role || c.node.Role == screen.RoleSelect || isField(c.node)
+	rest := slices.DeleteFunc(slices.Clone(found.Candidates), func(c match.Candidate) bool {
+		return c.Node.Bounds == opener.Bounds && c.Node.Role == opener.Role || c.Node.Role == screen.RoleSelect || layout.IsField(c.Node)
 	})
-	if options := slices.DeleteFunc(slices.Clone(rest), func(c candidate) bool { return c.node.Role != screen.RoleOption }); len(options) > 0 {
+	if options := slices.DeleteFunc(slices.Clone(rest), func(c match.Candidate) bool { return c.Node.Role != screen.RoleOption }); len(options) > 0 {
 		rest = options
 	}
-	return g.tapper().onFound(g.rank(rest, found.target), option)
+	return g.tapper().onFound(g.Rank(rest, found.Target), option)
 }
 
 // tapper is this grounding with a tap for its action.

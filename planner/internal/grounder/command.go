@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/words"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
@@ -13,72 +15,72 @@ import (
 const offCommand = 3
 
 // command taps the control that a verb names: "Log out", "Delete milk", "Dismiss the alert".
-func (g *grounding) command() Result {
+func (g *grounding) command() match.Result {
 	verb, object := g.Args[0], g.shown(g.Args[1])
 	button := []grammar.Target{{Label: verb}}
 	found := g.controls(slices.DeleteFunc(slices.Clone(g.Target), func(t grammar.Target) bool { return t.Label == "" || t.Noun != grammar.Anything }))
-	if found.tied > 0 && g.isTitle(found.candidates[0].node) {
-		found = finding{}
+	if found.Tied > 0 && g.IsTitle(found.Candidates[0].Node) {
+		found = match.Finding{}
 	}
-	if found.score() < gradeSynonym && g.Other != nil && !g.literal {
-		if forItem := g.forItem(verb); forItem.score() > found.score() && (forItem.tied == 1 || found.tied == 0) {
+	if found.Score() < match.GradeSynonym && g.Other != nil && !g.Spelled {
+		if forItem := g.forItem(verb); forItem.Score() > found.Score() && (forItem.Tied == 1 || found.Tied == 0) {
 			found = forItem
 		}
 	}
-	if at := lastIndexFold(object, " to "); found.tied == 0 && !g.literal && at > 0 && g.isAbout(verb, object[:at]) {
+	if at := lastIndexFold(object, " to "); found.Tied == 0 && !g.Spelled && at > 0 && g.isAbout(verb, object[:at]) {
 		found = g.controls([]grammar.Target{{Label: verb + object[at:]}}) // "Add it to my cart"
 	}
-	if found.tied == 0 && !g.literal && g.isAbout(verb, object) {
-		if found = g.controls(button); found.tied == 0 || found.candidates[0].grade < gradeSynonym && object != "" {
+	if found.Tied == 0 && !g.Spelled && g.isAbout(verb, object) {
+		if found = g.controls(button); found.Tied == 0 || found.Candidates[0].Grade < match.GradeSynonym && object != "" {
 			found = g.answer(verb, object, found)
 		}
 	}
-	if concepts := words.Concepts(words.Normal(verb)); found.tied == 0 && !g.literal && len(concepts) == 1 && concepts[0] == "edit" {
+	if concepts := words.Concepts(words.Normal(verb)); found.Tied == 0 && !g.Spelled && len(concepts) == 1 && concepts[0] == "edit" {
 		found = g.controls([]grammar.Target{{Label: "switch " + object, Literal: true}, {Label: "select " + object, Literal: true}, {Label: "choose " + object, Literal: true}})
 	}
-	if found.tied == 0 && !g.literal && openers[strings.ToLower(verb)] {
+	if found.Tied == 0 && !g.Spelled && openers[strings.ToLower(verb)] {
 		found = g.toOpen(verb)
 	}
 	r := g.onFound(found, g.Target)
-	if r.rank > 0 {
-		r.rank -= offCommand
+	if r.Rank > 0 {
+		r.Rank -= offCommand
 	}
-	if r.Outcome == Absent && object == "" && strings.EqualFold(verb, "refresh") && g.web() {
+	if r.Outcome == match.Absent && object == "" && strings.EqualFold(verb, "refresh") && g.Web() {
 		return untargeted(screen.Refresh{})
 	}
 	return r
 }
 
 // toOpen is the row or button that a command's object names. A mere place, such as the Profile tab, edits nothing.
-func (g *grounding) toOpen(verb string) finding {
+func (g *grounding) toOpen(verb string) match.Finding {
 	found := g.controls(slices.DeleteFunc(slices.Clone(g.Other), func(t grammar.Target) bool { return t.Label == "" && t.Ordinal == 0 }))
-	c, ok := found.single()
+	c, ok := found.Single()
 	if !ok {
-		return finding{}
+		return match.Finding{}
 	}
 	edits := slices.Equal(words.Concepts(words.Normal(verb)), []string{"edit"})
-	if c.grade < gradeSynonym || isToggle(c.node) || edits && g.isTab(c.node) {
-		return finding{}
+	if c.Grade < match.GradeSynonym || layout.IsToggle(c.Node) || edits && g.IsTab(c.Node) {
+		return match.Finding{}
 	}
-	found.candidates[0].grade, found.candidates[0].score = gradeSynonym, min(c.score, gradeSynonymPart)
+	found.Candidates[0].Grade, found.Candidates[0].Score = match.GradeSynonym, min(c.Score, match.GradeSynonymPart)
 	return found
 }
 
 // controls is find, for when a mere text will not do.
-func (g *grounding) controls(readings []grammar.Target) finding {
-	found := g.find(readings, touching)
-	if found.tied > 0 && (found.candidates[0].node.owner != nil || g.Platform == screen.IOS && found.candidates[0].grade >= gradeSynonym && found.candidates[0].node.Role != screen.RoleHeading) &&
-		!isField(found.candidates[0].node) {
+func (g *grounding) controls(readings []grammar.Target) match.Finding {
+	found := g.Find(readings, match.Touching)
+	if found.Tied > 0 && (found.Candidates[0].Node.Owner != nil || g.Platform == screen.IOS && found.Candidates[0].Grade >= match.GradeSynonym && found.Candidates[0].Node.Role != screen.RoleHeading) &&
+		!layout.IsField(found.Candidates[0].Node) {
 		return found
 	}
-	found = g.bestOf(readings, touching, meanings)
-	return g.rank(slices.DeleteFunc(found.candidates, func(c candidate) bool { return c.node.owner == nil || isField(c.node) }), found.target)
+	found = g.BestOf(readings, match.Touching, match.Meanings)
+	return g.Rank(slices.DeleteFunc(found.Candidates, func(c match.Candidate) bool { return c.Node.Owner == nil || layout.IsField(c.Node) }), found.Target)
 }
 
 // forItem finds the verb's control in the row or card that the object names.
-func (g *grounding) forItem(verb string) finding {
+func (g *grounding) forItem(verb string) match.Finding {
 	if first, _, _ := strings.Cut(strings.ToLower(g.Args[1]), " "); means[first] {
-		return finding{}
+		return match.Finding{}
 	}
 	readings := []grammar.Target{{Label: verb, Relation: grammar.Within, Anchor: g.Other}}
 	// "Add Cobalt Mug to the cart" is "Add to cart" for the mug, and "Remove milk from the list" is "Remove" for it.
@@ -117,13 +119,13 @@ func lastIndexFold(text, part string) int {
 // isAbout reports whether a command's object only says what the screen or its dialog is about anyway.
 func (g *grounding) isAbout(verb, object string) bool {
 	var topic []string
-	texts := g.texts
-	if dialogs := g.all(grammar.Dialog); len(dialogs) > 0 {
-		texts = g.textsIn(dialogs[len(dialogs)-1])
+	texts := g.Texts
+	if dialogs := g.All(grammar.Dialog); len(dialogs) > 0 {
+		texts = g.TextsIn(dialogs[len(dialogs)-1])
 	}
 	for _, t := range texts {
-		if t.owner == nil && t.available() && (insideDialog(t) || g.isTitle(t) || t.Bounds.Bottom < g.Bounds.Bottom/6) && len(topic) < 200 {
-			topic = append(topic, words.Concepts(t.text)...)
+		if t.Owner == nil && t.Available() && (layout.InsideDialog(t) || g.IsTitle(t) || t.Bounds.Bottom < g.Bounds.Bottom/6) && len(topic) < 200 {
+			topic = append(topic, words.Concepts(t.Text)...)
 		}
 	}
 	concepts := words.Concepts(words.Normal(object))
@@ -135,56 +137,56 @@ func (g *grounding) isAbout(verb, object string) bool {
 }
 
 // answer finds the button of a dialog that means yes or no.
-func (g *grounding) answer(verb, object string, otherwise finding) finding {
+func (g *grounding) answer(verb, object string, otherwise match.Finding) match.Finding {
 	meaning := strings.Join(words.Concepts(words.Normal(verb)), "")
 	if meaning == "submit" {
 		return g.submitButton(otherwise)
 	}
-	if len(g.all(grammar.Dialog)) == 0 && (g.web() || object == "" || len(g.texts) > mostTextsInControl && g.texts[0].Bounds.Top <= g.Bounds.Bottom/3) {
+	if len(g.All(grammar.Dialog)) == 0 && (g.Web() || object == "" || len(g.Texts) > layout.MostTextsInControl && g.Texts[0].Bounds.Top <= g.Bounds.Bottom/3) {
 		return otherwise
 	}
 	for _, label := range answers[meaning] {
 		found := g.controls([]grammar.Target{{Label: label}})
 		// OK only dismisses a dialog that offers nothing else.
-		agrees := meaning == "close" && (label == "ok" || label == "done") && len(g.all(grammar.Button)) > 1
-		if found.tied > 0 && found.candidates[0].grade >= gradeSynonym && found.score() > gradePart && !agrees {
-			found.candidates[0].grade = gradeSynonym
+		agrees := meaning == "close" && (label == "ok" || label == "done") && len(g.All(grammar.Button)) > 1
+		if found.Tied > 0 && found.Candidates[0].Grade >= match.GradeSynonym && found.Score() > match.GradePart && !agrees {
+			found.Candidates[0].Grade = match.GradeSynonym
 			return found
 		}
 	}
-	if meaning == "confirm" && otherwise.tied == 0 {
+	if meaning == "confirm" && otherwise.Tied == 0 {
 		return g.besideCancel()
 	}
 	return otherwise
 }
 
 // besideCancel is the other button of a dialog whose two are Cancel and the thing itself.
-func (g *grounding) besideCancel() finding {
-	cancel, ok := g.controls([]grammar.Target{{Label: "cancel"}}).single()
-	var others []candidate
-	for _, n := range g.all(grammar.Button) {
-		if ok && n != cancel.node && len(g.textsIn(n)) > 0 && n.text != "close" && (insideDialog(n) || !insideDialog(cancel.node)) {
-			others = append(others, candidate{n, n, gradeSynonym, gradeSynonymPart, "the dialog's other button"})
+func (g *grounding) besideCancel() match.Finding {
+	cancel, ok := g.controls([]grammar.Target{{Label: "cancel"}}).Single()
+	var others []match.Candidate
+	for _, n := range g.All(grammar.Button) {
+		if ok && n != cancel.Node && len(g.TextsIn(n)) > 0 && n.Text != "close" && (layout.InsideDialog(n) || !layout.InsideDialog(cancel.Node)) {
+			others = append(others, match.Candidate{n, n, match.GradeSynonym, match.GradeSynonymPart, "the dialog's other button"})
 		}
 	}
-	return g.rank(others, grammar.Target{})
+	return g.Rank(others, grammar.Target{})
 }
 
 // submitButton is the one button of a web page's one form, or the one after a phone's fields that says it sends them.
-func (g *grounding) submitButton(otherwise finding) finding {
-	var buttons []candidate
-	for _, form := range g.all(grammar.Section) {
-		for i := range g.within(form) {
-			if n := &g.nodes[form.Index+i]; tag(form.Element) == "form" && n.Role == screen.RoleButton && n.available() && n.worded && !notBack[n.text] || n.text == "save" && n.Role == screen.RoleButton {
-				buttons = append(buttons, candidate{n, n, gradeSynonym, gradeSynonymPart, "the form's button"})
+func (g *grounding) submitButton(otherwise match.Finding) match.Finding {
+	var buttons []match.Candidate
+	for _, form := range g.All(grammar.Section) {
+		for i := range g.Within(form) {
+			if n := &g.Nodes[form.Index+i]; layout.Tag(form.Element) == "form" && n.Role == screen.RoleButton && n.Available() && n.Worded && !match.NotBack[n.Text] || n.Text == "save" && n.Role == screen.RoleButton {
+				buttons = append(buttons, match.Candidate{n, n, match.GradeSynonym, match.GradeSynonymPart, "the form's button"})
 			}
 		}
 	}
-	if fields := g.all(grammar.Field); len(buttons) == 0 && len(fields) > 0 {
-		for _, n := range g.all(grammar.Button) {
-			if texts := g.textsIn(n); len(texts) > 0 && n.Bounds.Top >= fields[len(fields)-1].Bounds.Bottom && !g.isTab(n) && n.Role != screen.RoleText {
-				if concepts := words.Concepts(texts[0].text); len(concepts) > 0 && submitters[concepts[0]] && !strings.Contains(texts[0].text, " with ") && (len(concepts) == 1 || 2*n.Bounds.Width() > g.Bounds.Width()) {
-					buttons = append(buttons, candidate{n, n, gradeSynonym, gradeSynonymPart, "the form's button"})
+	if fields := g.All(grammar.Field); len(buttons) == 0 && len(fields) > 0 {
+		for _, n := range g.All(grammar.Button) {
+			if texts := g.TextsIn(n); len(texts) > 0 && n.Bounds.Top >= fields[len(fields)-1].Bounds.Bottom && !g.IsTab(n) && n.Role != screen.RoleText {
+				if concepts := words.Concepts(texts[0].Text); len(concepts) > 0 && submitters[concepts[0]] && !strings.Contains(texts[0].Text, " with ") && (len(concepts) == 1 || 2*n.Bounds.Width() > g.Bounds.Width()) {
+					buttons = append(buttons, match.Candidate{n, n, match.GradeSynonym, match.GradeSynonymPart, "the form's button"})
 				}
 			}
 		}
@@ -192,5 +194,5 @@ func (g *grounding) submitButton(otherwise finding) finding {
 	if len(buttons) == 0 {
 		return otherwise
 	}
-	return g.rank(buttons, grammar.Target{})
+	return g.Rank(buttons, grammar.Target{})
 }

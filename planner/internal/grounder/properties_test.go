@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/sketch"
 	"tapfarm/planner/screen"
 )
@@ -66,7 +67,7 @@ func TestATargetIsFoundWhereverItIs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawScene(t)
 		r := s.ground(t, s.labels)
-		if typed, ok := r.Action.(screen.Type); r.Outcome != Act || r.Target.ID+r.Target.Parent.ID != "z" || ok && typed.Text != "7" {
+		if typed, ok := r.Action.(screen.Type); r.Outcome != match.Act || r.Target.ID+r.Target.Parent.ID != "z" || ok && typed.Text != "7" {
 			t.Fatalf("%s: %s %s", s.step, outcome(r), r.Message)
 		}
 	})
@@ -75,7 +76,7 @@ func TestATargetIsFoundWhereverItIs(t *testing.T) {
 func TestRemovingTheTargetRefuses(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawScene(t)
-		if r := s.ground(t, s.labels[1:]); r.Outcome != Absent {
+		if r := s.ground(t, s.labels[1:]); r.Outcome != match.Absent {
 			t.Fatalf("%s: %s %v", s.step, outcome(r), r.Candidates)
 		}
 	})
@@ -84,7 +85,7 @@ func TestRemovingTheTargetRefuses(t *testing.T) {
 func TestDuplicatingTheTargetIsAmbiguous(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawScene(t)
-		if r := s.ground(t, append(s.labels, s.labels[0])); r.Outcome != Ambiguous {
+		if r := s.ground(t, append(s.labels, s.labels[0])); r.Outcome != match.Ambiguous {
 			t.Fatalf("%s: %s", s.step, outcome(r))
 		}
 	})
@@ -153,13 +154,13 @@ func FuzzStep(f *testing.F) {
 		for w := NewWalk(step, variables); !w.Done(); {
 			w.NeedsModel()
 			r := w.Ground(context.Background(), all[at%uint(len(all))].screen, browser{})
-			if r.Outcome != Act && r.Outcome != Pass {
+			if r.Outcome != match.Act && r.Outcome != match.Pass {
 				if r.Message == "" {
 					t.Error("a refusal with no reason")
 				}
 				return
 			}
-			if r.Outcome == Act && r.Target != nil && r.Target.Reach != screen.Reachable {
+			if r.Outcome == match.Act && r.Target != nil && r.Target.Reach != screen.Reachable {
 				t.Errorf("it touches %s, which is %s", r.Target, r.Target.Reach)
 			}
 			w.Advance(r)

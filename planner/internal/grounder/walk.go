@@ -1,3 +1,4 @@
+// Package grounder walks through a step's clauses, and turns each into an action or a verdict.
 package grounder
 
 import (
@@ -7,14 +8,21 @@ import (
 	"slices"
 	"strings"
 
+	"tapfarm/planner/internal/check"
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
-// Extras reads what is not in the tree.
-type Extras interface {
-	screen.Logger
-	screen.Storage
+// Result is the answer to the current clause, with the readings that it was chosen from.
+type Result struct {
+	match.Result
+	// Reading is the one that was chosen, and Readings are all that act on an element.
+	Reading  Reading
+	Readings []Reading
+	// Unfinished is the first later part of the step that no rule fits.
+	Unfinished string
 }
 
 // Walk goes through one step's clauses, each on the screen as it is by then.
@@ -103,7 +111,7 @@ func (w *Walk) Advance(r Result) {
 	switch {
 	case r.Opening:
 		w.begun, w.opened = c, true
-	case w.times+1 < c.Times && r.Outcome == Act:
+	case w.times+1 < c.Times && r.Outcome == match.Act:
 		w.begun, w.opened = c, false
 		w.times++
 	default:
@@ -112,14 +120,14 @@ func (w *Walk) Advance(r Result) {
 }
 
 // Ground answers the current clause. It changes nothing. extras may be nil.
-func (w *Walk) Ground(ctx context.Context, s *screen.Screen, extras Extras) Result {
-	return w.ground(ctx, newPage(s), extras)
+func (w *Walk) Ground(ctx context.Context, s *screen.Screen, extras check.Extras) Result {
+	return w.ground(ctx, match.NewPage(s), extras)
 }
 
-func (w *Walk) ground(ctx context.Context, p *page, extras Extras) Result {
+func (w *Walk) ground(ctx context.Context, p *match.Page, extras check.Extras) Result {
 	if w.invalid != nil {
 		message := w.invalid.Error()
-		return Result{Outcome: Invalid, Message: strings.ToUpper(message[:1]) + message[1:]}
+		return Result{Result: match.Result{Outcome: match.Invalid, Message: strings.ToUpper(message[:1]) + message[1:]}}
 	}
 	clauses := w.step.At(w.place)
 	if w.begun != nil {
@@ -127,7 +135,7 @@ func (w *Walk) ground(ctx context.Context, p *page, extras Extras) Result {
 	}
 	if len(clauses) == 0 {
 		text := w.Clause()
-		return Result{Outcome: Unparsed, Check: grammar.IsCheck(text), Message: fmt.Sprintf("%q is not a step that tapfarm can read without a model", text)}
+		return Result{Result: match.Result{Outcome: match.Unparsed, Check: grammar.IsCheck(text), Message: fmt.Sprintf("%q is not a step that tapfarm can read without a model", text)}}
 	}
 	results := make([]Result, len(clauses))
 	var readings []Reading
@@ -150,14 +158,14 @@ func best(results []Result) Result {
 	winner := 0
 	for i, r := range results {
 		// A negative check passes on words that were read wrongly, so it has to hold however they are read.
-		if r.Outcome == Pass && r.Negative && r.Check && slices.ContainsFunc(results, func(o Result) bool {
-			return o.Negative && o.Outcome == Mismatch && o.Reading.Text == r.Reading.Text
+		if r.Outcome == match.Pass && r.Negative && r.Check && slices.ContainsFunc(results, func(o Result) bool {
+			return o.Negative && o.Outcome == match.Mismatch && o.Reading.Text == r.Reading.Text
 		}) {
-			results[i].rank = -1
+			results[i].Rank = -1
 		}
-		lead := results[i].rank - results[winner].rank
+		lead := results[i].Rank - results[winner].Rank
 		// Of readings that all came to nothing, the shortest makes the clearest message.
-		if lead > 0 || lead == 0 && r.rank == 0 && r.Reading.clause.Ahead == nil && len(r.Reading.Text) < len(results[winner].Reading.Text) {
+		if lead > 0 || lead == 0 && r.Rank == 0 && r.Reading.clause.Ahead == nil && len(r.Reading.Text) < len(results[winner].Reading.Text) {
 			winner = i
 		}
 	}
@@ -166,49 +174,62 @@ func best(results []Result) Result {
 
 // grounding is one reading of a clause on one page.
 type grounding struct {
-	finder
+	match.Finder
 	*grammar.Clause
 	walk   *Walk
-	extras Extras
+	extras check.Extras
 	unset  string
 }
 
-func (w *Walk) grounding(p *page, c *grammar.Clause, extras Extras) *grounding {
-	g := &grounding{finder: finder{page: p, it: w.it, strict: c.Verb.Checks() && c.Verb != grammar.ScrollTo, literal: c.Literal}, Clause: c, walk: w, extras: extras}
-	g.fill = g.shown
+func (w *Walk) grounding(p *match.Page, c *grammar.Clause, extras check.Extras) *grounding {
+	g := &grounding{Finder: match.Finder{Page: p, It: w.it, Strict: c.Verb.Checks() && c.Verb != grammar.ScrollTo, Spelled: c.Literal}, Clause: c, walk: w, extras: extras}
+	g.Fill = g.shown
 	return g
 }
 
 func (g *grounding) resolve(ctx context.Context) Result {
-	var r Result
+	var r match.Result
 	switch {
 	case g.Verb.Checks():
-		r = g.check(ctx)
-	case g.Ahead != nil && g.find(g.Ahead, touching).tied == 0:
-		r = Result{Outcome: Absent, Message: "No " + g.describe(g.Ahead) + " on screen", rank: -1}
+		r = check.Judge(ctx, &g.Finder, g.Clause, check.Context{Extras: g.extras, Unmasked: g.typed})
+		if r.Outcome == match.Pass && g.Also != nil {
+			r = g.also(ctx, r)
+		}
+	case g.Ahead != nil && g.Find(g.Ahead, match.Touching).Tied == 0:
+		r = match.Result{Outcome: match.Absent, Message: "No " + g.Describe(g.Ahead) + " on screen", Rank: -1}
 	default:
-		if r = g.act(); r.rank > 0 {
-			r.rank = max(1, r.rank-g.Doubt*offAddress)
+		if r = g.act(); r.Rank > 0 {
+			r.Rank = max(1, r.Rank-g.Doubt*match.OffAddress)
 		}
 	}
-	if g.Optional && r.Outcome == Absent && !g.Blank() {
-		r = Result{Outcome: Pass, Negative: true, rank: 1}
+	if g.Optional && r.Outcome == match.Absent && !g.Blank() {
+		r = match.Result{Outcome: match.Pass, Negative: true, Rank: 1}
 	}
 	return g.signed(r)
 }
 
-// signed completes a result with what every result of this reading has.
-func (g *grounding) signed(r Result) Result {
-	if g.unset != "" {
-		r = Result{Outcome: Invalid, Message: "The variable " + g.unset + " is not set", rank: 2 * gradeExact}
+// also judges the second half of "… is visible and enabled", once the first has passed.
+func (g *grounding) also(ctx context.Context, first match.Result) match.Result {
+	results := make([]Result, len(g.Also))
+	for i, c := range g.Also {
+		results[i] = g.walk.grounding(g.Page, c, g.extras).resolve(ctx)
 	}
-	t := principal(g.Target)
-	if r.Reading.Label == "" {
-		r.Reading.Label, r.Reading.Quoted, r.Reading.Positional = t.Label, t.Quoted, t.Positional()
-	}
-	r.Reading.Key, r.Reading.Text, r.Reading.clause, r.Reading.grounding = g.Key, g.Text, g.Clause, g
-	r.Timeout = g.Timeout
+	r := best(results).Result
+	r.Negative, r.Rank = r.Negative || first.Negative, max(r.Rank, check.RankMismatch+2)
 	return r
+}
+
+// signed completes a result with what every result of this reading has.
+func (g *grounding) signed(r match.Result) Result {
+	if g.unset != "" {
+		r = match.Result{Outcome: match.Invalid, Message: "The variable " + g.unset + " is not set", Rank: 2 * match.GradeExact}
+	}
+	t := r.Called
+	if t.Label == "" {
+		t = match.Principal(g.Target)
+	}
+	r.Timeout = g.Timeout
+	return Result{Result: r, Reading: Reading{Key: g.Key, Text: g.Text, Label: t.Label, Quoted: t.Quoted, Positional: t.Positional(), clause: g.Clause, grounding: g}}
 }
 
 var template = regexp.MustCompile(`\{\{\s*(env|secret)\s*:\s*([^{}\s]+)\s*\}\}`)
@@ -266,15 +287,15 @@ type Reading struct {
 }
 
 // Accepts reports whether the reading's action can be done to an element of the screen that it was grounded on.
-func (r Reading) Accepts(e *screen.Element) bool { return r.On(e).Outcome == Act }
+func (r Reading) Accepts(e *screen.Element) bool { return r.On(e).Outcome == match.Act }
 
 // On is the reading's action on another element of that screen.
 func (r Reading) On(e *screen.Element) Result {
 	g := r.grounding
-	n := g.of(e)
-	if kind := g.purpose().kind(); kind != nil && !kind(n) && g.Verb != grammar.Choose && g.Verb != grammar.Upload && (g.Verb != grammar.Assign || !isChoice(n)) {
-		if n = g.only(n, kind); n == nil {
-			return g.signed(Result{Outcome: Absent, Message: e.String() + " is not that kind of control"})
+	n := g.Of(e)
+	if kind := g.purpose().Kind(); kind != nil && !kind(n) && g.Verb != grammar.Choose && g.Verb != grammar.Upload && (g.Verb != grammar.Assign || !layout.IsChoice(n)) {
+		if n = g.Only(n, kind); n == nil {
+			return g.signed(match.Result{Outcome: match.Absent, Message: e.String() + " is not that kind of control"})
 		}
 	}
 	return g.signed(g.actOn(n))

@@ -8,24 +8,26 @@ import (
 	"unicode"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/words"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
 // StepFor tries wordings from the sturdiest to the most brittle, and returns the first that grounds on the element.
 func StepFor(s *screen.Screen, e *screen.Element, text string) (string, bool) {
-	p := newPage(s)
-	n := p.of(e).thing()
+	p := match.NewPage(s)
+	n := p.Of(e).Thing()
 	verb, noun, word := "Tap ", grammar.Button, "button"
 	switch {
-	case isField(n):
+	case layout.IsField(n):
 		verb, noun, word = "Type "+quote(text)+" into ", grammar.Field, "field"
 	case takesValue(p, n):
 		verb, noun, word = "Select "+quote(text)+" from ", grammar.Select, "dropdown"
 		if n.Role == screen.RoleSlider {
 			noun, word = grammar.Slider, "slider"
 		}
-	case isToggle(n) && n.Role != screen.RoleRadio:
+	case layout.IsToggle(n) && n.Role != screen.RoleRadio:
 		verb, noun, word = "Turn on ", grammar.Switch, "switch"
 		if n.Checked {
 			verb = "Turn off "
@@ -33,25 +35,25 @@ func StepFor(s *screen.Screen, e *screen.Element, text string) (string, bool) {
 		if n.Role == screen.RoleCheckbox {
 			noun, word = grammar.Checkbox, "checkbox"
 		}
-	case p.is(n, grammar.Tab):
+	case p.Is(n, grammar.Tab):
 		noun, word = grammar.Tab, "tab"
 	case n.Role == screen.RoleLink:
 		noun, word = grammar.Link, "link"
-	case p.is(n, grammar.Row):
+	case p.Is(n, grammar.Row):
 		noun, word = grammar.Row, "row"
 	}
-	for _, phrase := range p.phrasesFor(n, noun, word) {
+	for _, phrase := range phrasesFor(p, n, noun, word) {
 		r := NewWalk(verb+phrase, nil).ground(context.Background(), p, nil)
-		if r.Outcome == Act && !r.Opening && r.Target != nil && p.of(r.Target).thing() == n {
+		if r.Outcome == match.Act && !r.Opening && r.Target != nil && p.Of(r.Target).Thing() == n {
 			return verb + phrase, true
 		}
 	}
 	return "", false
 }
 
-func (p *page) phrasesFor(n *node, noun grammar.Noun, word string) []string {
+func phrasesFor(p *match.Page, n *layout.Node, noun grammar.Noun, word string) []string {
 	var labels []string
-	for _, label := range p.labelsOf(n) {
+	for _, label := range labelsOf(p, n) {
 		if label = firstOf(label); words.Normal(label) != "" && len(label) <= longestLabel && !strings.Contains(label, "{{") && !slices.Contains(labels, quote(label)) {
 			labels = append(labels, quote(label))
 		}
@@ -61,20 +63,20 @@ func (p *page) phrasesFor(n *node, noun grammar.Noun, word string) []string {
 	if len(labels) > 0 {
 		phrases = append(phrases, "the "+labels[0]+" "+word)
 		head = labels[0]
-	} else if said := words.OfClass(n.Class); said != "" && p.web() {
+	} else if said := words.OfClass(n.Class); said != "" && p.Web() {
 		head = "the " + said + " icon"
 		phrases = append(phrases, head)
 	}
 	if n.ID != "" {
 		phrases = append(phrases, "the element with id "+quote(words.ShortID(n.ID)))
 	}
-	for _, anchor := range p.textsAround(n) {
+	for _, anchor := range textsAround(p, n) {
 		for _, relation := range [...]string{" next to ", " for ", " below "} {
 			phrases = append(phrases, head+relation+quote(firstOf(anchor.Name)))
 		}
 	}
-	peers := max(len(p.all(noun)), len(p.matches(n.Title(), letters)))
-	for place := 1; place <= min(peers, mostAnchors); place++ {
+	peers := max(len(p.All(noun)), len(p.Matches(n.Title(), match.Letters)))
+	for place := 1; place <= min(peers, match.MostAnchors); place++ {
 		if len(labels) > 0 {
 			phrases = append(phrases, "the "+ordinal(place)+" "+labels[0])
 		}
@@ -86,14 +88,14 @@ func (p *page) phrasesFor(n *node, noun grammar.Noun, word string) []string {
 // longestLabel is the length in bytes of the longest label worth writing into a step.
 const longestLabel = 80
 
-func (p *page) labelsOf(n *node) []string {
+func labelsOf(p *match.Page, n *layout.Node) []string {
 	labels := []string{n.Name, n.Label, n.Hint}
-	if isField(n) || isToggle(n) || isChoice(n) {
-		for _, caption := range p.captionsOf(n) {
+	if layout.IsField(n) || layout.IsToggle(n) || layout.IsChoice(n) {
+		for _, caption := range p.CaptionsOf(n) {
 			labels = append(labels, caption.Name)
 		}
 	}
-	texts := p.textsIn(n)
+	texts := p.TextsIn(n)
 	for _, t := range texts[:min(len(texts), 3)] {
 		labels = append(labels, t.Name)
 	}
@@ -101,18 +103,18 @@ func (p *page) labelsOf(n *node) []string {
 }
 
 // textsAround lists the first texts of the smallest container that has any besides n's own.
-func (p *page) textsAround(n *node) []*node {
-	for scope := n.parent; scope != nil; scope = scope.parent {
-		texts := slices.DeleteFunc(slices.Clone(p.textsIn(scope)), func(t *node) bool {
-			return abs(t.Index-n.Index) > neighbourhood || n.holds(t) || len(t.Name) > longestLabel || strings.Contains(t.Name, "{{") || len(p.matches(t.Name, letters)) > 2
+func textsAround(p *match.Page, n *layout.Node) []*layout.Node {
+	for scope := n.Parent; scope != nil; scope = scope.Parent {
+		texts := slices.DeleteFunc(slices.Clone(p.TextsIn(scope)), func(t *layout.Node) bool {
+			return layout.Abs(t.Index-n.Index) > layout.Neighbourhood || n.Holds(t) || len(t.Name) > longestLabel || strings.Contains(t.Name, "{{") || len(p.Matches(t.Name, match.Letters)) > 2
 		})
 		if len(texts) > 3 {
-			slices.SortStableFunc(texts, func(a, b *node) int { return gap(a.Bounds, n.Bounds) - gap(b.Bounds, n.Bounds) })
+			slices.SortStableFunc(texts, func(a, b *layout.Node) int { return layout.Gap(a.Bounds, n.Bounds) - layout.Gap(b.Bounds, n.Bounds) })
 		}
 		if len(texts) > 0 {
 			return texts[:min(len(texts), 3)]
 		}
-		if len(p.textsIn(scope)) > neighbourhood {
+		if len(p.TextsIn(scope)) > layout.Neighbourhood {
 			break
 		}
 	}

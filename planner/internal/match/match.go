@@ -1,24 +1,25 @@
-package grounder
+package match
 
 import (
 	"slices"
 	"strings"
 
 	"tapfarm/planner/internal/words"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
 // Grades of a match between a label and a name, before anything is taken off.
 const (
-	gradeExact       = 100
-	gradeSpelling    = 92 // but for accents, endings and articles
-	gradeSynonym     = 82
-	gradePart        = 72
-	gradeSynonymPart = 64
+	GradeExact       = 100
+	GradeSpelling    = 92 // but for accents, endings and articles
+	GradeSynonym     = 82
+	GradePart        = 72
+	GradeSynonymPart = 64
 	gradePooled      = 58
 	gradeObject      = 54 // what a control acts on: the "photo" of "Add photo"
-	// leastScore is the least that is acted on, and margin the least lead over a rival.
-	leastScore = 45
+	// LeastScore is the least that is acted on, and margin the least lead over a rival.
+	LeastScore = 45
 	margin     = 4
 )
 
@@ -31,16 +32,16 @@ const (
 	offFiller    = 10
 	offID        = 14
 	offClass     = 16
-	offAddress   = 26
+	OffAddress   = 26
 )
 
-// latitude is how far a match may be from the label's letters.
-type latitude uint8
+// Latitude is how far a match may be from the label's letters.
+type Latitude uint8
 
 const (
-	letters  latitude = iota // the same letters
-	wording                  // the same words, perhaps among others
-	meanings                 // synonyms and icons too
+	Letters  Latitude = iota // the same letters
+	Wording                  // the same words, perhaps among others
+	Meanings                 // synonyms and icons too
 )
 
 // phrase is a text prepared for comparison.
@@ -84,68 +85,68 @@ type name struct {
 	aside  bool // it describes a control that has another title
 }
 
-// hit is an element that a label matches.
-type hit struct {
-	node   *node
-	grade  int
-	score  int
-	source string
+// Hit is an element that a label matches.
+type Hit struct {
+	Node   *layout.Node
+	Grade  int
+	Score  int
+	Source string
 }
 
 type hitsKey struct {
 	label    string
-	latitude latitude
+	Latitude Latitude
 }
 
 // query is a label prepared for matching.
 type query struct {
 	*phrase
 	raw      string
-	latitude latitude
+	Latitude Latitude
 	// others are the label without its filler words, and its other senses.
 	others []name
 }
 
-// matches lists the elements that bear the label, in document order.
-func (p *page) matches(label string, l latitude) []hit {
+// Matches lists the elements that bear the label, in document order.
+func (p *Page) Matches(label string, l Latitude) []Hit {
 	key := hitsKey{label, l}
 	if known, ok := p.hits[key]; ok {
 		return known
 	}
 	q := newQuery(label, l)
-	var hits, exact []hit
-	if l > letters {
-		exact = p.matches(label, letters)
+	var hits, exact []Hit
+	if l > Letters {
+		exact = p.Matches(label, Letters)
 	}
-	for i := range p.nodes {
-		n := &p.nodes[i]
-		var h hit
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		var h Hit
 		switch {
 		case n.Reach == screen.Hidden && !n.Checkable || q.normal == "":
-		case l == letters:
+		case l == Letters:
 			h = p.spelled(n, q)
-		case len(exact) > 0 && exact[0].node == n:
+		case len(exact) > 0 && exact[0].Node == n:
 			h, exact = exact[0], exact[1:]
 		case !p.isFrame(n):
 			h = p.resembling(n, q)
 		}
-		if h.score > 0 {
+		if h.Score > 0 {
 			hits = append(hits, h)
 		}
 	}
 	if p.hits == nil {
-		p.hits = map[hitsKey][]hit{}
+		p.hits = map[hitsKey][]Hit{}
 	}
 	p.hits[key] = hits
 	return hits
 }
 
-func newQuery(label string, l latitude) *query {
-	q := &query{raw: label, latitude: l, phrase: &phrase{normal: words.Normal(label)}}
-	if l == letters {
+func newQuery(label string, l Latitude) *query {
+	q := &query{raw: label, Latitude: l, phrase: &phrase{normal: words.Normal(label)}}
+	if l == Letters {
 		return q
 	}
-	if q.phrase = phraseOf(q.normal); l == wording {
+	if q.phrase = phraseOf(q.normal); l == Wording {
 		return q
 	}
 	core := strings.Fields(label)
@@ -160,54 +161,54 @@ func newQuery(label string, l latitude) *query {
 }
 
 // isFrame is true of the nameless layouts around a whole screen, whose ids no step means.
-func (p *page) isFrame(n *node) bool {
-	return n.Role == screen.RoleGroup && n.Name == "" && n.Label == "" && n.owner == nil && !n.Scrollable && !p.web() && n.Bounds.Area() > p.Bounds.Area()/4*3
+func (p *Page) isFrame(n *layout.Node) bool {
+	return n.Role == screen.RoleGroup && n.Name == "" && n.Label == "" && n.Owner == nil && !n.Scrollable && !p.Web() && n.Bounds.Area() > p.Bounds.Area()/4*3
 }
 
 // spelled matches the label letter for letter. It is the whole of most groundings, so it allocates next to nothing.
-func (p *page) spelled(n *node, q *query) hit {
+func (p *Page) spelled(n *layout.Node, q *query) Hit {
 	same := func(text string) bool { return text != "" && words.Same(words.Normal(text), q.normal) }
 	switch {
-	case words.Same(n.text, q.normal):
-		return hit{n, gradeExact, gradeExact, "text"}
+	case words.Same(n.Text, q.normal):
+		return Hit{n, GradeExact, GradeExact, "text"}
 	case same(n.Label):
-		return hit{n, gradeExact, gradeExact - offLabel, "label"}
+		return Hit{n, GradeExact, GradeExact - offLabel, "label"}
 	case same(n.Hint):
-		return hit{n, gradeExact, gradeExact - offLabel, "hint"}
+		return Hit{n, GradeExact, GradeExact - offLabel, "hint"}
 	case len(n.ID) >= len(q.raw) && (n.ID == q.raw || words.IsIdentifier(q.raw) && strings.EqualFold(words.ShortID(n.ID), q.raw)) && !isWord(q.raw):
-		return hit{n, gradeExact, gradeExact - offFirstLine, "id"}
-	case len(n.text) <= longestName && words.Has(n.text, q.normal):
-		if at := slices.IndexFunc(lines(n.Name), same); at >= 0 {
-			return hit{n, gradeExact, gradeExact - min(offFirstLine*(at+1), offOtherLine), "text"}
+		return Hit{n, GradeExact, GradeExact - offFirstLine, "id"}
+	case len(n.Text) <= longestName && words.Has(n.Text, q.normal):
+		if at := slices.IndexFunc(Lines(n.Name), same); at >= 0 {
+			return Hit{n, GradeExact, GradeExact - min(offFirstLine*(at+1), offOtherLine), "text"}
 		}
 	}
-	return hit{}
+	return Hit{}
 }
 
 func isWord(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' })
 }
 
-func (p *page) resembling(n *node, q *query) hit {
-	var best hit
-	if n.Name == "" && n.Label == "" && n.Hint == "" && n.ID == "" && n.Value == "" && n.owner != n && !p.web() {
+func (p *Page) resembling(n *layout.Node, q *query) Hit {
+	var best Hit
+	if n.Name == "" && n.Label == "" && n.Hint == "" && n.ID == "" && n.Value == "" && n.Owner != n && !p.Web() {
 		return best
 	}
 	for _, name := range p.namesOf(n) {
-		grade, off := p.grade(n, q.phrase, &name, q.latitude), 0
+		grade, off := p.grade(n, q.phrase, &name, q.Latitude), 0
 		for _, other := range q.others {
-			g := p.grade(n, other.phrase, &name, q.latitude)
-			if g = min(g, gradeSynonym); g-other.off > grade-off && (g == gradeSynonym || n.owner != nil && mayBePart(&other, &name)) {
+			g := p.grade(n, other.phrase, &name, q.Latitude)
+			if g = min(g, GradeSynonym); g-other.off > grade-off && (g == GradeSynonym || n.Owner != nil && mayBePart(&other, &name)) {
 				grade, off = g, other.off
 			}
 		}
 		if grade > 0 && name.unseen && p.saysOtherCommand(n, q) {
-			if off += offOtherLine; words.Has(p.textsIn(n.thing())[0].text, name.normal) {
+			if off += offOtherLine; words.Has(p.TextsIn(n.Thing())[0].Text, name.normal) {
 				continue // its text is the better guide
 			}
 		}
-		if score := grade - off - name.off; grade > 0 && score > best.score && (!name.unseen || name.source == "place" || !p.contradicts(n, q)) {
-			best = hit{n, grade, score, name.source}
+		if score := grade - off - name.off; grade > 0 && score > best.Score && (!name.unseen || name.source == "place" || !p.contradicts(n, q)) {
+			best = Hit{n, grade, score, name.source}
 		}
 	}
 	return best
@@ -225,57 +226,55 @@ func mayBePart(reworded, name *name) bool {
 }
 
 // contradicts reports whether what a control shows says otherwise than its id, as a "Stop" button called btn_start does.
-func (p *page) contradicts(n *node, q *query) bool {
-	texts := p.textsIn(n.thing())
+func (p *Page) contradicts(n *layout.Node, q *query) bool {
+	texts := p.TextsIn(n.Thing())
 	if len(texts) == 0 || len(texts) > 2 || n.Role == screen.RoleSwitch && n.Bounds.Width() < 3*n.Bounds.Height() { // a bare switch says only its position
 		return false
 	}
-	shown := words.Concepts(texts[0].text)
+	shown := words.Concepts(texts[0].Text)
 	word, changes := words.ConflictOf(q.concepts, shown)
-	return changes && slices.Contains(shown, word) && !isNumber(word) && !slices.ContainsFunc(q.others, func(o name) bool { return slices.Equal(o.concepts, shown) })
+	return changes && slices.Contains(shown, word) && !layout.IsNumber(word) && !slices.ContainsFunc(q.others, func(o name) bool { return slices.Equal(o.concepts, shown) })
 }
 
 // saysOtherCommand is true of an "Add to cart" button whose id is all that makes it the cart.
-func (p *page) saysOtherCommand(n *node, q *query) bool {
-	texts := p.textsIn(n.thing())
+func (p *Page) saysOtherCommand(n *layout.Node, q *query) bool {
+	texts := p.TextsIn(n.Thing())
 	if len(texts) == 0 {
 		return false
 	}
-	shown := words.Concepts(texts[0].text)
+	shown := words.Concepts(texts[0].Text)
 	return len(shown) > 0 && words.IsCommand(shown[0]) && !harmlessCommands[shown[0]] && !slices.Contains(q.concepts, shown[0])
 }
 
-func isNumber(word string) bool { return word != "" && '0' <= word[0] && word[0] <= '9' }
-
-func (p *page) grade(n *node, q *phrase, name *name, l latitude) int {
+func (p *Page) grade(n *layout.Node, q *phrase, name *name, l Latitude) int {
 	grade := p.likeness(n, q, name, l)
-	if grade > 0 && grade < gradeExact && (len(q.stems) > 1 && words.Reversed(q.normal, name.normal) || len(q.stems) == 1 && !name.unseen && words.Derived(name.normal, q.normal)) {
+	if grade > 0 && grade < GradeExact && (len(q.stems) > 1 && words.Reversed(q.normal, name.normal) || len(q.stems) == 1 && !name.unseen && words.Derived(name.normal, q.normal)) {
 		return 0
 	}
 	return grade
 }
 
-func (p *page) likeness(n *node, q *phrase, name *name, l latitude) int {
+func (p *Page) likeness(n *layout.Node, q *phrase, name *name, l Latitude) int {
 	if q.marks&name.marks == 0 || len(q.stems) == 0 || len(name.stems) == 0 {
 		return 0
 	}
 	grade := 0
 	switch {
 	case words.Same(q.normal, name.normal):
-		return gradeExact
+		return GradeExact
 	case sameRun(q.stems, name.stems):
-		grade = gradeSpelling
-	case l == meanings && !name.unseen && words.Slip(q.normal, name.normal):
-		return gradePart
-	case len(q.stems) == len(name.stems) && spaced(q.normal) && subset(q.stems, name.stems) && !slices.ContainsFunc(q.stems, isNumber):
-		grade = gradeSynonym
-	case l == meanings && len(q.concepts) == len(name.concepts) && (spaced(q.normal) && !slices.ContainsFunc(q.concepts, isNumber) || slices.Equal(q.concepts, name.concepts)) &&
-		subset(q.concepts, name.concepts) && subset(name.concepts, q.concepts):
-		return gradeSynonym
-	case subset(q.stems, name.stems) && (spaced(q.normal) || words.Has(name.normal, q.normal)):
-		grade = p.partial(n, q, name, gradePart)
-	case l == meanings && subset(q.concepts, name.concepts) && spaced(q.normal):
-		return p.partial(n, q, name, gradeSynonymPart)
+		grade = GradeSpelling
+	case l == Meanings && !name.unseen && words.Slip(q.normal, name.normal):
+		return GradePart
+	case len(q.stems) == len(name.stems) && spaced(q.normal) && Subset(q.stems, name.stems) && !slices.ContainsFunc(q.stems, layout.IsNumber):
+		grade = GradeSynonym
+	case l == Meanings && len(q.concepts) == len(name.concepts) && (spaced(q.normal) && !slices.ContainsFunc(q.concepts, layout.IsNumber) || slices.Equal(q.concepts, name.concepts)) &&
+		Subset(q.concepts, name.concepts) && Subset(name.concepts, q.concepts):
+		return GradeSynonym
+	case Subset(q.stems, name.stems) && (spaced(q.normal) || words.Has(name.normal, q.normal)):
+		grade = p.partial(n, q, name, GradePart)
+	case l == Meanings && Subset(q.concepts, name.concepts) && spaced(q.normal):
+		return p.partial(n, q, name, GradeSynonymPart)
 	}
 	if grade == 0 {
 		return 0
@@ -293,13 +292,13 @@ func (p *page) likeness(n *node, q *phrase, name *name, l latitude) int {
 const mostAsideWords = 3
 
 // partial grades a name that has the label's words and more.
-func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
+func (p *Page) partial(n *layout.Node, q *phrase, name *name, grade int) int {
 	if _, changes := words.ConflictOf(q.concepts, name.concepts); changes && n.Role != screen.RoleField || words.Negates(name.stems) && !words.Negates(q.stems) {
 		return 0
 	}
 	have, want := len(name.stems), len(q.stems)
 	switch {
-	case name.unseen && want < 2 && len(p.textsIn(n.thing())) > 0 && n.Role != screen.RoleField && n.owner != nil && n.Role != screen.RoleImage && n.Role != screen.RoleSwitch:
+	case name.unseen && want < 2 && len(p.TextsIn(n.Thing())) > 0 && n.Role != screen.RoleField && n.Owner != nil && n.Role != screen.RoleImage && n.Role != screen.RoleSwitch:
 		return 0 // one word of an id does not outweigh a label that says something else
 	case have > 3*want+4 && (want < 2 || !words.Has(name.normal, q.normal)):
 		return 0
@@ -315,7 +314,7 @@ func (p *page) partial(n *node, q *phrase, name *name, grade int) int {
 		if extra == "confirm" && !name.unseen && n.Role != screen.RoleButton {
 			return 0 // "Confirm password" is not "Password"
 		}
-		if i == 0 && words.IsCommand(extra) && !harmlessCommands[extra] && n.Role != screen.RoleField && !isNumber(q.normal) && name.stems[0] != q.stems[0] && !words.Has(name.normal, "or "+q.normal) {
+		if i == 0 && words.IsCommand(extra) && !harmlessCommands[extra] && n.Role != screen.RoleField && !layout.IsNumber(q.normal) && name.stems[0] != q.stems[0] && !words.Has(name.normal, "or "+q.normal) {
 			if mildCommands[extra] || strings.HasPrefix(name.normal, "change ") || n.Checkable {
 				return grade - offOtherLine
 			}
@@ -339,7 +338,7 @@ func namesAnother(q *phrase, name *name) bool {
 		}
 	}
 	// "Set time zone" is not "Set time": one of the label's words has become part of another.
-	return !subset(q.concepts, name.concepts) && !words.Has(name.normal, q.normal) && len(name.concepts) <= len(q.concepts)
+	return !Subset(q.concepts, name.concepts) && !words.Has(name.normal, q.normal) && len(name.concepts) <= len(q.concepts)
 }
 
 // spaced is false for scripts whose every character is a word here, so that their order is all that gives them meaning.
@@ -351,7 +350,7 @@ func sameRun(a, b []string) bool {
 	return a[0][0] == b[0][0] && (slices.Equal(a, b) || len(a) != len(b) && words.Same(strings.Join(a, " "), strings.Join(b, " ")))
 }
 
-func subset(part, whole []string) bool {
+func Subset(part, whole []string) bool {
 	for _, word := range part {
 		if !slices.Contains(whole, word) {
 			return false

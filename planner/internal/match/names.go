@@ -1,4 +1,4 @@
-package grounder
+package match
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"tapfarm/planner/internal/words"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
@@ -16,15 +17,15 @@ const longestName = 400
 
 // naming collects what one element is called.
 type naming struct {
-	*page
-	*node
+	*Page
+	*layout.Node
 	all []name
 }
 
 // namesOf lists everything that n is called.
-func (p *page) namesOf(n *node) []name {
+func (p *Page) namesOf(n *layout.Node) []name {
 	if p.names == nil {
-		p.names, p.phrases, p.ids = make([][]name, len(p.nodes)), make(map[string]*phrase, len(p.texts)), map[string][2]string{}
+		p.names, p.phrases, p.ids = make([][]name, len(p.Nodes)), make(map[string]*phrase, len(p.Texts)), map[string][2]string{}
 	}
 	if p.names[n.Index] == nil {
 		var buffer [8]name
@@ -56,11 +57,11 @@ func (g *naming) addText(text, source string, off int) {
 	if text == "" || off < 0 {
 		return
 	}
-	normal, parts := g.text, lines(text)
+	normal, parts := g.Text, Lines(text)
 	if text != g.Name {
 		normal = words.Normal(text)
 	}
-	secondary := g.secondary(hit{node: g.node, source: "text"}) > 0
+	secondary := g.Secondary(Hit{Node: g.Node, Source: "text"}) > 0
 	aside := secondary || len(parts) > 1 && g.Role != screen.RoleText && g.Role != screen.RoleLink
 	add := func(normal string, further int) {
 		g.add(normal, name{off: off + further, source: source, aside: aside})
@@ -70,7 +71,7 @@ func (g *naming) addText(text, source string, off int) {
 		add(withoutInvitation(normal), offFirstLine)
 	}
 	switch first, rest, _ := strings.Cut(normal, " "); {
-	case harmlessCommands[first] && g.owner != nil && rest != "all" && rest != "more", switchOpenings[first] && g.Role != screen.RoleButton:
+	case harmlessCommands[first] && g.Owner != nil && rest != "all" && rest != "more", switchOpenings[first] && g.Role != screen.RoleButton:
 		add(strings.TrimPrefix(rest, "to "), offID)
 	case source != "value" && words.IsIdentifier(text):
 		add(words.WithoutWidgets(words.Split(text)), offOtherLine)
@@ -98,30 +99,30 @@ func (g *naming) addID() {
 
 // addImplied adds the names that follow from an element's kind, place or class.
 func (g *naming) addImplied() {
-	n := g.node
+	n := g.Node
 	add := func(normal string, off int, source string) {
 		g.add(normal, name{off: off, source: source, unseen: true})
 	}
 	switch {
 	case n.Secure:
 		add("password", offClass, "kind")
-	case isField(n) && emailAddress.MatchString(cmp.Or(n.Hint, n.Value)):
-		add("email", offAddress, "content")
-	case g.isStepperCount(n):
+	case layout.IsField(n) && emailAddress.MatchString(cmp.Or(n.Hint, n.Value)):
+		add("email", OffAddress, "content")
+	case g.IsStepperCount(n):
 		add("quantity", offLabel, "place")
-	case g.isFloatingButton(n):
+	case g.IsFloatingButton(n):
 		add("fab", offFirstLine, "place")
 		add("floating button", offFirstLine, "place")
 		add("floating action button", offFirstLine, "place")
-	case g.isPasswordEye(n):
+	case g.IsPasswordEye(n):
 		add("toggle password visibility", offLabel, "place")
 	}
 	add(inputNames[n.Input], offClass, "kind")
-	add(g.stepOf(n), offID, "place")
-	if g.web() {
+	add(g.StepOf(n), offID, "place")
+	if g.Web() {
 		add(words.OfClass(n.Class), offClass, "class")
-		if n.Link != "" && len(g.textsIn(n)) == 0 {
-			add(words.Split(strings.TrimSuffix(path.Base(n.Link), path.Ext(n.Link))), offAddress, "address")
+		if n.Link != "" && len(g.TextsIn(n)) == 0 {
+			add(words.Split(strings.TrimSuffix(path.Base(n.Link), path.Ext(n.Link))), OffAddress, "address")
 		}
 	}
 }
@@ -129,18 +130,18 @@ func (g *naming) addImplied() {
 var emailAddress = regexp.MustCompile(`^[\w.+-]+@[\w-]+\.[\w.]+$`)
 
 // valueOff is what naming a control by its value costs, or -1. Older dumps give a placeholder as the value.
-func valueOff(n *node) int {
+func valueOff(n *layout.Node) int {
 	switch {
 	case n.Role == screen.RoleSelect, n.Role == screen.RoleField && n.Name == "" && n.Hint == "":
 		return offValue
 	case n.Role == screen.RoleField:
-		return offAddress
+		return OffAddress
 	}
 	return -1
 }
 
-// lines splits a label that was joined from several, as Flutter, React Native and iOS join them.
-func lines(text string) []string {
+// Lines splits a label that was joined from several, as Flutter, React Native and iOS join them.
+func Lines(text string) []string {
 	if !strings.ContainsFunc(text, mayJoin) {
 		return nil
 	}
@@ -190,33 +191,33 @@ func withoutInvitation(normal string) string {
 }
 
 // pooled finds the controls that have one whole name in the label, and the label's other words among their other names.
-func (p *page) pooled(label string) []hit {
+func (p *Page) pooled(label string) []Hit {
 	q := phraseOf(words.Normal(label))
 	if len(q.concepts) < 2 || !spaced(q.normal) {
 		return nil
 	}
-	var hits []hit
+	var hits []Hit
 	var pool []string
-	for i := range p.nodes {
-		n := &p.nodes[i]
-		if n.owner != n || !n.available() || n.last-n.Index > neighbourhood {
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		if n.Owner != n || !n.Available() || n.Last-n.Index > layout.Neighbourhood {
 			continue
 		}
 		pool = pool[:0]
 		named := false
-		for j := range p.within(n) {
-			if inner := &p.nodes[n.Index+j]; inner.owner == n {
+		for j := range p.Within(n) {
+			if inner := &p.Nodes[n.Index+j]; inner.Owner == n {
 				for _, name := range p.namesOf(inner) {
 					if name.marks&q.marks == 0 || words.Reversed(q.normal, name.normal) {
 						continue
 					}
 					pool = append(pool, name.concepts...)
-					named = named || subset(name.concepts, q.concepts) && !name.unseen
+					named = named || Subset(name.concepts, q.concepts) && !name.unseen
 				}
 			}
 		}
-		if named && subset(q.concepts, pool) {
-			hits = append(hits, hit{n, gradePooled, gradePooled, "texts"})
+		if named && Subset(q.concepts, pool) {
+			hits = append(hits, Hit{n, gradePooled, gradePooled, "texts"})
 		}
 	}
 	return hits

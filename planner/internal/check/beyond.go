@@ -1,4 +1,4 @@
-package grounder
+package check
 
 import (
 	"context"
@@ -7,55 +7,56 @@ import (
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
 	"tapfarm/planner/screen"
 )
 
 // checkBeyondTree judges what is not an element: the address, variables, logs and storage.
-func (g *grounding) checkBeyondTree(ctx context.Context) Result {
-	expected := g.shown(g.Value)
-	switch g.Verb {
+func (k *checker) checkBeyondTree(ctx context.Context) match.Result {
+	expected := k.Fill(k.Value)
+	switch k.Verb {
 	case grammar.PageURL:
-		if !g.web() {
-			return Result{Outcome: Absent, Message: "Only a web page has a URL"}
+		if !k.Web() {
+			return match.Result{Outcome: match.Absent, Message: "Only a web page has a URL"}
 		}
-		return g.verdict(sameAddress(g.Op, g.URL, expected), "The URL", g.URL)
+		return k.verdict(sameAddress(k.Op, k.URL, expected), "The URL", k.URL)
 	case grammar.PageTitle:
-		texts := []string{g.Title}
-		for _, t := range g.texts {
-			if t.available() && (t.Role == screen.RoleHeading || !g.web() && t.owner == nil && t.Bounds.Top < g.Bounds.Bottom/4) {
+		texts := []string{k.Title}
+		for _, t := range k.Texts {
+			if t.Available() && (t.Role == screen.RoleHeading || !k.Web() && t.Owner == nil && t.Bounds.Top < k.Bounds.Bottom/4) {
 				texts = append(texts, t.Name)
 			}
 		}
 		holds := false
 		for _, text := range texts {
-			holds = holds || text != "" && compareShown(g.Op, text, expected)
+			holds = holds || text != "" && compareShown(k.Op, text, expected)
 		}
-		return g.verdict(holds, "The title", g.Title)
+		return k.verdict(holds, "The title", k.Title)
 	case grammar.Compare:
-		found := g.shown(g.Args[0])
+		found := k.Fill(k.Args[0])
 		_, isAmount := amount(found)
-		numeric := isAmount && g.Op == grammar.Equals && !g.Quoted && number.FindString(found) == found
-		r := g.verdict(compareExactly(g.Op, found, expected) || numeric && compareShown(g.Op, found, expected), g.Args[0], found)
-		r.Final = r.Outcome == Mismatch
+		numeric := isAmount && k.Op == grammar.Equals && !k.Quoted && number.FindString(found) == found
+		r := k.verdict(compareExactly(k.Op, found, expected) || numeric && compareShown(k.Op, found, expected), k.Args[0], found)
+		r.Final = r.Outcome == match.Mismatch
 		return r
 	}
-	if g.extras == nil {
-		return Result{Outcome: Invalid, Message: "A saved screen has no logs, cookies or storage", rank: rankMismatch}
+	if k.Extras == nil {
+		return match.Result{Outcome: match.Invalid, Message: "A saved screen has no logs, cookies or storage", Rank: RankMismatch}
 	}
-	if g.Verb == grammar.Stored {
-		return g.stored(ctx, expected)
+	if k.Verb == grammar.Stored {
+		return k.stored(ctx, expected)
 	}
-	return g.logged(ctx, expected)
+	return k.logged(ctx, expected)
 }
 
-func (g *grounding) verdict(holds bool, subject, found string) Result {
+func (k *checker) verdict(holds bool, subject, found string) match.Result {
 	switch {
-	case holds != g.Negated:
+	case holds != k.Negated:
 		return pass(nil)
-	case g.Negated:
+	case k.Negated:
 		return mismatch(nil, "%s is %q", subject, found)
 	}
-	return mismatch(nil, "%s is %q, not %s%q", subject, found, boundWords[g.Op], g.shown(g.Value))
+	return mismatch(nil, "%s is %q, not %s%q", subject, found, boundWords[k.Op], k.Fill(k.Value))
 }
 
 // sameAddress lets a step give only the path or the fragment, and * stand for anything.
@@ -91,15 +92,15 @@ func wildcard(text, pattern string) bool {
 	return strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
-func unreadable(what string, err error) Result {
-	return Result{Outcome: Invalid, Message: "Cannot read " + what + ": " + err.Error(), rank: rankMismatch}
+func unreadable(what string, err error) match.Result {
+	return match.Result{Outcome: match.Invalid, Message: "Cannot read " + what + ": " + err.Error(), Rank: RankMismatch}
 }
 
-func (g *grounding) stored(ctx context.Context, expected string) Result {
-	kind, name := g.Args[0], g.shown(g.Args[1])
-	read := g.extras.LocalStorage
+func (k *checker) stored(ctx context.Context, expected string) match.Result {
+	kind, name := k.Args[0], k.Fill(k.Args[1])
+	read := k.Extras.LocalStorage
 	if kind == "cookie" {
-		read = g.extras.Cookies
+		read = k.Extras.Cookies
 	}
 	all, err := read(ctx)
 	if err != nil {
@@ -107,29 +108,29 @@ func (g *grounding) stored(ctx context.Context, expected string) Result {
 	}
 	value, exists := all[name]
 	switch {
-	case g.On && exists != g.Negated, !g.On && exists && compareExactly(g.Op, value, expected) != g.Negated:
+	case k.On && exists != k.Negated, !k.On && exists && compareExactly(k.Op, value, expected) != k.Negated:
 		return pass(nil)
 	case !exists:
 		return mismatch(nil, "There is no %s %q", kind, name)
-	case g.On:
+	case k.On:
 		return mismatch(nil, "The %s %q exists", kind, name)
 	}
 	// What a page stores may be a session's key, so it stays out of reports.
 	return mismatch(nil, "The %s %q does not have the expected value", kind, name)
 }
 
-func (g *grounding) logged(ctx context.Context, expected string) Result {
-	entries, err := g.extras.Logs(ctx)
+func (k *checker) logged(ctx context.Context, expected string) match.Result {
+	entries, err := k.Extras.Logs(ctx)
 	if err != nil {
 		return unreadable("the log", err)
 	}
-	source, method, address, status := screen.LogSource(g.Args[0]), g.Args[1], g.shown(g.Args[2]), g.shown(g.Args[3])
-	if !g.web() && source == screen.NetworkLog {
-		return Result{Outcome: Invalid, Message: "Requests are logged only in a browser", rank: rankMismatch}
-	} else if !g.web() {
+	source, method, address, status := screen.LogSource(k.Args[0]), k.Args[1], k.Fill(k.Args[2]), k.Fill(k.Args[3])
+	if !k.Web() && source == screen.NetworkLog {
+		return match.Result{Outcome: match.Invalid, Message: "Requests are logged only in a browser", Rank: RankMismatch}
+	} else if !k.Web() {
 		source = screen.DeviceLog
 	}
-	awaitsSecond := g.Plural
+	awaitsSecond := k.Plural
 	for _, entry := range entries {
 		if entry.Source != source || method != "" && entry.Method != method || !strings.Contains(entry.URL, address) || !hasStatus(entry, status) ||
 			!strings.Contains(strings.ToLower(entry.Text+" "+entry.URL), strings.ToLower(expected)) {
@@ -139,17 +140,17 @@ func (g *grounding) logged(ctx context.Context, expected string) Result {
 			awaitsSecond = false
 			continue
 		}
-		if g.Negated && g.Plural {
+		if k.Negated && k.Plural {
 			return mismatch(nil, "The %s log has %q twice", source, strings.TrimSpace(entry.Text))
-		} else if g.Negated {
+		} else if k.Negated {
 			return mismatch(nil, "The %s log has %q", source, strings.TrimSpace(entry.Text))
 		}
 		return pass(nil)
 	}
-	if g.Negated {
+	if k.Negated {
 		return pass(nil)
 	}
-	if g.Plural && !awaitsSecond {
+	if k.Plural && !awaitsSecond {
 		return mismatch(nil, "The %s log has %q only once", source, method+" "+address)
 	}
 	return mismatch(nil, "The %s log has no %q", source, strings.Join(strings.Fields(method+" "+address+" "+status+" "+expected), " "))

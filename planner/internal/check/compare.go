@@ -1,4 +1,4 @@
-package grounder
+package check
 
 import (
 	"regexp"

@@ -1,4 +1,4 @@
-package grounder
+package check
 
 import (
 	"cmp"
@@ -8,19 +8,21 @@ import (
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
 // Capture takes a value from the screen. The method "regex" takes group 1 of pattern from the screen's text.
 // "selector" takes the value, else the name, of the first element whose role or name holds selector.
 func Capture(s *screen.Screen, method, pattern, selector string) (string, error) {
-	p := newPage(s)
+	p := layout.New(s)
 	if method == "selector" {
-		return p.selected(selector)
+		return selected(p, selector)
 	}
 	var text strings.Builder
-	for i := range p.nodes {
-		if n := &p.nodes[i]; n.available() && (n.Name != "" || n.Value != "") {
+	for i := range p.Nodes {
+		if n := &p.Nodes[i]; n.Available() && (n.Name != "" || n.Value != "") {
 			text.WriteString(strings.TrimSpace(n.Name+" "+n.Value) + "\n")
 		}
 	}
@@ -36,18 +38,20 @@ func Capture(s *screen.Screen, method, pattern, selector string) (string, error)
 }
 
 // selected goes from a caption to its control, since the caption comes first and says only what the selector did.
-func (p *page) selected(selector string) (string, error) {
+func selected(p *layout.Page, selector string) (string, error) {
 	wanted := strings.ToLower(selector)
-	for i := range p.nodes {
-		n := &p.nodes[i]
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
 		named := strings.Contains(strings.ToLower(n.Name), wanted)
-		if !n.available() || n.Name == "" && n.Value == "" || !named && !strings.Contains(string(n.Role), wanted) {
+		if !n.Available() || n.Name == "" && n.Value == "" || !named && !strings.Contains(string(n.Role), wanted) {
 			continue
 		}
 		value := n.Value
 		if named && value == "" {
-			holdsValue := func(control *node) bool { return control.Value != "" && (isField(control) || isChoice(control)) }
-			p.captioned(n, holdsValue, func(control *node, _ int) { value = cmp.Or(value, control.Value) })
+			holdsValue := func(control *layout.Node) bool {
+				return control.Value != "" && (layout.IsField(control) || layout.IsChoice(control))
+			}
+			p.Captioned(n, holdsValue, func(control *layout.Node, _ bool) { value = cmp.Or(value, control.Value) })
 		}
 		return cmp.Or(value, n.Name), nil
 	}
@@ -55,35 +59,35 @@ func (p *page) selected(selector string) (string, error) {
 }
 
 // remember sets a variable to a given value, or to what its subject shows.
-func (g *grounding) remember() Result {
+func (k *checker) remember() match.Result {
 	r := pass(nil)
-	r.Variable, r.Value = g.Args[0], g.typed(g.Value)
-	if g.Target == nil {
+	r.Variable, r.Value = k.Args[0], k.Unmasked(k.Value)
+	if k.Target == nil {
 		return r
 	}
-	found := g.find(g.Target, locating)
-	if field := g.find(g.Target, typing); field.tied > 0 && field.grade() >= found.grade() {
+	found := k.Find(k.Target, match.Locating)
+	if field := k.Find(k.Target, match.Typing); field.Tied > 0 && field.Grade() >= found.Grade() {
 		found = field
 	}
-	c, ok := found.single()
+	c, ok := found.Single()
 	if !ok {
-		return g.refusal(found, g.Target)
+		return k.Refusal(found, k.Target)
 	}
-	if c.node.Secure {
-		return mismatch(c.node, "%s holds a password, which tapfarm never reads", c.node)
+	if c.Node.Secure {
+		return mismatch(c.Node, "%s holds a password, which tapfarm never reads", c.Node)
 	}
-	r.Target, r.Value = c.node.Element, g.contentOf(c.node)
-	if !strings.HasPrefix(c.why, "text") || isField(c.node) {
+	r.Target, r.Value = c.Node.Element, k.ContentOf(c.Node)
+	if !strings.HasPrefix(c.Why, "text") || layout.IsField(c.Node) {
 		return r
 	}
 	// The subject is a label, and what is wanted stands after it or beside it.
-	label := g.label(found.target)
-	if name := c.text.Name; len(name) > len(label) && strings.EqualFold(name[:len(label)], label) && strings.Trim(name[len(label):], ":# \n") != "" {
+	label := k.Label(found.Target)
+	if name := c.Text.Name; len(name) > len(label) && strings.EqualFold(name[:len(label)], label) && strings.Trim(name[len(label):], ":# \n") != "" {
 		r.Value = strings.Trim(name[len(label):], ":# \n")
 		return r
 	}
-	values := slices.DeleteFunc(g.valuesOf(c, label, grammar.Equals), func(value string) bool { return value == c.text.Name })
-	if len(values) > 0 && c.grade >= gradeSpelling {
+	values := slices.DeleteFunc(k.valuesOf(c, label, grammar.Equals), func(value string) bool { return value == c.Text.Name })
+	if len(values) > 0 && c.Grade >= match.GradeSpelling {
 		r.Value = values[0]
 	}
 	return r

@@ -1,0 +1,114 @@
+package check
+
+import (
+	"slices"
+	"strconv"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/layout"
+	"tapfarm/planner/screen"
+)
+
+func (k *checker) inState(subject []grammar.Target) match.Result {
+	found := k.subject(subject)
+	if found.Tied == 0 {
+		return k.Refusal(found, subject)
+	}
+	var verdict match.Result
+	for i, c := range found.Candidates[:found.Tied] {
+		r := k.judge(c, found.Target.Noun)
+		if i > 0 && r.Outcome != verdict.Outcome {
+			r = k.Refusal(found, subject)
+			r.Rank = RankMismatch
+			return r
+		}
+		verdict = r
+	}
+	return verdict
+}
+
+// subject finds what a state is asked of: the control that can be in it, if the words name one.
+func (k *checker) subject(readings []grammar.Target) match.Finding {
+	named := k.Find(readings, match.Locating)
+	w := match.Toggling
+	switch k.State {
+	case grammar.Empty, grammar.Focused, grammar.Masked:
+		w = match.Typing
+	case grammar.Enabled, grammar.Disabled:
+		if named.Tied > 0 && (named.Target.Noun == grammar.Button || named.Candidates[0].Node.Role == screen.RoleButton) {
+			return named
+		}
+		if field := k.Find(readings, match.Typing); field.Tied > 0 && field.Candidates[0].Grade >= named.Grade() {
+			return field
+		}
+	}
+	if control := k.Find(readings, w); control.Tied > 0 && control.Candidates[0].Grade >= named.Grade() && (k.State != grammar.Selected || named.Target.Noun != grammar.Tab) {
+		return control
+	}
+	return named
+}
+
+func (k *checker) judge(c match.Candidate, noun grammar.Noun) match.Result {
+	n := c.Node
+	holds, known := k.stateOf(c, noun)
+	// The state may be spelled out beside its label: "Data Saver  Off", "Status  Active".
+	wanted := words.Normal(k.Value)
+	if !layout.IsToggle(n) && !layout.IsField(n) && n.Role != screen.RoleButton {
+		values := k.valuesOf(c, "", grammar.Equals)
+		if slices.ContainsFunc(values, func(v string) bool { return words.Normal(v) == wanted }) {
+			holds, known = true, true
+		} else if slices.ContainsFunc(values, func(v string) bool { return stateWords[words.Normal(v)] }) {
+			holds, known = false, true
+		}
+	}
+	what := n.String()
+	if n.Title() == "" && c.Text.Worded {
+		what += " " + strconv.Quote(match.FirstLine(c.Text.Name))
+	}
+	switch {
+	case !known:
+		return mismatch(n, "Cannot tell whether %s is %s", what, wanted)
+	case holds != k.Negated:
+		return pass(n)
+	case holds:
+		return mismatch(n, "%s is %s", what, k.State)
+	}
+	return mismatch(n, "%s is not %s", what, k.State)
+}
+
+func (k *checker) stateOf(c match.Candidate, noun grammar.Noun) (holds, known bool) {
+	n := c.Node
+	disabled := n.Disabled || c.Text.Disabled || n.Thing().Disabled
+	switch k.State {
+	case grammar.On:
+		return n.Checked, n.Checkable
+	case grammar.Off:
+		return !n.Checked, n.Checkable
+	case grammar.Enabled:
+		// People call a switch enabled when it is on.
+		return !disabled && (!n.Checkable || n.Checked || noun == grammar.Checkbox || noun == grammar.Radio || k.Value != "enabled"), n.Owner != nil || disabled
+	case grammar.Disabled:
+		return disabled || n.Checkable && !n.Checked && noun != grammar.Checkbox && noun != grammar.Radio && noun != grammar.Button, n.Owner != nil || disabled
+	case grammar.Masked:
+		return n.Secure, layout.IsField(n)
+	case grammar.Focused:
+		return n.Focused, k.Platform != screen.IOS || n.Focused
+	case grammar.Empty:
+		if n.Role == screen.RoleList {
+			return len(k.TextsIn(n)) == 0, true
+		}
+		return n.Value == "" && !n.Filled, layout.IsField(n) || n.Role == screen.RoleSelect
+	case grammar.Done:
+		if row := n.Parent; !n.Checkable && row != nil {
+			return n.IDWords(doneWords, k.Web()) || row.IDWords(doneWords, k.Web()), k.Web()
+		}
+		return n.Checked, n.Checkable
+	}
+	if n.Role == screen.RoleSelect {
+		return words.Same(words.Normal(n.Value), words.Normal(c.Text.Value)) && c.Why == "value", c.Why == "value"
+	}
+	selected := n.Checked || n.Selected || c.Text.Selected || c.Text.Parent != nil && c.Text.Parent.Selected && len(k.TextsIn(c.Text.Parent)) <= 2
+	return selected, selected || n.Owner != nil
+}

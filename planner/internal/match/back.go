@@ -1,0 +1,23 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"tapfarm/planner/layout"
+	"tapfarm/planner/screen"
+)
+
+// IOSBackButton is the first button of a navigation bar, which bears the previous screen's title.
+func (p *Page) IOSBackButton() *layout.Node {
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		if n.Role == screen.RoleButton && n.Reach == screen.Reachable && n.Parent != nil && strings.HasSuffix(n.Parent.Class, "NavigationBar") &&
+			n.Bounds.Left <= 20 && !slices.ContainsFunc(p.namesOf(n), func(name name) bool {
+			return slices.ContainsFunc(name.concepts, func(c string) bool { return NotBack[c] })
+		}) {
+			return n
+		}
+	}
+	return nil
+}

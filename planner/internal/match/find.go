@@ -1,0 +1,216 @@
+package match
+
+import (
+	"slices"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/layout"
+	"tapfarm/planner/screen"
+)
+
+// What is taken off a match's score for what the element is.
+const (
+	offWrongNoun = 5
+	offSecondary = 12 // a row's summary and not its title
+	OffInert     = 12 // nothing says that it takes touches
+	offTitle     = 20
+	offKeyboard  = 20
+	// ScoreNoun is the score of a target that is named by its kind alone.
+	ScoreNoun = 88
+	// scoreItem is that of a row taken for "a song", which a row that says so outdoes.
+	scoreItem = 54
+)
+
+// Purpose is what a target is wanted for.
+type Purpose uint8
+
+const (
+	Touching Purpose = iota
+	Typing
+	Toggling
+	Choosing
+	Uploading
+	Locating // an anchor, or the subject of a check
+)
+
+func (w Purpose) Kind() func(*layout.Node) bool {
+	return [...]func(*layout.Node) bool{Typing: layout.IsField, Toggling: layout.IsToggle, Choosing: layout.IsChoice, Uploading: layout.IsFileInput, Locating: nil}[w]
+}
+
+// Candidate is something that a target may mean.
+type Candidate struct {
+	Node *layout.Node
+	// Text is the element whose name matched.
+	Text  *layout.Node
+	Grade int
+	Score int
+	Why   string
+}
+
+// Finding is the candidates for a phrase, the best first.
+type Finding struct {
+	Candidates []Candidate
+	// Tied counts the first candidates, among which there is no telling.
+	Tied   int
+	Target grammar.Target
+}
+
+func (f Finding) Single() (Candidate, bool) {
+	if f.Tied != 1 {
+		return Candidate{}, false
+	}
+	return f.Candidates[0], true
+}
+
+func (f Finding) Score() int {
+	if f.Tied == 0 {
+		return 0
+	}
+	return f.Candidates[0].Score
+}
+
+// Finder looks for targets on one page.
+type Finder struct {
+	*Page
+	// Fill replaces the templates in a label.
+	Fill func(string) string
+	// It is what the clause before acted on.
+	It *screen.Element
+	// Strict rules out synonyms, as a check needs, and literal all but the label's own spelling.
+	Strict, Spelled bool
+}
+
+// Find takes the best of a phrase's readings.
+func (f *Finder) Find(readings []grammar.Target, w Purpose) Finding {
+	best := f.BestOf(readings, w, Letters)
+	if best.Score() >= GradeExact-offOtherLine || best.Score() >= ScoreNoun && (w == Locating || best.Target.Positional()) {
+		return best
+	}
+	if f.Strict {
+		return f.BestOf(readings, w, Wording)
+	}
+	return f.BestOf(readings, w, Meanings)
+}
+
+func (f *Finder) BestOf(readings []grammar.Target, w Purpose, l Latitude) Finding {
+	var best Finding
+	for _, t := range readings {
+		found := f.Rank(f.Candidates(t, w, l), t)
+		// A less literal reading has to do better, or as well and with no tie.
+		if lead := found.Score() - best.Score(); lead > 0 || found.Tied == 1 && best.Tied > 1 && lead > -margin && t.Label != "" {
+			best = found
+		}
+		if best.Score() == GradeExact && best.Tied == 1 {
+			break
+		}
+	}
+	return best
+}
+
+func (f *Finder) Candidates(t grammar.Target, w Purpose, l Latitude) []Candidate {
+	var all []Candidate
+	switch {
+	case t.Topic != "" && !f.Lists(t.Topic):
+	case t.It:
+		all = f.Previous(w)
+	case t.Label == "":
+		all = f.ofKind(t, w)
+	default:
+		all = f.Labelled(t, w, l)
+	}
+	if t.Repeated && len(Distinct(slices.Clone(all))) < 2 {
+		return nil
+	}
+	return f.Placed(all, t)
+}
+
+// Placed keeps the candidates that are where the target says.
+func (f *Finder) Placed(all []Candidate, t grammar.Target) []Candidate {
+	if t.Relation != grammar.Unrelated && len(all) > 0 {
+		all = f.Related(Distinct(all), t)
+	}
+	if t.Region != 0 {
+		all = f.inRegion(all, t.Region)
+	}
+	if t.Ordinal != 0 {
+		all = f.nth(Distinct(all), t)
+	}
+	return all
+}
+
+func (f *Finder) ofKind(t grammar.Target, w Purpose) []Candidate {
+	if w != Locating && (t.Noun.Holds() && !t.Positional() || t.Literal && !t.Positional()) {
+		return nil
+	}
+	noun := t.Noun
+	if vague := noun == grammar.Box || noun == grammar.Element || noun == grammar.Button; vague && w == Toggling {
+		noun = grammar.Box
+	} else if vague && w == Typing {
+		noun = grammar.Field
+	} else if (noun == grammar.Row || noun == grammar.Option) && t.Ordinal == 0 && t.Relation >= grammar.LeftOf && t.Relation <= grammar.RightOf {
+		noun = grammar.Element
+	} else if t.Relation >= grammar.Under && (noun == grammar.Screen || noun == grammar.Link && !f.Web() && len(f.All(noun)) == 0) {
+		noun = grammar.Element // "the app below Maps"
+	} else if (noun == grammar.Checkbox || noun == grammar.Radio) && w == Touching && t.Relation == grammar.Beside &&
+		!slices.ContainsFunc(f.All(noun), func(n *layout.Node) bool { return n.Role != screen.RoleSwitch }) {
+		noun = grammar.Icon // drawn by the app
+	}
+	score := ScoreNoun
+	if noun == grammar.Item {
+		score = scoreItem
+	}
+	var all []Candidate
+	for _, n := range f.All(noun) {
+		f.lift(Hit{n, GradeExact, score, "kind"}, w.Kind(), func(control *layout.Node, _ int) {
+			all = append(all, Candidate{control, n, GradeExact, score, "its kind"})
+		})
+	}
+	return all
+}
+
+// listed reports whether the screen's one list is of the things that a word names.
+func (p *Page) listed(word string) bool {
+	known, ok := p.topics[word]
+	if !ok {
+		known = p.Lists(words.Normal(word)) && len(p.Items()) > 1
+		p.topics[word] = known
+	}
+	return known
+}
+
+func (f *Finder) Label(t grammar.Target) string {
+	if f.Fill == nil {
+		return t.Label
+	}
+	return f.Fill(t.Label)
+}
+
+// Previous finds again what the last clause acted on.
+func (f *Finder) Previous(w Purpose) []Candidate {
+	if f.It == nil && w == Toggling {
+		return f.ofKind(grammar.Target{Noun: grammar.Box}, w)
+	}
+	var all []Candidate
+	for i := range f.Nodes {
+		n := &f.Nodes[i]
+		if it := f.It; it == nil || n.Role != it.Role || n.ID != it.ID || n.Name != it.Name || n.Hint != it.Hint || !n.Available() {
+			continue
+		}
+		score := GradeSpelling
+		if n.Bounds == f.It.Bounds || n.Focused {
+			score = GradeExact
+		}
+		f.lift(Hit{n, GradeExact, score, "text"}, w.Kind(), func(control *layout.Node, _ int) {
+			all = append(all, Candidate{control, n, GradeExact, score, "the last clause"})
+		})
+	}
+	return all
+}
+
+func (f Finding) Grade() int {
+	if f.Tied == 0 {
+		return 0
+	}
+	return f.Candidates[0].Grade
+}

@@ -1,0 +1,175 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/layout"
+	"tapfarm/planner/screen"
+)
+
+// MostAnchors bounds the work for an anchor that is all over the screen.
+const MostAnchors = 24
+
+// Related keeps the candidates, given in document order, that stand in the target's relation to its anchor.
+func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
+	anchors := f.Find(t.Anchor, Locating)
+	if t.Relation == grammar.Within || t.Relation == grammar.Under {
+		if kept, isPlace := f.inPlace(heads, t, anchors); isPlace {
+			return kept
+		}
+	}
+	var kept []Candidate
+	for _, anchor := range anchors.Candidates[:min(anchors.Tied, MostAnchors)] {
+		a := anchor.Text
+		if anchor.Node != a.Thing() || anchors.Target.Label == "" {
+			a = anchor.Node // "the Email field" is the field and not its caption
+		}
+		var found []Candidate
+		switch t.Relation {
+		case grammar.Beside, grammar.Within:
+			found = f.belonging(heads, a, t)
+			if len(found) == 0 && a.Owner == nil {
+				f.Captioned(a, layout.IsField, func(field *layout.Node, _ bool) { found = f.belonging(heads, field, t) })
+			}
+		case grammar.Between:
+			found = f.between(heads, a, t)
+		default:
+			found = f.toward(heads, a, t)
+		}
+		for _, c := range found {
+			// "Continue with Apple" is one label, not a loose "Continue" somewhere near "Apple".
+			if c.Grade < GradeSynonym && anchor.Grade < GradeSynonym && !c.Node.Holds(a) {
+				continue
+			}
+			c.Score, c.Grade = min(c.Score, anchor.Score+OffInert)-1, min(c.Grade, anchor.Grade)
+			c.Why += ", by " + a.String()
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// between finds the candidates that come after one anchor and before the other.
+func (f *Finder) between(heads []Candidate, a *layout.Node, t grammar.Target) []Candidate {
+	second, ok := f.Find(t.Second, Locating).Single()
+	if !ok {
+		return nil
+	}
+	from, to := a.Thing().Bounds, second.Node.Bounds
+	if layout.Along(grammar.After, from, to) < 0 {
+		from, to = to, from
+	}
+	return slices.DeleteFunc(slices.Clone(heads), func(c Candidate) bool {
+		return c.Node.Holds(a) || c.Node.Holds(second.Node) || layout.Along(grammar.After, from, c.Node.Bounds) < 0 || layout.Along(grammar.Before, to, c.Node.Bounds) < 0
+	})
+}
+
+// inPlace handles an anchor that is a part of the screen: "in the dialog", "on the Profile page".
+func (f *Finder) inPlace(heads []Candidate, t grammar.Target, anchors Finding) (kept []Candidate, isPlace bool) {
+	if anchors.Target.Label != "" && anchors.Tied > 0 && anchors.Candidates[0].Grade == GradeExact && anchors.Candidates[0].Why == "text" && anchors.Candidates[0].Node.Owner == nil && !anchors.Target.Noun.Holds() {
+		return nil, false
+	}
+	at := slices.IndexFunc(t.Anchor, func(a grammar.Target) bool {
+		dialog := a.Noun == grammar.Dialog && (anchors.Tied == 0 || len(f.All(grammar.Dialog)) > 0)
+		return a.Noun.Holds() && !a.Positional() && (a.Label == "" || !a.Literal && (a.Noun == grammar.Screen || dialog))
+	})
+	// "On the post" narrows nothing, and other posts will make for a tie.
+	content := at < 0 && anchors.Grade() < GradeSynonym && slices.ContainsFunc(t.Anchor, func(a grammar.Target) bool {
+		return !a.Quoted && !a.Positional() && a.Noun == grammar.Anything && grammar.IsContent(strings.ToLower(a.Label)) && len(t.Anchor) > 1 && t.Label != ""
+	})
+	if at < 0 && !content || t.Relation == grammar.Under {
+		return nil, false
+	}
+	noun := grammar.Screen
+	if !content {
+		noun = t.Anchor[at].Noun
+	}
+	places := f.All(noun)
+	inside := func(c Candidate) bool {
+		return slices.ContainsFunc(places, func(place *layout.Node) bool { return place.Holds(c.Node) })
+	}
+	edge := f.Bounds.Height() / 6
+	switch {
+	case noun == grammar.Screen:
+		inside = func(Candidate) bool { return true }
+	case noun == grammar.Dialog && f.Strict && !f.MayHideDialog():
+	case noun == grammar.Keyboard && len(places) > 0:
+		inside = func(c Candidate) bool { return c.Node.OnKeyboard }
+	case !f.Web() && noun == grammar.TopBar && !slices.ContainsFunc(heads, inside):
+		inside = func(c Candidate) bool { return c.Node.Touch.Y < f.Bounds.Top+edge }
+	case !f.Web() && noun == grammar.BottomBar && !slices.ContainsFunc(heads, inside):
+		inside = func(c Candidate) bool { return c.Node.Touch.Y > f.Bounds.Bottom-edge }
+	case len(places) == 0 && (noun != grammar.Dialog || !f.Web()), !f.Web() && noun != grammar.Dialog && !slices.ContainsFunc(heads, inside):
+		// Native trees seldom say what a container is, but forms and lists scroll.
+		inside = func(c Candidate) bool { return layout.Scrolls(c.Node) }
+		if noun != grammar.List && noun != grammar.Section || !slices.ContainsFunc(heads, inside) {
+			inside = func(Candidate) bool { return true }
+		}
+	}
+	for _, c := range heads {
+		if c.Score--; inside(c) {
+			kept = append(kept, c)
+		}
+	}
+	return kept, true
+}
+
+// belonging finds the candidates in the anchor's row, card or section.
+func (f *Finder) belonging(heads []Candidate, a *layout.Node, t grammar.Target) []Candidate {
+	var around []Candidate
+	for scope := a; scope != nil; scope = scope.Parent {
+		from, _ := slices.BinarySearchFunc(heads, scope.Index, func(c Candidate, index int) int { return c.Node.Index - index })
+		to, _ := slices.BinarySearchFunc(heads, scope.Last+1, func(c Candidate, index int) int { return c.Node.Index - index })
+		var inside []Candidate
+		for _, c := range heads[from:to] {
+			if !c.Node.Holds(a) {
+				inside = append(inside, c)
+			} else if c.Node == scope && t.Relation == grammar.Within && (scope != a || t.Label == "" || c.Text != a) && t.Ordinal == 0 {
+				around = append(around, c)
+			}
+		}
+		switch {
+		case len(inside) > 0 && scope == a:
+			return inside
+		case len(inside) > 0:
+			return f.ofItem(inside, a, scope, t)
+		case len(around) > 0:
+			return around
+		case scope.Role == screen.RoleRow && !f.IsHeaderRow(scope) && !f.IsNavigation(scope), scope.Role == screen.RoleDialog:
+			return nil // what is not in the anchor's row belongs to another
+		}
+	}
+	return nil
+}
+
+// ofItem narrows the candidates that share a container with the anchor to those of the anchor's own item.
+func (f *Finder) ofItem(inside []Candidate, a, scope *layout.Node, t grammar.Target) []Candidate {
+	line := slices.DeleteFunc(slices.Clone(inside), func(c Candidate) bool { return !layout.SameLine(c.Node.Bounds, a.Bounds) })
+	if len(line) > 0 && len(line) <= MostAnchors {
+		line = slices.DeleteFunc(line, func(c Candidate) bool { return f.InTwinItem(c.Node, a, scope) })
+		slices.SortStableFunc(line, func(x, y Candidate) int {
+			return layout.Gap(x.Node.Bounds, a.Bounds) - layout.Gap(y.Node.Bounds, a.Bounds)
+		})
+		if t.Relation == grammar.Beside && t.Ordinal == 0 && len(line) > 1 && layout.Gap(line[1].Node.Bounds, a.Bounds) > 2*layout.Gap(line[0].Node.Bounds, a.Bounds)+a.Bounds.Height() {
+			return line[:1]
+		}
+		if len(line) > 0 {
+			return line
+		}
+	}
+	// One of a line of chips or tiles heads nothing outside that line, though a tab heads its panel.
+	if item := a.Owner; item != nil && item.Parent != nil && scope.Holds(item.Parent) && scope != item.Parent && f.HasLikeSibling(item) && !layout.IsField(item) && !layout.IsToggle(item) &&
+		!slices.ContainsFunc(t.Anchor, func(a grammar.Target) bool { return a.Noun == grammar.Tab }) {
+		return nil
+	}
+	a = f.TitleOf(a)
+	top, bottom := f.Section(a, scope)
+	small := scope.Bounds.Height() < f.Bounds.Height()/2 || scope.Role == screen.RoleDialog || scope.Role == screen.RoleRow
+	return slices.DeleteFunc(inside, func(c Candidate) bool {
+		b := c.Node.Bounds
+		far := t.Relation == grammar.Beside && !small && layout.Gap(b, a.Bounds) > 2*max(b.Height(), a.Bounds.Height())
+		return far || b.Center().Y < top || b.Center().Y >= bottom || !small && b.Bottom <= a.Bounds.Top && layout.Gap(b, a.Bounds) > a.Bounds.Height() || f.InTwinItem(c.Node, a, scope)
+	})
+}
