@@ -15,7 +15,7 @@ linters:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     # Imports point one way:
-    # cmd -> {farm, dashboard, mcp, daemon} -> ops -> {explore, history} -> runner -> {planner, appium, web, devices} -> screen
+    # cli -> {farm, dashboard, mcp} -> ops -> explore -> run -> {step, drivers, project, results} -> {planner, appium, web, devices} -> screen
     # internal/base is plumbing that any layer may use.
     depguard:
       rules:
@@ -23,14 +23,14 @@ linters:
           files: ["**/planner/screen/**", "!$test"]
           allow: [$gostd]
         base:
-          files: ["**/internal/base/**", "**/internal/result/**", "!$test"]
+          files: ["**/internal/base/**", "**/internal/results/result/**", "!$test"]
           list-mode: lax
           allow: [tapfarm/internal/base, tapfarm/planner/screen]
           deny: [{pkg: tapfarm/, desc: plumbing imports no layer}]
         api:
           files: ["**/farm/api/**", "!$test"]
           list-mode: lax
-          allow: [tapfarm/internal/result, tapfarm/planner/screen]
+          allow: [tapfarm/internal/results/result, tapfarm/planner/screen]
           deny: [{pkg: tapfarm/, desc: farm/api is a leaf}]
         planner:
           files: ["${config-path}/planner/**", "!$test"]
@@ -52,31 +52,41 @@ linters:
           list-mode: lax
           allow: [tapfarm/devices, tapfarm/planner/screen, tapfarm/internal/base]
           deny: [{pkg: tapfarm/, desc: drivers import only screen}]
-        runner:
-          files: ["**/internal/runner/**", "!$test"]
+        step:
+          files: ["${config-path}/internal/step/**", "!$test"]
+          list-mode: lax
+          allow: [tapfarm/internal/step, tapfarm/planner, tapfarm/internal/results/result, tapfarm/internal/secrets, tapfarm/internal/base]
+          deny: [{pkg: tapfarm/, desc: a step knows a driver only as a screen.Driver}]
+        below-run:
+          files: ["${config-path}/internal/{drivers,project,results,secrets}/**", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: tapfarm/internal/explore, desc: above the runner}
-            - {pkg: tapfarm/internal/history, desc: above the runner}
+            - {pkg: tapfarm/internal/run, desc: a run is built on this package}
+            - {pkg: tapfarm/internal/step, desc: only a run takes steps}
+        below-explore:
+          files: ["${config-path}/internal/{run,drivers,project,results,secrets}/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: tapfarm/internal/explore, desc: an exploration is built on a run}]
         below-ops:
-          files: ["${config-path}/internal/**", "!**/internal/{ops,dashboard,mcp,daemon,chat,testrig}/**", "!$test"]
+          files: ["${config-path}/internal/{explore,run,drivers,project,results,secrets}/**", "!$test"]
           list-mode: lax
           deny: [{pkg: tapfarm/internal/ops, desc: only the front ends call ops}]
         below-front-ends:
-          files: ["${config-path}/internal/**", "!**/internal/{dashboard,mcp,daemon,testrig}/**", "!$test"]
+          files: ["${config-path}/internal/{ops,explore,run,drivers,project,results,secrets}/**", "!$test"]
           list-mode: lax
           allow: [tapfarm/farm/api]
           deny:
             - {pkg: tapfarm/farm, desc: a front end}
             - {pkg: tapfarm/internal/dashboard, desc: a front end}
             - {pkg: tapfarm/internal/mcp, desc: a front end}
-            - {pkg: tapfarm/internal/daemon, desc: a front end}
-        product:
-          files: ["!**/simphone/**", "!**/internal/testrig/**", "!**/bench/**", "!$test"]
+        below-cli:
+          files: ["!**/internal/cli/**", "!**/cmd/**", "!$test"]
           list-mode: lax
-          deny:
-            - {pkg: tapfarm/internal/simphone, desc: the product does not know the simulated handset}
-            - {pkg: tapfarm/internal/testrig, desc: for tests and benchmarks only}
+          deny: [{pkg: tapfarm/internal/cli, desc: only main calls the command line}]
+        product:
+          files: ["!**/cmd/simphone/**", "!**/internal/testkit/**", "!**/bench/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: tapfarm/internal/testkit, desc: for tests and benchmarks only}]
   exclusions:
     presets: [std-error-handling]
     rules:

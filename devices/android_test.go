@@ -17,8 +17,8 @@ import (
 
 	"tapfarm/devices"
 	"tapfarm/internal/base/toolbox"
-	"tapfarm/internal/simphone/handset"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/testkit/simphone/handset"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"tapfarm/devices/internal/handset"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 )
 
 type (
@@ -37,7 +37,7 @@ const (
 
 var (
 	// ErrBusy means that someone else holds the device.
-	ErrBusy = ledger.ErrHeld
+	ErrBusy = leases.ErrHeld
 	// ErrNoDevice means that no device is ready, though every tool answered.
 	ErrNoDevice = errors.New("no device is ready")
 )

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"tapfarm/devices"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tapfarm/devices/internal/handset"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/internal/base/fault"
 	"tapfarm/planner/screen"
 )
@@ -27,7 +27,7 @@ type Lease struct {
 	Device Device
 
 	unit     handset.Unit
-	entry    ledger.Entry
+	entry    leases.Entry
 	timeout  time.Duration
 	unlocks  []func() error
 	prepared bool
@@ -81,7 +81,7 @@ func (m *Manager) admit(ctx context.Context, lease *Lease) error {
 		if err != nil || identity == "" {
 			return err
 		}
-		unlock, err := ledger.Open(m.options.StateDir, identity).Lock(ctx)
+		unlock, err := leases.Open(m.options.StateDir, identity).Lock(ctx)
 		if err == nil {
 			lease.unlocks = append(lease.unlocks, unlock)
 		}
@@ -91,7 +91,7 @@ func (m *Manager) admit(ctx context.Context, lease *Lease) error {
 		err = lease.Check(ctx)
 	}
 	if err == nil {
-		err = lease.entry.Update(func(record *ledger.Record) { record.Holder, record.Quarantine = m.options.Holder, nil })
+		err = lease.entry.Update(func(record *leases.Record) { record.Holder, record.Quarantine = m.options.Holder, nil })
 	}
 	if err == nil {
 		lease.prepared = true
@@ -142,7 +142,7 @@ func (l *Lease) Release(ctx context.Context) (err error) {
 			if err = l.unit.Close(ctx); errors.Is(err, screen.ErrDeviceLost) {
 				err = nil
 			}
-			err = errors.Join(err, l.entry.Update(func(record *ledger.Record) { record.Holder = "" }))
+			err = errors.Join(err, l.entry.Update(func(record *leases.Record) { record.Holder = "" }))
 		}
 		err = errors.Join(err, l.unlock())
 	})

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"tapfarm/devices"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"tapfarm/devices/android"
 	"tapfarm/devices/internal/handset"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/devices/ios"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/toolbox"
@@ -35,7 +35,7 @@ type platform interface {
 	List(ctx context.Context) ([]Device, error)
 	Track(ctx context.Context, changed func()) error
 	Route(Device) string
-	Open(context.Context, Device, ledger.Entry) (handset.Unit, error)
+	Open(context.Context, Device, leases.Entry) (handset.Unit, error)
 
 	Virtual(ctx context.Context) ([]Device, error)
 	Boot(ctx context.Context, device Device, headless bool) (Device, error)
@@ -124,8 +124,8 @@ func (m *Manager) platform(name string) (platform, error) {
 	return nil, fault.Refused("%q is not a device platform", name).Remedy("Use android or ios.")
 }
 
-func (m *Manager) entry(device Device) ledger.Entry {
-	return ledger.Open(m.options.StateDir, m.platforms[device.Platform].Route(device))
+func (m *Manager) entry(device Device) leases.Entry {
+	return leases.Open(m.options.StateDir, m.platforms[device.Platform].Route(device))
 }
 
 // Find returns the ready devices that match, free ones first. When there is none, the error

@@ -17,7 +17,7 @@ import (
 
 	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/testkit/testrig"
 )
 
 var anAndroid = devices.Selector{Platform: devices.Android}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/internal/base/fault"
 )
 
@@ -25,8 +25,8 @@ func (l *Lease) Quarantine(reason error) {
 }
 
 func (l *Lease) setAside(reason, remedy string) error {
-	q := &ledger.Quarantine{Reason: strings.TrimSuffix(reason, "."), Remedy: remedy, Since: time.Now()}
-	return errors.Join(quarantineError(l.Device, q), l.entry.Update(func(record *ledger.Record) { record.Quarantine = q }))
+	q := &leases.Quarantine{Reason: strings.TrimSuffix(reason, "."), Remedy: remedy, Since: time.Now()}
+	return errors.Join(quarantineError(l.Device, q), l.entry.Update(func(record *leases.Record) { record.Quarantine = q }))
 }
 
 // vet runs step against the clock, and holds its failure against the device unless the caller gave up.
@@ -54,15 +54,15 @@ func (m *Manager) Recover(ctx context.Context, device Device) error {
 		return err
 	}
 	if err = lease.Check(ctx); err == nil {
-		err = lease.entry.Update(func(record *ledger.Record) { record.Quarantine = nil })
+		err = lease.entry.Update(func(record *leases.Record) { record.Quarantine = nil })
 	}
 	return errors.Join(err, lease.unlock())
 }
 
-func quarantineError(device Device, q *ledger.Quarantine) error {
+func quarantineError(device Device, q *leases.Quarantine) error {
 	return fault.Environment("%s is quarantined: %s", device.ID, q.Reason).Remedy("%s", quarantineRemedy(device, q))
 }
 
-func quarantineRemedy(device Device, q *ledger.Quarantine) string {
+func quarantineRemedy(device Device, q *leases.Quarantine) string {
 	return fmt.Sprintf("%s Then wait a minute, or run `tapfarm devices recover %s`.", cmp.Or(q.Remedy, "Check the device."), device.ID)
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"tapfarm/internal/base/proc"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 var program = sync.OnceValues(func() (string, error) {

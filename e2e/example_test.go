@@ -11,8 +11,8 @@ import (
 
 	"tapfarm/examples/shop"
 	"tapfarm/internal/base/toolbox"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"tapfarm/examples/shop"
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/simphone/handset"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/testkit/simphone/handset"
+	"tapfarm/internal/testkit/testrig"
 )
 
 func TestTodoMVCWithoutAFramework(t *testing.T) { todoMVC(t, "vanillajs") }

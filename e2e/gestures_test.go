@@ -3,7 +3,7 @@ package e2e_test
 import (
 	"testing"
 
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

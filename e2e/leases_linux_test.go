@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 

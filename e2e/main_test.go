@@ -14,16 +14,16 @@ import (
 	"time"
 
 	"tapfarm/devices"
-	"tapfarm/internal/fleet"
-	"tapfarm/internal/simphone/handset"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/drivers"
+	"tapfarm/internal/testkit/simphone/handset"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 
 // shared is one phone of each platform, with sessions that stay warm: starting Appium takes seconds.
 var shared struct {
 	scratch string // a folder
-	fleet   *fleet.Fleet
+	fleet   *drivers.Fleet
 	turns   map[screen.Platform]*sync.Mutex
 	phones  map[screen.Platform]*handset.Phone
 	spare   *testrig.AndroidPhone // for runs on several phones
@@ -75,7 +75,7 @@ func TestMain(m *testing.M) {
 		run.Fatalf("%v", err)
 	}
 	run.Cleanup(func() { os.RemoveAll(shared.scratch) })
-	shared.fleet = fleet.New(fleet.Options{Devices: devices.Options{StateDir: shared.scratch, Patience: patient}, IdleLease: time.Hour})
+	shared.fleet = drivers.New(drivers.Options{Devices: devices.Options{StateDir: shared.scratch, Patience: patient}, IdleLease: time.Hour})
 	run.Cleanup(func() { _ = shared.fleet.Close(context.Background()) })
 	m.Run()
 }

@@ -16,10 +16,10 @@ import (
 	"tapfarm/devices"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
-	"tapfarm/internal/simphone/handset"
-	"tapfarm/internal/testrig"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
+	"tapfarm/internal/testkit/simphone/handset"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 
@@ -52,7 +52,7 @@ type scenario struct {
 	evidenceDir string         // of the last run
 	mobile      map[string]any // the test's use.mobile
 	site        string
-	request     testrun.Request
+	request     run.Request
 
 	mu      sync.Mutex
 	effects []string
@@ -70,7 +70,7 @@ func onPhones(t *testing.T, page string, situation func(*scenario), platforms ..
 			shared.turns[platform].Lock()
 			defer shared.turns[platform].Unlock()
 			s := &scenario{T: t, platform: platform, phone: shared.phones[platform], dir: t.TempDir(), mobile: map[string]any{}}
-			s.request = testrun.Request{Platform: platform, Device: devices.Selector{ID: s.phone.Serial}, StepTimeout: patient, NoCache: true, NoMemory: true}
+			s.request = run.Request{Platform: platform, Device: devices.Selector{ID: s.phone.Serial}, StepTimeout: patient, NoCache: true, NoMemory: true}
 			s.request.App = testrig.App
 			s.show(s.app(page), "")
 			began := time.Now()

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tapfarm/devices"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"tapfarm/internal/base/toolbox"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

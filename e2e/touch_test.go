@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/access"
+	"tapfarm/farm/internal/auth"
 	"tapfarm/farm/internal/store"
 	"tapfarm/internal/base/fault"
 )
@@ -34,10 +34,10 @@ func OpenStorage(ctx context.Context, storage Storage, create bool) (Admin, erro
 	if err != nil {
 		return nil, err
 	}
-	return offline{access.Keys{Store: s}}, nil
+	return offline{auth.Keys{Store: s}}, nil
 }
 
-type offline struct{ keys access.Keys }
+type offline struct{ keys auth.Keys }
 
 func (o offline) CreateToken(ctx context.Context, request api.TokenRequest) (api.Token, error) {
 	if !request.Scope.Allows(api.ScopeRead) {

@@ -7,13 +7,13 @@ import (
 	"tapfarm/farm/internal/remote"
 	"tapfarm/internal/explore"
 	"tapfarm/internal/ops"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 )
 
 // Run is workspace.Run on a farm. The run's evidence, locks, memory and heals end
 // up in the project as a local run's do. When ctx ends, the job is cancelled.
-func Run(ctx context.Context, client *api.Client, workspace *ops.Workspace, request testrun.Request, events func(result.Event)) (*result.Run, error) {
+func Run(ctx context.Context, client *api.Client, workspace *ops.Workspace, request run.Request, events func(result.Event)) (*result.Run, error) {
 	run, err := remote.Run(ctx, client, workspace, request, events)
 	return run, Explain(err)
 }

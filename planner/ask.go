@@ -9,8 +9,8 @@ import (
 
 	"tapfarm/planner/internal/heal"
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/internal/lock"
-	"tapfarm/planner/internal/stored"
+	"tapfarm/planner/internal/store/lock"
+	"tapfarm/planner/internal/store/stored"
 	"tapfarm/planner/screen"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"tapfarm/planner/internal/cache"
-	"tapfarm/planner/internal/ledger"
-	"tapfarm/planner/internal/lock"
+	"tapfarm/planner/internal/store"
+	"tapfarm/planner/internal/store/cache"
+	"tapfarm/planner/internal/store/lock"
 )
 
 // Finish ends the attempt. Only a pass stores anything. learned is what that
@@ -19,7 +19,7 @@ func (p *Planner) Finish(passed bool) (learned json.RawMessage, warnings []strin
 	if !passed || o.Locked || o.Store.Root == "" {
 		return nil, p.warnings
 	}
-	l := ledger.Learned{Test: ledger.Test{ID: o.TestID, File: o.File, Product: o.Product, Variant: p.variant()}}
+	l := store.Learned{Test: store.Test{ID: o.TestID, File: o.File, Product: o.Product, Variant: p.variant()}}
 	for _, v := range p.trail {
 		if v.heal != nil {
 			l.Heals = append(l.Heals, *v.heal)
@@ -35,10 +35,10 @@ func (p *Planner) Finish(passed bool) (learned json.RawMessage, warnings []strin
 		l.Targets, l.Records = p.replan(p.remembered, (*visit).toRemember), p.learn()
 	}
 	if o.Store.Cache != "" {
-		p.warn(ledger.Cached(o.Store).Replace(p.cacheScope(), p.cacheEntries()))
+		p.warn(store.Cached(o.Store).Replace(p.cacheScope(), p.cacheEntries()))
 	}
 	learned, err := l.Export()
-	p.warn(err, ledger.Apply(o.Store, l))
+	p.warn(err, store.Apply(o.Store, l))
 	return learned, p.warnings
 }
 

@@ -9,8 +9,8 @@ import (
 	"tapfarm/planner/internal/grounder"
 	"tapfarm/planner/internal/heal"
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/internal/lock"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/store/lock"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )

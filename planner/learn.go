@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/internal/memory"
+	"tapfarm/planner/internal/store/memory"
 )
 
 // A clause is slow above one time and quick below the other. The gap keeps noise from changing files.

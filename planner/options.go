@@ -1,24 +1,24 @@
 package planner
 
 import (
-	"tapfarm/planner/internal/ledger"
+	"tapfarm/planner/internal/store"
 	"tapfarm/planner/screen"
 )
 
 // What a project keeps between runs, and the forms in which people review it.
 type (
 	// Store says where, and has the methods that list and settle heals, cache and memory.
-	Store = ledger.Store
+	Store = store.Store
 	// Heal is a change that a run worked around.
-	Heal = ledger.Heal
+	Heal = store.Heal
 	// Imported counts what Store.Import applied.
-	Imported = ledger.Imported
+	Imported = store.Imported
 	// CacheEntry is one cached plan.
-	CacheEntry = ledger.CacheEntry
+	CacheEntry = store.CacheEntry
 	// Memo is one file of memory.
-	Memo = ledger.Memo
+	Memo = store.Memo
 	// Entity is a screen that memory knows, with the ways on from it.
-	Entity = ledger.Entity
+	Entity = store.Entity
 )
 
 // Options hold for one attempt at one test. The zero value stores nothing and asks no model.

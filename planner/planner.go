@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"tapfarm/planner/internal/cache"
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/internal/ledger"
-	"tapfarm/planner/internal/lock"
-	"tapfarm/planner/internal/memory"
+	"tapfarm/planner/internal/store"
+	"tapfarm/planner/internal/store/cache"
+	"tapfarm/planner/internal/store/lock"
+	"tapfarm/planner/internal/store/memory"
 )
 
 // Planner decides the steps of one attempt at one test. It is not safe for concurrent use.
@@ -32,24 +32,24 @@ type Planner struct {
 // New reads what the project keeps for the test.
 func New(options Options) *Planner {
 	p := &Planner{options: options, counts: map[string]int{}, values: identity.Parameters{}, cached: map[lock.Key]cache.Entry{}}
-	store := &p.options.Store
+	folders := &p.options.Store
 	if options.Locked {
 		p.options.Model = nil
 	}
 	if options.Locked || options.NoCache {
-		store.Cache = ""
+		folders.Cache = ""
 	}
 	if options.Locked || options.NoMemory {
-		store.Memory = ""
+		folders.Memory = ""
 	}
-	if options.File != "" && store.Root != "" {
-		p.locked, p.unreadable = p.readPlan(ledger.LockPath(*store, options.File))
+	if options.File != "" && folders.Root != "" {
+		p.locked, p.unreadable = p.readPlan(store.LockPath(*folders, options.File))
 	}
-	if store.Memory != "" {
+	if folders.Memory != "" {
 		p.loadMemory()
 	}
-	if store.Cache != "" {
-		entries, err := ledger.Cached(*store).Load(p.cacheScope(), time.Now())
+	if folders.Cache != "" {
+		entries, err := store.Cached(*folders).Load(p.cacheScope(), time.Now())
 		p.warn(err)
 		for _, entry := range entries {
 			p.cached[entry.Key()] = entry
@@ -75,7 +75,7 @@ func (p *Planner) readPlan(path string) (*lock.Plan, error) {
 }
 
 func (p *Planner) loadMemory() {
-	kept := ledger.Remembered(p.options.Store)
+	kept := store.Remembered(p.options.Store)
 	var err error
 	p.remembered, err = p.readPlan(kept.TargetsPath(p.options.TestID))
 	p.unreadable = cmp.Or(p.unreadable, err)
@@ -143,7 +143,7 @@ type visit struct {
 	// did is what it touched this time. It has only Step if that was nothing, or may not be stored.
 	did lock.Entry
 	// heal is set when did is not what was accepted.
-	heal *ledger.Proposal
+	heal *store.Proposal
 	// secret marks a clause that types one, and varies one whose target depends on a variable.
 	secret, varies bool
 

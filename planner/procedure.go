@@ -8,7 +8,7 @@ import (
 
 	"tapfarm/planner/internal/heal"
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/internal/lock"
+	"tapfarm/planner/internal/store/lock"
 	"tapfarm/planner/screen"
 )
 

@@ -10,9 +10,9 @@ import (
 	"tapfarm/planner/internal/grounder"
 	"tapfarm/planner/internal/heal"
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/internal/ledger"
-	"tapfarm/planner/internal/lock"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/store"
+	"tapfarm/planner/internal/store/lock"
 	"tapfarm/planner/screen"
 )
 
@@ -41,10 +41,10 @@ func (t *turn) healed(ctx context.Context, a aim, found heal.Finding, result gro
 	return d
 }
 
-func (t *turn) proposal(key lock.Key, before, after string, rung Rung) *ledger.Proposal {
+func (t *turn) proposal(key lock.Key, before, after string, rung Rung) *store.Proposal {
 	blank := t.blanker(key.Step).Blank
-	return &ledger.Proposal{
-		Heal: ledger.Heal{Run: t.planner.options.Run, File: t.input.File, Line: t.input.Line, Step: t.input.Text, Before: blank(before), After: blank(after), Rung: string(rung)},
+	return &store.Proposal{
+		Heal: store.Heal{Run: t.planner.options.Run, File: t.input.File, Line: t.input.Line, Step: t.input.Text, Before: blank(before), After: blank(after), Rung: string(rung)},
 		Key:  key, Entry: lock.Entry{Step: key.Step}, Screen: t.screenTitle(),
 	}
 }

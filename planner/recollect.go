@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/internal/memory"
+	"tapfarm/planner/internal/store/memory"
 	"tapfarm/planner/internal/words"
 )
 

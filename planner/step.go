@@ -11,8 +11,8 @@ import (
 	"tapfarm/planner/internal/check"
 	"tapfarm/planner/internal/grounder"
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/internal/lock"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/store/lock"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )

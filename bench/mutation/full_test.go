@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"tapfarm/internal/project"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/testkit/testrig"
 )
 
 const lockedRuns = 20

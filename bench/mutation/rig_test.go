@@ -17,11 +17,11 @@ import (
 
 	"tapfarm/examples/shop"
 	"tapfarm/internal/base/atomicfile"
-	"tapfarm/internal/fleet"
+	"tapfarm/internal/drivers"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 )
 
 var withLock = flag.Bool("lock", false, "make every run with --update-lock")
@@ -31,8 +31,8 @@ type rig struct {
 	app
 	url     string
 	handler atomic.Pointer[http.Handler]
-	request testrun.Request
-	fleet   *fleet.Fleet
+	request run.Request
+	fleet   *drivers.Fleet
 	// passed holds, for each flow, a project in which it has passed on the unchanged app.
 	passed map[string]string
 	root   string
@@ -48,7 +48,7 @@ func newRig(t *testing.T) *rig {
 	}))
 	t.Cleanup(server.Close)
 	r.url = server.URL
-	r.request = testrun.Request{Override: project.Override{URL: r.url}, Platform: "web", Phone: true, StepTimeout: 5 * time.Second, UpdateLock: *withLock}
+	r.request = run.Request{Override: project.Override{URL: r.url}, Platform: "web", Phone: true, StepTimeout: 5 * time.Second, UpdateLock: *withLock}
 	return r
 }
 
@@ -62,7 +62,7 @@ func (r *rig) serve(t *testing.T, edits ...shop.Edit) {
 
 // warm keeps one browser or phone session for all of t's runs.
 func (r *rig) warm(t *testing.T) *rig {
-	r.fleet = fleet.New(fleet.Options{})
+	r.fleet = drivers.New(drivers.Options{})
 	t.Cleanup(func() { r.fleet.Close(context.WithoutCancel(t.Context())) })
 	return r
 }
@@ -75,7 +75,7 @@ func writeTest(t *testing.T, dir string, flow []string) {
 	}
 }
 
-func (r *rig) run(t *testing.T, dir string, request testrun.Request) result.Test {
+func (r *rig) run(t *testing.T, dir string, request run.Request) result.Test {
 	t.Helper()
 	workspace, err := ops.Open(project.Options{Dir: dir})
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 func TestWeb(t *testing.T) { newRig(t).warm(t).scoreAll(t, exampleShop(), bank(), desk(), vet()) }

@@ -12,7 +12,7 @@ import (
 	"tapfarm/appium"
 	"tapfarm/examples/shop"
 	"tapfarm/internal/base/toolbox"
-	"tapfarm/internal/testrig"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 

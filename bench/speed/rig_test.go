@@ -14,7 +14,7 @@ import (
 
 	"tapfarm/internal/base/proc"
 	"tapfarm/internal/base/toolbox"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 func must(b *testing.B, err error) {

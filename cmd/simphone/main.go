@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/simphone"
+	"tapfarm/internal/testkit/simphone"
 )
 
 func main() {

@@ -10,7 +10,7 @@ import (
 
 	"tapfarm/devices/internal/adb"
 	"tapfarm/devices/internal/handset"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/planner/screen"
 )
 
@@ -20,7 +20,7 @@ const commandTimeout = time.Minute
 type phone struct {
 	platform *Platform
 	device   handset.Device
-	entry    ledger.Entry
+	entry    leases.Entry
 }
 
 // shell runs a command. Any failure but the command's own means that the device is lost.

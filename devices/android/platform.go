@@ -15,7 +15,7 @@ import (
 
 	"tapfarm/devices/internal/adb"
 	"tapfarm/devices/internal/handset"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/proc"
 )
@@ -41,7 +41,7 @@ func (p *Platform) Route(device handset.Device) string {
 }
 
 // Open returns the means to work on a device whose lock the caller holds.
-func (p *Platform) Open(_ context.Context, device handset.Device, entry ledger.Entry) (handset.Unit, error) {
+func (p *Platform) Open(_ context.Context, device handset.Device, entry leases.Entry) (handset.Unit, error) {
 	return &phone{platform: p, device: device, entry: entry}, p.err
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"tapfarm/devices/internal/adb"
 	"tapfarm/devices/internal/handset"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/internal/base/fault"
 	"tapfarm/planner/screen"
 )
@@ -30,12 +30,12 @@ func (p *phone) Prepare(ctx context.Context) error {
 	if err := p.Restore(ctx); err != nil {
 		return err
 	}
-	var undos [len(testSettings)]ledger.Undo
+	var undos [len(testSettings)]leases.Undo
 	var reading, writing errgroup.Group
 	for i, setting := range testSettings {
 		reading.Go(func() error {
 			was, err := p.try(ctx, "settings", "get", "global", setting.name)
-			undos[i] = ledger.Undo{What: setting.name, Lease: true, Command: []string{"settings", "put", "global", setting.name, was}}
+			undos[i] = leases.Undo{What: setting.name, Lease: true, Command: []string{"settings", "put", "global", setting.name, was}}
 			if was == "null" || was == "" {
 				undos[i].Command = []string{"settings", "delete", "global", setting.name}
 			}
@@ -95,7 +95,7 @@ func (p *phone) Reverse(ctx context.Context, port int) error {
 		return fault.Refused("cannot reverse port %d", port).Remedy("Use a port from 1 to 65535.")
 	}
 	undo := fmt.Sprintf("reverse:killforward:tcp:%d", port)
-	if err := p.entry.Remember(ledger.Undo{What: undo, Command: []string{undo}}); err != nil {
+	if err := p.entry.Remember(leases.Undo{What: undo, Command: []string{undo}}); err != nil {
 		return err
 	}
 	if err := p.tell(ctx, fmt.Sprintf("reverse:forward:tcp:%d;tcp:%[1]d", port)); err != nil {
@@ -113,7 +113,7 @@ func (p *phone) SetDarkMode(ctx context.Context, on bool) error {
 	if !ok {
 		return &screen.UnsupportedError{What: "set dark mode", Why: "it needs Android 10 or later"}
 	}
-	if err := p.entry.Remember(ledger.Undo{What: "dark mode", Command: []string{"cmd", "uimode", "night", was}}); err != nil {
+	if err := p.entry.Remember(leases.Undo{What: "dark mode", Command: []string{"cmd", "uimode", "night", was}}); err != nil {
 		return err
 	}
 	_, err = p.shell(ctx, "cmd", "uimode", "night", map[bool]string{true: "yes", false: "no"}[on])
@@ -142,7 +142,7 @@ func (p *phone) SetLocale(ctx context.Context, appID, tag string) error {
 	if was[1] != "" {
 		undo = append(undo, "--locales", was[1])
 	}
-	if err := p.entry.Remember(ledger.Undo{What: "locale of " + appID, Command: undo}); err != nil {
+	if err := p.entry.Remember(leases.Undo{What: "locale of " + appID, Command: undo}); err != nil {
 		return err
 	}
 	_, err = p.shell(ctx, "cmd", "locale", "set-app-locales", appID, "--locales", tag)

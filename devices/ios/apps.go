@@ -9,7 +9,7 @@ import (
 	"tapfarm/devices/internal/appfile"
 	"tapfarm/devices/internal/handset"
 	"tapfarm/devices/internal/installer"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/internal/base/fault"
 )
 
@@ -51,7 +51,7 @@ func (a apps) Install(ctx context.Context, path string, mayWipe bool) (handset.A
 		err = a.Replace(ctx, file, mayWipe)
 	case known.Path != file.Path: // a reset will look for it there
 		known.Path = file.Path
-		err = a.Entry.Update(func(record *ledger.Record) { record.Apps[file.ID] = known })
+		err = a.Entry.Update(func(record *leases.Record) { record.Apps[file.ID] = known })
 	}
 	return handset.App{ID: file.ID}, err
 }

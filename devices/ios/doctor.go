@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"tapfarm/devices/internal/handset"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/internal/base/fault"
 )
 
@@ -39,7 +39,7 @@ func (p *Platform) Diagnose(ctx context.Context, attached []handset.Device) []ha
 	}
 	for _, device := range attached {
 		if device.Kind == handset.Physical && device.Ready() && missing == nil {
-			findings = append(findings, p.iphone(device, ledger.Entry{}).diagnose(ctx)...)
+			findings = append(findings, p.iphone(device, leases.Entry{}).diagnose(ctx)...)
 		}
 	}
 	return findings

@@ -14,7 +14,7 @@ import (
 	"tapfarm/devices/internal/appfile"
 	"tapfarm/devices/internal/handset"
 	"tapfarm/devices/internal/installer"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/internal/base/fault"
 	"tapfarm/planner/screen"
 )
@@ -30,7 +30,7 @@ type iphone struct {
 	warned    bool
 }
 
-func (p *Platform) iphone(device handset.Device, entry ledger.Entry) *iphone {
+func (p *Platform) iphone(device handset.Device, entry leases.Entry) *iphone {
 	phone := &iphone{platform: p}
 	phone.apps = apps{Installer: installer.Installer{Store: phone, Entry: entry}, device: device, progress: p.host.Progress}
 	return phone

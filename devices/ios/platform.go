@@ -15,7 +15,7 @@ import (
 
 	"tapfarm/devices/internal/handset"
 	"tapfarm/devices/internal/installer"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/devices/internal/usbmux"
 	"tapfarm/internal/base/fault"
 )
@@ -45,7 +45,7 @@ func (p *Platform) Route(device handset.Device) string {
 }
 
 // Open returns the means to work on a device whose lock the caller holds.
-func (p *Platform) Open(ctx context.Context, device handset.Device, entry ledger.Entry) (handset.Unit, error) {
+func (p *Platform) Open(ctx context.Context, device handset.Device, entry leases.Entry) (handset.Unit, error) {
 	if device.Kind == handset.Simulator {
 		s := &simulator{platform: p}
 		s.apps = apps{Installer: installer.Installer{Store: s, Entry: entry}, device: device, progress: p.host.Progress}

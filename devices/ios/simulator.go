@@ -12,7 +12,7 @@ import (
 
 	"tapfarm/devices/internal/appfile"
 	"tapfarm/devices/internal/handset"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/planner/screen"
 )
 
@@ -146,7 +146,7 @@ func (s *simulator) Reset(ctx context.Context, appID string) error {
 	if _, err := s.simctl(ctx, "keychain", "reset"); err != nil {
 		return err
 	}
-	return s.Entry.Update(func(record *ledger.Record) {
+	return s.Entry.Update(func(record *leases.Record) {
 		known.Stamp = record.Apps[appID].Stamp
 		record.Apps[appID] = known
 	})
@@ -172,7 +172,7 @@ func (s *simulator) SetDarkMode(ctx context.Context, on bool) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Entry.Remember(ledger.Undo{What: "dark mode", Command: []string{"ui", "appearance", was}}); err != nil {
+	if err := s.Entry.Remember(leases.Undo{What: "dark mode", Command: []string{"ui", "appearance", was}}); err != nil {
 		return err
 	}
 	_, err = s.simctl(ctx, "ui", "appearance", map[bool]string{true: "dark", false: "light"}[on])
@@ -189,7 +189,7 @@ func (s *simulator) SetLocale(ctx context.Context, appID, tag string) error {
 		return err
 	}
 	for _, setting := range [][]string{{"AppleLanguages", "-array", tag}, {"AppleLocale", "-string", strings.ReplaceAll(tag, "-", "_")}} {
-		if err := s.Entry.Remember(ledger.Undo{What: setting[0] + " of " + appID, Command: []string{"spawn", "defaults", "delete", appID, setting[0]}}); err != nil {
+		if err := s.Entry.Remember(leases.Undo{What: setting[0] + " of " + appID, Command: []string{"spawn", "defaults", "delete", appID, setting[0]}}); err != nil {
 			return err
 		}
 		if _, err := s.simctl(ctx, "spawn", append([]string{"defaults", "write", appID}, setting...)...); err != nil {

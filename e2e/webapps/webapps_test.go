@@ -11,13 +11,13 @@ import (
 	"tapfarm/internal/base/toolbox"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 	"tapfarm/planner/screen"
 )
 
-// run runs a copy of the tests in folder against the page at path of app.
-func run(t *testing.T, folder string, app http.Handler, path string, request testrun.Request) *result.Run {
+// runTests runs a copy of the tests in folder against the page at path of app.
+func runTests(t *testing.T, folder string, app http.Handler, path string, request run.Request) *result.Run {
 	t.Helper()
 	t.Setenv("TAPFARM_CHROMIUM_FLAGS", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	server := httptest.NewServer(app)
@@ -69,7 +69,7 @@ func TestTodoMVC(t *testing.T) {
 	}
 	builds := http.FileServer(http.Dir(todomvc.Path("todomvc", "examples")))
 	for _, build := range []string{"vanillajs", "react"} {
-		t.Run(build, func(t *testing.T) { mustPass(t, run(t, "testdata", builds, "/"+build+"/", testrun.Request{}), 1) })
+		t.Run(build, func(t *testing.T) { mustPass(t, runTests(t, "testdata", builds, "/"+build+"/", run.Request{}), 1) })
 	}
 }
 
@@ -77,7 +77,7 @@ const examples = "../../examples/tests"
 
 func TestTheExamplesPassAtBothSizes(t *testing.T) {
 	for _, phone := range []bool{true, false} {
-		mustPass(t, run(t, examples, shop.Handler(), "/", testrun.Request{Phone: phone, Workers: 2}), 4)
+		mustPass(t, runTests(t, examples, shop.Handler(), "/", run.Request{Phone: phone, Workers: 2}), 4)
 	}
 }
 
@@ -86,8 +86,8 @@ func TestTheExamplesFailOnABrokenShop(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	request := testrun.Request{Phone: true, Selection: project.Selection{Paths: []string{"checkout.yaml"}}}
-	test := run(t, examples, broken, "/", request).Tests[0]
+	request := run.Request{Phone: true, Selection: project.Selection{Paths: []string{"checkout.yaml"}}}
+	test := runTests(t, examples, broken, "/", request).Tests[0]
 	if want := `Verify "You paid $21.00" is visible`; test.Verdict != result.Failed || failedStep(test) != want {
 		t.Errorf("%s at %q: %s", test.Verdict, failedStep(test), test.Error)
 	}

@@ -1,6 +1,6 @@
 package api
 
-import "tapfarm/internal/result"
+import "tapfarm/internal/results/result"
 
 // Lease names one claim on a task. Token grows with every claim, so whoever
 // holds an older one can change nothing.

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 func (l Lease) path(last string) string {

@@ -5,7 +5,7 @@ package api
 import (
 	"time"
 
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // The kinds of job.

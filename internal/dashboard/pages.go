@@ -9,8 +9,8 @@ import (
 	"path"
 
 	"tapfarm/internal/base/build"
-	"tapfarm/internal/report"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/report"
+	"tapfarm/internal/results/result"
 )
 
 // Trusted types with no policy make the browser refuse markup from a string, whatever a script does.

@@ -10,12 +10,12 @@ import (
 
 	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/history"
 	"tapfarm/internal/project"
-	"tapfarm/internal/report"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/history"
+	"tapfarm/internal/results/report"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 	"tapfarm/internal/secrets"
-	"tapfarm/internal/testrun"
 	"tapfarm/planner/screen"
 )
 
@@ -66,8 +66,8 @@ type where struct {
 	Phone, Record, Strict    bool
 }
 
-func (w where) request() testrun.Request {
-	return testrun.Request{
+func (w where) request() run.Request {
+	return run.Request{
 		Override: project.Override{Target: w.Target, URL: w.URL, App: w.App}, Platform: w.Platform, Device: devices.Selector{ID: w.Device},
 		Phone: w.Phone, Record: w.Record, Strict: w.Strict, AllowFallback: true, EveryStep: true,
 	}

@@ -14,7 +14,7 @@ import (
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/run"
 )
 
 const petsToken = "not-a-real-token"
@@ -84,7 +84,7 @@ func TestExploresAnAPI(t *testing.T) {
 	if stored, _ := os.ReadFile(filepath.Join(report.Dir, ReportFile)); strings.Contains(string(stored), petsToken) {
 		t.Error("the report holds the secret")
 	}
-	at := func(address string) testrun.Request { return testrun.Request{Override: project.Override{URL: address}} }
+	at := func(address string) run.Request { return run.Request{Override: project.Override{URL: address}} }
 	before, after := verdicts(t, report, secret, at(buggy)), verdicts(t, report, secret, at(sound))
 	for _, f := range report.Findings {
 		if before[f.Test].Green() == f.TestFails || f.Kind != crash && !after[f.Test].Green() {

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"tapfarm/internal/access"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/step/accessibility"
 	"tapfarm/planner/screen"
 )
 
@@ -42,7 +42,7 @@ func faultyControls(v *view) (found []*sighting) {
 		}
 	}
 	for _, e := range v.Elements {
-		nameless, small := access.Judge(e, v.Screen, smallestControl)
+		nameless, small := accessibility.Judge(e, v.Screen, smallestControl)
 		if within(e, screen.RoleKeyboard) || e.Bounds.Area() > v.Bounds.Area()/2 {
 			continue
 		}

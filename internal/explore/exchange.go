@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"tapfarm/internal/explore/openapi"
-	"tapfarm/internal/httpstep"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run/httpstep"
 	"tapfarm/internal/secrets"
 )
 

@@ -16,18 +16,18 @@ import (
 
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/fleet"
+	"tapfarm/internal/drivers"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 	"tapfarm/internal/secrets"
-	"tapfarm/internal/testrun"
 )
 
 var errOutOfTime = errors.New("the time is up")
 
 // exploration is what the personas of one Run share. None of it bears on their choices, which so stay the same in any order.
 type exploration struct {
-	setting  testrun.Setting
+	setting  run.Setting
 	request  Request
 	personas []Persona
 	goal     goal
@@ -46,7 +46,7 @@ type exploration struct {
 }
 
 // Run explores and stores the report. That is nil only if nothing could start; after an interruption there is a report and an error.
-func Run(ctx context.Context, setting testrun.Setting, request Request) (_ *Report, err error) {
+func Run(ctx context.Context, setting run.Setting, request Request) (_ *Report, err error) {
 	if err := request.complete(); err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func Run(ctx context.Context, setting testrun.Setting, request Request) (_ *Repo
 		return nil, err
 	}
 	if setting.Fleet == nil {
-		x.setting.Fleet = fleet.New(fleet.Options{Progress: x})
+		x.setting.Fleet = drivers.New(drivers.Options{Progress: x})
 		defer x.setting.Fleet.Close(ctx)
 	}
 	defer x.close(ctx)
@@ -123,7 +123,7 @@ func (x *exploration) filled(text string) (string, error) {
 // open takes as many browsers or phones as may work at once, and at least one.
 func (x *exploration) open(ctx context.Context) error {
 	for len(x.visits) < min(x.request.Concurrency, len(x.personas)) {
-		live, err := testrun.Open(ctx, x.setting, x.request.Open)
+		live, err := run.Open(ctx, x.setting, x.request.Open)
 		if err != nil && len(x.visits) > 0 {
 			break // there are no more phones
 		} else if fault.Code(err) == fault.ExitRefused && strings.Contains(err.Error(), "not among the origins") {

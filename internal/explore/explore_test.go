@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"tapfarm/internal/explore/planted"
+	"tapfarm/internal/testkit/planted"
 )
 
 // The long form sends all six personas, and has the freeze, which is slow to confirm.

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"tapfarm/internal/base/toolbox"
-	"tapfarm/internal/explore/planted"
 	"tapfarm/internal/project"
-	"tapfarm/internal/testrig"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/run"
+	"tapfarm/internal/testkit/planted"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 
@@ -97,8 +97,8 @@ func gist(report *Report) (lines []string) {
 // mustFailUntilFixed runs the findings' tests on the app with its bugs, and then on the sound one.
 func mustFailUntilFixed(t *testing.T, report *Report, buggy, sound string) {
 	t.Helper()
-	at := func(address string) testrun.Request {
-		return testrun.Request{Override: project.Override{URL: address}, Workers: 3}
+	at := func(address string) run.Request {
+		return run.Request{Override: project.Override{URL: address}, Workers: 3}
 	}
 	before, after := verdicts(t, report, nil, at(buggy)), verdicts(t, report, nil, at(sound))
 	for _, f := range report.Findings {

@@ -11,7 +11,7 @@ import (
 	"text/template"
 	"unicode"
 
-	"tapfarm/internal/report"
+	"tapfarm/internal/results/report"
 )
 
 var (

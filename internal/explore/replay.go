@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner"
 	"tapfarm/planner/screen"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/run"
 )
 
 // The defaults of a Request.
@@ -25,8 +25,8 @@ const (
 // Request is what to explore, and within which bounds. A zero bound is its default.
 type Request struct {
 	// Open says what to open and where. Its selection of tests is not read.
-	Open testrun.Request `json:"open"`
-	Goal string          `json:"goal,omitempty"`
+	Open run.Request `json:"open"`
+	Goal string      `json:"goal,omitempty"`
 	// Personas are names. With none, all are sent.
 	Personas []string `json:"personas,omitempty"`
 	// Steps is the moves of each persona. Filling in and sending a form is one.
@@ -71,6 +71,6 @@ func (r *Request) complete() error {
 	}
 	r.Goal = strings.TrimSpace(r.Goal)
 	r.Steps, r.Concurrency, r.Time = cmp.Or(r.Steps, DefaultSteps), cmp.Or(r.Concurrency, DefaultConcurrency), cmp.Or(r.Time, DefaultTime)
-	r.Open.Roaming = &testrun.Roaming{Origins: r.AllowOrigins}
+	r.Open.Roaming = &run.Roaming{Origins: r.AllowOrigins}
 	return nil
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"tapfarm/internal/explore/planted"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
+	"tapfarm/internal/testkit/planted"
 )
 
 func TestMain(m *testing.M) {
@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 }
 
 // settingWith is a project in a new folder that has these files.
-func settingWith(t *testing.T, files map[string]string) testrun.Setting {
+func settingWith(t *testing.T, files map[string]string) run.Setting {
 	t.Helper()
 	dir := t.TempDir()
 	for name, content := range files {
@@ -33,7 +33,7 @@ func settingWith(t *testing.T, files map[string]string) testrun.Setting {
 	must(t, err)
 	store, err := p.Secrets(os.Getenv)
 	must(t, err)
-	return testrun.Setting{Project: p, Secrets: store}
+	return run.Setting{Project: p, Secrets: store}
 }
 
 func must(t testing.TB, err error) {
@@ -60,7 +60,7 @@ func servePlanted(t *testing.T, app planted.App, keep func(planted.Bug) bool) st
 	}))
 }
 
-func exploreIn(t *testing.T, setting testrun.Setting, address string, request Request) *Report {
+func exploreIn(t *testing.T, setting run.Setting, address string, request Request) *Report {
 	t.Helper()
 	request.Open.URL = address
 	report, err := Run(t.Context(), setting, request)
@@ -98,13 +98,13 @@ func mustFind(t *testing.T, report *Report, app planted.App, keep func(planted.B
 }
 
 // verdicts runs a report's tests as `tapfarm run` would, and gives each one's verdict by its file.
-func verdicts(t *testing.T, report *Report, files map[string]string, request testrun.Request) map[string]result.Verdict {
+func verdicts(t *testing.T, report *Report, files map[string]string, request run.Request) map[string]result.Verdict {
 	t.Helper()
 	setting := settingWith(t, files)
 	folder := filepath.Join(setting.Project.Root, "found")
 	must(t, report.CopyTests(folder))
 	request.Paths, request.StepTimeout = []string{folder}, toastLife
-	run, err := testrun.Prepare(setting, request)
+	run, err := run.Prepare(setting, request)
 	must(t, err)
 	record, err := run.Execute(t.Context())
 	must(t, err)

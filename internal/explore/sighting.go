@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"text/template"
 
-	"tapfarm/internal/models"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run/models"
 	"tapfarm/planner/model"
 	"tapfarm/planner/screen"
 )

@@ -15,7 +15,7 @@ import (
 
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/history"
+	"tapfarm/internal/results/history"
 	"tapfarm/planner/screen"
 )
 

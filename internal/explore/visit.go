@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
-	"tapfarm/internal/runner"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
+	"tapfarm/internal/step"
 	"tapfarm/planner"
 	"tapfarm/planner/screen"
 )
@@ -32,7 +32,7 @@ var pageScript string
 // visit is one browser context or phone, used by one persona or replay after another.
 // Every action is a step in words, so that what a persona did is already a test.
 type visit struct {
-	*testrun.Live
+	*run.Live
 	// file stands beside the uploads.
 	file string
 	used bool
@@ -59,18 +59,18 @@ func newToken() string {
 
 func (v *visit) web() bool { return v.Where.Platform == screen.Web }
 
-// do runs a step. The error is a *runner.Failure.
-func (v *visit) do(ctx context.Context, step project.Step) error {
-	step.Text, step.File = withUnique(step.Text, v.token), v.file
-	if step.Timeout == 0 {
-		step.Timeout = stepTimeout
+// do runs a step. The error is a *step.Failure.
+func (v *visit) do(ctx context.Context, taken project.Step) error {
+	taken.Text, taken.File = withUnique(taken.Text, v.token), v.file
+	if taken.Timeout == 0 {
+		taken.Timeout = stepTimeout
 	}
-	done := v.Try(ctx, step)
+	done := v.Try(ctx, taken)
 	if done.Verdict.Green() {
-		v.slow = v.slow || step.Text == throttle
+		v.slow = v.slow || taken.Text == throttle
 		return nil
 	}
-	return &runner.Failure{Category: done.Category, Message: done.Error}
+	return &step.Failure{Category: done.Category, Message: done.Error}
 }
 
 func (v *visit) say(ctx context.Context, text string) error {
@@ -81,7 +81,7 @@ func categoryOf(err error) result.Category {
 	if err == nil {
 		return ""
 	}
-	return runner.Explain(err).Category
+	return step.Explain(err).Category
 }
 
 // look is the screen once it has come to rest, with the session's token taken out.
@@ -102,7 +102,7 @@ func (v *visit) look(ctx context.Context) (*view, error) {
 
 // answers reports whether the screen can be read within the time that counts as a freeze.
 func (v *visit) answers(ctx context.Context) bool {
-	return v.Use(func(_ *runner.Session, driver screen.Driver) error {
+	return v.Use(func(_ *step.Session, driver screen.Driver) error {
 		_, err := driver.Observe(ctx)
 		return err
 	}) == nil
@@ -110,7 +110,7 @@ func (v *visit) answers(ctx context.Context) bool {
 
 // glance is the last read, which may not have come to rest.
 func (v *visit) glance() (last *view) {
-	_ = v.Use(func(session *runner.Session, _ screen.Driver) error {
+	_ = v.Use(func(session *step.Session, _ screen.Driver) error {
 		last = v.viewOf(session.Screen())
 		return nil
 	})
@@ -141,7 +141,7 @@ func (v *visit) generic(text string) string { return strings.ReplaceAll(text, v.
 
 // news is what has been logged since the last call.
 func (v *visit) news(ctx context.Context) (entries []screen.LogEntry) {
-	_ = v.Use(func(session *runner.Session, _ screen.Driver) error {
+	_ = v.Use(func(session *step.Session, _ screen.Driver) error {
 		all, err := session.Logs(ctx) // some devices keep none
 		entries, v.logged = all[min(v.logged, len(all)):], len(all)
 		return err
@@ -154,7 +154,7 @@ func (v *visit) news(ctx context.Context) (entries []screen.LogEntry) {
 
 // askPage runs an entry of page.js. It gives the zero value on a phone, and for a page that cannot answer.
 func askPage[T any](ctx context.Context, v *visit, entry string, request any) (answer T) {
-	_ = v.Use(func(_ *runner.Session, driver screen.Driver) error {
+	_ = v.Use(func(_ *step.Session, driver screen.Driver) error {
 		scripter, ok := driver.(screen.Scripter)
 		argument, err := json.Marshal(request)
 		if !ok || err != nil {
@@ -182,8 +182,8 @@ func (t *touch) Decide(context.Context, planner.Situation) planner.Decision {
 }
 
 func (v *visit) perform(ctx context.Context, action screen.Action) error {
-	return v.Use(func(session *runner.Session, _ screen.Driver) error {
-		return session.Step(ctx, &touch{action: action}, runner.StepOptions{Timeout: stepTimeout, Prepare: v.Prepare}).Err
+	return v.Use(func(session *step.Session, _ screen.Driver) error {
+		return session.Step(ctx, &touch{action: action}, step.StepOptions{Timeout: stepTimeout, Prepare: v.Prepare}).Err
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

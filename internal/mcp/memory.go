@@ -3,7 +3,7 @@ package mcp
 import (
 	"context"
 
-	"tapfarm/internal/ask"
+	"tapfarm/internal/ops/ask"
 	"tapfarm/planner"
 )
 

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/history"
 	"tapfarm/internal/ops"
-	"tapfarm/internal/report"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/history"
+	"tapfarm/internal/results/report"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

@@ -10,8 +10,8 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 	"tapfarm/planner/screen"
 )
 
@@ -27,8 +27,8 @@ type place struct {
 	Device   string          `json:"device,omitempty" jsonschema:"A phone's id, from list_devices. Default: the first that is free."`
 }
 
-func (s *Server) request(p place) testrun.Request {
-	return testrun.Request{
+func (s *Server) request(p place) run.Request {
+	return run.Request{
 		Override: project.Override{Target: p.Target, URL: p.URL, App: p.App},
 		Platform: p.Platform, Device: devices.Selector{ID: p.Device}, AllowFallback: s.options.AllowFallback,
 	}

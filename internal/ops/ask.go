@@ -3,7 +3,7 @@ package ops
 import (
 	"context"
 
-	"tapfarm/internal/ask"
+	"tapfarm/internal/ops/ask"
 	"tapfarm/internal/secrets"
 )
 

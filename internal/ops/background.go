@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 )
 
 const (
@@ -56,7 +56,7 @@ type BackgroundRun struct {
 
 // StartRun checks the request, and returns once the run has its id. Paths are from the
 // project's root and must stay inside it. The run outlives ctx.
-func (d *Desk) StartRun(ctx context.Context, request testrun.Request) (*BackgroundRun, error) {
+func (d *Desk) StartRun(ctx context.Context, request run.Request) (*BackgroundRun, error) {
 	workspace, err := d.Workspace()
 	if err == nil {
 		request.Paths, err = workspace.Inside(request.Paths)
@@ -64,42 +64,42 @@ func (d *Desk) StartRun(ctx context.Context, request testrun.Request) (*Backgrou
 	if err != nil {
 		return nil, err
 	}
-	run := &BackgroundRun{done: make(chan struct{}), changed: make(chan struct{}), started: time.Now()}
-	prepared, err := testrun.Prepare(workspace.setting(run.hear), request)
+	started := &BackgroundRun{done: make(chan struct{}), changed: make(chan struct{}), started: time.Now()}
+	prepared, err := run.Prepare(workspace.setting(started.hear), request)
 	if err != nil {
 		return nil, err
 	}
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	run.cancel, run.planned = cancel, len(prepared.Tests())
-	if err := d.admitRun(run); err != nil {
+	started.cancel, started.planned = cancel, len(prepared.Tests())
+	if err := d.admitRun(started); err != nil {
 		cancel()
 		return nil, err
 	}
-	begun := run.changed
+	begun := started.changed
 	go func() {
-		defer close(run.done)
+		defer close(started.done)
 		defer cancel()
 		var record *result.Run
 		err := fault.Guard(func() (err error) { record, err = prepared.Execute(running); return err })
-		run.mu.Lock()
-		defer run.mu.Unlock()
-		if record == nil && run.id != "" { // its followers must see it end
-			record = testrun.Refusal(err)
-			record.ID = run.id
+		started.mu.Lock()
+		defer started.mu.Unlock()
+		if record == nil && started.id != "" { // its followers must see it end
+			record = run.Refusal(err)
+			record.ID = started.id
 		}
-		run.result, run.err = record, err
+		started.result, started.err = record, err
 	}()
 	select {
 	case <-begun:
-	case <-run.done:
-		if run.result == nil {
-			return nil, run.err
+	case <-started.done:
+		if started.result == nil {
+			return nil, started.err
 		}
 	case <-ctx.Done():
 		cancel()
 		return nil, ctx.Err()
 	}
-	return run, nil
+	return started, nil
 }
 
 // Inside makes absolute the paths that a page or an assistant sent, and refuses any that leaves the project.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/fleet"
+	"tapfarm/internal/drivers"
 	"tapfarm/internal/project"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/run"
 )
 
 // DeskOptions configure a Desk.
@@ -29,7 +29,7 @@ type DeskOptions struct {
 // the background and live sessions. It is safe for concurrent use. The caller must Close it.
 type Desk struct {
 	options DeskOptions
-	fleet   *fleet.Fleet
+	fleet   *drivers.Fleet
 
 	mu       sync.Mutex
 	closed   bool
@@ -43,7 +43,7 @@ var errDeskClosed = fault.Refused("tapfarm is shutting down")
 // NewDesk starts nothing yet.
 func NewDesk(options DeskOptions) *Desk {
 	options.SessionIdle = cmp.Or(options.SessionIdle, 10*time.Minute)
-	return &Desk{options: options, fleet: fleet.New(fleet.Options{Progress: options.Progress, IdleLease: options.IdleLease, OneProject: true})}
+	return &Desk{options: options, fleet: drivers.New(drivers.Options{Progress: options.Progress, IdleLease: options.IdleLease, OneProject: true})}
 }
 
 // Workspace is the project as its files are now, on the desk's warm drivers.
@@ -98,7 +98,7 @@ func admit[T any](list []T, item T, active func(T) bool, limit, kept int) (_ []T
 }
 
 // Warm starts the drivers that the request needs, by opening its target once. In a folder that names none, it starts a browser.
-func (w *Workspace) Warm(ctx context.Context, request testrun.Request) error {
+func (w *Workspace) Warm(ctx context.Context, request run.Request) error {
 	if request.Override == (project.Override{}) && len(w.Project.Config.Registry.Targets) == 0 && request.Platform == "" && request.Device.ID == "" {
 		request.URL = "about:blank"
 	}

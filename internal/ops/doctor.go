@@ -15,7 +15,7 @@ import (
 	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/toolbox"
-	"tapfarm/internal/hooks"
+	"tapfarm/internal/run/hooks"
 	"tapfarm/planner/screen"
 	"tapfarm/web"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"tapfarm/internal/explore"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // Explore sends personas through a target, telling events (which may be nil) of its progress in notices.

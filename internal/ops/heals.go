@@ -9,13 +9,13 @@ import (
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/textfile"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 	"tapfarm/planner"
 )
 
 // Store is the project's heals, cache and memory, with the methods that list, clear and prune them.
-func (w *Workspace) Store() (planner.Store, error) { return testrun.StoreOf(w.Project) }
+func (w *Workspace) Store() (planner.Store, error) { return run.StoreOf(w.Project) }
 
 // Heals lists the heals that wait for review. Each of names is a heal's id, a
 // test's id or file, or FILE:LINE; with none, all are listed.

@@ -5,13 +5,13 @@ import (
 	"errors"
 
 	"tapfarm/internal/base/atomicfile"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 	"tapfarm/planner/screen"
 )
 
 // Inspect reads one settled screen and, if saveTo is not empty, writes it there for Resolve.
-func (w *Workspace) Inspect(ctx context.Context, request testrun.Request, saveTo string, events func(result.Event)) (_ *screen.Screen, err error) {
+func (w *Workspace) Inspect(ctx context.Context, request run.Request, saveTo string, events func(result.Event)) (_ *screen.Screen, err error) {
 	live, err := w.OpenLive(ctx, request, events)
 	if err != nil {
 		return nil, err

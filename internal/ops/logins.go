@@ -5,15 +5,15 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/result"
-	"tapfarm/internal/runner"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
+	"tapfarm/internal/step"
 	"tapfarm/planner/screen"
 	"tapfarm/web"
 )
 
 // Logins is the project's saved logins.
-func (w *Workspace) Logins() (web.AuthStore, error) { return testrun.Logins(w.Project) }
+func (w *Workspace) Logins() (web.AuthStore, error) { return run.Logins(w.Project) }
 
 // Capture says how to save a login that a person makes by hand.
 type Capture struct {
@@ -26,7 +26,7 @@ type Capture struct {
 }
 
 // CaptureLogin opens the request's target in a browser, waits for the login, and saves it.
-func (w *Workspace) CaptureLogin(ctx context.Context, request testrun.Request, capture Capture, events func(result.Event)) (path string, err error) {
+func (w *Workspace) CaptureLogin(ctx context.Context, request run.Request, capture Capture, events func(result.Event)) (path string, err error) {
 	logins, err := w.Logins()
 	if capture.Store != nil {
 		logins = *capture.Store
@@ -49,7 +49,7 @@ func (w *Workspace) CaptureLogin(ctx context.Context, request testrun.Request, c
 	if err := capture.LoggedIn(ctx); err != nil {
 		return "", err
 	}
-	return path, live.Use(func(_ *runner.Session, driver screen.Driver) error {
+	return path, live.Use(func(_ *step.Session, driver screen.Driver) error {
 		state, err := driver.(web.AuthSaver).AuthState(ctx)
 		if err != nil {
 			return fault.Environment("reading the login: %w", err).Remedy("Leave the browser open until the login is saved.")

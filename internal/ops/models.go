@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/models"
 	"tapfarm/internal/project"
+	"tapfarm/internal/run/models"
 	"tapfarm/planner/model"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/report"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/report"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 )
 
 // FinishedRun loads a run by its id. With no id it is the latest.
@@ -34,9 +34,9 @@ func (w *Workspace) Digest(id string) (report.Digest, error) {
 
 // Adopt makes a farm's run the project's own: in its history, locks, memory and heals.
 // gather brings the run's evidence to run.Dir.
-func (w *Workspace) Adopt(ctx context.Context, run *result.Run, gather func()) (*result.Run, error) {
-	if _, err := w.Import(run); err != nil {
-		run.Warnings = append(run.Warnings, "keeping what the run learned: "+err.Error())
+func (w *Workspace) Adopt(ctx context.Context, record *result.Run, gather func()) (*result.Run, error) {
+	if _, err := w.Import(record); err != nil {
+		record.Warnings = append(record.Warnings, "keeping what the run learned: "+err.Error())
 	}
-	return testrun.Adopt(ctx, w.setting(nil), run, gather)
+	return run.Adopt(ctx, w.setting(nil), record, gather)
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 	"tapfarm/planner/screen"
 )
 
@@ -32,13 +32,13 @@ type Session struct {
 	ID string
 
 	desk    *Desk
-	request testrun.Request
+	request run.Request
 	// ended is closed when the session is, which interrupts what it is doing.
 	ended chan struct{}
 	// turn is held while the device is in use, so that steps are recorded in the order that they ran.
 	turn      sync.Mutex
 	workspace *Workspace
-	live      *testrun.Live
+	live      *run.Live
 	idle      *time.Timer
 
 	mu    sync.Mutex
@@ -67,7 +67,7 @@ type View struct {
 
 // OpenSession opens the request's target, url or app, or with only a device takes its screen as it is.
 // The session outlives ctx, and closes when it has been idle for DeskOptions.SessionIdle.
-func (d *Desk) OpenSession(ctx context.Context, request testrun.Request) (*Session, error) {
+func (d *Desk) OpenSession(ctx context.Context, request run.Request) (*Session, error) {
 	workspace, err := d.Workspace()
 	if err != nil {
 		return nil, err

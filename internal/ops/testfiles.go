@@ -13,8 +13,8 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/textfile"
 	"tapfarm/internal/project"
+	"tapfarm/internal/run"
 	"tapfarm/internal/secrets"
-	"tapfarm/internal/testrun"
 )
 
 const maxTestBytes = 1 << 20
@@ -42,7 +42,7 @@ type TestEdit struct {
 	// Draft writes a test that is well formed but cannot run here, such as one whose secret only CI has.
 	Draft bool
 	// Request is what the test is checked against: a target, variables.
-	Request testrun.Request
+	Request run.Request
 }
 
 // Written is the outcome of a write. When Saved is false, Problems say why and the file is as it was.

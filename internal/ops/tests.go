@@ -2,7 +2,7 @@ package ops
 
 import (
 	"tapfarm/internal/project"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/run"
 )
 
 // ListedTest is a test as lists show it.
@@ -15,8 +15,8 @@ type ListedTest struct {
 }
 
 // ListTests is the tests that Run would run, after the same checks. It touches no device.
-func (w *Workspace) ListTests(request testrun.Request) ([]ListedTest, error) {
-	run, err := testrun.Prepare(w.setting(nil), request)
+func (w *Workspace) ListTests(request run.Request) ([]ListedTest, error) {
+	run, err := run.Prepare(w.setting(nil), request)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,7 @@ package ops
 import (
 	"context"
 
-	"tapfarm/internal/usage"
+	"tapfarm/internal/run/usage"
 )
 
 // UpdateNotice is a line about a newer tapfarm, or "". Only a config that names analytics.updateURL is checked, once a day.

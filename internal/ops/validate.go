@@ -7,8 +7,8 @@ import (
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
+	"tapfarm/internal/run"
 	"tapfarm/internal/secrets"
-	"tapfarm/internal/testrun"
 	"tapfarm/planner"
 )
 
@@ -30,7 +30,7 @@ type Problem struct {
 }
 
 // Validate checks the selected tests as a run would, and says which steps will need a model.
-func (w *Workspace) Validate(request testrun.Request) Validation {
+func (w *Workspace) Validate(request run.Request) Validation {
 	units, err := request.Units, error(nil)
 	if units == nil {
 		units, err = w.Project.Discover(request.Selection)
@@ -40,7 +40,7 @@ func (w *Workspace) Validate(request testrun.Request) Validation {
 		if request.URL == "" && request.App == "" && len(w.Project.Config.Registry.Targets) == 0 {
 			request.URL = "about:blank" // in a bare folder, only the run says what to test
 		}
-		_, runErr := testrun.Prepare(w.setting(nil), request)
+		_, runErr := run.Prepare(w.setting(nil), request)
 		err = errors.Join(err, runErr)
 	}
 	seen := map[string]bool{}
@@ -70,7 +70,7 @@ func ProblemsOf(err error) []Problem {
 }
 
 func (v *Validation) parse(step project.Step) error {
-	text := testrun.PlannedText(step.Text)
+	text := run.PlannedText(step.Text)
 	if step.Request != nil || strings.TrimSpace(text) == "" {
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"tapfarm/internal/fleet"
+	"tapfarm/internal/drivers"
 	"tapfarm/internal/project"
 )
 
@@ -24,7 +24,7 @@ func Watch(ctx context.Context, options project.Options, progress io.Writer, run
 	if err != nil {
 		return err
 	}
-	warm := fleet.New(fleet.Options{Progress: progress, IdleLease: 10 * time.Minute})
+	warm := drivers.New(drivers.Options{Progress: progress, IdleLease: 10 * time.Minute})
 	defer warm.Close(ctx)
 	watched := workspace.Project
 	for {

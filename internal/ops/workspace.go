@@ -5,13 +5,13 @@ import (
 	"context"
 	"os"
 
-	"tapfarm/internal/accounts"
-	"tapfarm/internal/fleet"
-	"tapfarm/internal/history"
+	"tapfarm/internal/drivers"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/history"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
+	"tapfarm/internal/run/accounts"
 	"tapfarm/internal/secrets"
-	"tapfarm/internal/testrun"
 )
 
 // Workspace is a project as its files were when it was opened, with its secrets.
@@ -20,7 +20,7 @@ type Workspace struct {
 	Project *project.Project
 	Secrets *secrets.Store
 	// Fleet keeps browsers and phones warm between runs. With nil, each run starts and stops its own.
-	Fleet *fleet.Fleet
+	Fleet *drivers.Fleet
 	// Accounts keeps two tests off one account. With nil, that holds on this machine.
 	Accounts accounts.Locker
 }
@@ -38,14 +38,14 @@ func Open(options project.Options) (*Workspace, error) {
 // History is the project's runs.
 func (w *Workspace) History() history.Store { return history.Open(w.Project.StateDir()) }
 
-func (w *Workspace) setting(events func(result.Event)) testrun.Setting {
-	return testrun.Setting{Project: w.Project, Secrets: w.Secrets, Fleet: w.Fleet, Accounts: w.Accounts, Events: events}
+func (w *Workspace) setting(events func(result.Event)) run.Setting {
+	return run.Setting{Project: w.Project, Secrets: w.Secrets, Fleet: w.Fleet, Accounts: w.Accounts, Events: events}
 }
 
 // Run runs tests, telling events (which may be nil) of its progress. The result is
 // nil only if the run was refused; after an interruption there is a result and an error.
-func (w *Workspace) Run(ctx context.Context, request testrun.Request, events func(result.Event)) (*result.Run, error) {
-	run, err := testrun.Prepare(w.setting(events), request)
+func (w *Workspace) Run(ctx context.Context, request run.Request, events func(result.Event)) (*result.Run, error) {
+	run, err := run.Prepare(w.setting(events), request)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +53,6 @@ func (w *Workspace) Run(ctx context.Context, request testrun.Request, events fun
 }
 
 // OpenLive opens a target outside any test, to observe it and try steps. The caller must Close it.
-func (w *Workspace) OpenLive(ctx context.Context, request testrun.Request, events func(result.Event)) (*testrun.Live, error) {
-	return testrun.Open(ctx, w.setting(events), request)
+func (w *Workspace) OpenLive(ctx context.Context, request run.Request, events func(result.Event)) (*run.Live, error) {
+	return run.Open(ctx, w.setting(events), request)
 }

@@ -43,7 +43,7 @@ func validate(t *testing.T, kind string, content []byte) error {
 
 func TestSchemasAcceptTheSampleProjects(t *testing.T) {
 	for kind, pattern := range map[string]string{"config": "agent-qa.*.yaml", "test": "tests/*.yaml", "suite": "suites/*.yaml", "hooks": "hooks.yaml"} {
-		paths, _ := filepath.Glob("../../cmd/tapfarm/testdata/agent-qa/*/" + pattern)
+		paths, _ := filepath.Glob("../cli/testdata/agent-qa/*/" + pattern)
 		if len(paths) == 0 {
 			t.Errorf("no sample matches %s", pattern)
 		}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"tapfarm/devices/internal/appfile"
-	"tapfarm/devices/internal/ledger"
+	"tapfarm/devices/internal/leases"
 	"tapfarm/internal/base/fault"
 )
 
@@ -28,18 +28,18 @@ func (c Conflict) Error() string { return "the installed app " + string(c) }
 // Installer keeps a Store and its ledger entry in step.
 type Installer struct {
 	Store Store
-	Entry ledger.Entry
+	Entry leases.Entry
 }
 
 // Known is what tapfarm recorded of an app, or nothing if someone has replaced or removed it since.
-func (i Installer) Known(ctx context.Context, appID string) (ledger.Install, error) {
+func (i Installer) Known(ctx context.Context, appID string) (leases.Install, error) {
 	record, err := i.Entry.Read()
 	install, recorded := record.Apps[appID]
 	if !recorded {
-		return ledger.Install{}, err
+		return leases.Install{}, err
 	}
 	if stamp, err := i.Store.Stamp(ctx, appID); stamp == "" || stamp != install.Stamp {
-		return ledger.Install{}, err
+		return leases.Install{}, err
 	}
 	return install, nil
 }
@@ -91,7 +91,7 @@ func (i Installer) record(ctx context.Context, file appfile.File, owned bool) er
 	if err != nil {
 		return err
 	}
-	return i.Entry.Update(func(record *ledger.Record) {
-		record.Apps[file.ID] = ledger.Install{Hash: file.Hash(), Path: file.Path, Stamp: stamp, Owned: owned}
+	return i.Entry.Update(func(record *leases.Record) {
+		record.Apps[file.ID] = leases.Install{Hash: file.Hash(), Path: file.Path, Stamp: stamp, Owned: owned}
 	})
 }

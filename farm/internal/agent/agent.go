@@ -13,7 +13,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/build"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // An Executor is the agent's half of a kind of job. It runs one task at a time

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"tapfarm/farm/api"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"tapfarm/farm/api"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 const recentTasks = 50

@@ -12,7 +12,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // work serves one device for as long as the agent runs.

@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"tapfarm/farm/api"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // Named yields every path of a file that these results hold, with what the file is.

@@ -13,8 +13,8 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 	"tapfarm/planner/screen"
 	"tapfarm/web"
 )
@@ -25,7 +25,7 @@ type task struct {
 	machine *machine.Machine
 	work    agent.Work
 	unit    project.Unit
-	request testrun.Request
+	request run.Request
 	// place is the address or app id that the task starts on.
 	place string
 	grant machine.Grant
@@ -64,7 +64,7 @@ func (t *task) pin() error {
 	if err != nil {
 		return err
 	}
-	t.request.Platform, t.request.Pin = platform, &testrun.Pin{}
+	t.request.Platform, t.request.Pin = platform, &run.Pin{}
 	t.place, _ = project.Expand(target.URL, t.Project.Variables(test, t.request.Variables))
 	switch {
 	case target.Platform == project.API:

@@ -16,8 +16,8 @@ import (
 	"tapfarm/farm/internal/queue"
 	"tapfarm/internal/explore"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 )
 
 // splitExploration makes one task for each selector: findings are merged across personas, so these stay together.
@@ -40,7 +40,7 @@ func splitExploration(job *api.JobRequest, selectors []api.Selector) (units []qu
 	return units, warnings, err
 }
 
-func explorationOf(job *api.JobRequest, p *project.Project, open testrun.Request) (explore.Request, error) {
+func explorationOf(job *api.JobRequest, p *project.Project, open run.Request) (explore.Request, error) {
 	e := cmp.Or(job.Explore, &api.Exploration{})
 	document, err := p.Path(e.OpenAPI)
 	if err == nil && document != "" {

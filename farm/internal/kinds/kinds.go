@@ -15,7 +15,7 @@ import (
 	"tapfarm/farm/internal/queue"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/run"
 )
 
 // Splitters are the server's halves.
@@ -61,8 +61,8 @@ func openProject(job *api.JobRequest, dir string) (*project.Project, error) {
 }
 
 // requestOf is what a job asks of every run that is made for it.
-func requestOf(job *api.JobRequest) testrun.Request {
-	request := testrun.Request{
+func requestOf(job *api.JobRequest) run.Request {
+	request := run.Request{
 		Override: project.Override{Target: job.Target, URL: job.URL, App: job.App}, Variables: job.Variables,
 		Browser: job.Browser, Phone: job.Phone, Headless: new(true), StepTimeout: time.Duration(job.StepTimeoutMs) * time.Millisecond,
 		Strict: job.Strict, Locked: job.Locked, UpdateLock: job.UpdateLock, NoMemory: job.NoMemory, EveryStep: job.EveryStep, Record: job.Record,

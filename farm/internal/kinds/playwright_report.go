@@ -12,7 +12,7 @@ import (
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
 	"tapfarm/internal/base/textfile"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

@@ -13,7 +13,7 @@ import (
 	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/machine"
 	"tapfarm/internal/base/proc"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/internal/secrets"
 )
 

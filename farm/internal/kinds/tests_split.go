@@ -11,8 +11,8 @@ import (
 	"tapfarm/farm/internal/queue"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
+	"tapfarm/internal/run"
 	"tapfarm/internal/secrets"
-	"tapfarm/internal/testrun"
 	"tapfarm/planner/screen"
 )
 
@@ -38,12 +38,12 @@ func splitTests(job *api.JobRequest, selectors []api.Selector) (units []queue.Un
 }
 
 // plan makes tasks of the request's units, for each selector.
-func plan(job *api.JobRequest, p *project.Project, request testrun.Request, selectors []api.Selector) (units []queue.Unit, _ error) {
-	setting := testrun.Setting{Project: p, Secrets: standInSecrets(request, p)}
+func plan(job *api.JobRequest, p *project.Project, request run.Request, selectors []api.Selector) (units []queue.Unit, _ error) {
+	setting := run.Setting{Project: p, Secrets: standInSecrets(request, p)}
 	for _, selector := range selectors {
 		request.Platform = screen.Platform(selector.Platform)
 		request.Device = devices.Selector{ID: selector.ID, OS: selector.OS, Model: selector.Model, Kind: selector.Kind}
-		run, err := testrun.Prepare(setting, request)
+		run, err := run.Prepare(setting, request)
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +62,7 @@ func plan(job *api.JobRequest, p *project.Project, request testrun.Request, sele
 	return units, nil
 }
 
-func unitOf(p *project.Project, planned testrun.Planned, agent string) (queue.Unit, error) {
+func unitOf(p *project.Project, planned run.Planned, agent string) (queue.Unit, error) {
 	unit := queue.Unit{File: planned.Tests[0].File, Skip: planned.Skip}
 	suite := ""
 	if planned.Suite != nil {
@@ -103,7 +103,7 @@ func isPhone(platform screen.Platform) bool {
 }
 
 // standInSecrets has a value, good as a TOTP key too, for every secret that the job names.
-func standInSecrets(request testrun.Request, p *project.Project) *secrets.Store {
+func standInSecrets(request run.Request, p *project.Project) *secrets.Store {
 	values := map[string]string{}
 	for _, name := range secretsNamed(p, request) {
 		values[name] = "STANDINSTANDIN22"
@@ -112,7 +112,7 @@ func standInSecrets(request testrun.Request, p *project.Project) *secrets.Store 
 }
 
 // secretsNamed lists those in the request's tests and their login flows, and in the values that these may use.
-func secretsNamed(p *project.Project, request testrun.Request, values ...any) (names []string) {
+func secretsNamed(p *project.Project, request run.Request, values ...any) (names []string) {
 	sources, flows := []any{values, request.Variables, p.Env, request.URL, p.Config.Registry}, map[string]bool{"": true}
 	for _, unit := range request.Units {
 		for _, test := range unit.Tests {

@@ -17,8 +17,8 @@ import (
 	"tapfarm/devices"
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/dotenv"
-	"tapfarm/internal/fleet"
-	"tapfarm/internal/result"
+	"tapfarm/internal/drivers"
+	"tapfarm/internal/results/result"
 	"tapfarm/internal/secrets"
 	"tapfarm/planner/screen"
 )
@@ -31,7 +31,7 @@ const (
 // Machine is safe for concurrent use. The caller must Close it.
 type Machine struct {
 	Policy Policy
-	Fleet  *fleet.Fleet
+	Fleet  *drivers.Fleet
 
 	dir       string
 	log       *slog.Logger
@@ -49,7 +49,7 @@ func Open(dir string, log *slog.Logger) (_ *Machine, err error) {
 	if _, err := m.Secrets(Grant{}, nil); err != nil {
 		return nil, err
 	}
-	m.Fleet = fleet.New(fleet.Options{Progress: m, Devices: devices.Options{Holder: holder}})
+	m.Fleet = drivers.New(drivers.Options{Progress: m, Devices: devices.Options{Holder: holder}})
 	return m, nil
 }
 

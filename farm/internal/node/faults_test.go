@@ -12,9 +12,9 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/farm/internal/store"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 func TestKillsLoseNothing(t *testing.T) {
@@ -107,7 +107,7 @@ func audit(t *testing.T, cluster string, tests int) {
 	done, uses, requeues := map[string]bool{}, map[string][]string{}, 0
 	user := map[string]string{} // device or account -> task
 	for entry, err := range s.Records().Scan(t.Context(), "task.>") {
-		var status board.Status
+		var status scheduler.Status
 		if err != nil || entry.Decode(&status) != nil {
 			t.Fatal(entry.Key, err)
 		}

@@ -16,7 +16,7 @@ import (
 	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/jobfiles"
 	"tapfarm/farm/internal/node"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 func TestJobCarriesFilesInAndEvidenceOut(t *testing.T) {

@@ -20,7 +20,7 @@ import (
 	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/node"
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 func TestOneOfTwoDevicesDiesInTheThirdTest(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/access"
+	"tapfarm/farm/internal/auth"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/server"
 	"tapfarm/farm/internal/store"
@@ -54,7 +54,7 @@ type Node struct {
 	// Trusting is whether it asks for no token.
 	Trusting bool
 
-	keys       access.Keys
+	keys       auth.Keys
 	queue      *queue.Queue
 	http       *http.Server
 	stopping   chan struct{}
@@ -81,7 +81,7 @@ func Start(ctx context.Context, options Options) (_ *Node, err error) {
 			st.Close()
 		}
 	}()
-	n.keys = access.Keys{Store: st}
+	n.keys = auth.Keys{Store: st}
 	if err := n.checkTokens(ctx, options); err != nil {
 		return nil, err
 	}

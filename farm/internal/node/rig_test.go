@@ -16,7 +16,7 @@ import (
 	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/node"
 	"tapfarm/farm/internal/queue"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 const patience = 2 * time.Minute

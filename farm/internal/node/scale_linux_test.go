@@ -17,7 +17,7 @@ import (
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
 	"tapfarm/internal/base/proc"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 const (

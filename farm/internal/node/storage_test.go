@@ -19,7 +19,7 @@ import (
 	"tapfarm/farm/internal/node"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/store"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 func passWithVideo(_ context.Context, work agent.Work) (api.Report, error) {

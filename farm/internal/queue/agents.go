@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/farm/internal/store"
 	"tapfarm/internal/base/build"
 	"tapfarm/internal/base/fault"
@@ -19,26 +19,26 @@ func deviceKey(agent, device string) string { return digest(agent, device) }
 
 // Enrol makes an agent known before its first heartbeat.
 func (q *Queue) Enrol(ctx context.Context, token api.Token) error {
-	_, err := q.changeAgent(ctx, token.ID, func(agent *board.Agent) error {
+	_, err := q.changeAgent(ctx, token.ID, func(agent *scheduler.Agent) error {
 		agent.ID, agent.Name, agent.Removed = token.ID, token.Name, false
 		return nil
 	})
 	return err
 }
 
-func (q *Queue) changeAgent(ctx context.Context, id string, edit func(*board.Agent) error) (board.Agent, error) {
+func (q *Queue) changeAgent(ctx context.Context, id string, edit func(*scheduler.Agent) error) (scheduler.Agent, error) {
 	if !validID.MatchString(id) {
-		return board.Agent{}, store.ErrNotFound
+		return scheduler.Agent{}, store.ErrNotFound
 	}
-	agent, revision, err := store.Change(ctx, q.store, "agent."+id, func(agent *board.Agent, _ uint64) error { return edit(agent) })
+	agent, revision, err := store.Change(ctx, q.store, "agent."+id, func(agent *scheduler.Agent, _ uint64) error { return edit(agent) })
 	if err == nil {
 		q.board.ApplyAgent(agent, revision)
 	}
 	return agent, err
 }
 
-func (q *Queue) changeKnownAgent(ctx context.Context, id string, edit func(*board.Agent)) (board.Agent, error) {
-	return q.changeAgent(ctx, id, func(agent *board.Agent) error {
+func (q *Queue) changeKnownAgent(ctx context.Context, id string, edit func(*scheduler.Agent)) (scheduler.Agent, error) {
+	return q.changeAgent(ctx, id, func(agent *scheduler.Agent) error {
 		if agent.ID == "" || agent.Removed {
 			return store.ErrNotFound
 		}
@@ -57,7 +57,7 @@ func (q *Queue) Heartbeat(ctx context.Context, id string, beat api.Heartbeat) (a
 	var group errgroup.Group
 	group.SetLimit(parallelRequests)
 	group.Go(func() error {
-		agent, err := q.changeKnownAgent(ctx, id, func(agent *board.Agent) {
+		agent, err := q.changeKnownAgent(ctx, id, func(agent *scheduler.Agent) {
 			agent.Version, agent.Kinds, agent.Devices, agent.Left, agent.LastSeen = beat.Version, beat.Kinds, beat.Devices, beat.Leaving, time.Now().UTC()
 			for i := range agent.Devices {
 				d := &agent.Devices[i]
@@ -88,13 +88,13 @@ func (q *Queue) Agents() []api.Agent { return q.board.Agents(time.Now()) }
 
 // Drain stops or resumes giving work to an agent.
 func (q *Queue) Drain(ctx context.Context, id string, drain bool) error {
-	_, err := q.changeKnownAgent(ctx, id, func(agent *board.Agent) { agent.Draining = drain })
+	_, err := q.changeKnownAgent(ctx, id, func(agent *scheduler.Agent) { agent.Draining = drain })
 	return err
 }
 
 // RemoveAgent forgets an agent. Its leases run out.
 func (q *Queue) RemoveAgent(ctx context.Context, id string) error {
-	_, err := q.changeKnownAgent(ctx, id, func(agent *board.Agent) { agent.Removed, agent.Devices = true, nil })
+	_, err := q.changeKnownAgent(ctx, id, func(agent *scheduler.Agent) { agent.Removed, agent.Devices = true, nil })
 	return err
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/farm/internal/store"
 )
 
@@ -19,7 +19,7 @@ import (
 // release it. Whoever finds a hold whose claim is not through yet rewrites
 // the task, which makes that claim fail, and only then takes the hold.
 type hold struct {
-	board.Ref
+	scheduler.Ref
 	From        uint64           `json:"from"`
 	Reservation *api.Reservation `json:"reservation,omitempty"`
 
@@ -34,7 +34,7 @@ func (q *Queue) Next(ctx context.Context, agent string, poll api.Poll) (*api.Ass
 	waiting, cancel := context.WithTimeout(ctx, time.Duration(poll.WaitMs)*time.Millisecond)
 	defer cancel()
 	for {
-		device, current, err := q.inspect(ctx, "device."+key, func(l *board.Lease) bool { return l.Device == key })
+		device, current, err := q.inspect(ctx, "device."+key, func(l *scheduler.Lease) bool { return l.Device == key })
 		switch {
 		case err != nil:
 			return nil, err
@@ -62,7 +62,7 @@ func (q *Queue) Next(ctx context.Context, agent string, poll api.Poll) (*api.Ass
 	}
 }
 
-func (q *Queue) await(ctx context.Context, device string) *board.Pick {
+func (q *Queue) await(ctx context.Context, device string) *scheduler.Pick {
 	for {
 		changed := q.board.Changed()
 		if pick := q.board.Pick(device, time.Now()); pick != nil {
@@ -77,7 +77,7 @@ func (q *Queue) await(ctx context.Context, device string) *board.Pick {
 }
 
 // inspect reads a hold, and returns the lease that occupies it, if any.
-func (q *Queue) inspect(ctx context.Context, key string, uses func(*board.Lease) bool) (h hold, _ *board.Lease, err error) {
+func (q *Queue) inspect(ctx context.Context, key string, uses func(*scheduler.Lease) bool) (h hold, _ *scheduler.Lease, err error) {
 	h.key = key
 	if h.revision, err = q.store.Get(ctx, key, &h); err != nil || h.Job == "" {
 		return h, nil, err
@@ -98,11 +98,11 @@ func (q *Queue) inspect(ctx context.Context, key string, uses func(*board.Lease)
 }
 
 // claim returns store.ErrConflict if another server was quicker. The board has then learnt why.
-func (q *Queue) claim(ctx context.Context, pick *board.Pick, device hold, nonce string) (*board.Lease, error) {
+func (q *Queue) claim(ctx context.Context, pick *scheduler.Pick, device hold, nonce string) (*scheduler.Lease, error) {
 	holds := []hold{device}
 	if pick.Account != nil {
 		key := "account." + digest(pick.Account.Pool, strconv.Itoa(pick.Account.Index))
-		account, current, err := q.inspect(ctx, key, func(l *board.Lease) bool { return l.Account != nil && *l.Account == *pick.Account })
+		account, current, err := q.inspect(ctx, key, func(l *scheduler.Lease) bool { return l.Account != nil && *l.Account == *pick.Account })
 		if err != nil {
 			return nil, err
 		} else if current != nil {
@@ -125,7 +125,7 @@ func (q *Queue) claim(ctx context.Context, pick *board.Pick, device hold, nonce 
 			}
 		}
 		t.Agent, t.Device = pick.Device.AgentName, pick.Device.ID
-		t.Lease = &board.Lease{
+		t.Lease = &scheduler.Lease{
 			From: t.Revision, Nonce: nonce, Agent: pick.Device.Agent, Device: pick.Device.Key,
 			Account: pick.Account, Fallback: pick.Fallback, Expires: time.Now().Add(q.Lease),
 		}
@@ -139,7 +139,7 @@ func (q *Queue) claim(ctx context.Context, pick *board.Pick, device hold, nonce 
 	return task.Lease, nil
 }
 
-func (q *Queue) assignment(ctx context.Context, ref board.Ref, lease *board.Lease) (*api.Assignment, error) {
+func (q *Queue) assignment(ctx context.Context, ref scheduler.Ref, lease *scheduler.Lease) (*api.Assignment, error) {
 	p, err := q.plan(ctx, ref.Job)
 	if err != nil {
 		return nil, err
@@ -155,7 +155,7 @@ func (q *Queue) assignment(ctx context.Context, ref board.Ref, lease *board.Leas
 	}, nil
 }
 
-func (q *Queue) taskEvent(kind string, ref board.Ref, task taskRecord) api.Event {
+func (q *Queue) taskEvent(kind string, ref scheduler.Ref, task taskRecord) api.Event {
 	event := api.Event{Type: kind, Job: ref.Job, Task: &ref.Task, Agent: task.Agent, Device: task.Device}
 	if known, ok := q.plans.Load(ref.Job); ok {
 		event.Ticket = known.(*plan).Ticket

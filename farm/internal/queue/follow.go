@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/farm/internal/store"
 )
 
@@ -67,7 +67,7 @@ func (q *Queue) apply(ctx context.Context, entry store.Entry) (err error) {
 			q.board.ApplyReservation(name, h.Reservation, entry.Sequence)
 		}
 	case "agent":
-		var agent board.Agent
+		var agent scheduler.Agent
 		if err = entry.Decode(&agent); err == nil {
 			q.board.ApplyAgent(agent, entry.Sequence)
 		}
@@ -75,11 +75,11 @@ func (q *Queue) apply(ctx context.Context, entry store.Entry) (err error) {
 	return err
 }
 
-func decodeStatus(entry store.Entry) (ref board.Ref, _ board.Status, err error) {
+func decodeStatus(entry store.Entry) (ref scheduler.Ref, _ scheduler.Status, err error) {
 	job, number, _ := strings.Cut(strings.TrimPrefix(entry.Key, "task."), ".")
 	ref.Job = job
 	if ref.Task, err = strconv.Atoi(number); err != nil {
-		return ref, board.Status{}, err
+		return ref, scheduler.Status{}, err
 	}
 	var record taskRecord
 	err = entry.Decode(&record.Status)
@@ -105,7 +105,7 @@ func (q *Queue) adopt(ctx context.Context, job jobRecord) error {
 	} else if err != nil {
 		return err
 	}
-	statuses := map[int]board.Status{}
+	statuses := map[int]scheduler.Status{}
 	for entry, err := range q.store.Records().Scan(ctx, "task."+job.ID+".*") {
 		if err != nil {
 			return err
@@ -116,7 +116,7 @@ func (q *Queue) adopt(ctx context.Context, job jobRecord) error {
 		}
 		statuses[ref.Task] = status
 	}
-	terms := board.Job{ID: job.ID, Priority: job.Priority, CreatedAt: job.CreatedAt, Deadline: job.Deadline, DeviceWait: job.DeviceWait, Stopped: job.Stop != ""}
+	terms := scheduler.Job{ID: job.ID, Priority: job.Priority, CreatedAt: job.CreatedAt, Deadline: job.Deadline, DeviceWait: job.DeviceWait, Stopped: job.Stop != ""}
 	for number, task := range p.Tasks {
 		terms.Demands = append(terms.Demands, task.Demand)
 		if task.Skip != "" {

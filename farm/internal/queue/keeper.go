@@ -9,10 +9,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/farm/internal/store"
 	"tapfarm/farm/internal/webhook"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // parallelRequests hides the store's latency when many tasks are read or written.
@@ -87,7 +87,7 @@ func (q *Queue) stop(ctx context.Context, id string, mark func(*jobRecord)) erro
 }
 
 // close gives a task a result without running it, if it is queued or in the other state given.
-func (q *Queue) close(ctx context.Context, ref board.Ref, verdict result.Verdict, why string, state api.State) error {
+func (q *Queue) close(ctx context.Context, ref scheduler.Ref, verdict result.Verdict, why string, state api.State) error {
 	p, err := q.plan(ctx, ref.Job)
 	if err != nil {
 		return err

@@ -8,16 +8,16 @@ import (
 	"time"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/farm/internal/store"
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // maxLosses ends a task that takes down whatever runs it.
 const maxLosses = 5
 
-func holds(current *board.Lease, agent string, lease api.Lease) bool {
+func holds(current *scheduler.Lease, agent string, lease api.Lease) bool {
 	return current != nil && current.Token == lease.Token && current.Agent == agent
 }
 
@@ -110,7 +110,7 @@ func (q *Queue) revoke(ctx context.Context, lease api.Lease, why string, onlyExp
 }
 
 // conclude ends the task's lease as the report says.
-func (p *plan) conclude(ref board.Ref, t *taskRecord, report api.Report) {
+func (p *plan) conclude(ref scheduler.Ref, t *taskRecord, report api.Report) {
 	missing := cmp.Or(report.Refusal, "the agent reported no result for this test")
 	if report.Requeue != "" {
 		why := fmt.Sprintf("%s on %s: %.500s", t.Device, t.Agent, report.Requeue)
@@ -144,7 +144,7 @@ func (p *plan) conclude(ref board.Ref, t *taskRecord, report api.Report) {
 }
 
 // end makes a change that leaves a task queued or done, and tells of it.
-func (q *Queue) end(ctx context.Context, ref board.Ref, edit func(*taskRecord) error) error {
+func (q *Queue) end(ctx context.Context, ref scheduler.Ref, edit func(*taskRecord) error) error {
 	changed := false
 	task, err := q.changeTask(ctx, ref, func(t *taskRecord) error {
 		err := edit(t)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

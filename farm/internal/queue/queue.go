@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/farm/internal/store"
 )
 
@@ -39,7 +39,7 @@ type Options struct {
 type Queue struct {
 	Options
 	store    *store.Store
-	board    *board.Board
+	board    *scheduler.Board
 	plans    sync.Map // of open jobs: id -> *plan
 	followed uint64   // the last record that the board has seen
 }
@@ -50,7 +50,7 @@ func Open(ctx context.Context, s *store.Store, options Options) (*Queue, error) 
 	if options.Count == nil {
 		options.Count = func(string) {}
 	}
-	q := &Queue{Options: options, store: s, board: board.New(options.Lease)}
+	q := &Queue{Options: options, store: s, board: scheduler.New(options.Lease)}
 	return q, q.load(ctx)
 }
 

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/farm/internal/store"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 func (q *Queue) summary(job jobRecord) api.Job {
@@ -79,7 +79,7 @@ func (q *Queue) tasks(ctx context.Context, id string, p *plan, from, to int) ([]
 			if planned.Skip != "" {
 				t = p.skipped(number)
 			} else {
-				t, err = q.task(ctx, board.Ref{Job: id, Task: number})
+				t, err = q.task(ctx, scheduler.Ref{Job: id, Task: number})
 			}
 			tasks[number-from] = api.Task{
 				Job: id, Number: number, File: planned.File, Selector: planned.Selector, State: t.State(), Agent: t.Agent, Device: t.Device,

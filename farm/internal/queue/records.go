@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/farm/internal/store"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // The records, by key:
@@ -22,7 +22,7 @@ import (
 //	task.<id>.<number>      taskRecord  none means queued
 //	device.<key>            hold
 //	account.<key>           hold
-//	agent.<id>              board.Agent
+//	agent.<id>              scheduler.Agent
 //
 // The files: app/<sha256>, job/<id>/<submission> and job/<id>/evidence/<path>.
 
@@ -50,7 +50,7 @@ type plan struct {
 }
 
 type taskRecord struct {
-	board.Status
+	scheduler.Status
 	Agent    string         `json:"agent,omitempty"` // names, of the latest lease
 	Device   string         `json:"device,omitempty"`
 	Requeues []string       `json:"requeues,omitempty"`
@@ -73,9 +73,9 @@ type listing struct {
 	Submission string `json:"submission"`
 }
 
-func taskKey(ref board.Ref) string { return fmt.Sprintf("task.%s.%d", ref.Job, ref.Task) }
-func refOf(lease api.Lease) board.Ref {
-	return board.Ref{Job: lease.Job, Task: lease.Task}
+func taskKey(ref scheduler.Ref) string { return fmt.Sprintf("task.%s.%d", ref.Job, ref.Task) }
+func refOf(lease api.Lease) scheduler.Ref {
+	return scheduler.Ref{Job: lease.Job, Task: lease.Task}
 }
 
 // digest makes any text fit for a key.
@@ -114,12 +114,12 @@ func (q *Queue) plan(ctx context.Context, id string) (*plan, error) {
 	return &p, err
 }
 
-func (q *Queue) task(ctx context.Context, ref board.Ref) (taskRecord, error) {
+func (q *Queue) task(ctx context.Context, ref scheduler.Ref) (taskRecord, error) {
 	return q.changeTask(ctx, ref, func(*taskRecord) error { return store.Unchanged })
 }
 
 // changeTask edits a task and shows the outcome to the board at once.
-func (q *Queue) changeTask(ctx context.Context, ref board.Ref, edit func(*taskRecord) error) (taskRecord, error) {
+func (q *Queue) changeTask(ctx context.Context, ref scheduler.Ref, edit func(*taskRecord) error) (taskRecord, error) {
 	if !validID.MatchString(ref.Job) || ref.Task < 0 {
 		return taskRecord{}, store.ErrNotFound
 	}

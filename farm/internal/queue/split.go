@@ -8,7 +8,7 @@ import (
 
 	"tapfarm/devices"
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/board"
+	"tapfarm/farm/internal/scheduler"
 	"tapfarm/internal/base/fault"
 )
 
@@ -18,7 +18,7 @@ type Splitter func(job *api.JobRequest, selectors []api.Selector) (units []Unit,
 
 // Unit is what one device runs at a go.
 type Unit struct {
-	board.Demand
+	scheduler.Demand
 	File  string `json:"file"`
 	Tests []Test `json:"tests"`          // each gets a result, whatever happens
 	Skip  string `json:"skip,omitempty"` // why it is not to run

@@ -14,12 +14,12 @@ import (
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/run"
 	"tapfarm/planner/screen"
 )
 
 // uploadApps sends the build that --app names, or else those of the tests' targets.
-func uploadApps(ctx context.Context, client *api.Client, p *project.Project, request testrun.Request, job *api.JobRequest) error {
+func uploadApps(ctx context.Context, client *api.Client, p *project.Project, request run.Request, job *api.JobRequest) error {
 	seen := map[string]bool{}
 	for _, unit := range request.Units {
 		target, err := p.Target(unit.Tests[0], request.Override)

@@ -13,7 +13,7 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/explore"
 	"tapfarm/internal/project"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // Explore has the contract of ops.Workspace.Explore, except that an interrupted one leaves no report.

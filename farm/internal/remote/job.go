@@ -9,12 +9,12 @@ import (
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/run"
 	"tapfarm/planner/screen"
 )
 
 // jobFor turns a local request into a job, and uploads its apps. It takes more files than its tests need, by their paths in the project.
-func jobFor(ctx context.Context, client *api.Client, p *project.Project, request testrun.Request, more ...string) (job api.JobRequest, err error) {
+func jobFor(ctx context.Context, client *api.Client, p *project.Project, request run.Request, more ...string) (job api.JobRequest, err error) {
 	switch {
 	case request.Shard != "":
 		return job, fault.Refused("--shard does not go with --farm").Remedy("The farm spreads the tests itself.")
@@ -47,7 +47,7 @@ func jobFor(ctx context.Context, client *api.Client, p *project.Project, request
 	return job, err
 }
 
-func everyPhone(ctx context.Context, client *api.Client, request testrun.Request) (matrix []api.Selector, _ error) {
+func everyPhone(ctx context.Context, client *api.Client, request run.Request) (matrix []api.Selector, _ error) {
 	all, err := client.Devices(ctx)
 	wanted := request.Device
 	wanted.Platform = string(request.Platform)

@@ -11,12 +11,12 @@ import (
 	"tapfarm/farm/internal/jobfiles"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/ops"
-	"tapfarm/internal/result"
-	"tapfarm/internal/testrun"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 )
 
 // Run has the contract of ops.Workspace.Run. An error that has no class is the client's.
-func Run(interrupt context.Context, client *api.Client, workspace *ops.Workspace, request testrun.Request, events func(result.Event)) (_ *result.Run, err error) {
+func Run(interrupt context.Context, client *api.Client, workspace *ops.Workspace, request run.Request, events func(result.Event)) (_ *result.Run, err error) {
 	if request.Units, err = workspace.Project.Discover(request.Selection); err != nil {
 		return nil, err
 	}

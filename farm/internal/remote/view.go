@@ -2,7 +2,7 @@ package remote
 
 import (
 	"tapfarm/farm/api"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 

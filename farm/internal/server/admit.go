@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/access"
+	"tapfarm/farm/internal/auth"
 )
 
 const sessionCookie = "tapfarm_token"
@@ -64,7 +64,7 @@ func (s *server) authorize(c echo.Context, needed api.Scope) (token api.Token, _
 		c.Response().Header().Set("Retry-After", "1")
 		return token, huma.Error429TooManyRequests("too many requests; slow down")
 	case err != nil:
-		if err == access.ErrUnknownToken { //nolint:errorlint // never wrapped
+		if err == auth.ErrUnknownToken { //nolint:errorlint // never wrapped
 			c.Response().Header().Set("WWW-Authenticate", "Bearer")
 		}
 		return token, s.problem(c.Request().Context(), err)

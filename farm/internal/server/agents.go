@@ -9,7 +9,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/store"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 )
 
 // LeaseInput names a lease.

@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"tapfarm/farm/api"
-	"tapfarm/internal/report"
+	"tapfarm/internal/results/report"
 )
 
 const submitJob = "submit-job"

@@ -9,21 +9,21 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"tapfarm/farm/internal/access"
+	"tapfarm/farm/internal/auth"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/store"
 	"tapfarm/internal/base/fault"
 )
 
 var statuses = map[error]int{
-	store.ErrNotFound:        http.StatusNotFound,
-	store.ErrTooLarge:        http.StatusRequestEntityTooLarge,
-	queue.ErrLeaseLost:       http.StatusGone,
-	queue.ErrKeyReused:       http.StatusConflict,
-	queue.ErrReserved:        http.StatusConflict,
-	access.ErrUnknownToken:   http.StatusUnauthorized,
-	access.ErrBadCode:        http.StatusForbidden,
-	access.ErrTooManyGuesses: http.StatusTooManyRequests,
+	store.ErrNotFound:      http.StatusNotFound,
+	store.ErrTooLarge:      http.StatusRequestEntityTooLarge,
+	queue.ErrLeaseLost:     http.StatusGone,
+	queue.ErrKeyReused:     http.StatusConflict,
+	queue.ErrReserved:      http.StatusConflict,
+	auth.ErrUnknownToken:   http.StatusUnauthorized,
+	auth.ErrBadCode:        http.StatusForbidden,
+	auth.ErrTooManyGuesses: http.StatusTooManyRequests,
 }
 
 // problem gives an error its status. Whatever nobody classed is the store's

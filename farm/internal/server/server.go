@@ -15,14 +15,14 @@ import (
 	"golang.org/x/time/rate"
 
 	"tapfarm/farm/api"
-	"tapfarm/farm/internal/access"
+	"tapfarm/farm/internal/auth"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/store"
 	"tapfarm/farm/internal/webhook"
 	"tapfarm/internal/base/build"
 	"tapfarm/internal/base/localonly"
 	"tapfarm/internal/base/textfile"
-	"tapfarm/internal/result"
+	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 
@@ -45,7 +45,7 @@ type Options struct {
 
 type server struct {
 	Options
-	keys        access.Keys
+	keys        auth.Keys
 	api         huma.API
 	userLimit   *middleware.RateLimiterMemoryStore
 	agentLimit  *middleware.RateLimiterMemoryStore
@@ -67,7 +67,7 @@ func New(options Options) http.Handler {
 		return middleware.NewRateLimiterMemoryStoreWithConfig(middleware.RateLimiterMemoryStoreConfig{Rate: rate.Limit(perSecond), Burst: max(int(5*perSecond), 1)})
 	}
 	s := &server{
-		Options: options, keys: access.Keys{Store: options.Store}, userLimit: limiter(options.Rate), agentLimit: limiter(agentRate),
+		Options: options, keys: auth.Keys{Store: options.Store}, userLimit: limiter(options.Rate), agentLimit: limiter(agentRate),
 		submissions: make(chan struct{}, maxSubmissions), followers: make(chan struct{}, maxFollowers),
 	}
 	router := echo.New()

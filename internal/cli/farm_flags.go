@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"tapfarm/farm"
+	"tapfarm/farm/api"
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/ops"
+	"tapfarm/internal/results/result"
+)
+
+const defaultFarmAddress = "127.0.0.1:7070"
+
+func ownDir(name string) string {
+	home, _ := os.UserConfigDir()
+	return filepath.Join(home, "tapfarm", name)
+}
+
+func agentDirFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("dir", cmp.Or(os.Getenv("TAPFARM_AGENT_DIR"), ownDir("agent")), "the agent's `folder`: its token, policy, secrets and logins")
+}
+
+func serverFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("server", cmp.Or(os.Getenv("TAPFARM_SERVER"), "http://"+defaultFarmAddress), "the farm's `URL`, or several with commas")
+}
+
+func storageFlags(cmd *cobra.Command, storage *farm.Storage, data string) {
+	cmd.Flags().StringVar(&storage.Data, "data", data, "the farm's data `folder`")
+	cmd.Flags().StringVar(&storage.NATS, "nats", "", "keep state in the NATS cluster at these `URLs` instead")
+	cmd.Flags().StringVar(&storage.NATSCredentials, "nats-creds", "", "that cluster's credentials `file`")
+	cmd.Flags().IntVar(&storage.Replicas, "replicas", 1, "copies to keep in that cluster")
+}
+
+// farmClient takes its token from the environment, since a flag would show in process lists.
+func farmClient(server string) (*api.Client, error) {
+	client, err := api.NewClient(server, os.Getenv("TAPFARM_TOKEN"))
+	if err != nil {
+		return nil, fault.Refused("%w", err)
+	}
+	return client, nil
+}
+
+// onFarm does farm.Run or farm.Explore at a server.
+func onFarm[Request, Outcome any](
+	ctx context.Context, server string, do func(context.Context, *api.Client, *ops.Workspace, Request, func(result.Event)) (*Outcome, error),
+	workspace *ops.Workspace, request Request, events func(result.Event),
+) (*Outcome, error) {
+	client, err := farmClient(server)
+	if err != nil {
+		return nil, err
+	}
+	defer client.Close()
+	return do(ctx, client, workspace, request, events)
+}
+
+// administer makes cmd act on a running farm, or with --data or --nats on its storage.
+func administer(cmd *cobra.Command, act func(admin farm.Admin, args []string) error) *cobra.Command {
+	var storage farm.Storage
+	server := serverFlag(cmd)
+	storageFlags(cmd, &storage, "")
+	cmd.MarkFlagsMutuallyExclusive("server", "data", "nats")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var admin farm.Admin
+		if storage.Data != "" || storage.NATS != "" {
+			admin, err = farm.OpenStorage(cmd.Context(), storage, cmd.Name() == "create")
+		} else {
+			admin, err = farmClient(*server)
+		}
+		if err != nil {
+			return err
+		}
+		defer admin.Close()
+		return farm.Explain(act(admin, args))
+	}
+	return cmd
+}

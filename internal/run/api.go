@@ -1,0 +1,49 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"tapfarm/internal/project"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/run/httpstep"
+	"tapfarm/internal/step"
+	"tapfarm/planner"
+)
+
+// send runs an API step.
+func (s *script) send(ctx context.Context, request project.Request, timeout time.Duration) step.Outcome {
+	outcome := step.Outcome{Rung: planner.ByGrounder}
+	captured, err := s.exchange(ctx, request, timeout)
+	maps.Copy(s.variables, captured)
+	if mismatch, ok := errors.AsType[*httpstep.Mismatch](err); ok {
+		err = &step.Failure{Category: result.Assertion, Message: mismatch.Error()}
+	}
+	outcome.Err = err
+	return outcome
+}
+
+func (s *script) exchange(ctx context.Context, request project.Request, timeout time.Duration) (map[string]string, error) {
+	variables, err := s.revealedVariables()
+	if err == nil {
+		request, err = fillAll(request, s.filler(variables))
+	}
+	if err != nil {
+		return nil, err
+	}
+	base, err := s.targetURL(s.variables)
+	if err == nil {
+		base, err = s.Fleet.Address(ctx, base)
+	}
+	if err == nil && s.seat.Platform != project.API {
+		// What the last touch sent must have arrived before its effect is asked about.
+		_, err = s.session.Settled(ctx)
+		defer s.session.Disturb()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return httpstep.Client{Base: base, Timeout: timeout, Allow: s.guard.URL}.Check(ctx, request)
+}

@@ -1,0 +1,87 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"tapfarm/internal/project"
+	"tapfarm/internal/step"
+	"tapfarm/planner"
+	"tapfarm/planner/screen"
+)
+
+// StoreOf says where a project keeps its heals, cache and memory.
+func StoreOf(p *project.Project) (planner.Store, error) {
+	cache, memory := p.Config.Services.Cache, p.Config.Services.Memory
+	store := planner.Store{Root: p.Root, State: p.StateDir(), TTL: cache.TTL, MinTrust: memory.MinTrust}
+	var cacheErr, memoryErr error
+	store.Cache, cacheErr = p.Path(cmp.Or(cache.Dir, p.StateDir()))
+	if memory.Enabled {
+		store.Memory, memoryErr = p.Path(memory.Dir)
+	}
+	return store, errors.Join(cacheErr, memoryErr)
+}
+
+// startPlanning makes the planner for one attempt at the script's test.
+func (s *script) startPlanning() (*planner.Planner, error) {
+	store, err := StoreOf(s.Project)
+	if err != nil {
+		return nil, err
+	}
+	model, err := s.modelRung()
+	if err != nil {
+		return nil, err
+	}
+	test, target := s.source, s.job.target
+	options := planner.Options{
+		Store: store, Run: s.Run.record.ID, TestID: test.ID, File: test.File,
+		Product: cmp.Or(target.Product, target.Name, "default"), Target: target.Name,
+		Platform: s.seat.Platform, Locale: test.Use.Mobile.Locale,
+		MaySkip: slices.ContainsFunc(test.Steps, func(step project.Step) bool { return step.Optional || len(step.If) > 0 }),
+		Strict:  s.request.Strict, Locked: s.request.Locked, UpdateLock: s.request.UpdateLock,
+		NoCache: s.request.NoCache || !test.Use.Cache, NoMemory: s.request.NoMemory,
+		Model: model, MaxHints: s.Project.Config.Services.Memory.MaxInjections,
+	}
+	options.OS, _, _ = strings.Cut(s.seat.Device.OSVersion, ".")
+	if options.Platform == screen.Web {
+		options.Locale = test.Use.Browser.Locale
+	}
+	if suite := s.job.Suite; suite != nil {
+		options.Suite = cmp.Or(suite.ID, suite.Name)
+	}
+	return planner.New(options), nil
+}
+
+func (s *script) finishPlanning(passed bool) {
+	learned, warnings := s.planner.Finish(passed)
+	s.record.Warnings = append(s.record.Warnings, warnings...)
+	if learned != nil {
+		s.record.Learned = append(s.record.Learned, learned)
+	}
+}
+
+// decider plans a step whose hooks and scripts have run, leaving text.
+func (s *script) decider(step project.Step, text string) step.Decider {
+	input := planner.Input{
+		Text: text, File: step.File, Line: step.Line, Vars: s.variable,
+		NoHeal: step.NoHeal || step.Optional || s.source.Use.Healing.MaxAttempts == 0,
+	}
+	if step.Capture != nil {
+		capture := planner.Capture(*step.Capture)
+		input.Capture = &capture
+	}
+	return s.planner.Begin(input)
+}
+
+// judge plans a condition, which is never stored, healed or shown to a model.
+func (s *script) judge(text string) step.Decider {
+	return planner.New(planner.Options{}).Begin(planner.Input{Text: text, Vars: s.variable})
+}
+
+// unstoredPlanner plans steps that belong to no test file, so that it reads and writes no lock, cache or memory.
+func (s *script) unstoredPlanner() (*planner.Planner, error) {
+	model, err := s.modelRung()
+	return planner.New(planner.Options{Model: model}), err
+}

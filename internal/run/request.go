@@ -1,0 +1,98 @@
+// Package run takes a selection of tests from files to results: it plans
+// where each runs, spreads them over devices, and records what happened.
+package run
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"tapfarm/devices"
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project"
+	"tapfarm/planner/screen"
+)
+
+const (
+	maxWorkers = 64
+	maxRetries = 10
+)
+
+// Request is what to run, and how. The zero value runs the whole project as its files say.
+type Request struct {
+	project.Selection
+	project.Override
+	// Units are run instead of the Selection, when the caller has loaded them itself.
+	Units     []project.Unit `json:"-"`
+	Variables map[string]string
+
+	// Platform chooses where tests run, and skips those that cannot.
+	Platform screen.Platform
+	// Device narrows the phones. Its ID may be a name from registry.devices.
+	Device devices.Selector
+	// AllDevices runs each test on every matching phone, not on the first that is free.
+	AllDevices bool
+	// AllowFallback lets a phone's test run in a phone-sized browser when there is no phone.
+	AllowFallback bool
+	AppiumURL     string
+	// Workers is how many browser tests run at once.
+	Workers int
+	Browser string
+	// Headless overrides the config, unless nil.
+	Headless *bool
+	// Phone makes the browser emulate a phone.
+	Phone bool
+	// LoggedOut loads no saved login, whatever the config says.
+	LoggedOut bool `json:"-"`
+
+	// Retries is the least number of times that a failed test is tried again.
+	Retries     int
+	StepTimeout time.Duration
+	// Bail skips what has not started once a test has failed.
+	Bail bool
+
+	Strict, Locked, UpdateLock, NoCache, NoMemory bool
+
+	EveryStep bool // a screenshot of each step, not only of a failure
+	Record    bool
+	// Guard refuses places besides those that the project's own guard does.
+	Guard project.Guard `json:"-"`
+
+	// Pin is set by a farm's agent, which has chosen the place itself.
+	Pin *Pin `json:"-"`
+
+	// Roaming is set for a live session that acts with no test to follow.
+	Roaming *Roaming `json:"-"`
+
+	// screenAsItIs opens nothing: the phone is taken with whatever it shows.
+	screenAsItIs bool
+}
+
+func (r *Request) check() error {
+	switch {
+	case !slices.Contains([]screen.Platform{"", screen.Android, screen.IOS, screen.Web, project.API}, r.Platform):
+		return fault.Refused("%q is not a platform", r.Platform).Remedy("Use android, ios or web.")
+	case !slices.Contains([]string{"", "chromium", "firefox", "webkit"}, r.Browser):
+		return fault.Refused("%q is not a browser", r.Browser).Remedy("Use chromium, firefox or webkit.")
+	case r.Workers < 0 || r.Workers > maxWorkers:
+		return fault.Refused("--workers must be from 1 to %d", maxWorkers)
+	case r.Retries < 0 || r.Retries > maxRetries:
+		return fault.Refused("--retries must be from 0 to %d", maxRetries)
+	case r.StepTimeout < 0:
+		return fault.Refused("--timeout must not be negative")
+	case r.Locked && r.UpdateLock:
+		return fault.Refused("--locked and --update-lock exclude each other").Remedy("Write the lock first, then run with --locked.")
+	}
+	return r.Device.Validate()
+}
+
+// apply lays the flags over a test's settings.
+func (r *Request) apply(use *project.Use) {
+	use.Browser.Name = cmp.Or(r.Browser, use.Browser.Name)
+	use.Mobile.AppiumURL = cmp.Or(r.AppiumURL, use.Mobile.AppiumURL)
+	use.Timeout.Step = cmp.Or(r.StepTimeout, use.Timeout.Step)
+	use.Cache = use.Cache && !r.NoCache
+	if r.Headless != nil {
+		use.Browser.Headless = *r.Headless
+	}
+}

@@ -1,0 +1,190 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project"
+	"tapfarm/internal/results/result"
+	"tapfarm/internal/step"
+	"tapfarm/planner"
+)
+
+// optionalWait is the most that an optional step waits by default, since its target is often rightly absent.
+const optionalWait = 3 * time.Second
+
+// script runs a test's steps in order, up to the first that fails.
+type script struct {
+	*attempt
+	source   *project.Test
+	planner  *planner.Planner
+	records  []result.Step
+	judged   map[*project.Condition]bool
+	audits   audits
+	announce bool
+	scripted int // {{runJS}} results so far
+}
+
+func (a *attempt) newScript(source *project.Test) *script {
+	return &script{attempt: a, source: source, records: stepRecords(source, a.job), judged: map[*project.Condition]bool{}}
+}
+
+func stepRecords(test *project.Test, j *job) []result.Step {
+	records := []result.Step{}
+	for _, step := range test.StepsOn(j.platform()) {
+		record := result.Step{Text: step.Text, Line: step.Line, Verdict: result.Skipped}
+		if step.File != test.File {
+			record.File = step.File
+		}
+		records = append(records, record)
+	}
+	return records
+}
+
+func (s *script) run(ctx context.Context) (err error) {
+	if s.planner, err = s.startPlanning(); err != nil {
+		return err
+	}
+	defer func() { s.finishPlanning(err == nil && ranAny(s.records)) }()
+	defer fault.Recover(&err) // first, or a panic would be stored as a pass
+	steps := s.source.StepsOn(s.seat.Platform)
+	for i, step := range steps {
+		s.tell(result.StepStarted, s.records[i])
+		err = s.step(ctx, step, i, i == len(steps)-1)
+		s.tell(result.StepFinished, s.records[i])
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func ranAny(steps []result.Step) bool {
+	return slices.ContainsFunc(steps, func(step result.Step) bool { return step.Verdict != result.Skipped })
+}
+
+func (s *script) tell(kind result.EventKind, step result.Step) {
+	if s.announce {
+		s.emit(result.Event{Kind: kind, Test: s.heading(), Step: &step})
+	}
+}
+
+// step runs one step and fills in its record.
+func (s *script) step(ctx context.Context, written project.Step, index int, last bool) error {
+	record, started := &s.records[index], time.Now()
+	applies, err := s.applies(ctx, written)
+	outcome, retried, skipped := step.Outcome{Err: err}, false, err == nil && !applies
+	if err == nil && applies {
+		outcome, retried = s.try(ctx, written)
+		s.record.Warnings = append(s.record.Warnings, outcome.Warnings...)
+		skipped = outcome.Err != nil && written.Optional && !outcome.Acted && slices.Contains(excusable, step.Explain(outcome.Err).Category)
+	}
+	if skipped {
+		if !last || !ranAny(s.records) {
+			return nil
+		}
+		outcome = step.Outcome{} // what the earlier steps left is still judged
+	}
+	if last && outcome.Err == nil {
+		outcome.Err = s.session.Finish(ctx)
+	}
+	if outcome.Err == nil {
+		outcome.Err = s.checkAccessibility(ctx, last)
+	}
+	if outcome.Err = orCancelled(ctx, outcome.Err); skipped && outcome.Err == nil {
+		return nil
+	}
+	fillRecord(record, outcome, started)
+	if outcome.Err != nil {
+		s.saveFailure(ctx, record, index, outcome.Err)
+		return outcome.Err
+	}
+	if retried {
+		record.Verdict = result.Flaky
+	}
+	record.Screenshot = s.saveEvidence(index, ".png", outcome.Screenshot)
+	return nil
+}
+
+func fillRecord(record *result.Step, outcome step.Outcome, started time.Time) {
+	record.ResolvedBy, record.Heals, record.Target = string(outcome.Rung), outcome.Heals, outcome.Target
+	record.Verdict, record.DurationMs = verdictOf(outcome.Err), time.Since(started).Milliseconds()
+	if outcome.Err != nil {
+		failure := step.Explain(outcome.Err)
+		record.Error, record.Category, record.Near = failure.Error(), failure.Category, failure.Near
+	} else if len(outcome.Heals) > 0 {
+		record.Verdict = result.Healed
+	}
+}
+
+var (
+	// excusable failures skip an optional step. A crash or a step that is not understood never does.
+	excusable = []result.Category{result.Absent, result.Assertion, result.Blocked, result.Drift}
+	// retriable failures leave no doubt that the failed clause did nothing.
+	retriable = []result.Category{result.Absent, result.Ambiguous, result.Assertion, result.Blocked}
+)
+
+// try runs a step, and resumes it at the failed clause for each of its retries.
+func (s *script) try(ctx context.Context, written project.Step) (outcome step.Outcome, retried bool) {
+	defer fault.Recover(&outcome.Err)
+	once, err := s.begin(ctx, written)
+	if err != nil {
+		return step.Outcome{Err: err}, false
+	}
+	outcome = once()
+	for left := written.Retries; left > 0 && outcome.Err != nil && slices.Contains(retriable, step.Explain(outcome.Err).Category); left-- {
+		earlier := outcome
+		outcome, retried = once(), true
+		outcome.Heals, outcome.Acted = append(earlier.Heals, outcome.Heals...), outcome.Acted || earlier.Acted
+	}
+	return outcome, retried
+}
+
+func (s *script) begin(ctx context.Context, written project.Step) (once func() step.Outcome, err error) {
+	timeout := cmp.Or(written.Timeout, s.source.Use.Timeout.Step)
+	if written.Optional && written.Timeout == 0 {
+		timeout = min(timeout, optionalWait)
+	}
+	if written.Request != nil {
+		return func() step.Outcome { return s.send(ctx, *written.Request, timeout) }, nil
+	}
+	text, err := s.runInline(ctx, written.Text)
+	if err != nil {
+		return nil, err
+	}
+	if text == "" && written.Capture == nil {
+		return func() step.Outcome { return step.Outcome{Rung: planner.ByGrounder} }, nil
+	}
+	decider := s.decider(written, text)
+	options := step.StepOptions{
+		Timeout: timeout, Prepare: s.preparer(written), Screenshot: s.request.EveryStep || written.Screenshot,
+		Capture: func(name, value string) { s.variables[name] = value },
+	}
+	return func() step.Outcome { return s.session.Step(ctx, decider, options) }, nil
+}
+
+// applies judges a step's conditions, each once.
+func (s *script) applies(ctx context.Context, step project.Step) (bool, error) {
+	for _, condition := range step.If {
+		holds, known := s.judged[condition]
+		if !known {
+			var err error
+			if holds, err = s.session.Holds(ctx, s.judge(condition.Text)); err != nil {
+				return false, err
+			}
+			s.judged[condition] = holds
+		}
+		if !holds {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func (a *attempt) variable(name string) (string, bool) {
+	value, set := a.variables[name]
+	return value, set
+}

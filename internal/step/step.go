@@ -1,0 +1,80 @@
+package step
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"tapfarm/internal/results/result"
+	"tapfarm/planner"
+	"tapfarm/planner/screen"
+)
+
+// maxClauses stops a decider that never finishes.
+const maxClauses = 200
+
+// StepOptions hold for one step.
+type StepOptions struct {
+	// Timeout is how long each action or check of the step may wait.
+	Timeout time.Duration
+	// Prepare has the last word on an action: it fills in secrets, and refuses what is forbidden.
+	Prepare func(screen.Action) (screen.Action, error)
+	// Capture receives each variable that the step sets, before its next clause.
+	Capture func(name, value string)
+	// Screenshot asks for a picture of the step's target. A healed step always has one.
+	Screenshot bool
+}
+
+// Outcome is what became of a step.
+type Outcome struct {
+	// Rung is the least certain rung that any clause needed.
+	Rung     planner.Rung
+	Heals    []string
+	Warnings []string
+	Target   *result.Target
+	// Screenshot shows Target just before it was touched, or as it was checked.
+	Screenshot []byte
+	// Acted reports whether an action may have reached the app.
+	Acted bool
+	// Err is nil for a pass. Explain says what it means.
+	Err error
+}
+
+var rungs = []planner.Rung{planner.ByGrounder, planner.ByCache, planner.ByLock, planner.ByMemory, planner.ByHeal, planner.ByModel}
+
+// Step runs a decider to its end, or to the first clause that fails.
+func (s *Session) Step(ctx context.Context, decider Decider, options StepOptions) Outcome {
+	var outcome Outcome
+	for count := 0; !decider.Finished() && outcome.Err == nil; count++ {
+		if count == maxClauses {
+			outcome.Err = failf(result.Timeout, "The step was not done after %d actions and checks", maxClauses)
+			break
+		}
+		c := clause{Session: s, decider: decider, options: options, outcome: &outcome, started: time.Now()}
+		outcome.Err = c.run(ctx)
+		if slices.Index(rungs, c.decision.Rung) > slices.Index(rungs, outcome.Rung) {
+			outcome.Rung = c.decision.Rung
+		}
+	}
+	return outcome
+}
+
+// Holds judges a step of checks once, on the settled screen, without waiting for it to come true.
+func (s *Session) Holds(ctx context.Context, decider Decider) (bool, error) {
+	now, err := s.Settled(ctx)
+	for err == nil && !decider.Finished() {
+		decision := decider.Decide(ctx, planner.Situation{Screen: now, Extras: s})
+		switch {
+		case decision.Kind == planner.Pass:
+			decider.Advance(decision, now)
+		case decision.Kind == planner.Act || decision.Reason == planner.Unparsed:
+			return false, failf(result.Unparsed, `A condition must be a check, such as: "Skip" is visible`)
+		case decision.Kind == planner.Scroll && decision.Target != nil:
+			// It is there, out of sight. The usual loop brings it in and judges the rest.
+			return s.Step(ctx, decider, StepOptions{Timeout: s.watch.settle}).Err == nil, context.Cause(ctx)
+		default:
+			return false, nil
+		}
+	}
+	return err == nil, err
+}

@@ -1,0 +1,104 @@
+package android
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"tapfarm/internal/testkit/simphone/handset"
+	"tapfarm/internal/testkit/simphone/wire"
+)
+
+const (
+	serverApp   = "io.appium.uiautomator2.server"
+	helperApp   = "io.appium.settings"
+	launcherApp = "com.google.android.apps.nexuslauncher"
+	browserApp  = "com.android.chrome"
+	keyboardApp = "com.google.android.inputmethod.latin"
+	promptApp   = "com.google.android.permissioncontroller"
+)
+
+func (d *Device) startActivity(ctx context.Context, c call) int {
+	operands := c.operands("-n", "-p", "-a", "-c", "-d", "-f", "-t", "--user", "--windowingMode", "--display")
+	target := cmp.Or(c.option("-n"), c.option("-p"), strings.Join(operands, ""))
+	id, activity, named := strings.Cut(target, "/")
+	link := c.option("-d")
+	if id == "" && link != "" {
+		id = handset.DemoApp
+	}
+	c.say("Starting: Intent { %s }", strings.Join(c.args, " "))
+	app := d.installed(id)
+	switch {
+	case named && (app == nil || app.className(activity) != app.activity):
+		return c.fail(1, "Error type 3\nError: Activity class {%s} does not exist.", target)
+	case app == nil || app.activity == "":
+		return c.fail(1, "Error: Activity not started, unable to resolve Intent { pkg=%s }", id)
+	case id == helperApp:
+		d.locked(func() { d.helper = true })
+		return 0
+	}
+	if c.has("-S") {
+		if err := d.Stop(ctx, id); err != nil {
+			return c.outcome(err)
+		}
+	}
+	if err := d.Launch(ctx, id, link); err != nil || !c.has("-W") {
+		return c.outcome(err)
+	}
+	return c.say("Status: ok\nActivity: %s\nComplete", app.component())
+}
+
+func (d *Device) monkey(ctx context.Context, c call) int {
+	if app := d.installed(c.option("-p")); app == nil || app.activity == "" {
+		return c.fail(252, "** No activities found to run, monkey aborted.")
+	}
+	if err := d.Launch(ctx, c.option("-p"), ""); err != nil {
+		return c.outcome(err)
+	}
+	return c.say("Events injected: 1")
+}
+
+func (d *Device) forceStop(ctx context.Context, c call) int {
+	switch c.last() {
+	case serverApp, serverApp + ".test":
+		d.StopServer()
+	case helperApp:
+		d.locked(func() { d.helper = false })
+	}
+	return c.outcome(d.Stop(ctx, c.last()))
+}
+
+// StopServer ends the UiAutomator2 server, as Android does when it is short of memory.
+func (d *Device) StopServer() { d.replaceServer(nil) }
+
+func (d *Device) replaceServer(server *wire.Port) {
+	d.locked(func() {
+		if d.server != nil {
+			d.server.Shut()
+		}
+		d.server = server
+	})
+}
+
+// instrument runs the UiAutomator2 server for as long as the command lives.
+func (d *Device) instrument(ctx context.Context, c call) int {
+	if !strings.HasPrefix(c.last(), serverApp+".test/") || d.installed(serverApp) == nil || d.installed(serverApp+".test") == nil {
+		return c.fail(1, "INSTRUMENTATION_FAILED: %s", c.last())
+	}
+	quit := make(chan struct{}, 1)
+	server := wire.OpenPort(d.newAutomator(quit))
+	d.replaceServer(server)
+	c.say("\n%s.test.AppiumUiAutomator2Server:", serverApp)
+	select {
+	case <-ctx.Done():
+	case <-server.Done():
+	case <-quit:
+	}
+	server.Shut()
+	d.locked(func() {
+		if d.server == server {
+			d.server = nil
+		}
+	})
+	return c.say("INSTRUMENTATION_CODE: 0")
+}

@@ -1,0 +1,146 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/internal/store/lock"
+	"tapfarm/planner/internal/store/memory"
+)
+
+// Accept makes a heal's target the accepted one, and rewrites the step to name
+// it. The result has no Rewritten if the step's words had to stay.
+func (s Store) Accept(id string) (Heal, error) {
+	return s.settle(id, func(p *Proposal) error {
+		path, err := s.local(p.File)
+		if err != nil {
+			return err
+		}
+		rewritten, err := rewriteStep(path, p.Line, p.Clause, p.NewClause)
+		if err != nil {
+			return err
+		}
+		accepted := p.Entry
+		if !rewritten {
+			p.Rewritten, accepted.Step, accepted.Called, accepted.Reviewed = "", p.Key.Step, p.Label, true
+		}
+		return errors.Join(s.saveAlias(p), s.editEntries(p, func(entry *lock.Entry, own bool) {
+			if own {
+				accepted.Rejected = entry.Rejected
+				*entry = accepted
+			} else if entry.Step != accepted.Step {
+				// Another platform keeps its own target, whatever the step now calls it.
+				entry.Step, entry.Reviewed = accepted.Step, true
+			}
+		}))
+	})
+}
+
+// Reject makes a heal a failure from now on.
+func (s Store) Reject(id string) (Heal, error) {
+	return s.settle(id, func(p *Proposal) error {
+		p.Rewritten = ""
+		return s.editEntries(p, func(entry *lock.Entry, own bool) {
+			if own {
+				entry.Rejected = append(entry.Rejected, p.unwanted(entry)...)
+			}
+		})
+	})
+}
+
+// unwanted lists the elements that the heal touched, except those that the accepted procedure touches too.
+func (p *Proposal) unwanted(accepted *lock.Entry) []identity.Identity {
+	var targets []identity.Identity
+	if p.Entry.Target != nil {
+		targets = append(targets, *p.Entry.Target)
+	}
+	for _, move := range p.Entry.Moves {
+		same := func(other lock.Move) bool {
+			return other.Target != nil && other.Target.String() == move.Target.String()
+		}
+		if move.Target != nil && !slices.ContainsFunc(accepted.Moves, same) {
+			targets = append(targets, *move.Target)
+		}
+	}
+	return targets
+}
+
+func (s Store) settle(id string, decide func(*Proposal) error) (heal Heal, err error) {
+	err = s.exclusively(func() error {
+		pending, err := s.pending()
+		if err != nil {
+			return err
+		}
+		at := slices.IndexFunc(pending, func(p Proposal) bool { return p.ID == id })
+		if at < 0 {
+			return fault.Refused("no heal %q waits for review", id).Remedy("`tapfarm heal` lists those that do.")
+		}
+		proposal := pending[at]
+		if err := decide(&proposal); err != nil {
+			return err
+		}
+		heal = proposal.Heal
+		if s.Cache != "" {
+			// Tracked files outrank the cache, so one that cannot be cleared does no harm.
+			_, _ = Cached(s).Clear(heal.Test.ID)
+		}
+		rest := slices.DeleteFunc(pending, func(p Proposal) bool { return p.ID == id || s.proposalsPath(p.Test) != s.proposalsPath(heal.Test) })
+		for i := range rest {
+			// A clause that got new words no longer counts among those that keep the old ones.
+			if heal.Rewritten != "" && rest[i].Key.Step == proposal.Key.Step && rest[i].Key.Nth > proposal.Key.Nth {
+				rest[i].Key.Nth--
+			}
+		}
+		return s.propose(heal.Test, rest)
+	})
+	return heal, err
+}
+
+// editEntries changes a clause in each plan of the lock and of the test's
+// memory. own marks the plan that the heal's run used.
+func (s Store) editEntries(p *Proposal, edit func(entry *lock.Entry, own bool)) error {
+	paths := []string{LockPath(s, p.Test.File)}
+	if s.Memory != "" {
+		paths = append(paths, Remembered(s).TargetsPath(p.Test.ID))
+	}
+	found := false
+	for i, path := range paths {
+		err := editPlans(path, func(file *lock.File) (changed bool) {
+			if !found && i == 1 {
+				file.Ensure(p.Variant, p.Key)
+			}
+			own := file.Plan(p.Variant)
+			for at := range file.Plans {
+				if entry := file.Plans[at].Entry(p.Key); entry != nil {
+					edit(entry, &file.Plans[at] == own)
+					changed, found = true, found || &file.Plans[at] == own
+				}
+			}
+			return changed
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if !found && p.Rewritten == "" {
+		return fault.Refused("%s has no lock, and memory is off, so there is nowhere to record this", p.Test.File).Remedy("Run it with --update-lock first.")
+	}
+	return nil
+}
+
+func (s Store) saveAlias(p *Proposal) error {
+	if s.Memory == "" || p.Label == "" || p.Entry.Target == nil || p.Entry.Target.Title() == "" || len(identity.Names(p.Label)) > 0 {
+		return nil
+	}
+	name := p.Entry.Target.Title()
+	if identity.Fold(name) == identity.Fold(p.Label) {
+		return nil
+	}
+	return Remembered(s).Save(memory.New(memory.Product(p.Product), memory.Record{
+		Kind: memory.Alias, Title: fmt.Sprintf("%q is now called %q", p.Label, name),
+		Source: string(p.Platform), From: p.Label, Via: p.Screen, To: name,
+	}))
+}
