@@ -95,7 +95,12 @@ func (d *Driver) scroll(ctx context.Context, a screen.Scroll) error {
 	if strokes == nil {
 		return errNoRoom
 	}
-	return d.act(ctx, strokes)
+	for _, stroke := range strokes {
+		if err := d.act(ctx, stroke); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 var errNoRoom = fmt.Errorf("%w: too little of that area is free for a finger", screen.ErrNotPerformed)

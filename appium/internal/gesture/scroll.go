@@ -1,6 +1,10 @@
 package gesture
 
-import "tapfarm/planner/screen"
+import (
+	"slices"
+
+	"tapfarm/planner/screen"
+)
 
 const (
 	strokeTime = 300
@@ -49,7 +53,10 @@ func (s Surface) Clear(area screen.Rect) screen.Rect {
 
 // Scroll shows more of what lies toward a side of area: distance more, or
 // most of area for 0, and never more than that. It is nil when a finger has no room.
-func (s Surface) Scroll(area screen.Rect, toward screen.Direction, distance int) []Source {
+//
+// Each stroke needs a request of its own. Android's server plays a touch before a lift
+// that falls in the same tick, which turns chained strokes into taps.
+func (s Surface) Scroll(area screen.Rect, toward screen.Direction, distance int) [][]Source {
 	area = s.Clear(area)
 	finger, least := opposite(toward), s.units(shortest)
 	room := span(area, finger) * 7 / 10
@@ -68,11 +75,8 @@ func (s Surface) Scroll(area screen.Rect, toward screen.Direction, distance int)
 	from, to := line(area, finger, distance/strokes)
 	// The finger creeps over its last unit: older Androids fling after a plain pause, which sends no events.
 	almost := screen.Point{X: to.X + sign(from.X-to.X), Y: to.Y + sign(from.Y-to.Y)}
-	var path []Step
-	for range strokes {
-		path = append(path, move(from, 0), down(), move(almost, strokeTime/min(strokes, 3)), move(to, restTime), up())
-	}
-	return fingers(path)
+	stroke := fingers([]Step{move(from, 0), down(), move(almost, strokeTime/min(strokes, 3)), move(to, restTime), up()})
+	return slices.Repeat([][]Source{stroke}, strokes)
 }
 
 // line is a path of that length through the middle of area.

@@ -15,20 +15,20 @@ type stroke struct {
 	lastLength, lastTime int
 }
 
-func strokesOf(sources []Source) (strokes []stroke) {
-	var at screen.Point
-	var now stroke
-	for _, step := range sources[0].Actions {
-		switch step["type"] {
-		case "pointerMove":
-			to := screen.Point{X: step["x"].(int), Y: step["y"].(int)}
-			now.lastLength, now.lastTime, at = length(at, to), step["duration"].(int), to
-		case "pointerDown":
-			now.from = at
-		case "pointerUp":
-			now.to = at
-			strokes = append(strokes, now)
+// strokesOf takes one stroke from each request.
+func strokesOf(requests [][]Source) (strokes []stroke) {
+	for _, sources := range requests {
+		var now stroke
+		for _, step := range sources[0].Actions {
+			switch step["type"] {
+			case "pointerMove":
+				to := screen.Point{X: step["x"].(int), Y: step["y"].(int)}
+				now.lastLength, now.lastTime, now.to = length(now.to, to), step["duration"].(int), to
+			case "pointerDown":
+				now.from = now.to
+			}
 		}
+		strokes = append(strokes, now)
 	}
 	return strokes
 }
