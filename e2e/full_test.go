@@ -24,7 +24,7 @@ func TestTheExampleOnASlowPhone(t *testing.T) {
 	onPhones(t, "", func(s *scenario) {
 		s.show(shop.Handler(), "/")
 		s.inject(testrig.Faults{
-			ReadLatency: 200 * time.Millisecond, ActionLatency: 100 * time.Millisecond,
+			ReadLatency: 200 * time.Millisecond, FindLatency: 30 * time.Millisecond, ActionLatency: 100 * time.Millisecond,
 			Transition: 400 * time.Millisecond, KeyboardLinger: 400 * time.Millisecond, DroppedCharacters: 1,
 		})
 		s.write("test.yaml", readFile(s.T, checkout))

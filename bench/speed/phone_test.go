@@ -22,7 +22,7 @@ const (
 )
 
 var (
-	realistic   = testrig.Faults{ReadLatency: readTime, ActionLatency: actionTime}
+	realistic   = testrig.Faults{ReadLatency: readTime, FindLatency: readTime, ActionLatency: actionTime}
 	webdriverIO = toolbox.Bundle{Name: "bench-webdriverio", Packages: []string{"webdriverio@9.33.1"}}
 	// The old screen stays for a second after each navigation, with no spinner.
 	slowScreens = shop.Edit{Old: "addEventListener('hashchange', route)", New: "addEventListener('hashchange', () => setTimeout(route, 1000))"}

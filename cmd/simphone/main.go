@@ -47,7 +47,8 @@ func phoneCommand(name, summary string, platform simphone.Platform) *cobra.Comma
 	flags.StringVar(&options.URL, "app", "", "URL that the app shows, or example:shop")
 	flags.BoolVar(&options.Online, "online", false, "let the app reach beyond loopback")
 	flags.BoolVar(&trace, "trace", false, "print each request on standard error")
-	flags.DurationVar(&faults.ReadLatency, "read-latency", 0, "added to each read of the screen")
+	flags.DurationVar(&faults.ReadLatency, "read-latency", 0, "what a read of an ordinary screen takes; a larger tree takes longer")
+	flags.DurationVar(&faults.FindLatency, "find-latency", 0, "what finding an element takes")
 	flags.DurationVar(&faults.ActionLatency, "action-latency", 0, "added to each touch and typed value")
 	flags.DurationVar(&faults.Transition, "transition", 0, "how long reads show the screen from before an action")
 	flags.DurationVar(&faults.KeyboardLinger, "keyboard-linger", 0, "how long a dismissed keyboard stays and eats touches")
@@ -56,5 +57,8 @@ func phoneCommand(name, summary string, platform simphone.Platform) *cobra.Comma
 	flags.IntVar(&faults.ExtraDepth, "extra-depth", 0, "how many containers wrap the app's views")
 	flags.BoolVar(&faults.FrozenToggles, "frozen-toggles", false, "switches never change in the tree")
 	flags.BoolVar(&faults.Untrusted, "untrusted", false, "be unauthorized or unpaired")
+	if name == "android" {
+		flags.IntVar(&faults.RootlessReads, "rootless-reads", 0, "how many reads lack the app's window")
+	}
 	return cmd
 }

@@ -15,7 +15,8 @@ import (
 
 var defaultSettings = wire.Object{
 	"waitForIdleTimeout": 10000.0, "waitForSelectorTimeout": 10000.0, "snapshotMaxDepth": 70.0,
-	"enableMultiWindows": false, "shouldUseCompactResponses": true, "shutdownOnPowerDisconnect": true,
+	"enableMultiWindows": false, "ignoreUnimportantViews": false, "enableNotificationListener": true,
+	"shouldUseCompactResponses": true, "shutdownOnPowerDisconnect": true,
 }
 
 var strategies = map[string]string{"id": "resource-id", "accessibility id": "content-desc", "class name": "class"}
@@ -46,7 +47,8 @@ func (d *Device) newAutomator(quit chan<- struct{}) http.Handler {
 	})
 	a.Route("GET /source", a.source)
 	a.Route("GET /screenshot", func(ctx context.Context, _ *wire.Request) (any, error) { return d.screenshot(ctx) })
-	a.MountScreen(scale, false)
+	a.Route("POST /actions", func(ctx context.Context, r *wire.Request) (any, error) { return nil, d.perform(ctx, r.Body.Actions) })
+	a.MountScreen(false)
 	a.mountDevice()
 	a.mountElements()
 	return a
@@ -59,18 +61,25 @@ func (d *Device) screenshot(ctx context.Context) ([]byte, error) {
 	return d.Screenshot(ctx)
 }
 
-func (a automator) tree(scene *handset.Scene) *wire.Element {
-	root := hierarchy(scene, a.Settings()["enableMultiWindows"] == true)
+// An ordinary screen is the app's window and the system's two bars. No setting of the server leaves an attribute out.
+var readCost = wire.Cost{Nodes: 60, Attributes: 28}
+
+func (a automator) tree(scene *handset.Scene) (*wire.Element, error) {
+	settings := a.Settings()
+	if scene.Rootless && settings["enableMultiWindows"] != true {
+		return nil, errors.New("timed out after 10000ms waiting for the root AccessibilityNodeInfo in the active window")
+	}
+	root := a.device.hierarchy(scene, settings)
 	root.Cut(a.MaxDepth())
-	return root
+	return root, nil
 }
 
 func (a automator) source(ctx context.Context, _ *wire.Request) (any, error) {
-	scene, err := a.device.Source(ctx)
+	root, err := a.Read(ctx, readCost, a.tree)
 	if err != nil {
 		return nil, err
 	}
-	return "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n" + a.tree(scene).XML(a.device.Faults().RawText), nil
+	return "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n" + root.XML(a.device.Faults().RawText), nil
 }
 
 func (a automator) mountDevice() {
@@ -108,13 +117,14 @@ var byText = regexp.MustCompile(`^new UiSelector\(\)\.text\("([^"\\]*)"\)$`)
 
 func (a automator) mountElements() {
 	elements := wire.Elements{
-		Server: a.Server, Unit: scale,
+		Server: a.Server, Unit: scale, Cost: readCost,
+		Text: func(e *wire.Element) string { return e.Get("text") },
 		Tree: func(ctx context.Context) (*wire.Element, error) {
 			scene, err := a.device.Scene(ctx)
 			if err != nil {
 				return nil, err
 			}
-			return a.tree(scene), nil
+			return a.tree(scene)
 		},
 		Matcher: func(r *wire.Request) (func(*wire.Element) bool, error) {
 			if text := byText.FindStringSubmatch(r.Body.Selector); text != nil && r.Body.Strategy == "-android uiautomator" {
@@ -130,10 +140,7 @@ func (a automator) mountElements() {
 		},
 	}
 	elements.Mount()
-	elements.Route("GET /text", func(_ context.Context, _ *wire.Request, e *wire.Element) (any, error) { return e.Get("text"), nil })
-	elements.Route("GET /name", func(_ context.Context, _ *wire.Request, e *wire.Element) (any, error) {
-		return e.Get("content-desc"), nil
-	})
+	elements.Query("GET /name", func(_ *wire.Request, e *wire.Element) any { return e.Get("content-desc") })
 	elements.Route("POST /value", a.setText)
 	a.Route("POST /keys", func(ctx context.Context, r *wire.Request) (any, error) {
 		focused, err := elements.First(ctx, wire.Focused)

@@ -34,43 +34,6 @@ var (
 
 func pixels(points float64) int { return int(math.Round(points * scale)) }
 
-// hierarchy is the active window, or with allWindows set, also those that do not lie behind a modal one.
-func hierarchy(scene *handset.Scene, allWindows bool) *wire.Element {
-	root := &wire.Element{Tag: "hierarchy"}
-	root.Set("index", 0)
-	root.Set("class", "hierarchy")
-	root.Set("rotation", pick(scene.Size.W > scene.Size.H, 1, 0))
-	root.Set("width", pixels(scene.Size.W))
-	root.Set("height", pixels(scene.Size.H))
-	add := func(view *handset.View, app string) {
-		root.Children = append(root.Children, element(view, app, len(root.Children), false))
-	}
-	switch {
-	case scene.Blank:
-		add(&handset.View{Kind: "window"}, scene.App)
-	case scene.Prompt != nil:
-		add(scene.Prompt, promptApp)
-	case scene.Modal != nil:
-		add(scene.Modal, scene.App)
-	default:
-		add(&handset.View{Kind: "window", Shown: scene.Size, Children: []*handset.View{scene.Content}}, cmp.Or(scene.App, launcherApp))
-	}
-	if allWindows && scene.Keyboard != nil && scene.Prompt == nil {
-		add(scene.Keyboard, keyboardApp)
-	}
-	if scene.Toast != "" {
-		// The server makes this node up from a notification, and gives it this package whatever the app.
-		toast := &wire.Element{Tag: "android.widget.Toast"}
-		toast.Set("index", len(root.Children))
-		toast.Set("package", "com.android.settings")
-		toast.Set("class", toast.Tag)
-		toast.Set("text", scene.Toast)
-		toast.Set("displayed", true)
-		root.Children = append(root.Children, toast)
-	}
-	return root
-}
-
 func classOf(view *handset.View) string {
 	switch {
 	case view.Kind == "group" && view.Scrollable:
@@ -91,6 +54,8 @@ func resourceID(view *handset.View, app string, inAlert bool) string {
 		return "android:id/message"
 	case inAlert:
 		return alertIDs[view.Text]
+	case strings.Contains(view.TestID, ":id/"):
+		return view.TestID
 	case view.TestID != "":
 		return app + ":id/" + view.TestID
 	}
@@ -135,11 +100,20 @@ func element(view *handset.View, app string, index int, inAlert bool) *wire.Elem
 	e.Set("bounds", fmt.Sprintf("[%d,%d][%d,%d]", pixels(box.X), pixels(box.Y), pixels(box.X+box.W), pixels(box.Y+box.H)))
 	e.Set("displayed", true)
 	e.SetIfAny("hint", hint)
+	e.Set("a11y-important", !strings.HasSuffix(e.Tag, "Layout") && e.Tag != classes["group"] || view.Clickable || description != "")
+	e.Set("screen-reader-focusable", false)
+	e.Set("drawing-order", index+1)
 	e.Set("showing-hint", hint != "" && view.Value == "")
+	e.Set("text-entry-key", view.Kind == "key")
+	e.Set("dismissable", false)
+	e.Set("a11y-focused", false)
 	e.Set("heading", view.Kind == "heading")
+	e.Set("live-region", 0)
+	e.Set("context-clickable", false)
 	if view.MaxLength > 0 {
 		e.Set("max-text-length", view.MaxLength)
 	}
+	e.Set("content-invalid", false)
 	children := view.Children
 	if view.Kind == "select" {
 		children = []*handset.View{{Kind: "text", Text: view.Value, Shown: box, Disabled: view.Disabled}}

@@ -8,18 +8,24 @@ import (
 
 // Faults is how a phone misbehaves. The zero value is a healthy phone that answers at once.
 type Faults struct {
-	ReadLatency    time.Duration // added to each read of the screen, and each find
+	ReadLatency    time.Duration // what a read of an ordinary screen takes; a larger tree takes longer
+	FindLatency    time.Duration // what a find takes, unless it is by XPath, which reads the screen
 	ActionLatency  time.Duration // added to each touch and each typed value
 	Transition     time.Duration // after a touch, reads show the screen from before it for this long
 	KeyboardLinger time.Duration // a dismissed keyboard stays, and eats touches, for this long
 
 	DroppedCharacters int  // this many typed values lose their second character
 	EmptySources      int  // this many reads give a root of no size and nothing in it
+	RootlessReads     int  // this many reads on Android lack the app's window
 	ExtraDepth        int  // the app's views are wrapped in this many containers
 	FrozenToggles     bool // switches and boxes keep the state in which they were first read
 	RawText           bool // sources hold surrogate references, &#0; and control bytes
 	NoDoneButton      bool // iOS has no way to dismiss the keyboard
 	SecureScreen      bool // Android refuses screenshots
+
+	Profile    string // an Android maker's ways: one of android.Profiles
+	SwitchedOn bool   // the developer option that the maker asks for is on
+	Toolkit    string // what the Android app is made with: one of android.Toolkits, or "" for views
 
 	Hung          bool // the phone stays listed but answers nothing
 	NoAutomation  bool // no automation session starts

@@ -11,15 +11,19 @@ import (
 	"tapfarm/internal/testkit/simphone/chrome"
 )
 
-// Source is the scene as a request for the page source gets it, late or wrong as the faults have it.
+// Source is the scene as a request for the page source gets it, stale or wrong as the faults have it.
 func (p *Phone) Source(ctx context.Context) (*Scene, error) {
-	if err := Sleep(ctx, p.Faults().ReadLatency); err != nil {
-		return nil, err
-	}
 	p.ui.Lock()
 	defer p.ui.Unlock()
 	if p.spend(&p.faults.EmptySources) {
 		return &Scene{Size: p.size(), App: DemoApp, Blank: true}, nil
+	}
+	if p.spend(&p.faults.RootlessReads) {
+		scene := &Scene{Size: p.size(), Safe: p.safeArea(), App: DemoApp, Rootless: true}
+		if p.front() != nil && p.keyboardUp() {
+			scene.Keyboard = p.keyboard()
+		}
+		return scene, nil
 	}
 	if a := p.front(); a != nil && a.last != nil && time.Now().Before(a.staleUntil) {
 		return a.last, nil

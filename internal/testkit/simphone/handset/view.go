@@ -90,6 +90,7 @@ type Scene struct {
 	Prompt   *View // the system's own dialog
 	Toast    string
 	Blank    bool // the app has not drawn yet
+	Rootless bool // the app's window gives no tree
 }
 
 // Alert is the topmost dialog, or nil.

@@ -21,6 +21,9 @@ var defaultSettings = wire.Object{
 
 var strategies = map[string]string{"id": "name", "name": "name", "accessibility id": "name", "class name": "type"}
 
+// WebDriverAgent asks the system anew for each view's "visible" and "accessible". The other attributes come with the snapshot.
+var readCost = wire.Cost{Nodes: 40, Attributes: 50, Weights: map[string]float64{"visible": 30, "accessible": 10}}
+
 // agent is WebDriverAgent.
 type agent struct {
 	*wire.Server
@@ -40,7 +43,10 @@ func (d *Device) newAgent() http.Handler {
 	})
 	a.both("GET /source", a.source)
 	a.both("GET /screenshot", func(ctx context.Context, _ *wire.Request) (any, error) { return d.Screenshot(ctx) })
-	a.MountScreen(1, true)
+	a.Route("POST /actions", func(ctx context.Context, r *wire.Request) (any, error) {
+		return nil, wire.Perform(ctx, d.Phone, r.Body.Actions)
+	})
+	a.MountScreen(true)
 	a.mountDevice()
 	a.mountApps()
 	a.mountElements()
@@ -78,13 +84,16 @@ func (a agent) source(ctx context.Context, r *wire.Request) (any, error) {
 	if cmp.Or(query.Get("format"), "xml") != "xml" {
 		return nil, wire.Invalid("invalid argument", "simphone gives its source as XML only")
 	}
-	scene, err := a.device.Source(ctx)
+	excluded := strings.Split(query.Get("excluded_attributes"), ",")
+	root, err := a.Read(ctx, readCost, func(scene *handset.Scene) (*wire.Element, error) {
+		root := a.tree(scene)
+		for _, e := range root.Find(func(*wire.Element) bool { return true }) {
+			e.Attributes = slices.DeleteFunc(e.Attributes, func(attribute [2]string) bool { return slices.Contains(excluded, attribute[0]) })
+		}
+		return root, nil
+	})
 	if err != nil {
 		return nil, err
-	}
-	root, excluded := a.tree(scene), strings.Split(query.Get("excluded_attributes"), ",")
-	for _, e := range root.Find(func(*wire.Element) bool { return true }) {
-		e.Attributes = slices.DeleteFunc(e.Attributes, func(attribute [2]string) bool { return slices.Contains(excluded, attribute[0]) })
 	}
 	if scope := query.Get("scope"); scope != "" {
 		root = &wire.Element{Tag: scope, Children: []*wire.Element{root}}
@@ -95,7 +104,8 @@ func (a agent) source(ctx context.Context, r *wire.Request) (any, error) {
 func (a agent) mountElements() {
 	d := a.device
 	elements := wire.Elements{
-		Server: a.Server, Unit: 1,
+		Server: a.Server, Unit: 1, Cost: readCost,
+		Text: func(e *wire.Element) string { return cmp.Or(e.Get("value"), e.Get("label")) },
 		Tree: func(ctx context.Context) (*wire.Element, error) {
 			scene, err := d.Scene(ctx)
 			if err != nil {
@@ -112,9 +122,6 @@ func (a agent) mountElements() {
 		},
 	}
 	elements.Mount()
-	elements.Route("GET /text", func(_ context.Context, _ *wire.Request, e *wire.Element) (any, error) {
-		return cmp.Or(e.Get("value"), e.Get("label")), nil
-	})
 	elements.Route("POST /value", func(ctx context.Context, r *wire.Request, e *wire.Element) (any, error) {
 		if position, err := strconv.ParseFloat(typed(r), 64); e.View.Kind == "slider" && err == nil {
 			return nil, d.SetText(ctx, e.View, fmt.Sprint(position*100, "%"))

@@ -41,8 +41,8 @@ func Keys(text string) []string {
 	return keys
 }
 
-// Perform plays sequences whose coordinates have unit to a point.
-func Perform(ctx context.Context, phone *handset.Phone, sequences []Sequence, unit float64) error {
+// Perform plays each stroke whole, as WebDriverAgent hands it to the system.
+func Perform(ctx context.Context, phone *handset.Phone, sequences []Sequence) error {
 	var typed string
 	var fingers [][]handset.Stroke
 	for _, sequence := range sequences {
@@ -52,13 +52,18 @@ func Perform(ctx context.Context, phone *handset.Phone, sequences []Sequence, un
 			}
 		}
 		if sequence.Type == "pointer" {
-			strokes, err := sequence.strokes(phone.State(ctx).Size, unit)
+			strokes, err := sequence.strokes(phone.State(ctx).Size)
 			if err != nil {
 				return err
 			}
 			fingers = append(fingers, strokes)
 		}
 	}
+	return Play(ctx, phone, typed, fingers)
+}
+
+// Play types text, or else plays the strokes of each finger.
+func Play(ctx context.Context, phone *handset.Phone, typed string, fingers [][]handset.Stroke) error {
 	if typed != "" {
 		return phone.Press(ctx, Keys(typed)...)
 	}
@@ -76,7 +81,7 @@ func Perform(ctx context.Context, phone *handset.Phone, sequences []Sequence, un
 	return nil
 }
 
-func (s Sequence) strokes(screen handset.Box, unit float64) ([]handset.Stroke, error) {
+func (s Sequence) strokes(screen handset.Box) ([]handset.Stroke, error) {
 	var strokes []handset.Stroke
 	var stroke handset.Stroke
 	var at handset.Point
@@ -85,7 +90,7 @@ func (s Sequence) strokes(screen handset.Box, unit float64) ([]handset.Stroke, e
 		stroke.Held += duration
 		switch action.Type {
 		case "pointerMove":
-			to := handset.Point{X: action.X / unit, Y: action.Y / unit}
+			to := handset.Point{X: action.X, Y: action.Y}
 			if action.Origin == "pointer" {
 				to = handset.Point{X: at.X + to.X, Y: at.Y + to.Y}
 			} else if action.Origin != nil && action.Origin != "viewport" {

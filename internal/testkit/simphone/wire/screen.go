@@ -29,12 +29,8 @@ func (s *Server) Alert(ctx context.Context) (text string, buttons []*handset.Vie
 	return strings.Join(lines, "\n"), buttons, nil
 }
 
-// MountScreen adds the commands on the screen as a whole. Coordinates have unit
-// to a point; a dialog is accepted by its first button, or by its last.
-func (s *Server) MountScreen(unit float64, lastAccepts bool) {
-	s.Route("POST /actions", func(ctx context.Context, r *Request) (any, error) {
-		return nil, Perform(ctx, s.phone, r.Body.Actions, unit)
-	})
+// MountScreen adds the commands on the screen as a whole. A dialog is accepted by its first button, or by its last.
+func (s *Server) MountScreen(lastAccepts bool) {
 	s.Route("GET /orientation", func(ctx context.Context, _ *Request) (any, error) {
 		if s.phone.State(ctx).Landscape {
 			return "LANDSCAPE", nil
