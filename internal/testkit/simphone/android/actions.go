@@ -61,7 +61,10 @@ func strokesOf(motions []motion) []handset.Stroke {
 		if gap := path[0].when - lifted.when; len(strokes) > 0 && lifted.at == stroke.From && gap >= doubleTapMin && gap <= doubleTapMax {
 			stroke.Repeat = 1
 		}
-		strokes, lifted, path = append(strokes, stroke), path[len(path)-1], nil
+		if lifted = path[len(path)-1]; lifted.kind != fingerUp { // cancelled, so neither a fling nor half of a double tap
+			stroke.Speed, lifted = 0, motion{}
+		}
+		strokes, path = append(strokes, stroke), nil
 	}
 	for _, m := range motions {
 		if m.kind == fingerDown && path != nil {

@@ -21,7 +21,7 @@ func TestActionsArePlayedInTicks(t *testing.T) {
 		actions []string
 		want    string
 	}{
-		"chained strokes become taps": {[]string{stroke, stroke, stroke}, "200-300 300-300 300-300"},
+		"chained strokes become taps": {[]string{stroke, stroke, stroke}, "200-300 300-300 300-300 again"},
 		"a pause keeps them apart":    {[]string{stroke, pause(1), stroke}, "200-300 200-300"},
 		"a fling":                     {[]string{move(500, 0), down, move(1500, 160), up}, "200-600 fling"},
 		"a double tap":                {[]string{move(500, 0), down, pause(40), up, pause(80), down, up}, "200-200 200-200 again"},
