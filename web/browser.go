@@ -48,6 +48,7 @@ type Browser struct {
 	source   string
 	driver   *playwright.Playwright
 	browser  playwright.Browser
+	local    bool
 	gate     gate
 	spare    spare
 	closing  sync.Once
@@ -92,7 +93,8 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.spare.wanted = options.Headless && options.Remote == nil
+	b.local = options.Remote == nil
+	b.spare.wanted = options.Headless && b.local
 	if options.Remote != nil {
 		err = b.connect(ctx, *options.Remote)
 	} else {

@@ -1,12 +1,12 @@
 package web
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"html"
-	"maps"
+	"net/http"
 	"net/url"
-	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mxschmitt/playwright-go"
@@ -15,10 +15,37 @@ import (
 	"tapfarm/web/internal/engine"
 )
 
-// guard holds what PageOptions.Allow refused until a call can report it.
+// Production is the origins that a page may send nothing to. The zero value has none, and costs nothing.
+type Production struct {
+	// Origins are HOST:PORT, with no port for 80 and 443, and localhost for any loopback host.
+	Origins []string
+	// Check refuses an address on one of them, however it is spelled. It is called from other goroutines.
+	Check func(url string) error
+}
+
+func (p Production) refuses(address string) error {
+	if len(p.Origins) == 0 {
+		return nil
+	}
+	return p.Check(address)
+}
+
+// Guarded is a driver that keeps its page off production.
+type Guarded interface {
+	// Breach is the first request to production since the last call, or nil. Another call
+	// may have returned it already, to a caller that took it for a passing fault.
+	Breach() error
+}
+
+// guard holds what was refused until a call can report it.
 type guard struct {
-	mu      sync.Mutex
-	refusal error
+	// sockets is nil unless the context's WebSockets pass through it.
+	sockets *socketProxy
+	// contextID is Chromium's name for the context.
+	contextID any
+
+	mu              sync.Mutex
+	refusal, breach error
 }
 
 func (g *guard) take() (refusal error) {
@@ -32,6 +59,15 @@ func (g *guard) refused() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.refusal != nil
+}
+
+func (d *driver) Breach() (breach error) {
+	d.guard.mu.Lock()
+	defer d.guard.mu.Unlock()
+	if breach, d.guard.breach = d.guard.breach, nil; breach != nil {
+		d.guard.refusal = nil
+	}
+	return breach
 }
 
 // allows asks Allow about a tab's next document, or a frame's, and notes a refusal.
@@ -52,14 +88,72 @@ func (d *driver) allows(address string, tab bool) bool {
 	return false
 }
 
-func (d *driver) startGuard() error {
+// passive are the kinds of request, in Chromium's and Playwright's words, that only fetch something to show.
+// A page works without them. "other" has favicons. Whether a document fails the step is for allows to say.
+var passive = map[string]bool{
+	"document": true, "image": true, "media": true, "font": true, "texttrack": true, "manifest": true, "prefetch": true, "other": true,
+}
+
+// noteRequest reports whether a request is for production. Unless it is passive, it then fails the step.
+func (d *driver) noteRequest(kind, method, address string) bool {
+	refusal := d.options.Production.refuses(address)
+	if refusal == nil || method == http.MethodGet && passive[strings.ToLower(kind)] {
+		return refusal != nil
+	}
+	refusal = fmt.Errorf("the page's request was refused: %w", refusal)
+	d.guard.mu.Lock()
+	defer d.guard.mu.Unlock()
+	d.guard.refusal, d.guard.breach = cmp.Or(d.guard.refusal, refusal), cmp.Or(d.guard.breach, refusal)
+	return true
+}
+
+func (d *driver) noteSocket(address string) bool {
+	return d.noteRequest("websocket", http.MethodGet, address)
+}
+
+// guardContext adds what a context must have from its start to be kept off production.
+func (b *Browser) guardContext(options *playwright.BrowserNewContextOptions, page PageOptions) {
 	switch {
-	case d.options.Allow == nil:
+	case len(page.Production.Origins) == 0:
+	case b.name != engine.Chromium:
+		options.ServiceWorkers = playwright.ServiceWorkerPolicyBlock // no route sees their requests
+	case b.local && !usersProxy():
+		options.Proxy = onlySockets(page.URL)
+	}
+}
+
+func (d *driver) startGuard() error {
+	if d.options.Allow == nil {
 		return nil
-	case d.owner.name == engine.Chromium:
+	}
+	if len(d.options.Production.Origins) > 0 {
+		if err := d.watchRequests(); err != nil {
+			return err
+		}
+	}
+	if d.owner.name == engine.Chromium {
 		return d.owner.gate.enter(d)
 	}
 	return d.session.Route("**/*", d.vetRoute)
+}
+
+// watchRequests notes requests as the context tells of them, since the gate cannot always
+// tell whose a request is. It also stops sockets, which neither the gate nor a route sees.
+func (d *driver) watchRequests() error {
+	d.session.OnRequest(func(request playwright.Request) {
+		d.noteRequest(request.ResourceType(), request.Method(), request.URL())
+	})
+	watch := func(page playwright.Page) {
+		page.OnWebSocket(func(socket playwright.WebSocket) { d.noteSocket(socket.URL()) })
+	}
+	watch(d.tabs.current())
+	d.session.OnPage(watch)
+	if d.guard.sockets != nil {
+		d.guard.sockets.serve(d.noteSocket)
+		return nil
+	}
+	// This replaces WebSocket in pages and frames. It does not reach workers.
+	return d.session.RouteWebSocket(d.noteSocket, func(socket playwright.WebSocketRoute) { socket.Close() })
 }
 
 // vetRoute guards browsers that have no gate. A route never sees the later
@@ -67,6 +161,10 @@ func (d *driver) startGuard() error {
 func (d *driver) vetRoute(route playwright.Route) {
 	// Each of these calls fails only when the request is gone already.
 	request := route.Request()
+	if d.options.Production.refuses(request.URL()) != nil && !request.IsNavigationRequest() {
+		_ = route.Abort("aborted") // watchRequests reports it
+		return
+	}
 	if !request.IsNavigationRequest() {
 		_ = route.Continue()
 		return
@@ -90,87 +188,4 @@ func (d *driver) vetRoute(route playwright.Route) {
 		hop := fmt.Sprintf(`<meta http-equiv="refresh" content="0;url=%s">`, html.EscapeString(next.String()))
 		_ = route.Fulfill(playwright.RouteFulfillOptions{ContentType: new("text/html"), Body: hop})
 	}
-}
-
-// gate holds every document request of a Chromium until it is vetted. It sits
-// on the browser, as only there are redirects and a pop-up's first request seen.
-type gate struct {
-	opening sync.Once
-	session playwright.CDPSession
-	err     error
-
-	mu      sync.Mutex
-	guarded map[*driver]bool
-}
-
-func (g *gate) enter(d *driver) error {
-	g.opening.Do(func() {
-		if g.session, g.err = d.owner.browser.NewBrowserCDPSession(); g.err != nil {
-			return
-		}
-		g.session.On("Fetch.requestPaused", func(event map[string]any) { go g.vet(event) })
-		_, g.err = g.session.Send("Fetch.enable", map[string]any{"patterns": []any{map[string]any{"resourceType": "Document"}}})
-	})
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.guarded == nil {
-		g.guarded = map[*driver]bool{}
-	}
-	g.guarded[d] = true
-	return g.err
-}
-
-func (g *gate) leave(d *driver) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	delete(g.guarded, d)
-}
-
-func (g *gate) vet(event map[string]any) {
-	g.mu.Lock()
-	guarded := slices.Collect(maps.Keys(g.guarded))
-	g.mu.Unlock()
-	address, _ := dig(event, "request", "url").(string)
-	verdict, reply := "Fetch.continueRequest", map[string]any{"requestId": event["requestId"]}
-	for _, d := range guarded {
-		if d.options.Allow(address) == nil {
-			continue
-		}
-		if owns, tab := g.owner(d, event["frameId"]); owns && !d.allows(address, tab) {
-			// Unlike other reasons, this one leaves the page where it was.
-			verdict, reply["errorReason"] = "Fetch.failRequest", "Aborted"
-		}
-	}
-	_, _ = g.session.Send(verdict, reply) // it fails only when the request is gone already
-}
-
-// owner tells whether a frame is d's, and whether it is a tab. A frame in its
-// parent's process does not say whose it is; in any doubt the request is stopped.
-func (g *gate) owner(d *driver, frameID any) (owns, tab bool) {
-	target, err := g.session.Send("Target.getTargetInfo", map[string]any{"targetId": frameID})
-	if err != nil {
-		return true, false
-	}
-	page := d.tabs.current()
-	if page == nil {
-		return false, false
-	}
-	own, err := within(context.Background(), frozenAtDeadline, func() (any, error) {
-		session, err := d.emulation.devtools(d, page)
-		if err != nil {
-			return nil, err
-		}
-		return session.Send("Target.getTargetInfo", nil)
-	})
-	owns = err != nil || dig(own, "targetInfo", "browserContextId") == dig(target, "targetInfo", "browserContextId")
-	return owns, dig(target, "targetInfo", "type") == "page"
-}
-
-// dig follows keys through decoded JSON, and gives nil where one is missing.
-func dig(value any, keys ...string) any {
-	for _, key := range keys {
-		object, _ := value.(map[string]any)
-		value = object[key]
-	}
-	return value
 }

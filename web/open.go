@@ -39,6 +39,8 @@ type PageOptions struct {
 	// or the next observation; an iframe that it refuses is only left empty.
 	// It is called from other goroutines, also for other pages' URLs, so it must only answer.
 	Allow func(url string) error
+	// Production gets no request of any kind. Allow must refuse it too.
+	Production Production
 }
 
 // driver is one browser context with its tabs.
@@ -80,12 +82,12 @@ func (b *Browser) Open(ctx context.Context, options PageOptions) (screen.Driver,
 
 // newDriver makes a context with one blank tab.
 func (b *Browser) newDriver(settings playwright.BrowserNewContextOptions) (*driver, error) {
-	opened, err := b.browser.NewContext(settings)
+	opened, sockets, err := b.newContext(settings)
 	if err != nil {
 		return nil, err
 	}
 	session := guardedSession{opened, new(atomic.Pointer[error])}
-	d := &driver{owner: b, session: session}
+	d := &driver{owner: b, session: session, guard: guard{sockets: sockets}}
 	d.tabs.watch(session, guarded(session.panicked, d.adopt))
 	d.dialogs.watch(session)
 	d.traffic.watch(session)
@@ -118,6 +120,7 @@ func (b *Browser) contextOptions(page PageOptions) playwright.BrowserNewContextO
 	if page.Locale != "" {
 		options.Locale = &page.Locale
 	}
+	b.guardContext(&options, page)
 	return options
 }
 

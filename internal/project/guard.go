@@ -107,8 +107,8 @@ func (g Guard) Step(step Step, variables map[string]string) error {
 
 // URL refuses an address on a production origin, however that is spelled.
 func (g Guard) URL(address string) error {
-	if name, ok := g.origins[origin(address)]; ok {
-		return production(address+" belongs to the production target "+name, name)
+	if err := g.Request(address); err != nil {
+		return err
 	}
 	for _, limit := range g.limits {
 		if err := limit(address); err != nil {
@@ -117,6 +117,17 @@ func (g Guard) URL(address string) error {
 	}
 	return nil
 }
+
+// Request refuses only production. It judges what a page asks for by itself, which the limits on opening do not cover.
+func (g Guard) Request(address string) error {
+	if name, ok := g.origins[origin(address)]; ok {
+		return production(address+" belongs to the production target "+name, name)
+	}
+	return nil
+}
+
+// Origins lists production as HOST:PORT. The port is empty for 80 and 443, and every loopback host is localhost.
+func (g Guard) Origins() []string { return slices.Sorted(maps.Keys(g.origins)) }
 
 // URLCheck is URL, or nil when no address is refused, so that a browser need not hold up its requests.
 func (g Guard) URLCheck() func(address string) error {

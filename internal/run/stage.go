@@ -116,6 +116,7 @@ func (s *stage) launch(variables map[string]string) (launch drivers.Launch, err 
 	launch.Page = web.PageOptions{
 		URL: url, Phone: s.job.phoneSized(s.request), Viewport: web.Size(use.Browser.Viewport), Locale: use.Browser.Locale,
 		Record: record, NavigationTimeout: use.Timeout.Navigation, Allow: s.guard.URLCheck(),
+		Production: web.Production{Origins: s.guard.Origins(), Check: s.guard.Request},
 	}
 	if launch.Browser.Remote, err = s.remoteBrowser(use.Browser.Remote, variables); err != nil {
 		return launch, err

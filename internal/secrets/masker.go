@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Masker turns secrets into [secret:NAME], however they are encoded. It is
+// Masker turns secrets into [secret:NAME], in any letter case or encoding. It is
 // safe for concurrent use, and a nil Masker masks nothing.
 type Masker struct {
 	byFirstByte [256][]*form
@@ -38,13 +38,19 @@ func (m *Masker) With(kind string, values map[string]string, shortest int) *Mask
 
 func (m *Masker) index(f *form) {
 	for _, spelling := range f.pieces[0] {
-		first := spelling[0]
+		first, seconds := spelling[0], []string{spelling[1:]}
+		if len(spelling) == 1 && len(f.pieces) > 1 {
+			seconds = f.pieces[1]
+		}
 		if !slices.Contains(m.byFirstByte[first], f) {
 			m.byFirstByte[first] = append(slices.Clip(m.byFirstByte[first]), f) // the list may be another Masker's too
 		}
-		for second := range 256 {
-			if len(spelling) == 1 || spelling[1] == byte(second) {
-				pair := int(first)<<8 | second
+		for _, rest := range seconds {
+			from, to := 0, 255
+			if rest != "" {
+				from, to = int(rest[0]), int(rest[0])
+			}
+			for pair := int(first)<<8 | from; pair <= int(first)<<8|to; pair++ {
 				m.starts[pair/64] |= 1 << (pair % 64)
 			}
 		}
@@ -75,7 +81,7 @@ func (m *Masker) scan(text string, hidden int, final bool) (masked, rest string,
 	done, at := hidden, 0
 	for ; at < len(text); at++ {
 		if at+1 < len(text) {
-			if pair := uint(text[at])<<8 | uint(text[at+1]); m.starts[pair/64]&(1<<(pair%64)) == 0 {
+			if pair := uint(lower(text[at]))<<8 | uint(lower(text[at+1])); m.starts[pair/64]&(1<<(pair%64)) == 0 {
 				continue
 			}
 		}
@@ -97,10 +103,10 @@ func (m *Masker) scan(text string, hidden int, final bool) (masked, rest string,
 }
 
 func (m *Masker) longest(text string) (length int, mask string, cut bool) {
-	for _, f := range m.byFirstByte[text[0]] {
+	for _, f := range m.byFirstByte[lower(text[0])] {
 		n, isCut := f.match(text)
 		cut = cut || isCut
-		if n > length {
+		if n > length || n == length && text[:n] == f.exact {
 			length, mask = n, f.mask
 		}
 	}

@@ -66,6 +66,52 @@ func TestEveryEncodingIsMasked(t *testing.T) {
 	}
 }
 
+func TestEveryLetterCaseIsMasked(t *testing.T) {
+	const value = "Große-Éclair ID/7 ж"
+	m := NewMasker(map[string]string{"PW": value})
+	for _, text := range []string{"große-éclair id/7 ж", "GROSSE-ÉCLAIR ID/7 Ж"} {
+		for name, encode := range encoders {
+			if got := m.Mask("(" + encode(text) + ")"); got != "([secret:PW])" {
+				t.Errorf("%s as %s became %s", text, name, got)
+			}
+		}
+	}
+	for _, text := range []string{"gROßE-éCLAIR iD/7 Ж", "GROSSE-ÉCLAİR ID/7 Ж", strings.ToUpper(url.QueryEscape(value))} {
+		if got := m.Mask(text); got != "[secret:PW]" {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+	twins := NewMasker(map[string]string{"A": "hunter2", "B": "Hunter2"})
+	if got := twins.Mask("hunter2 Hunter2"); got != "[secret:A] [secret:B]" {
+		t.Errorf("two secrets that differ by case became %s", got)
+	}
+}
+
+func TestBase64IsMaskedAcrossLines(t *testing.T) {
+	encoded := base64.StdEncoding.EncodeToString([]byte(awkward))
+	if got := NewMasker(map[string]string{"PW": awkward}).Mask("\n" + encoded[:9] + "\r\n" + encoded[9:]); got != "\n[secret:PW]" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASecretSpreadOverFieldsIsMasked(t *testing.T) {
+	root := &screen.Element{}
+	for _, value := range []string{"Ada", "4", "7", "1", "9", "4"} {
+		root.Children = append(root.Children, &screen.Element{Role: screen.RoleField, Value: value})
+	}
+	s := screen.New(screen.Web, screen.Rect{}, root)
+	if NewMasker(map[string]string{"PIN": "4718"}).Screen(s) {
+		t.Error("another secret was found")
+	}
+	shown, got := NewMasker(map[string]string{"PIN": "4719"}).Screen(s), ""
+	for _, e := range root.Children {
+		got += e.Value
+	}
+	if want := "Ada" + strings.Repeat("[secret:PIN]", 4) + "4"; !shown || got != want {
+		t.Errorf("got %t, %s", shown, got)
+	}
+}
+
 func TestOverlapsLeaveNothingAndMasksAreKept(t *testing.T) {
 	m := NewMasker(map[string]string{"A": "abcd", "B": "cdef", "C": "secret", "D": "abcdxy", "NONE": ""})
 	for text, want := range map[string]string{"abcdef": "[secret:A][secret:B]", "abcdxy!": "[secret:D]!", "abc": "abc", "[secret:A]": "[secret:A]"} {

@@ -57,6 +57,18 @@ func (s *Store) Only(names []string) *Store {
 	return &Store{values: kept, masker: s.Masker()}
 }
 
+// With is a store that also holds these secrets.
+func (s *Store) With(values map[string]string) *Store {
+	all := s.Values()
+	maps.Copy(all, values)
+	return &Store{values: all, masker: s.Masker().With("secret", values, 1)}
+}
+
+// Hiding is a store that also masks these values, and cannot fill them in.
+func (s *Store) Hiding(values map[string]string) *Store {
+	return &Store{values: s.Values(), masker: s.Masker().With("secret", values, 1)}
+}
+
 // Referenced reports whether Fill would put a secret or a one-time code into text.
 func Referenced(text string) bool { return reference.MatchString(text) }
 
