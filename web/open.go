@@ -31,6 +31,8 @@ type PageOptions struct {
 	AuthState *AuthState
 	// Record keeps frames for screen.Recorder.
 	Record bool
+	// Secret reports whether a text holds a secret. A page that displays one has no video. It may be nil.
+	Secret func(text string) bool
 	// NavigationTimeout is 30 s when zero.
 	NavigationTimeout time.Duration
 	// FrozenAfter is how long a silent page is given before it counts as frozen: 20 s when zero.

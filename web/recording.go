@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -32,6 +34,9 @@ type recording struct {
 	size  playwright.Size
 	front func() playwright.Page
 
+	// showedSecret is set by whatever the page displays, however briefly.
+	showedSecret atomic.Bool
+
 	mu    sync.Mutex
 	times []time.Time
 	ended bool
@@ -46,7 +51,24 @@ func (d *driver) record(ctx context.Context) error {
 	size := page.ViewportSize()
 	// Video codecs want even sides.
 	d.recording = &recording{dir: dir, size: playwright.Size{Width: size.Width &^ 1, Height: size.Height &^ 1}, front: d.tabs.current}
-	return d.do(ctx, func() error { return d.recording.follow(page) })
+	return d.do(ctx, func() error { return errors.Join(d.watchForSecrets(), d.recording.follow(page)) })
+}
+
+//go:embed displayed.js
+var displayedScript string
+
+// watchForSecrets has every document tell of the text that it displays. No page is told what the secrets are.
+func (d *driver) watchForSecrets() error {
+	if d.options.Secret == nil {
+		return nil
+	}
+	err := d.session.ExposeFunction("tapfarmDisplays", func(arguments ...any) any {
+		if !d.recording.showedSecret.Load() && d.options.Secret(fmt.Sprint(arguments...)) {
+			d.recording.showedSecret.Store(true)
+		}
+		return nil
+	})
+	return errors.Join(err, d.session.AddInitScript(playwright.Script{Content: &displayedScript}))
 }
 
 func (r *recording) follow(page playwright.Page) error {
@@ -135,6 +157,10 @@ func (d *driver) SaveVideo(ctx context.Context, base string) (string, error) {
 	encode.Dir = r.dir
 	if _, err := proc.Output(encode); err != nil {
 		return "", err
+	}
+	// Asked last, when all that the page told of has arrived.
+	if r.showedSecret.Load() {
+		return "", errors.New("a secret was on screen")
 	}
 	video, err := os.Open(filepath.Join(r.dir, "video.webm"))
 	if err != nil {

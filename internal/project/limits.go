@@ -28,7 +28,8 @@ func OnlyOrigins(allowed []string) Guard {
 	}
 	return Guard{limits: []func(string) error{func(address string) error {
 		scheme, _ := splitScheme(address)
-		if !slices.Contains(webSchemes, scheme) || slices.ContainsFunc(allowed, func(a string) bool { return origin(a) == origin(address) }) {
+		// A data: address is a page of its author's own.
+		if scheme != "data" && !slices.Contains(webSchemes, scheme) || slices.ContainsFunc(allowed, func(a string) bool { return origin(a) == origin(address) }) {
 			return nil
 		}
 		return fault.Refused("%s is not among the origins that may be opened here", address).Remedy("The machine's owner sets that list.")

@@ -107,7 +107,7 @@ func (a *attempt) saveRecordings(ctx context.Context, failed bool) {
 		return
 	}
 	relative, absolute, err := a.evidencePath("video")
-	if err == nil {
+	if err = cmp.Or(a.unfitForVideo(ctx), err); err == nil {
 		absolute, err = recorder.SaveVideo(ctx, absolute)
 	}
 	if err != nil {

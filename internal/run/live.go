@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -105,7 +106,7 @@ func (l *Live) Try(ctx context.Context, written project.Step) result.Step {
 	var outcome step.Outcome
 	err := l.Use(func(*step.Session, screen.Driver) error {
 		outcome, _ = l.script.try(ctx, written)
-		return outcome.Err
+		return cmp.Or(l.script.breach(), outcome.Err)
 	})
 	outcome.Err = err
 	fillRecord(&record, outcome, started)

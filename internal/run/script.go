@@ -82,6 +82,9 @@ func (s *script) step(ctx context.Context, written project.Step, index int, last
 		s.record.Warnings = append(s.record.Warnings, outcome.Warnings...)
 		skipped = outcome.Err != nil && written.Optional && !outcome.Acted && slices.Contains(excusable, step.Explain(outcome.Err).Category)
 	}
+	if breach := s.breach(); breach != nil {
+		outcome.Err, skipped = breach, false
+	}
 	if skipped {
 		if !last || !ranAny(s.records) {
 			return nil
@@ -89,7 +92,7 @@ func (s *script) step(ctx context.Context, written project.Step, index int, last
 		outcome = step.Outcome{} // what the earlier steps left is still judged
 	}
 	if last && outcome.Err == nil {
-		outcome.Err = s.session.Finish(ctx)
+		outcome.Err = cmp.Or(s.session.Finish(ctx), s.breach())
 	}
 	if outcome.Err == nil {
 		outcome.Err = s.checkAccessibility(ctx, last)

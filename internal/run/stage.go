@@ -34,7 +34,9 @@ type stage struct {
 
 	driver  screen.Driver
 	session *step.Session
-	logged  int // log entries that earlier tests of a suite have saved
+	// gaveSecret means that a step on this driver has named a secret.
+	gaveSecret bool
+	logged     int // log entries that earlier tests of a suite have saved
 }
 
 func cleanup(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -82,7 +84,7 @@ func (s *stage) closeDriver(ctx context.Context) {
 	if err := s.driver.Close(ctx); err != nil && !errors.Is(err, screen.ErrDeviceLost) {
 		s.warn("closing the app: " + err.Error())
 	}
-	s.driver, s.session = nil, nil
+	s.driver, s.session, s.gaveSecret = nil, nil, false
 }
 
 // targetURL is the target's address with its templates filled in, past the guard.
@@ -116,6 +118,7 @@ func (s *stage) launch(variables map[string]string) (launch drivers.Launch, err 
 	launch.Page = web.PageOptions{
 		URL: url, Phone: s.job.phoneSized(s.request), Viewport: web.Size(use.Browser.Viewport), Locale: use.Browser.Locale,
 		Record: record, NavigationTimeout: use.Timeout.Navigation, Allow: s.guard.URLCheck(),
+		Secret:     s.secretCheck(),
 		Production: web.Production{Origins: s.guard.Origins(), Check: s.guard.Request},
 	}
 	if launch.Browser.Remote, err = s.remoteBrowser(use.Browser.Remote, variables); err != nil {

@@ -112,6 +112,7 @@ func (s *script) preparer(step project.Step) func(screen.Action) (screen.Action,
 			named = append(named, template.Name)
 		}
 	}
+	s.gaveSecret = s.gaveSecret || len(named) > 0
 	return s.prepareAction(s.Secrets.Only(named), step.File)
 }
 
@@ -119,7 +120,10 @@ func (s *stage) prepareAction(store *secrets.Store, file string) func(screen.Act
 	return func(action screen.Action) (_ screen.Action, err error) {
 		switch action := action.(type) {
 		case screen.Type:
-			action.Text, err = store.Fill(action.Text)
+			key, isCode := secrets.CodeOf(action.Text)
+			if action.Text, err = store.Fill(action.Text); isCode && err == nil {
+				s.session.Hide(key, action.Text)
+			}
 			return action, err
 		case screen.Select:
 			action.Option, err = store.Fill(action.Option)

@@ -28,6 +28,9 @@ type form struct {
 // A shorter run of base64 would match unrelated data too often.
 const minBase64 = 6
 
+// A number of this many digits, such as a card's, is often shown in groups.
+const minGrouped = 8
+
 var namedEscapes = map[rune][]string{
 	' ':  {"+", "\u00a0", "&nbsp;"},
 	'"':  {`\"`, `\\\"`, "&quot;", `""`},
@@ -62,6 +65,9 @@ func formsOf(mask, value string) []*form {
 			}
 		}
 	}
+	if len(value) >= minGrouped && strings.Trim(value, "0123456789") == "" {
+		forms = append(forms, &form{pieces: spellGrouped(value), mask: mask})
+	}
 	for _, text := range texts[:3] {
 		for _, run := range base64Runs(text) {
 			if !known[run] {
@@ -71,6 +77,14 @@ func formsOf(mask, value string) []*form {
 		}
 	}
 	return forms
+}
+
+func spellGrouped(digits string) [][]string {
+	pieces := [][]string{{digits[:1]}}
+	for digit := range strings.SplitSeq(digits[1:], "") {
+		pieces = append(pieces, []string{digit, " " + digit, "-" + digit, "\u00a0" + digit})
+	}
+	return pieces
 }
 
 func lower(b byte) byte {

@@ -31,6 +31,10 @@ func (m *Masker) With(kind string, values map[string]string, shortest int) *Mask
 		for _, f := range formsOf("["+kind+":"+name+"]", values[name]) {
 			wider.index(f)
 		}
+		// A reference stays whole, though the secret be "password" or "secret".
+		for _, written := range []string{"{{" + kind + ":" + name + "}}", "{{totp:" + name + "}}"} {
+			wider.index(&form{pieces: [][]string{{lowered(written)}}, mask: written, exact: written})
+		}
 		m = &wider
 	}
 	return m

@@ -87,6 +87,13 @@ func TestEveryLetterCaseIsMasked(t *testing.T) {
 	}
 }
 
+func TestALongNumberIsMaskedInGroups(t *testing.T) {
+	m := NewMasker(map[string]string{"CARD": "4000123456789010", "PIN": "1234"})
+	if got := m.Mask("4000 1234-5678 9010, pages 1 2 3 4"); got != "[secret:CARD], pages 1 2 3 4" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestBase64IsMaskedAcrossLines(t *testing.T) {
 	encoded := base64.StdEncoding.EncodeToString([]byte(awkward))
 	if got := NewMasker(map[string]string{"PW": awkward}).Mask("\n" + encoded[:9] + "\r\n" + encoded[9:]); got != "\n[secret:PW]" {

@@ -6,7 +6,7 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// maxBoxes is the most fields that one secret is looked for across, as a PIN is typed into a row of boxes.
+// maxBoxes is the most elements that one secret is looked for across, as a PIN is typed into a row of boxes.
 const maxBoxes = 32
 
 // Screen masks every text of s, and reports whether an element displays a secret.
@@ -14,7 +14,18 @@ func (m *Masker) Screen(s *screen.Screen) (shown bool) {
 	if m == nil {
 		return false
 	}
-	m.maskBoxes(s)
+	var values, texts []*string
+	for _, e := range s.Elements {
+		if e.Role == screen.RoleField && e.Value != "" {
+			values = append(values, &e.Value)
+		} else if e.Role == screen.RoleText && e.Name != "" {
+			texts = append(texts, &e.Name)
+		}
+	}
+	// Texts of one character are more likely a keypad or a calendar.
+	if inFields, inTexts := m.maskSpread(values, 1), m.maskSpread(texts, 2); inFields || inTexts {
+		s.Source = nil
+	}
 	s.Rewrite(m.Mask)
 	for _, e := range s.Elements {
 		if Displayed(e) {
@@ -34,29 +45,26 @@ func Displayed(e *screen.Element) bool {
 	return false
 }
 
-// maskBoxes masks each of a run of fields that together hold a secret.
-func (m *Masker) maskBoxes(s *screen.Screen) {
-	var fields []*screen.Element
+// maskSpread masks each of a run of parts that together hold a secret, if they average at least shortest bytes.
+func (m *Masker) maskSpread(parts []*string, shortest int) (masked bool) {
 	var all strings.Builder
-	for _, e := range s.Elements {
-		if e.Role == screen.RoleField && e.Value != "" {
-			fields = append(fields, e)
-			all.WriteString(e.Value)
-		}
+	for _, part := range parts {
+		all.WriteString(*part)
 	}
-	for rest, first := all.String(), 0; first < len(fields); first++ {
+	for rest, first := all.String(), 0; first < len(parts); first++ {
 		left, mask, _ := m.longest(rest)
 		length, end := left, first
 		for ; left > 0 && end < first+maxBoxes; end++ {
-			left -= len(fields[end].Value)
+			left -= len(*parts[end])
 		}
-		if left != 0 || end-first < 2 {
-			rest = rest[len(fields[first].Value):]
+		if count := end - first; left != 0 || count < 2 || length < count*shortest {
+			rest = rest[len(*parts[first]):]
 			continue
 		}
-		for _, box := range fields[first:end] {
-			box.Value = mask
+		for _, part := range parts[first:end] {
+			*part = mask
 		}
-		rest, first, s.Source = rest[length:], end-1, nil
+		rest, first, masked = rest[length:], end-1, true
 	}
+	return masked
 }

@@ -18,8 +18,9 @@ var (
 
 // Store holds the secrets of a run. A nil Store holds none.
 type Store struct {
-	values map[string]string
-	masker *Masker
+	values   map[string]string
+	masker   *Masker
+	withheld []string
 }
 
 // NewStore keeps values by name. An empty value counts as unset, which is how
@@ -50,23 +51,62 @@ func (s *Store) Values() map[string]string {
 // Has reports whether the secret is set.
 func (s *Store) Has(name string) bool { return s != nil && s.values[name] != "" }
 
+func (s *Store) clone() *Store {
+	return &Store{values: s.Values(), masker: s.Masker(), withheld: s.Withheld()}
+}
+
 // Only is a store that can fill in just the named secrets, and still masks them all.
 func (s *Store) Only(names []string) *Store {
-	kept := s.Values()
-	maps.DeleteFunc(kept, func(name, _ string) bool { return !slices.Contains(names, name) })
-	return &Store{values: kept, masker: s.Masker()}
+	only := s.clone()
+	maps.DeleteFunc(only.values, func(name, _ string) bool { return !slices.Contains(names, name) })
+	return only
 }
 
-// With is a store that also holds these secrets.
-func (s *Store) With(values map[string]string) *Store {
-	all := s.Values()
-	maps.Copy(all, values)
-	return &Store{values: all, masker: s.Masker().With("secret", values, 1)}
+// With is a store that also holds this secret.
+func (s *Store) With(name, value string) *Store {
+	wider := s.Hiding(name, value)
+	wider.values[name] = value
+	return wider
 }
 
-// Hiding is a store that also masks these values, and cannot fill them in.
-func (s *Store) Hiding(values map[string]string) *Store {
-	return &Store{values: s.Values(), masker: s.Masker().With("secret", values, 1)}
+// Hiding is a store that also masks these values under one name, and cannot fill them in.
+func (s *Store) Hiding(name string, values ...string) *Store {
+	wider := s.clone()
+	for _, value := range values {
+		wider.masker = wider.masker.With("secret", map[string]string{name: value}, 1)
+	}
+	return wider
+}
+
+// Withholding is a store whose named secrets hooks do not get.
+func (s *Store) Withholding(names []string) *Store {
+	narrower := s.clone()
+	narrower.withheld = names
+	return narrower
+}
+
+// Withheld names the secrets that hooks do not get.
+func (s *Store) Withheld() []string {
+	if s == nil {
+		return nil
+	}
+	return s.withheld
+}
+
+// Names lists the secrets that text refers to.
+func Names(text string) (names []string) {
+	for _, parts := range reference.FindAllStringSubmatch(text, -1) {
+		names = append(names, parts[2])
+	}
+	return names
+}
+
+// CodeOf is the key's name, if text is {{totp:NAME}} and no more.
+func CodeOf(text string) (name string, ok bool) {
+	if parts := reference.FindStringSubmatch(text); parts != nil && parts[0] == text && parts[1] == "totp" {
+		return parts[2], true
+	}
+	return "", false
 }
 
 // Referenced reports whether Fill would put a secret or a one-time code into text.

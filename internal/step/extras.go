@@ -3,7 +3,6 @@ package step
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"tapfarm/internal/secrets"
 	"tapfarm/planner/screen"
@@ -24,11 +23,9 @@ func (s *Session) Screenshot(ctx context.Context) (png []byte, err error) {
 	if err != nil || s.masker == nil {
 		return png, err
 	}
-	var areas []screen.Rect
-	for _, e := range s.Screen().Elements {
-		if e.Secure && e.Focused || s.masker.Shows(strings.Join([]string{e.Name, e.Label, e.Value, e.Hint}, "\n")) {
-			areas = append(areas, e.Bounds)
-		}
+	areas, err := s.secretAreas(ctx, png)
+	if err != nil {
+		return nil, err
 	}
 	return secrets.BlackOut(png, s.Screen().Bounds, areas)
 }

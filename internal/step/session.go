@@ -34,6 +34,7 @@ type Options struct {
 type Session struct {
 	driver   screen.Driver
 	masker   *secrets.Masker
+	exposure exposure
 	watch    watch
 	noReveal bool // the driver cannot scroll straight to an element
 	// reader is set while screens are read from their pictures too.
@@ -95,9 +96,7 @@ func (s *Session) observe(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.masker != nil {
-		seen.Rewrite(s.masker.Mask)
-	}
+	s.mask(seen)
 	s.watch.saw(seen, started)
 	return nil
 }
@@ -105,6 +104,7 @@ func (s *Session) observe(ctx context.Context) error {
 // arrange performs an action of the runner's own, such as a scroll, which the app owes no reaction to.
 func (s *Session) arrange(ctx context.Context, action screen.Action) error {
 	defer s.watch.moved()
+	s.noteSecret(action)
 	return limited(ctx, action.Verb(), func(ctx context.Context) error { return s.driver.Perform(ctx, action) })
 }
 

@@ -70,6 +70,8 @@ func arrived(want, got, old string) bool {
 	switch {
 	case got == want:
 		return true
+	case strings.Contains(got, inPart):
+		return false
 	case got == old:
 		return got != "" && essence(got) == essence(want)
 	case old != "" && len(got) == len(old)+len(want) && strings.Contains(got, old):

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"tapfarm/devices"
@@ -13,10 +12,8 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/project"
-	"tapfarm/internal/results/result"
 	"tapfarm/internal/run"
 	"tapfarm/planner/screen"
-	"tapfarm/web"
 )
 
 // task is a piece of a job, under the policy of the machine that runs it.
@@ -49,7 +46,7 @@ func admit(ctx context.Context, m *machine.Machine, work agent.Work, choose func
 		return nil, refusal(err, work.Dir)
 	}
 	t.request.Units = []project.Unit{t.unit}
-	for _, step := range []func() error{t.pin, t.lendSecrets, t.checkReach} {
+	for _, step := range []func() error{t.pin, t.lendSecrets, t.checkScripts, t.checkReach} {
 		if err := step(); err != nil {
 			return nil, refusal(err, work.Dir)
 		}
@@ -85,17 +82,6 @@ func (t *task) pin() error {
 		t.place = cmp.Or(id, t.place)
 	}
 	return nil
-}
-
-func (t *task) lendSecrets() error {
-	brought, err := t.Project.Secrets(func(string) string { return "" })
-	if err != nil {
-		return err
-	}
-	t.grant = t.machine.Policy.GrantFor(t.place)
-	t.request.Guard = t.machine.Policy.Guard(t.grant)
-	t.Secrets, err = t.machine.Secrets(t.grant, brought.Values())
-	return err
 }
 
 // checkReach covers the ways onto the network that pass no browser and no API step.
@@ -142,53 +128,10 @@ func (t *task) uses() (uses []project.Use) {
 	return uses
 }
 
-// lendLogins gives the task the agent's saved logins if it names granted ones only. Otherwise
-// it has those that the job's own tests have saved here, which go with the job's folder.
-func (t *task) lendLogins(ctx context.Context) error {
-	granted := func(use project.Use) bool { return slices.Contains(t.grant.Logins, use.AuthState.Name) }
-	named := slices.DeleteFunc(t.uses(), func(use project.Use) bool { return use.AuthState.Name == "" })
-	if len(named) == 0 || t.request.Platform != screen.Web {
-		return nil
-	}
-	session := t.uses()[0].AuthState
-	needed := session.Name != "" && session.Load && !session.Capture
-	if at := slices.IndexFunc(named, func(use project.Use) bool { return !granted(use) }); at >= 0 {
-		own, err := t.Logins()
-		if err == nil && needed {
-			_, err = own.Load(session.Name)
-		}
-		if err != nil {
-			return fault.Refused("this agent does not lend the login %q to %s", named[at].AuthState.Name, t.place).Remedy(grantRemedy)
-		}
-		return nil
-	}
-	t.request.Pin.Logins = new(t.machine.Logins())
-	if !needed {
-		return nil
-	}
-	return t.machine.EnsureLogin(ctx, session.Name, func() error { return t.askForLogin(ctx, session.Name) })
-}
-
-func (t *task) askForLogin(ctx context.Context, name string) error {
-	request := t.request
-	request.Headless, request.Target = new(false), cmp.Or(request.Target, t.unit.Tests[0].Target)
-	_, err := t.CaptureLogin(ctx, request, ops.Capture{Name: name, Lifetime: web.AuthLifetime, Store: request.Pin.Logins, LoggedIn: func(ctx context.Context) error {
-		ask := fmt.Sprintf("Log in to %s as %q in the browser that has opened on the agent, then press Enter there.", t.place, name)
-		t.work.Progress(result.Event{Kind: result.Notice, Text: ask})
-		return t.machine.AwaitLogin(ctx, ask)
-	}}, t.work.Progress)
-	if err != nil {
-		return fault.Refused("the login %q must be made by hand on the agent, and was not: %w", name, err)
-	}
-	return nil
-}
-
-const grantRemedy = "The agent's owner lends secrets and logins under grants, in its agent.yaml."
-
 // explain words why a run did not start.
 func (t *task) explain(err error) error {
 	if fault.Code(err) != fault.ExitRefused {
-		return err
+		return t.unclassed(err)
 	}
 	for _, name := range secretsNamed(t.Project, t.request, t.work.Job.Explore) {
 		if !t.Secrets.Has(name) && strings.Contains(err.Error(), "secret "+name+" ") {
@@ -196,4 +139,12 @@ func (t *task) explain(err error) error {
 		}
 	}
 	return fault.Refused("%s", t.Secrets.Masker().Mask(refusal(err, t.work.Dir).Error()))
+}
+
+// unclassed makes any error send the task back to the queue. It is masked, as the job's submitter reads it.
+func (t *task) unclassed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.Environment("%s", t.Secrets.Masker().Mask(err.Error())).Remedy("%s", t.Secrets.Masker().Mask(fault.Hint(err)))
 }

@@ -72,7 +72,7 @@ func (e explorer) Execute(ctx context.Context, work agent.Work) (api.Report, err
 	}
 	test := explorationResult(found, work, task.unit.Tests[0])
 	if err := errors.Join(err, os.Remove(work.Out), os.Rename(found.Dir, work.Out), task.request.Pin.Lost); err != nil {
-		return api.Report{}, unclassed(err)
+		return api.Report{}, task.unclassed(err)
 	}
 	report := api.Report{Tests: []result.Test{test}}
 	err = fs.WalkDir(os.DirFS(work.Out), ".", func(name string, entry fs.DirEntry, err error) error {

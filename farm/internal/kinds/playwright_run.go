@@ -11,6 +11,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
+	"tapfarm/farm/internal/jobfiles"
 	"tapfarm/farm/internal/machine"
 	"tapfarm/internal/base/proc"
 	"tapfarm/internal/results/result"
@@ -53,15 +54,23 @@ func (p playwright) Execute(ctx context.Context, work agent.Work) (api.Report, e
 		return api.Report{}, ctx.Err()
 	}
 	report := readSpecReport(work, reportFile, failure)
-	for i := range report.Tests {
-		test := &report.Tests[i]
-		test.Name, test.Error, test.ID = store.Masker().Mask(test.Name), store.Masker().Mask(test.Error), store.Masker().Mask(test.ID)
-		for j := range test.Steps {
-			step := &test.Steps[j]
-			step.Text, step.Error = store.Masker().Mask(step.Text), store.Masker().Mask(step.Error)
-		}
+	return withoutSecrets(report, store), nil
+}
+
+// withoutSecrets masks the report of a spec that was lent a secret, and drops its files: none can be
+// masked, and a spec can turn on a video or a trace whatever its config says.
+func withoutSecrets(report api.Report, store *secrets.Store) api.Report {
+	if len(store.Values()) == 0 {
+		return report
 	}
-	return report, nil
+	for path := range jobfiles.Named(report.Tests) {
+		*path = ""
+	}
+	report.Tests, report.Evidence = secrets.Masked(store.Masker(), report.Tests), nil
+	for i := range report.Tests {
+		report.Tests[i].Warnings = append(report.Tests[i].Warnings, "no screenshot, video, trace or attachment: the spec was lent a secret")
+	}
+	return report
 }
 
 func specArguments(work agent.Work, config string) []string {
@@ -87,8 +96,8 @@ func specEnvironment(job *api.JobRequest, store *secrets.Store, chromium string)
 	} else if job.Record {
 		use["video"] = "on"
 	}
-	if len(store.Values()) > 0 { // a trace holds every value that was typed or sent
-		use["trace"] = "off"
+	if len(store.Values()) > 0 { // they would be dropped
+		use["trace"], use["video"], use["screenshot"] = "off", "off", "off"
 	}
 	settings, _ := json.Marshal(map[string]any{"use": use, "chromium": chromium}) // only strings and a boolean
 

@@ -34,15 +34,7 @@ func (t tests) Execute(ctx context.Context, work agent.Work) (api.Report, error)
 			run.Tests[0].Warnings = append(run.Tests[0].Warnings, warning)
 		}
 	}
-	return api.Report{Tests: run.Tests}, unclassed(err)
-}
-
-// unclassed makes any error send the task back to the queue.
-func unclassed(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.Environment("%w", err)
+	return api.Report{Tests: run.Tests}, task.unclassed(err)
 }
 
 func assignedUnit(p *project.Project, work agent.Work) (project.Unit, error) {

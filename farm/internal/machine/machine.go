@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -84,7 +85,8 @@ func (m *Machine) Devices(ctx context.Context) []api.Device {
 	return all
 }
 
-// Secrets fills in those that a job brought and those granted, and masks all that the agent has.
+// Secrets fills in those that a job brought and those granted, and masks all that the agent has. Hooks get
+// those granted only if the grant says so.
 // The file is read each time, so that a secret can be changed while the agent runs.
 func (m *Machine) Secrets(grant Grant, brought map[string]string) (*secrets.Store, error) {
 	values, err := map[string]string{}, error(nil)
@@ -94,16 +96,22 @@ func (m *Machine) Secrets(grant Grant, brought map[string]string) (*secrets.Stor
 			return nil, err
 		}
 	}
-	var usable []string
-	for _, name := range grant.Secrets {
-		values[name], usable = cmp.Or(os.Getenv(name), values[name]), append(usable, name)
+	var withheld []string
+	for _, each := range m.Policy.Grants {
+		for _, name := range each.Secrets {
+			values[name] = cmp.Or(os.Getenv(name), values[name])
+			if values[name] != "" && (!grant.Hooks || !slices.Contains(grant.Secrets, name)) {
+				withheld = append(withheld, name)
+			}
+		}
 	}
+	usable := slices.Clone(grant.Secrets)
 	for name, value := range brought {
 		if values[name] == "" {
 			values[name], usable = value, append(usable, name)
 		}
 	}
-	return secrets.NewStore(values).Only(usable), nil
+	return secrets.NewStore(values).Only(usable).Withholding(withheld), nil
 }
 
 // Listen passes on the progress of installs, which all tasks share, until stop is called.

@@ -48,6 +48,10 @@ type Grant struct {
 	Targets []string `yaml:"targets"`
 	Secrets []string `yaml:"secrets"`
 	Logins  []string `yaml:"logins"`
+	// Hooks get the secrets too, and Scripts ({{runJS}}) may run on a page that has them or the logins.
+	// Either lets a submitter read what is lent.
+	Hooks   bool `yaml:"hooks"`
+	Scripts bool `yaml:"scripts"`
 }
 
 func readPolicy(dir string) (Policy, error) {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -66,6 +67,8 @@ type job struct {
 	dir          string
 	variables    map[string]string
 	log, outputs io.Writer
+	// withheld must not be inherited from this process's environment.
+	withheld []string
 }
 
 // New makes a Runner.
@@ -96,7 +99,7 @@ func (r *Runner) Run(ctx context.Context, hook project.Hook, variables map[strin
 
 	log, outputs := &tail{limit: logLimit}, &tail{limit: dotenv.MaxBytes}
 	masked := r.options.Secrets.Masker().Writer(log)
-	err = box.run(ctx, job{hook: hook, dir: dir, variables: environment, log: masked, outputs: outputs})
+	err = box.run(ctx, job{hook: hook, dir: dir, variables: environment, log: masked, outputs: outputs, withheld: r.options.Secrets.Withheld()})
 	_ = masked.Close() // a tail cannot fail
 	result := Result{Log: log.String()}
 	if ctx.Err() != nil {
@@ -112,17 +115,27 @@ func (r *Runner) Run(ctx context.Context, hook project.Hook, variables map[strin
 }
 
 // environment fills in variables that stand for secrets, such as a leased account's password.
+// A withheld secret comes neither by its name, nor in a variable.
 func (r *Runner) environment(variables map[string]string) (_ map[string]string, err error) {
+	withheld := func(name string) bool { return slices.Contains(r.options.Secrets.Withheld(), name) }
+	hidden := secrets.NewMasker(r.options.Secrets.Only(r.options.Secrets.Withheld()).Values())
 	environment := map[string]string{}
 	for name, value := range variables {
-		if secrets.Referenced(value) {
+		if slices.ContainsFunc(secrets.Names(value), withheld) {
+			continue
+		}
+		if value = hidden.Mask(value); secrets.Referenced(value) {
 			if value, err = r.options.Secrets.Fill(value); err != nil {
 				return nil, err
 			}
 		}
 		environment[name] = value
 	}
-	maps.Copy(environment, r.options.Secrets.Values())
+	for name, value := range r.options.Secrets.Values() {
+		if !withheld(name) {
+			environment[name] = value
+		}
+	}
 	return environment, nil
 }
 

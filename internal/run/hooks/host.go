@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -49,7 +51,10 @@ func (host) run(ctx context.Context, j job) error {
 	ctx, cancel := j.withTimeout(ctx)
 	defer cancel()
 	cmd := proc.Command(ctx, hostProgram(j.hook.Runtime), filepath.Join(j.dir, filepath.Base(j.hook.File)))
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = j.dir, j.log, j.log, os.Environ()
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = j.dir, j.log, j.log, slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(j.withheld, name)
+	})
 	for name, value := range j.variables {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
