@@ -3,9 +3,19 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"tapfarm/internal/base/fault"
 )
 
 // Main runs the command that the process was started with, and exits.
@@ -27,4 +37,80 @@ func untilSignal() context.Context {
 		cancel()
 	}()
 	return ctx
+}
+
+// exitCode ends the program with that code, after the command has said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit %d", int(c)) }
+
+func execute(ctx context.Context, args []string) int {
+	started := false
+	root := &cobra.Command{
+		Use:           "tapfarm",
+		Short:         "Run UI tests written in plain language on Android, iOS and the web",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+			started = err == nil
+			return err
+		},
+	}
+	root.PersistentFlags().String("config", "", "config `file` (default: tapfarm.config.yaml, here or above)")
+	addCommands(root)
+	root.SetArgs(args)
+	if host := hostIn(ctx); host != nil {
+		root.SetIn(host.streams.In)
+		root.SetOut(host.streams.Out)
+		root.SetErr(host.streams.Err)
+	}
+
+	cmd := root
+	// In the daemon, a panic must end only this command.
+	err := fault.Guard(func() (err error) { cmd, err = root.ExecuteContextC(ctx); return err })
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	if !started {
+		err = fault.Refused("%w", err).Remedy("See `%s --help`.", cmd.CommandPath())
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(root.ErrOrStderr(), "tapfarm: interrupted")
+		return fault.ExitInterrupted
+	}
+	explain(root.ErrOrStderr(), err)
+	return fault.Code(err)
+}
+
+// explain prints an error with its remedy, and each of several joined errors with its own.
+func explain(out io.Writer, err error) {
+	if _, said := errors.AsType[exitCode](err); said || err == nil {
+		return
+	}
+	for _, each := range fault.Split(err) {
+		fmt.Fprintln(out, "tapfarm:", each)
+		if hint := fault.Hint(each); hint != "" {
+			fmt.Fprintln(out, " ", hint)
+		}
+	}
+}
+
+func oneOf(flag, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fault.Refused("%s cannot be %q", flag, value).Remedy("Use %s.", strings.Join(allowed, " or "))
+}
+
+func configFlag(cmd *cobra.Command) string { return cmd.Flag("config").Value.String() }
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

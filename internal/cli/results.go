@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tapfarm/internal/dashboard"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/results/report"
 	"tapfarm/internal/results/result"
@@ -78,5 +79,43 @@ func runsShowCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print it as JSON")
 	reportFlags(cmd, &files)
+	return cmd
+}
+
+func digestCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "digest [RUN]",
+		Short: "Give a short account of a run's failures, by default the latest's",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: inWorkspace(func(cmd *cobra.Command, workspace *ops.Workspace, args []string) error {
+			digest, err := workspace.Digest(strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), digest)
+			}
+			fmt.Fprint(cmd.OutOrStdout(), digest)
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print it as JSON")
+	return cmd
+}
+
+func dashboardCommand() *cobra.Command {
+	var options dashboard.Options
+	cmd := &cobra.Command{
+		Use:   "dashboard",
+		Short: "See runs, heals, trends, tests and devices in a browser",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options.Out, options.Log = cmd.OutOrStdout(), cmd.ErrOrStderr()
+			return dashboard.Serve(cmd.Context(), projectOptions(cmd), options)
+		},
+	}
+	cmd.Flags().StringVar(&options.Listen, "listen", "", fmt.Sprintf("the `address`, on loopback (default: services.dashboard.port, or 127.0.0.1:%d)", dashboard.DefaultPort))
+	cmd.Flags().BoolVar(&options.Open, "open", false, "open it in your browser")
 	return cmd
 }

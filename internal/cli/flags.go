@@ -106,3 +106,6 @@ func inWorkspace(work func(*cobra.Command, *ops.Workspace, []string) error) func
 		return work(cmd, workspace, args)
 	}
 }
+
+// showHelp makes a group runnable, so that an unknown subcommand is refused.
+func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }
