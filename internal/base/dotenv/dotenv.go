@@ -1,13 +1,12 @@
 // Package dotenv reads NAME=value files. Values are taken as written, and no
-// error quotes one, since they may be secrets.
+// error quotes one, since they may be secrets. godotenv cannot be used: it
+// always expands $NAME and drops backslashes, which silently changes a password.
 package dotenv
 
 import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/joho/godotenv"
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/textfile"
@@ -16,18 +15,19 @@ import (
 // MaxBytes is the limit on a file.
 const MaxBytes = 1 << 20
 
-// godotenv would expand $NAME and drop backslashes, and so silently change a
-// password. It is shown noncharacters in their place.
-var (
-	shield         = strings.NewReplacer("$", "\uFDD0", `\`, "\uFDD1")
-	shieldInQuotes = strings.NewReplacer("$", "\uFDD0", `\$`, "\uFDD0", `\\`, "\uFDD1", `\"`, "\uFDD2", `\n`, `\n`, `\r`, `\r`, `\`, "\uFDD1")
-	unshield       = strings.NewReplacer("\uFDD0", "$", "\uFDD1", `\`, "\uFDD2", `"`)
-)
+// escapes are all that a backslash does, and only between double quotes. Any other backslash is kept.
+var escapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, "$", `\n`, "\n", `\r`, "\r")
 
 var (
 	assignment = regexp.MustCompile(`^\s*(?:export\s+)?([A-Za-z_][\w.-]*)\s*=[ \t]*`)
 	curlyValue = regexp.MustCompile(`^(?:“([^“”]*)”|‘([^‘’]*)’)\s*(?:#.*)?$`)
+	// quotedValue may span lines. Quotes behind an unusual blank, as pasted from a page, are taken off and no more.
+	quotedValue = regexp.MustCompile(`^(?s:"((?:[^"\\]|\\.)*)"|[` + blanks + `]*'([^']*)'|[` + blanks + `]+"([^"]*)")`)
+	// commented is an unquoted value up to its last # that follows a blank.
+	commented = regexp.MustCompile(`^(.*)[` + blanks + `]#`)
 )
+
+const blanks = " \t\v\f\u0085\u00a0"
 
 // Read parses a file. A missing one is an error that wraps fs.ErrNotExist.
 func Read(path string) (map[string]string, error) {
@@ -65,13 +65,8 @@ func Parse(file, text string) (map[string]string, error) {
 func entryEnd(text string) int {
 	first, _, _ := strings.Cut(text, "\n")
 	from := len(assignment.FindString(first))
-	if from > 0 && from < len(text) && (text[from] == '"' || text[from] == '\'') {
-		quote := text[from]
-		for from++; from < len(text) && text[from] != quote; from++ {
-			if quote == '"' && text[from] == '\\' && from+1 < len(text) {
-				from++
-			}
-		}
+	if from > 0 {
+		from += len(quotedValue.FindString(text[from:]))
 	}
 	if end := strings.IndexByte(text[from:], '\n'); end >= 0 {
 		return from + end + 1
@@ -90,15 +85,19 @@ func parseEntry(entry string) (name, value string, ok bool) {
 	}
 	if strings.HasPrefix(written, "#") {
 		if strings.HasSuffix(head[0], "=") {
-			// NAME=#1 is a value, which godotenv cannot read.
+			// NAME=#1 is a value, and NAME= #1 a comment.
 			value, _, _ = strings.Cut(written, " #")
 		}
 		return head[1], strings.TrimSpace(value), true
 	}
-	replacer := shield
-	if strings.HasPrefix(written, `"`) {
-		replacer = shieldInQuotes
+	if quoted := quotedValue.FindStringSubmatch(written); quoted != nil {
+		rest := strings.TrimSpace(written[len(quoted[0]):])
+		return head[1], escapes.Replace(quoted[1]) + quoted[2] + quoted[3], rest == "" || rest[0] == '#'
 	}
-	parsed, err := godotenv.Unmarshal("V=" + replacer.Replace(written))
-	return head[1], unshield.Replace(parsed["V"]), err == nil && len(parsed) == 1
+	written = strings.TrimLeft(written, blanks)
+	if uncommented := commented.FindStringSubmatch(written); uncommented != nil {
+		written = uncommented[1]
+	}
+	unclosed := strings.HasPrefix(written, `"`) || strings.HasPrefix(written, "'")
+	return head[1], strings.TrimRight(written, blanks), !unclosed
 }

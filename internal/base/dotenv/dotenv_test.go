@@ -12,6 +12,7 @@ func TestValuesAreTakenAsWritten(t *testing.T) {
 		`V=pa$HOME${B}`: "pa$HOME${B}", `export V = "a $B" # note`: "a $B", `V='a\n"b"'`: `a\n"b"`, "V=\"a\r\nb\"": "a\nb",
 		`V=a#b # note`: "a#b", `V=#1`: "#1", `V= # note`: "", `V=`: "", `V=“a b”`: "a b", `V=a=b==`: "a=b==", `V=it's`: "it's",
 		`V="say \"hi\""`: `say "hi"`, `V='C:\dir\'`: `C:\dir\`, `V="pa\ss"`: `pa\ss`, `V="a\nb"`: "a\nb", `V=voilà`: "voilà", `V="'a'"`: "'a'",
+		`V=a #b # note`: "a #b", `V="\$a\\n"#note`: `$a\n`, `V=C:\new\\x`: `C:\new\\x`, "V=a\uFDD0": "a\uFDD0", `V=""`: "",
 	} {
 		values, err := dotenv.Parse(".env", "# first\r\n\r\n"+written+"\r\nLAST=1")
 		if err != nil || values["V"] != want || values["LAST"] != "1" {

@@ -68,9 +68,67 @@ func TestOpensNoOtherFile(t *testing.T) {
 	}
 }
 
+// withReply is a document whose one operation answers with that schema.
+func withReply(version, schema string) string {
+	return fmt.Sprintf(`
+openapi: %s
+info: {title: 7, version: 1.0}
+servers: [{url: "http://a:{port}/v1", variables: {port: {default: 80}}}]
+paths:
+  /a/{id}:
+    get:
+      parameters: [{name: id, in: path, example: 1234567, schema: {type: integer}}, {$ref: "common.yaml#/page"}]
+      responses: {200: {description: 200, content: {application/json: {schema: %s}}}, 404: {$ref: "#/nowhere"}}
+components:
+  schemas:
+    Loop: {$ref: "#/components/schemas/Loop"}
+    Pet: {type: object, required: [id], properties: {id: {type: integer}, title: {type: string}, mate: {$ref: "#/components/schemas/Pet"}}}
+`, version, schema)
+}
+
+func TestRepliesAgainstSchemasAsPeopleWriteThem(t *testing.T) {
+	const pet = `{$ref: "#/components/schemas/Pet"}`
+	for _, c := range []struct{ schema, reply, want string }{
+		{pet, `{"id": 1, "mate": {"id": 2}}`, "fits"},
+		{pet, `{"id": 1, "mate": {"id": "2"}}`, "at mate.id"},
+		{pet, `{"id": 1, "title": 5}`, "at title"},
+		{pet, `<html>`, "at "},
+		{`{type: array, items: {allOf: [` + pet + `]}}`, `[{"id": 1}, {"id": null}]`, "at 1.id"},
+		{`{properties: {a: {oneOf: [` + pet + `]}}}`, `{"a": {"id": true}}`, "at a.id"},
+		{`{properties: {a: {type: string, nullable: true}, b: {}, c: {description: any}}}`, `{"a": null, "b": null, "c": null}`, "fits"},
+		{`{required: [pin], properties: {pin: {type: string, writeOnly: true}}}`, `{}`, "fits"},
+		{`{properties: {a: {type: string, required: true}}}`, `{"a": 1}`, "at a"},
+		{`{properties: {a: {$ref: "other.yaml#/A"}}}`, `{}`, "unusable"},
+		{`{properties: {a: {$ref: "#/components/schemas/Gone"}}}`, `{}`, "unusable"},
+		{`{$ref: "#/components/schemas/Loop"}`, `{}`, "unusable"},
+		{`{type: string, pattern: "^(?!a)"}`, `"b"`, "unusable"},
+	} {
+		for _, version := range []string{"3.0", "3.1.0"} {
+			d, err := parse([]byte(withReply(version, c.schema)))
+			if err != nil {
+				t.Fatalf("%s %s: %v", version, c.schema, err)
+			}
+			op, got := d.Operations[0], "fits"
+			if id := fmt.Sprint(sampler.Sample("id", op.Parameters[0].Schema)); id != "1234567" || d.BasePath != "/v1" || !op.Documents(404) {
+				t.Fatalf("id %s, under %s", id, d.BasePath)
+			}
+			breach, err := d.Check(op, 200, []byte(c.reply))
+			if err != nil {
+				got = "unusable"
+			} else if breach != nil {
+				got = "at " + breach.Field
+			}
+			if got != c.want {
+				t.Errorf("%s %s with %s: %s (%v, %v)", version, c.schema, c.reply, got, breach, err)
+			}
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(swagger)
 	f.Add(modern)
+	f.Add(withReply("3.0.3", `{$ref: "#/components/schemas/Pet"}`))
 	f.Fuzz(func(t *testing.T, text string) {
 		d, err := parse([]byte(text))
 		if err != nil {

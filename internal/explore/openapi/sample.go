@@ -2,12 +2,12 @@ package openapi
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
 )
 
 const (
@@ -19,9 +19,26 @@ const (
 
 // Schema describes a value.
 type Schema struct {
-	node
-	// holder is the parameter or media type, which may have an example of its own.
-	holder node
+	ref *openapi3.SchemaRef
+	// example is that of the parameter or media type, which outranks the schema's own.
+	example any
+}
+
+func newSchema(ref *openapi3.SchemaRef, example any, examples openapi3.Examples) Schema {
+	for _, name := range slices.Sorted(maps.Keys(examples)) {
+		if named := examples[name].Value; example == nil && named != nil {
+			example = named.Value
+		}
+	}
+	return Schema{ref, example}
+}
+
+// schemaAt gives the empty schema for one that is left out.
+func schemaAt(ref *openapi3.SchemaRef) *openapi3.Schema {
+	if ref == nil || ref.Value == nil {
+		return &openapi3.Schema{}
+	}
+	return ref.Value
 }
 
 // Sampler makes values that a schema accepts.
@@ -35,47 +52,37 @@ type Sampler struct {
 // Sample is a value for something of that name.
 func (s Sampler) Sample(name string, schema Schema) any {
 	room := sampleValues
-	given := schema.holder.child("example").value
-	if examples := schema.holder.at("examples"); given == nil && len(examples.keys()) > 0 {
-		given = examples.at(examples.keys()[0]).child("value").value
-	}
-	return s.sample(name, schema.node, given, sampleDepth, &room)
+	return s.sample(name, schemaAt(schema.ref), schema.example, sampleDepth, &room)
 }
 
-func (s Sampler) sample(name string, n node, example any, depth int, room *int) any {
+func (s Sampler) sample(name string, schema *openapi3.Schema, example any, depth int, room *int) any {
 	if *room--; depth == 0 || *room < 0 {
 		return nil
 	}
-	for _, fixed := range []node{n.child("const"), n.child("enum").child("0")} {
-		if fixed.value != nil {
-			return fixed.value
+	if fixed := firstGiven(append([]any{schema.Const}, schema.Enum...)); fixed != nil {
+		return fixed
+	}
+	example = firstGiven(slices.Concat([]any{example, schema.Example}, schema.Examples, []any{schema.Default}))
+	for _, choice := range slices.Concat(schema.OneOf, schema.AnyOf) {
+		if typeOf(schemaAt(choice)) != "null" && schema.Properties == nil {
+			return s.sample(name, schemaAt(choice), example, depth-1, room)
 		}
 	}
-	for _, given := range []node{n.child("example"), n.child("examples").child("0"), n.child("default")} {
-		if example == nil {
-			example = given.value
-		}
+	if len(schema.AllOf) == 1 && schema.Properties == nil {
+		return s.sample(name, schemaAt(schema.AllOf[0]), example, depth-1, room)
 	}
-	for _, choice := range slices.Concat(n.at("oneOf").items(), n.at("anyOf").items()) {
-		if typeOf(choice) != "null" && n.at("properties").value == nil {
-			return s.sample(name, choice, example, depth-1, room)
-		}
-	}
-	if parts := n.at("allOf").items(); len(parts) == 1 && n.at("properties").value == nil {
-		return s.sample(name, parts[0], example, depth-1, room)
-	}
-	switch kind := typeOf(n); {
+	switch kind := typeOf(schema); {
 	case kind == "object":
-		return s.object(n, example, depth, room)
+		return s.object(schema, example, depth, room)
 	case kind == "string":
 		given, _ := example.(string)
-		return fitText(s.Text(name, n.at("format").text(), given), n)
-	case example != nil && (!s.Full || n.at("maximum").value == nil):
+		return fitText(s.Text(name, schema.Format, given), schema)
+	case example != nil && (!s.Full || schema.Max == nil):
 		return example
 	case kind == "array":
 		list := []any{}
-		for range int(min(max(number(n, "minItems", 1), 1), sampleValues)) {
-			if item := s.sample(name, n.at("items"), nil, depth-1, room); item != nil {
+		for range min(max(schema.MinItems, 1), sampleValues) {
+			if item := s.sample(name, schemaAt(schema.Items), nil, depth-1, room); item != nil {
 				list = append(list, item)
 			}
 		}
@@ -83,20 +90,31 @@ func (s Sampler) sample(name string, n node, example any, depth int, room *int) 
 	case kind == "boolean":
 		return true
 	}
-	return s.number(n)
+	return s.number(schema)
 }
 
-func (s Sampler) object(n node, example any, depth int, room *int) any {
+func firstGiven(values []any) any {
+	for _, value := range values {
+		if number, ok := value.(float64); ok {
+			return wholeIfItIs(number)
+		}
+		if value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+func (s Sampler) object(schema *openapi3.Schema, example any, depth int, room *int) any {
 	object := map[string]any{}
 	given, _ := example.(map[string]any)
-	for _, part := range n.at("allOf").items() {
-		inner, _ := s.sample("", part, example, depth-1, room).(map[string]any)
+	for _, part := range schema.AllOf {
+		inner, _ := s.sample("", schemaAt(part), example, depth-1, room).(map[string]any)
 		maps.Copy(object, inner)
 	}
-	required, _ := n.at("required").value.([]any)
-	for _, name := range n.at("properties").keys() {
-		field := n.at("properties").at(name)
-		if field.at("readOnly").value == true || !s.Full && len(required) > 0 && !slices.Contains(required, any(name)) {
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		field := schemaAt(schema.Properties[name])
+		if field.ReadOnly || !s.Full && len(schema.Required) > 0 && !slices.Contains(schema.Required, name) {
 			continue
 		}
 		if value := s.sample(name, field, given[name], depth-1, room); value != nil {
@@ -106,50 +124,54 @@ func (s Sampler) object(n node, example any, depth int, room *int) any {
 	return object
 }
 
-func typeOf(n node) string {
-	for _, kind := range n.at("type").items() {
-		if kind.text() != "null" {
-			return kind.text()
-		}
+func typeOf(schema *openapi3.Schema) string {
+	kinds := schema.Type.Slice()
+	if at := slices.IndexFunc(kinds, func(kind string) bool { return kind != "null" }); at >= 0 {
+		return kinds[at]
 	}
-	if n.at("properties").value != nil || n.at("allOf").value != nil {
+	switch {
+	case schema.Properties != nil || schema.AllOf != nil:
 		return "object"
+	case len(kinds) > 0:
+		return "null"
 	}
-	return cmp.Or(n.at("type").text(), "string")
+	return "string"
 }
 
-func number(n node, key string, otherwise float64) float64 {
-	if value, err := strconv.ParseFloat(fmt.Sprint(n.child(key).value), 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
-		return value
-	}
-	return otherwise
-}
-
-func (s Sampler) number(n node) any {
-	// An exclusive bound is a number in 3.1, and a flag beside the bound before that.
-	bound := func(key, exclusive string, inward float64) float64 {
-		value := number(n, key, math.Inf(-int(inward)))
-		if n.child(exclusive).value == true {
-			value += inward
-		}
-		return number(n, exclusive, value-inward) + inward
-	}
-	least, most := bound("minimum", "exclusiveMinimum", 1), bound("maximum", "exclusiveMaximum", -1)
-	value := min(max(least, 1), most)
+func (s Sampler) number(schema *openapi3.Schema) any {
+	least, most := bound(schema.Min, schema.ExclusiveMin, 1), bound(schema.Max, schema.ExclusiveMax, -1)
 	if s.Full && !math.IsInf(most, 0) {
-		value = most
+		return wholeIfItIs(most)
 	}
+	return wholeIfItIs(min(max(least, 1), most))
+}
+
+// bound is the furthest value allowed. An exclusive bound is a number in 3.1, and a flag beside the bound before that.
+func bound(limit *float64, exclusive openapi3.ExclusiveBound, inward float64) float64 {
+	switch {
+	case exclusive.Value != nil:
+		return *exclusive.Value + inward
+	case limit == nil:
+		return math.Inf(-int(inward))
+	case exclusive.IsTrue():
+		return *limit + inward
+	}
+	return *limit
+}
+
+// wholeIfItIs keeps an id from being written as 1.234567e+06.
+func wholeIfItIs(value float64) any {
 	if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
 		return int64(value)
 	}
 	return value
 }
 
-func fitText(text string, n node) string {
-	least, most := int(min(number(n, "minLength", 0), longestText)), int(min(number(n, "maxLength", longestText), longestText))
+func fitText(text string, schema *openapi3.Schema) string {
+	least, most := int(min(schema.MinLength, longestText)), int(min(*cmp.Or(schema.MaxLength, new(uint64(longestText))), longestText))
 	runes := []rune(text + strings.Repeat("a", max(0, least-len([]rune(text)))))
 	if strings.Contains(text, "{{") {
 		return string(runes) // a template is not cut
 	}
-	return string(runes[:max(0, min(len(runes), most))])
+	return string(runes[:min(len(runes), most)])
 }
