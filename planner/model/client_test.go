@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// server speaks both makers' wire formats, and gives each of its replies in turn, then the last for ever.
+// server speaks OpenAI's and Anthropic's formats, and gives each of its replies in turn, then the last for ever.
 type server struct {
 	URL string
 
@@ -111,6 +111,9 @@ func TestWire(t *testing.T) {
 		if sent.path != want.path || sent.header.Get(want.header) != want.value || sent.header.Get("X-Team") != "qa" {
 			t.Errorf("%s: %s %v", provider, sent.path, sent.header)
 		}
+		if provider == "anthropic-compatible" && sent.header.Get("Anthropic-Version") == "" {
+			t.Error("Anthropic's API requires a version")
+		}
 		for _, part := range []string{want.image, `"model":"m"`, `"max_tokens":1024`, "rules", "type [secret:PW]"} {
 			if !strings.Contains(sent.body, part) {
 				t.Errorf("%s: no %s in %s", provider, part, sent.body)
@@ -199,5 +202,57 @@ func TestModelThatStaysDownGivesItsLastFailure(t *testing.T) {
 	s := serve(t, refuses(503, "0.001", "overloaded"))
 	if got := ask(t, New(clientOf(s))); got != "error: local: 503 Service Unavailable: overloaded" || len(s.seen()) != triesEach {
 		t.Errorf("%s, after %d requests", got, len(s.seen()))
+	}
+}
+
+func TestPromptTooLargeForOneModelGoesToTheNext(t *testing.T) {
+	small, large := serve(t, refuses(413, "", "too large"), says("small")), serve(t, says("large"))
+	client := New(clientOf(small, large))
+	if got := ask(t, client) + " " + ask(t, client); got != "large small" {
+		t.Error(got)
+	}
+}
+
+func TestModelThatReasonsFirstIsAllowedMoreTokens(t *testing.T) {
+	cutOff := refuses(200, "", `{"choices":[{"finish_reason":"length","message":{"content":""}}],"usage":{"prompt_tokens":70,"completion_tokens":1024}}`)
+	s := serve(t, cutOff, says("ok"))
+	client := New(clientOf(s))
+	if got, err := client.Complete(t.Context(), Prompt{}); err != nil || got != (Completion{Text: "ok", InputTokens: 140, OutputTokens: 1054}) {
+		t.Fatalf("%+v, %v", got, err)
+	}
+	ask(t, client)
+	for i, want := range []string{`"max_tokens":1024`, `"max_tokens":4096`, `"max_tokens":4096`} {
+		if body := s.seen()[i].body; !strings.Contains(body, want) {
+			t.Errorf("request %d: no %s in %s", i, want, body)
+		}
+	}
+}
+
+func TestOllamaIsForbiddenToCutAPrompt(t *testing.T) {
+	ollama := func(s *server) *Client {
+		return New(Options{Endpoints: []Endpoint{{Provider: "ollama", Model: "m", BaseURL: s.URL + "/v1"}}})
+	}
+	s := serve(t, refuses(200, "", `{"message":{"role":"assistant","content":"ok"},"done_reason":"stop","prompt_eval_count":70,"eval_count":30}`))
+	got, err := ollama(s).Complete(t.Context(), Prompt{User: strings.Repeat("x", 16<<10)})
+	if err != nil || got != (Completion{Text: "ok", InputTokens: 70, OutputTokens: 30}) {
+		t.Fatalf("%+v, %v", got, err)
+	}
+	if sent := s.seen()[0]; sent.path != "/api/chat" || !strings.Contains(sent.body, `"truncate":false`) || !strings.Contains(sent.body, `"num_ctx":16384`) {
+		t.Errorf("%s %s", sent.path, strings.ReplaceAll(sent.body, "xx", ""))
+	}
+	proxy := serve(t, refuses(404, "", "no such route"), says("proxied"))
+	if got := ask(t, ollama(proxy)); got != "proxied" || proxy.seen()[1].path != "/v1/chat/completions" {
+		t.Error(got)
+	}
+}
+
+func TestRedirectToAnotherServerIsNotFollowed(t *testing.T) {
+	other := serve(t, says("other"))
+	s := serve(t, func(w http.ResponseWriter, path string) {
+		w.Header().Set("Location", other.URL+path)
+		w.WriteHeader(http.StatusTemporaryRedirect)
+	})
+	if got := ask(t, New(clientOf(s))); !strings.Contains(got, "307") || len(other.seen()) > 0 {
+		t.Errorf("%s, after %d requests to the other", got, len(other.seen()))
 	}
 }
