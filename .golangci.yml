@@ -67,6 +67,12 @@ linters:
           files: ["${config-path}/internal/{run,drivers,project,results,secrets}/**", "!$test"]
           list-mode: lax
           deny: [{pkg: tapfarm/internal/explore, desc: an exploration is built on a run}]
+        explore-parts:
+          files: ["${config-path}/internal/explore/*/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: tapfarm/internal/run$, desc: only the explorer itself holds a session}
+            - {pkg: tapfarm/internal/drivers, desc: only the explorer itself holds a session}
         below-ops:
           files: ["${config-path}/internal/{explore,run,drivers,project,results,secrets}/**", "!$test"]
           list-mode: lax

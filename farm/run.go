@@ -6,6 +6,7 @@ import (
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/remote"
 	"tapfarm/internal/explore"
+	"tapfarm/internal/explore/findings"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/run"
@@ -19,7 +20,7 @@ func Run(ctx context.Context, client *api.Client, workspace *ops.Workspace, requ
 }
 
 // Explore is workspace.Explore on a farm. The report is kept in the project as a local one is.
-func Explore(ctx context.Context, client *api.Client, workspace *ops.Workspace, request explore.Request, events func(result.Event)) (*explore.Report, error) {
+func Explore(ctx context.Context, client *api.Client, workspace *ops.Workspace, request explore.Request, events func(result.Event)) (*findings.Report, error) {
 	report, err := remote.Explore(ctx, client, workspace.Project, request, events)
 	return report, Explain(err)
 }

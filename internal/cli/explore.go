@@ -14,6 +14,7 @@ import (
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/explore"
+	"tapfarm/internal/explore/findings"
 	"tapfarm/internal/ops"
 )
 
@@ -93,7 +94,7 @@ func (f *exploreFlags) run(cmd *cobra.Command, target *targetFlags) error {
 	out := cmd.OutOrStdout()
 	switch {
 	case f.json && report == nil:
-		return errors.Join(err, printJSON(out, explore.Refusal(err)))
+		return errors.Join(err, printJSON(out, findings.Refusal(err)))
 	case report == nil:
 		return err
 	case f.json:
@@ -104,14 +105,14 @@ func (f *exploreFlags) run(cmd *cobra.Command, target *targetFlags) error {
 		return err
 	}
 	for _, severity := range f.failOn {
-		if report.Fails(explore.Severity(severity)) {
+		if report.Fails(findings.Severity(severity)) {
 			return exitCode(fault.ExitFailed)
 		}
 	}
 	return nil
 }
 
-func (f *exploreFlags) explore(cmd *cobra.Command, target *targetFlags) (_ *explore.Report, err error) {
+func (f *exploreFlags) explore(cmd *cobra.Command, target *targetFlags) (_ *findings.Report, err error) {
 	request := f.request
 	var fillErr, headerErr error
 	request.Open, err = target.read(cmd)
@@ -152,14 +153,14 @@ func parsePairs(flag string, pairs []string, separator, form string) (map[string
 	return values, nil
 }
 
-func (f *exploreFlags) copyFiles(report *explore.Report) (err error) {
+func (f *exploreFlags) copyFiles(report *findings.Report) (err error) {
 	if f.saveTests != "" {
 		err = report.CopyTests(f.saveTests)
 	}
 	if f.htmlOutputFile == "" {
 		return err
 	}
-	page, readErr := os.ReadFile(filepath.Join(report.Dir, explore.HTMLFile))
+	page, readErr := os.ReadFile(filepath.Join(report.Dir, findings.HTMLFile))
 	if readErr != nil {
 		return errors.Join(err, readErr)
 	}

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/explore/findings"
 	"tapfarm/internal/project"
 	"tapfarm/internal/run"
 )
@@ -81,13 +82,13 @@ func TestExploresAnAPI(t *testing.T) {
 	}; !slices.Equal(found, want) {
 		t.Fatalf("found:\n%s", strings.Join(found, "\n"))
 	}
-	if stored, _ := os.ReadFile(filepath.Join(report.Dir, ReportFile)); strings.Contains(string(stored), petsToken) {
+	if stored, _ := os.ReadFile(filepath.Join(report.Dir, findings.ReportFile)); strings.Contains(string(stored), petsToken) {
 		t.Error("the report holds the secret")
 	}
 	at := func(address string) run.Request { return run.Request{Override: project.Override{URL: address}} }
 	before, after := verdicts(t, report, secret, at(buggy)), verdicts(t, report, secret, at(sound))
 	for _, f := range report.Findings {
-		if before[f.Test].Green() == f.TestFails || f.Kind != crash && !after[f.Test].Green() {
+		if before[f.Test].Green() == f.TestFails || f.Kind != findings.Crash && !after[f.Test].Green() {
 			t.Errorf("%s is %s with the bug and %s without, yet %s", f.Test, before[f.Test], after[f.Test], f.Proof())
 		}
 	}

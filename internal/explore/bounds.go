@@ -5,48 +5,50 @@ import (
 	"slices"
 	"strings"
 
+	"tapfarm/internal/explore/view"
+	"tapfarm/internal/explore/vocab"
 	"tapfarm/planner/screen"
 )
 
 // forbids reports whether working e could do harm that the request has not allowed.
-func (x *exploration) forbids(e *screen.Element, v *view) bool {
+func (x *exploration) forbids(e *screen.Element, v *view.View) bool {
 	if x.request.AllowDestructive {
 		return false
 	}
-	words := said(e)
-	if address := addressOf(e.Link); address != v.address {
+	words := view.Words(e)
+	if address := view.AddressOf(e.Link); address != v.Address {
 		words += " . " + address
 	}
 	// A cross closes a panel, but in a row it takes the row away.
-	if strings.Contains(words, "🗑") || within(e, screen.RoleRow) && slices.Contains([]string{"×", "✕", "✖", "✖️", "❌", "x", "X"}, e.Title()) {
+	if strings.Contains(words, "🗑") || view.Within(e, screen.RoleRow) && slices.Contains([]string{"×", "✕", "✖", "✖️", "❌", "x", "X"}, e.Title()) {
 		return true
 	}
-	if destructive.in(words) || ordering.in(words) && !x.goal.buys {
+	if vocab.Destructive.In(words) || vocab.Ordering.In(words) && !x.goal.Buys {
 		return true
 	}
 	// "Yes" does what its dialog asks about.
-	if v.dialog != nil && holds(v.dialog, e) && !retreat.in(words) {
-		question := textIn(v.dialog)
-		return destructive.in(question) || irreversible.in(question)
+	if v.Dialog != nil && view.Contains(v.Dialog, e) && !vocab.Backward.In(words) {
+		question := view.TextIn(v.Dialog)
+		return vocab.Destructive.In(question) || vocab.Irreversible.In(question)
 	}
 	return false
 }
 
 // forbidsForm also covers Enter, which works a form's first button, and forms that take a card or ask to be sure.
-func (x *exploration) forbidsForm(f *form, v *view) bool {
+func (x *exploration) forbidsForm(f *view.Form, v *view.View) bool {
 	if x.request.AllowDestructive {
 		return false
 	}
-	if f.submit != nil && x.forbids(f.submit, v) {
+	if f.Submit != nil && x.forbids(f.Submit, v) {
 		return true
 	}
-	for e := range f.box.Descendants() {
-		if e.Role == screen.RoleButton && !inOtherRow(e, f.fields[0]) && (f.submit == nil || e.Index < f.submit.Index) && e.Reach != screen.Hidden && x.forbids(e, v) {
+	for e := range f.Box.Descendants() {
+		if e.Role == screen.RoleButton && !view.InOtherRow(e, f.Fields[0]) && (f.Submit == nil || e.Index < f.Submit.Index) && e.Reach != screen.Hidden && x.forbids(e, v) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(f.fields, func(field *screen.Element) bool {
-		return paymentFields.in(v.label(field)) || destructive.in(v.label(field))
+	return slices.ContainsFunc(f.Fields, func(field *screen.Element) bool {
+		return vocab.PaymentFields.In(v.Label(field)) || vocab.Destructive.In(v.Label(field))
 	})
 }
 

@@ -1,4 +1,8 @@
 // Package explore sends personas through an app, and reports the faults that they meet, each with a test that shows it again.
+//
+// This package chooses and makes the moves, and replays what was found. Beneath it, persona says how each kind of user
+// behaves, oracle decides what is a fault, api does the walk for an HTTP API, and findings stores and shows the report.
+// They share view (a screen's controls and forms), vocab (lists of words) and wording (the text of steps).
 package explore
 
 import (
@@ -6,8 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
-	"image/png"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +19,9 @@ import (
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/drivers"
+	"tapfarm/internal/explore/findings"
+	"tapfarm/internal/explore/persona"
+	"tapfarm/internal/explore/vocab"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/run"
@@ -25,36 +30,36 @@ import (
 
 var errOutOfTime = errors.New("the time is up")
 
-// exploration is what the personas of one Run share. None of it bears on their choices, which so stay the same in any order.
+// exploration is what the personas of one Run share. None of it affects their choices, so the order in which they run does not matter.
 type exploration struct {
 	setting  run.Setting
 	request  Request
-	personas []Persona
-	goal     goal
-	guide    *guide
+	personas []persona.Persona
+	goal     vocab.Goal
+	advisor  *advisor
 
-	visits []*visit
-	target project.Target
-	home   string
-	allow  func(url string) error
+	sessions []*session
+	target   project.Target
+	home     string
+	allow    func(url string) error
 
 	mu          sync.Mutex
-	report      *Report
+	report      *findings.Report
 	claimed     map[string]bool
-	photographs map[string][]byte
-	crossings   []crossing
+	screenshots map[string][]byte
+	transitions []transition
 }
 
 // Run explores and stores the report. That is nil only if nothing could start; after an interruption there is a report and an error.
-func Run(ctx context.Context, setting run.Setting, request Request) (_ *Report, err error) {
+func Run(ctx context.Context, setting run.Setting, request Request) (_ *findings.Report, err error) {
 	if err := request.complete(); err != nil {
 		return nil, err
 	}
-	x := &exploration{setting: setting, request: request, goal: readGoal(request.Goal), claimed: map[string]bool{}, photographs: map[string][]byte{}}
-	x.report = Refusal(nil)
+	x := &exploration{setting: setting, request: request, goal: vocab.ReadGoal(request.Goal), claimed: map[string]bool{}, screenshots: map[string][]byte{}}
+	x.report = findings.Refusal(nil)
 	x.report.Goal, x.report.Seed = request.Goal, request.Seed
 	x.setting.Events = x.serially(setting.Events)
-	if x.personas, err = choosePersonas(setting.Project, request.Personas); err != nil {
+	if x.personas, err = persona.Choose(setting.Project, request.Personas); err != nil {
 		return nil, err
 	}
 	if err := x.checkTemplates(); err != nil {
@@ -64,7 +69,7 @@ func Run(ctx context.Context, setting run.Setting, request Request) (_ *Report, 
 	if request.OpenAPI != "" {
 		survey, err = x.prepareAPI()
 	} else {
-		x.guide, err = x.newGuide()
+		x.advisor, err = x.newAdvisor()
 	}
 	if err != nil {
 		return nil, err
@@ -77,8 +82,8 @@ func Run(ctx context.Context, setting run.Setting, request Request) (_ *Report, 
 	if err := x.open(ctx); err != nil {
 		return nil, err
 	}
-	store := Open(setting.Project.StateDir())
-	if x.report.ID, x.report.Dir, err = store.begin(ctx); err != nil {
+	store := findings.Open(setting.Project.StateDir())
+	if x.report.ID, x.report.Dir, err = store.Begin(ctx); err != nil {
 		return nil, err
 	}
 
@@ -89,15 +94,6 @@ func Run(ctx context.Context, setting run.Setting, request Request) (_ *Report, 
 	defer cancel()
 	survey(walking, whole)
 	return x.conclude(ctx, store)
-}
-
-// Refusal is the report of an exploration that never started, for output that must be JSON.
-func Refusal(err error) *Report {
-	r := &Report{Version: Version, StartedAt: time.Now(), Findings: []Finding{}, Personas: []Outcome{}, Patterns: []string{}, Screens: []Place{}, Warnings: []string{}}
-	if err != nil {
-		r.Error, r.Hint = err.Error(), fault.Hint(err)
-	}
-	return r
 }
 
 // checkTemplates refuses a value that names a variable or secret that is not set.
@@ -122,18 +118,18 @@ func (x *exploration) filled(text string) (string, error) {
 
 // open takes as many browsers or phones as may work at once, and at least one.
 func (x *exploration) open(ctx context.Context) error {
-	for len(x.visits) < min(x.request.Concurrency, len(x.personas)) {
+	for len(x.sessions) < min(x.request.Concurrency, len(x.personas)) {
 		live, err := run.Open(ctx, x.setting, x.request.Open)
-		if err != nil && len(x.visits) > 0 {
+		if err != nil && len(x.sessions) > 0 {
 			break // there are no more phones
 		} else if fault.Code(err) == fault.ExitRefused && strings.Contains(err.Error(), "not among the origins") {
 			return fault.Refused("the target leads to another origin: %w", err).Remedy("Allow that with --allow-origin, or start from a saved login.")
 		} else if err != nil {
 			return err
 		}
-		x.visits = append(x.visits, &visit{Live: live})
+		x.sessions = append(x.sessions, &session{Live: live})
 	}
-	first := x.visits[0]
+	first := x.sessions[0]
 	var err error
 	x.target, x.home, x.allow, err = first.Home(ctx)
 	x.report.Platform, x.report.Target = first.Where.Platform, x.home
@@ -155,95 +151,23 @@ func (x *exploration) open(ctx context.Context) error {
 }
 
 func (x *exploration) close(ctx context.Context) {
-	for _, v := range x.visits {
-		_ = v.Close(ctx) // the report is written, and a lost device has been told of in it
+	for _, v := range x.sessions {
+		_ = v.Close(ctx) // the report is written, and it mentions a lost device
 	}
-}
-
-// each does n jobs, one at a time on each visit.
-func (x *exploration) each(n int, job func(at *visit, i int)) {
-	jobs := make(chan int, n)
-	for i := range n {
-		jobs <- i
-	}
-	close(jobs)
-	var working sync.WaitGroup
-	for _, at := range x.visits {
-		working.Go(func() {
-			for i := range jobs {
-				job(at, i)
-			}
-		})
-	}
-	working.Wait()
-}
-
-func (x *exploration) surveyScreens(walking, whole context.Context) {
-	x.prepareUploads()
-	walkers := make([]*walker, len(x.personas))
-	x.each(len(walkers), func(at *visit, i int) {
-		w := x.newWalker(i)
-		walkers[i], w.visit = w, at
-		// Those who wait for their turn get their share of the time.
-		deadline, _ := walking.Deadline()
-		turns := (len(walkers) - i + len(x.visits) - 1) / len(x.visits)
-		ctx, cancel := context.WithTimeoutCause(walking, time.Until(deadline)/time.Duration(turns), errOutOfTime)
-		defer cancel()
-		ended, err := guarded(func() (Ending, error) { return w.walk(ctx) })
-		w.finish(ctx, ended, err)
-		x.tell("%s: %s, %s", w.Name, counted(w.outcome.Steps, "step"), counted(w.outcome.Screens, "screen"))
-	})
-	var sightings []*sighting
-	for _, w := range walkers {
-		sightings, x.report.Personas = append(sightings, w.sightings...), append(x.report.Personas, w.outcome)
-	}
-	sightings = slices.DeleteFunc(sightings, func(s *sighting) bool {
-		return slices.ContainsFunc(walkers, func(w *walker) bool { return w.freed[s.unlessFreed] })
-	})
-	found := x.limited(merge(sightings))
-	if len(found) > 0 {
-		x.tell("Replaying %s", counted(len(found), "finding"))
-	}
-	x.each(len(found)+1, func(at *visit, i int) {
-		if i == len(found) {
-			x.saveGoal(whole, at, walkers)
-			return
-		}
-		var way []string
-		way, found[i].replayed = shorten(whole, at, found[i].sighting, false)
-		found[i].steps = testSteps(way, found[i].sighting, x.report.Platform)
-	})
-	names := x.drawMap(walkers)
-	for _, m := range found {
-		if m.place != nil {
-			m.screen = names[m.place.place]
-		}
-	}
-	x.list(found)
 }
 
 // guarded turns a panic into an error, so that one persona's trouble loses no other's results.
-func guarded(walk func() (Ending, error)) (ended Ending, err error) {
+func guarded(walk func() (findings.Ending, error)) (ended findings.Ending, err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			ended, err = broken, fmt.Errorf("a fault in tapfarm: %v", problem)
+			ended, err = findings.Failed, fmt.Errorf("a fault in tapfarm: %v", problem)
 		}
 	}()
 	return walk()
 }
 
-func (x *exploration) prepareUploads() {
-	var picture bytes.Buffer
-	_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 64, 64))) // a buffer takes any write
-	x.keep("tests/"+rightFile, picture.Bytes())
-	x.keep("tests/"+wrongFile, []byte("Not the type of file that was asked for.\n"))
-	for _, v := range x.visits {
-		v.file = filepath.Join(x.report.Dir, "tests", "test.yaml")
-	}
-}
-
-// keep writes a file of the report, and returns its name, or "" if there is none.
-func (x *exploration) keep(name string, content []byte) string {
+// writeFile writes a file of the report, and returns its name, or "" if there is none.
+func (x *exploration) writeFile(name string, content []byte) string {
 	if content == nil {
 		return ""
 	}
@@ -254,20 +178,20 @@ func (x *exploration) keep(name string, content []byte) string {
 	return name
 }
 
-func (x *exploration) conclude(ctx context.Context, store Store) (*Report, error) {
+func (x *exploration) conclude(ctx context.Context, store findings.Store) (*findings.Report, error) {
 	r, failed := x.report, error(nil)
 	r.DurationMs = time.Since(r.StartedAt).Milliseconds()
-	r.findPatterns()
+	r.FindPatterns()
 	switch {
 	case ctx.Err() != nil:
 		failed, r.Error = ctx.Err(), "interrupted"
-	case !slices.ContainsFunc(r.Personas, func(o Outcome) bool { return o.Ended != broken }) && len(r.Findings) == 0:
+	case !slices.ContainsFunc(r.Personas, func(o findings.Outcome) bool { return o.Ended != findings.Failed }) && len(r.Findings) == 0:
 		failed = fault.Environment("no persona could explore: %s", r.Personas[0].Error)
 		r.Error = failed.Error()
 	}
 	masked := secrets.Masked(x.setting.Secrets.Masker(), r)
 	masked.ID, masked.Dir = r.ID, r.Dir
-	return masked, errors.Join(failed, store.save(masked, x.setting.Project.Config.Services.History.MaxRuns))
+	return masked, errors.Join(failed, store.Save(masked, x.setting.Project.Config.Services.History.MaxRuns))
 }
 
 func (x *exploration) serially(events func(result.Event)) func(result.Event) {
@@ -281,13 +205,13 @@ func (x *exploration) serially(events func(result.Event)) func(result.Event) {
 	}
 }
 
-func (x *exploration) tell(format string, args ...any) {
+func (x *exploration) notify(format string, args ...any) {
 	x.setting.Events(result.Event{Kind: result.Notice, Text: fmt.Sprintf(format, args...)})
 }
 
 // Write passes on the progress of installs.
 func (x *exploration) Write(text []byte) (int, error) {
-	x.tell("%s", bytes.TrimSpace(text))
+	x.notify("%s", bytes.TrimSpace(text))
 	return len(text), nil
 }
 

@@ -13,17 +13,18 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"tapfarm/internal/explore/findings"
 	"tapfarm/internal/testkit/planted"
 )
 
 // The long form sends all six personas, and has the freeze, which is slow to confirm.
 func TestFindsTheShopsBugs(t *testing.T) {
 	t.Parallel()
-	without := func(kinds ...Kind) func(planted.Bug) bool {
-		return func(bug planted.Bug) bool { return !slices.Contains(kinds, Kind(bug.Kind)) }
+	without := func(kinds ...findings.Kind) func(planted.Bug) bool {
+		return func(bug planted.Bug) bool { return !slices.Contains(kinds, findings.Kind(bug.Kind)) }
 	}
-	report := exploreURL(t, servePlanted(t, planted.Shop, without(crash)), Request{Goal: planted.Shop.Goal, Personas: []string{"impatient", "adversarial"}})
-	mustFind(t, report, planted.Shop, without(crash, consoleError, silentOffline, clipped, jargon))
+	report := exploreURL(t, servePlanted(t, planted.Shop, without(findings.Crash)), Request{Goal: planted.Shop.Goal, Personas: []string{"impatient", "adversarial"}})
+	mustFind(t, report, planted.Shop, without(findings.Crash, findings.ConsoleError, findings.SilentOffline, findings.Clipped, findings.Jargon))
 	if report.GoalTest == "" || len(report.Screens) < 8 {
 		t.Errorf("the goal's test is %q, and the map has %d screens", report.GoalTest, len(report.Screens))
 	}
@@ -108,13 +109,13 @@ func TestAModelSteersAndItsOpinionIsMarked(t *testing.T) {
 	if first, second := <-taps, <-taps; first != "Help" || second != "Join" || report.Personas[0].Steps != 5 {
 		t.Errorf("tapped %s, then %s, in %d steps", first, second, report.Personas[0].Steps)
 	}
-	if f := report.Findings; len(f) != 1 || !f[0].Opinion || f[0].Severity != Warning || f[0].Element != `button "Help"` || report.Fails(Info) {
+	if f := report.Findings; len(f) != 1 || !f[0].Opinion || f[0].Severity != findings.Warning || f[0].Element != `button "Help"` || report.Fails(findings.Info) {
 		t.Errorf("findings: %+v", f)
 	}
-	if report.Model.Calls != 1+maxStumbles || !slices.ContainsFunc(report.Warnings, func(text string) bool { return strings.Contains(text, "without the model") }) {
+	if report.Model.Calls != 1+maxModelFailures || !slices.ContainsFunc(report.Warnings, func(text string) bool { return strings.Contains(text, "without the model") }) {
 		t.Errorf("%d calls; warnings: %q", report.Model.Calls, report.Warnings)
 	}
-	html, err := os.ReadFile(filepath.Join(report.Dir, HTMLFile))
+	html, err := os.ReadFile(filepath.Join(report.Dir, findings.HTMLFile))
 	if must(t, err); !strings.Contains(string(html), "opinion:</i> <b>Help with &lt;what&gt;?") {
 		t.Error("the HTML report does not mark the opinion, or does not escape it")
 	}

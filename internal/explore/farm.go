@@ -3,8 +3,9 @@ package explore
 import (
 	"context"
 	"errors"
-	"slices"
 
+	"tapfarm/internal/explore/findings"
+	"tapfarm/internal/explore/persona"
 	"tapfarm/internal/project"
 )
 
@@ -14,18 +15,18 @@ func Unit(p *project.Project) project.Unit {
 }
 
 // Sources are the files and folders of a project that an exploration reads, if they are there.
-func Sources() []string { return append(slices.Clone(contextFiles), personaFolder) }
+func Sources() []string { return persona.Sources() }
 
 // Check refuses a request whose bounds or personas Run would refuse. It opens nothing.
 func Check(p *project.Project, request Request) error {
-	_, err := choosePersonas(p, request.Personas)
+	_, err := persona.Choose(p, request.Personas)
 	return errors.Join(request.complete(), err)
 }
 
 // Adopt keeps an exploration that took place elsewhere. gather brings its files to a new folder, and returns its report.
-func Adopt(ctx context.Context, p *project.Project, gather func(dir string) (*Report, error)) (*Report, error) {
-	store := Open(p.StateDir())
-	id, dir, err := store.begin(ctx)
+func Adopt(ctx context.Context, p *project.Project, gather func(dir string) (*findings.Report, error)) (*findings.Report, error) {
+	store := findings.Open(p.StateDir())
+	id, dir, err := store.Begin(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -34,5 +35,5 @@ func Adopt(ctx context.Context, p *project.Project, gather func(dir string) (*Re
 		return nil, err
 	}
 	r.ID, r.Dir = id, dir
-	return r, store.save(r, p.Config.Services.History.MaxRuns)
+	return r, store.Save(r, p.Config.Services.History.MaxRuns)
 }

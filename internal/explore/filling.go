@@ -7,25 +7,31 @@ import (
 	"slices"
 	"strings"
 
+	"tapfarm/internal/explore/findings"
+	"tapfarm/internal/explore/oracle"
+	"tapfarm/internal/explore/persona"
+	"tapfarm/internal/explore/view"
+	"tapfarm/internal/explore/vocab"
+	"tapfarm/internal/explore/wording"
 	"tapfarm/planner/screen"
 )
 
 // maxSingled is how many fields of a form get an odd value by themselves, once it has refused all of them at once.
 const maxSingled = 4
 
-func (w *walker) formOptions(v *view) (all []option) {
-	for _, f := range v.forms {
+func (w *walker) formOptions(v *view.View) (all []option) {
+	for _, f := range v.Forms {
 		if w.forbidsForm(f, v) {
-			w.spare(cmp.Or(f.submit, f.fields[0]))
+			w.skip(cmp.Or(f.Submit, f.Fields[0]))
 			continue
 		}
-		about := v.name + " " + v.address
-		if f.submit != nil {
-			about = said(f.submit) + " " + about
+		about := v.Name + " " + v.Address
+		if f.Submit != nil {
+			about = view.Words(f.Submit) + " " + about
 		}
 		ways := w.waysToSend(f, v)
 		if at := slices.IndexFunc(ways, func(o option) bool { return w.tried[o.key] == nil }); at >= 0 {
-			ways[at].score += 5 + w.zeal + w.pull()*w.goal.match(about)
+			ways[at].score += 5 + w.FormBonus + w.goalWeight()*w.goal.Match(about)
 			all = append(all, ways[at])
 		}
 	}
@@ -33,34 +39,36 @@ func (w *walker) formOptions(v *view) (all []option) {
 }
 
 // waysToSend lists what this persona does with a form, in order.
-func (w *walker) waysToSend(f *form, v *view) (ways []option) {
+func (w *walker) waysToSend(f *view.Form, v *view.View) (ways []option) {
 	var later []option
-	for i, how := range w.tactics {
-		o := option{key: "form|" + f.key + string(how), form: f, tactic: how, score: -0.4 * float64(i)}
+	for i, how := range w.Tactics {
+		o := option{key: "form|" + f.Key + string(how), form: f, tactic: how, score: -0.4 * float64(i)}
 		switch {
-		case how == tooEarly && (f.submit == nil || f.submit.Disabled || f.submit.Reach == screen.Covered), how == offline && w.unsupported[goOffline]:
+		case how == persona.Empty && (f.Submit == nil || f.Submit.Disabled || f.Submit.Reach == screen.Covered), how == persona.Offline && w.unsupported[wording.GoOffline]:
 			continue
-		case (how == withTags || how == oversized) && !slices.ContainsFunc(f.fields, func(e *screen.Element) bool { return e.Input == "file" || changes(how, v.label(e), inputOf(e)) }):
+		case (how == persona.Markup || how == persona.Oversized) && !slices.ContainsFunc(f.Fields, func(e *screen.Element) bool {
+			return e.Input == "file" || persona.Changes(how, v.Label(e), view.InputOf(e))
+		}):
 			continue
-		case how == plainly && i > 0 && w.tactics[i-1] == byKeys && !w.refusals["form|"+f.key+string(byKeys)]:
+		case how == persona.Normal && i > 0 && w.Tactics[i-1] == persona.Keyboard && !w.refusals["form|"+f.Key+string(persona.Keyboard)]:
 			continue // Enter did it
-		case how == hurriedly && !w.web() && !w.stays[f.key]:
+		case how == persona.RepeatedTaps && !w.web() && !w.stays[f.Key]:
 			// Nothing holds a phone's screen back, so later taps are safe only where it is known to stay.
-			o.key, o.tactic = "form|"+f.key+string(plainly), plainly
+			o.key, o.tactic = "form|"+f.Key+string(persona.Normal), persona.Normal
 		}
-		if freeText[how] == "" && v.signsIn(f) {
+		if persona.FreeText[how] == "" && v.SignsIn(f) {
 			o.key += w.account // worth another try with a new account
 		}
-		refused := w.refusals[o.key] && freeText[how] != ""
-		if how != tooEarly && how != offline {
-			o.key += strings.Repeat("'", w.corrected[f.key]) // worth another try with better values
+		refused := w.refusals[o.key] && persona.FreeText[how] != ""
+		if how != persona.Empty && how != persona.Offline {
+			o.key += strings.Repeat("'", w.corrected[f.Key]) // worth another try with better values
 		}
 		ways = append(ways, o)
-		free := slices.DeleteFunc(slices.Clone(f.fields), func(e *screen.Element) bool { return !takesAnything(v.label(e), inputOf(e)) })
+		free := slices.DeleteFunc(slices.Clone(f.Fields), func(e *screen.Element) bool { return !persona.TakesAnything(v.Label(e), view.InputOf(e)) })
 		for n := 0; refused && len(free) > 1 && n < min(len(free), maxSingled); n++ {
 			single := o
 			single.key, single.only = fmt.Sprint(o.key, n), free[n]
-			if how == withTags {
+			if how == persona.Markup {
 				ways = append(ways, single)
 			} else {
 				single.score, later = -3, append(later, single)
@@ -71,54 +79,54 @@ func (w *walker) waysToSend(f *form, v *view) (ways []option) {
 }
 
 func (w *walker) formPlan(ctx context.Context, o option) plan {
-	f, p := o.form, plan{form: o.form, tactic: o.tactic, needs: keyOf(o.form.fields[0])}
-	if o.tactic != tooEarly {
+	f, p := o.form, plan{form: o.form, tactic: o.tactic, needs: view.KeyOf(o.form.Fields[0])}
+	if o.tactic != persona.Empty {
 		p.steps = w.choosing(f)
-		w.typing(o, askPage[[]fieldRules](ctx, w.visit, "fieldRules", nil), &p)
+		w.typing(o, askPage[[]persona.FieldRules](ctx, w.session, "fieldRules", nil), &p)
 	}
-	if o.tactic == offline {
-		p.steps = append(p.steps, goOffline)
+	if o.tactic == persona.Offline {
+		p.steps = append(p.steps, wording.GoOffline)
 	}
-	last := f.fields[len(f.fields)-1]
-	takesEnter := tagOf(last) != "textarea" && last.Input != "file" && w.web()
+	last := f.Fields[len(f.Fields)-1]
+	takesEnter := view.TagOf(last) != "textarea" && last.Input != "file" && w.web()
 	switch {
-	case f.submit == nil && len(f.fields) > 1 && !w.web():
-		p.steps = append(p.steps, hideKeyboard, scrollDown) // its button is further down
-	case f.submit == nil && last.Input == "file":
-	case f.submit == nil || takesEnter && (o.tactic == byKeys || f.submit.Reach == screen.Covered):
-		p.steps = append(p.steps, pressEnter)
-	case f.submit.Reach == screen.Covered:
+	case f.Submit == nil && len(f.Fields) > 1 && !w.web():
+		p.steps = append(p.steps, wording.HideKeyboard, wording.ScrollDown) // its button is further down
+	case f.Submit == nil && last.Input == "file":
+	case f.Submit == nil || takesEnter && (o.tactic == persona.Keyboard || f.Submit.Reach == screen.Covered):
+		p.steps = append(p.steps, wording.PressEnter)
+	case f.Submit.Reach == screen.Covered:
 		p.steps = nil
-	case o.tactic == hurriedly:
-		p.control, p.steps = f.submit, append(p.steps, w.hurrying(f.submit)...)
+	case o.tactic == persona.RepeatedTaps:
+		p.control, p.steps = f.Submit, append(p.steps, w.repeatedTaps(f.Submit)...)
 	default:
-		p.control, p.steps = f.submit, append(p.steps, prefixed("Tap ", w.view.phraseFor(f.submit)))
+		p.control, p.steps = f.Submit, append(p.steps, wording.Prefixed("Tap ", w.view.PhraseFor(f.Submit)))
 	}
 	return p
 }
 
-// hurrying holds a browser's reply back, so that every tap lands before the screen can change.
-func (w *walker) hurrying(e *screen.Element) []string {
-	taps := prefixed(tapRepeatedly, w.view.phraseFor(e))
+// repeatedTaps taps repeatedly. In a browser it first slows the network, so that every tap lands before the screen can change.
+func (w *walker) repeatedTaps(e *screen.Element) []string {
+	taps := wording.Prefixed(wording.TapRepeatedly, w.view.PhraseFor(e))
 	if w.web() && !w.slow {
-		return []string{throttle, taps}
+		return []string{wording.ThrottleNetwork, taps}
 	}
 	return []string{taps}
 }
 
 // choosing ticks a form's boxes, and picks from each of its drop-downs and groups of radios.
-func (w *walker) choosing(f *form) (steps []string) {
+func (w *walker) choosing(f *view.Form) (steps []string) {
 	chosen := map[*screen.Element]bool{}
-	for _, e := range f.choices {
+	for _, e := range f.Choices {
 		if e.Role == screen.RoleRadio && e.Checked {
 			chosen[radioGroup(e)] = true
 		}
 	}
-	for _, e := range f.choices {
+	for _, e := range f.Choices {
 		if e.Checked || w.forbids(e, w.view) || e.Role == screen.RoleRadio && chosen[radioGroup(e)] || e.Role == screen.RoleSelect && len(e.Children) < 2 {
 			continue
 		}
-		if step := w.view.stepFor(e); step != "" {
+		if step := w.view.StepFor(e); step != "" {
 			steps = append(steps, step)
 		}
 		if e.Role == screen.RoleRadio {
@@ -141,84 +149,95 @@ func radioGroup(radio *screen.Element) *screen.Element {
 }
 
 // typing adds a step for each field. It ends on the last one, which Enter then goes to.
-func (w *walker) typing(o option, rules []fieldRules, p *plan) {
+func (w *walker) typing(o option, rules []persona.FieldRules, p *plan) {
 	// Each try makes an account of its own, or "already registered" would hide all else.
-	if p.account = letters(o.key); w.view.signsIn(o.form) {
+	if p.account = persona.Hash(o.key); w.view.SignsIn(o.form) {
 		p.account = w.account
 	}
-	for _, field := range o.form.fields {
-		how, phrase := o.tactic, w.view.phraseFor(field)
+	for _, field := range o.form.Fields {
+		how, phrase := o.tactic, w.view.PhraseFor(field)
 		if o.only != nil && o.only != field {
-			how = plainly
+			how = persona.Normal
 		}
 		switch {
 		case phrase == "":
-		case field.Input == "file" && freeText[how] != "" && how != foreign:
-			p.steps = append(p.steps, "Upload "+quote(wrongFile)+" to "+phrase)
+		case field.Input == "file" && persona.FreeText[how] != "" && how != persona.OtherScripts:
+			p.steps = append(p.steps, "Upload "+wording.Quote(findings.WrongFile)+" to "+phrase)
 		case field.Input == "file":
-			p.steps = append(p.steps, "Upload "+quote(rightFile)+" to "+phrase)
+			p.steps = append(p.steps, "Upload "+wording.Quote(findings.RightFile)+" to "+phrase)
 		default:
-			value := rulesOf(field, rules).fit(cmp.Or(o.values[field], w.valueOf(field, how, p)), field)
-			p.steps = append(p.steps, "Type "+marked(value)+" into "+phrase)
-			if freeText[o.tactic] == "" && !isSearch(field) && takesAnything(w.view.label(field), inputOf(field)) {
+			value := persona.RulesOf(field, rules).Fit(cmp.Or(o.values[field], w.valueOf(field, how, p)), field)
+			p.steps = append(p.steps, "Type "+wording.InQuotes(value)+" into "+phrase)
+			if persona.FreeText[o.tactic] == "" && !view.IsSearch(field) && persona.TakesAnything(w.view.Label(field), view.InputOf(field)) {
 				p.entry, _, _ = strings.Cut(value, "{{")
 			}
 		}
 	}
 }
 
-func (w *walker) valueOf(field *screen.Element, how tactic, p *plan) string {
-	label, input := w.view.label(field), inputOf(field)
-	given, free := givenFor(label, w.request.Fill), takesAnything(label, input)
-	if better := w.corrections[keyOf(field)]; better != "" && given == "" {
-		given, free = strings.ReplaceAll(better, unique, unique+p.account), free && strings.Trim(better, "0123456789") != ""
+func (w *walker) valueOf(field *screen.Element, how persona.Tactic, p *plan) string {
+	label, input := w.view.Label(field), view.InputOf(field)
+	given, free := persona.GivenFor(label, w.request.Fill), persona.TakesAnything(label, input)
+	if better := w.corrections[view.KeyOf(field)]; better != "" && given == "" {
+		given, free = strings.ReplaceAll(better, wording.Unique, wording.Unique+p.account), free && strings.Trim(better, "0123456789") != ""
 	}
-	if known := w.loginFor(w.view); given == "" && w.view.signsIn(p.form) {
-		if given = known.user; field.Secure {
-			given = known.password
+	if known := w.loginFor(w.view); given == "" && w.view.SignsIn(p.form) {
+		if given = known.User; field.Secure {
+			given = known.Password
 		}
 	}
 	switch {
-	case how == withTags && free:
-		mark := letters(keyOf(field))
-		w.probes[probeID(someToken, mark)] = probe{named(field), mark}
+	case how == persona.Markup && free:
+		mark := persona.Hash(view.KeyOf(field))
+		w.probes[persona.ProbeID(wording.HiddenToken, mark)] = oracle.Probe{Field: view.Describe(field), Mark: mark}
 		if !w.web() {
 			// A phone's tree folds an element with no role into the text around it.
-			return strings.Replace(markupValue(mark), ">A", " role=img aria-label=A>A", 1)
+			return strings.Replace(persona.MarkupValue(mark), ">A", " role=img aria-label=A>A", 1)
 		}
-		return markupValue(mark)
-	case given != "" && (freeText[how] == "" || !free):
+		return persona.MarkupValue(mark)
+	case given != "" && (persona.FreeText[how] == "" || !free):
 		return given
-	case isSearch(field) && freeText[how] == "" && len(w.goal.own) > 0:
-		return w.goal.own[len(w.goal.own)-1]
-	case isSearch(field) && freeText[how] == "":
+	case view.IsSearch(field) && persona.FreeText[how] == "" && len(w.goal.Own) > 0:
+		return w.goal.Own[len(w.goal.Own)-1]
+	case view.IsSearch(field) && persona.FreeText[how] == "":
 		return "a"
 	}
-	value := valueFor(label, input, how)
-	if how == hurriedly && free && p.tracer == "" && !strings.Contains(value, unique) {
-		p.tracer = unique + p.account
+	value := persona.ValueFor(label, input, how)
+	if how == persona.RepeatedTaps && free && p.tracer == "" && !strings.Contains(value, wording.Unique) {
+		p.tracer = wording.Unique + p.account
 		return strings.Fields(value)[0] + " " + p.tracer
 	}
-	return strings.ReplaceAll(value, unique, unique+p.account)
+	return strings.ReplaceAll(value, wording.Unique, wording.Unique+p.account)
 }
 
-// recall keeps what the answer to a form means for later tries.
-func (w *walker) recall(o aftermath, entries []screen.LogEntry) {
-	remains := slices.ContainsFunc(o.after.forms, func(f *form) bool { return f.key == o.form.key })
-	pleased := slices.ContainsFunc(o.after.newSince(o.before), func(e *screen.Element) bool { return success.in(e.Name) })
-	if remains && !pleased && o.tactic != tooEarly && o.tactic != offline {
+// noteAnswer notes how the app answered a form, for later tries.
+func (w *walker) noteAnswer(o moveResult, entries []screen.LogEntry) {
+	remains := slices.ContainsFunc(o.after.Forms, func(f *view.Form) bool { return f.Key == o.form.Key })
+	pleased := slices.ContainsFunc(o.after.NewSince(o.before), func(e *screen.Element) bool { return vocab.Success.In(e.Name) })
+	if remains && !pleased && o.tactic != persona.Empty && o.tactic != persona.Offline {
 		w.correct(o)
 	}
 	switch {
-	case remains && o.tactic == byKeys:
-		w.refusals["form|"+o.form.key+string(byKeys)] = len(o.after.newSince(o.before)) == 0 && o.form.submit != nil
-	case remains && freeText[o.tactic] != "":
-		w.refusals["form|"+o.form.key+string(o.tactic)] = !pleased
-	case remains && o.tactic == plainly:
-		w.stays[o.form.key] = !o.refused()
+	case remains && o.tactic == persona.Keyboard:
+		w.refusals["form|"+o.form.Key+string(persona.Keyboard)] = len(o.after.NewSince(o.before)) == 0 && o.form.Submit != nil
+	case remains && persona.FreeText[o.tactic] != "":
+		w.refusals["form|"+o.form.Key+string(o.tactic)] = !pleased
+	case remains && o.tactic == persona.Normal:
+		w.stays[o.form.Key] = !o.refused()
 	}
-	made := (!remains || pleased) && o.tactic != tooEarly && !slices.ContainsFunc(entries, func(entry screen.LogEntry) bool { return entry.Status >= 400 })
-	if made && slices.ContainsFunc(o.form.fields, func(e *screen.Element) bool { return e.Secure }) {
+	made := (!remains || pleased) && o.tactic != persona.Empty && !slices.ContainsFunc(entries, func(entry screen.LogEntry) bool { return entry.Status >= 400 })
+	if made && slices.ContainsFunc(o.form.Fields, func(e *screen.Element) bool { return e.Secure }) {
 		w.account = o.account
 	}
+}
+
+// loginFor is the account that the goal names, or else the screen.
+func (w *walker) loginFor(v *view.View) persona.Login {
+	var prose []string
+	for _, e := range v.Texts() {
+		if !view.IsControl(e) && view.TagOf(e) != "label" {
+			prose = append(prose, e.Name)
+		}
+	}
+	return cmp.Or(persona.LoginIn(w.request.Goal, true), persona.LoginIn(strings.Join(prose, " "), false))
 }

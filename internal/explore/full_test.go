@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tapfarm/internal/base/toolbox"
+	"tapfarm/internal/explore/findings"
 	"tapfarm/internal/project"
 	"tapfarm/internal/run"
 	"tapfarm/internal/testkit/planted"
@@ -76,7 +77,7 @@ func TestOtherPeoplesApps(t *testing.T) {
 		t.Run(app.module+app.path, func(t *testing.T) {
 			report := exploreURL(t, serve(t, http.FileServer(http.Dir(bundle.Path(app.module))))+app.path, Request{Goal: app.goal})
 			var found []string
-			for _, f := range report.Findings[:report.Count(Critical)] {
+			for _, f := range report.Findings[:report.Count(findings.Critical)] {
 				found = append(found, string(f.Kind))
 			}
 			if strings.Join(found, " ") != app.known {
@@ -87,7 +88,7 @@ func TestOtherPeoplesApps(t *testing.T) {
 }
 
 // gist is what a seed decides.
-func gist(report *Report) (lines []string) {
+func gist(report *findings.Report) (lines []string) {
 	for _, f := range report.Findings {
 		lines = append(lines, fmt.Sprint(f.Severity, f.Description, f.Element, f.Personas, f.Steps))
 	}
@@ -95,7 +96,7 @@ func gist(report *Report) (lines []string) {
 }
 
 // mustFailUntilFixed runs the findings' tests on the app with its bugs, and then on the sound one.
-func mustFailUntilFixed(t *testing.T, report *Report, buggy, sound string) {
+func mustFailUntilFixed(t *testing.T, report *findings.Report, buggy, sound string) {
 	t.Helper()
 	at := func(address string) run.Request {
 		return run.Request{Override: project.Override{URL: address}, Workers: 3}
@@ -106,7 +107,7 @@ func mustFailUntilFixed(t *testing.T, report *Report, buggy, sound string) {
 			t.Errorf("%s is %q with the bug, yet %s", f.Test, before[f.Test], f.Proof())
 		}
 		// What crashes the shop is a button that the sound one lacks.
-		if f.Severity == Critical && f.Kind != crash && !after[f.Test].Green() {
+		if f.Severity == findings.Critical && f.Kind != findings.Crash && !after[f.Test].Green() {
 			t.Errorf("%s is %q without the bug", f.Test, after[f.Test])
 		}
 	}

@@ -1,165 +1,154 @@
 package explore
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"time"
 
+	"tapfarm/internal/explore/oracle"
+	"tapfarm/internal/explore/persona"
+	"tapfarm/internal/explore/view"
+	"tapfarm/internal/explore/vocab"
+	"tapfarm/internal/explore/wording"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 
-// aftermath is a move that has been made.
-type aftermath struct {
+// moveResult is a move that has been made, and what came of it.
+type moveResult struct {
 	plan
-	move move
+	move view.Move
 	last string
 	// failed is the last step's failure.
 	failed error
 	// before is the screen before the last step.
-	before, after *view
+	before, after *view.View
+}
+
+func (o moveResult) action() oracle.Action {
+	return oracle.Action{Control: o.control, Step: o.last, Before: o.before, After: o.after, Tracer: o.tracer}
 }
 
 // slowReaction is the time that a control is given, beyond the usual, before it counts as dead.
 const slowReaction = "Wait 700ms"
 
-func (w *walker) judge(ctx context.Context, o aftermath) (err error) {
-	entries := w.news(ctx)
+func (w *walker) judge(ctx context.Context, o moveResult) (err error) {
+	entries := w.newLogs(ctx)
 	idle := w.didNothing(ctx, o, entries)
 	if idle {
-		_ = w.do(ctx, project.Step{Text: slowReaction, Timeout: time.Second}) // the look says what is wrong, if anything is
-		if o.after, err = w.look(ctx); err != nil {
+		_ = w.do(ctx, project.Step{Text: slowReaction, Timeout: time.Second}) // the read below reports any failure
+		if o.after, err = w.read(ctx); err != nil {
 			return err
 		}
-		entries = append(entries, w.news(ctx)...)
+		entries = append(entries, w.newLogs(ctx)...)
 		idle = w.didNothing(ctx, o, entries)
 	}
-	m, stayed := o.move, o.after.place == w.view.place
-	if m.to = o.after; stayed {
-		o.after.revealed = o.after.controlsSince(w.view)
+	m, stayed := o.move, o.after.Place == w.view.Place
+	if m.To = o.after; stayed {
+		o.after.Revealed = o.after.ControlsSince(w.view)
 	}
-	m.alters = m.alters || o.failed == nil && o.altered(idle, stayed, entries) || slices.Contains(w.setup, o.last)
-	o.after.guessed = o.guessed || w.view.guessed && o.after.address == w.view.address
-	o.after.answer = slices.ContainsFunc(entries, isWrite) && !stayed || w.view.answer && stayed
-	if o.after.address != w.view.address || !w.web() && !stayed {
+	m.Alters = m.Alters || o.failed == nil && o.altered(idle, stayed, entries) || slices.Contains(w.Setup, o.last)
+	o.after.Guessed = o.guessed || w.view.Guessed && o.after.Address == w.view.Address
+	o.after.FormResult = slices.ContainsFunc(entries, oracle.IsWrite) && !stayed || w.view.FormResult && stayed
+	if o.after.Address != w.view.Address || !w.web() && !stayed {
 		w.arrival = o.after
 	}
 	if o.form != nil {
-		w.recall(o, entries)
+		w.noteAnswer(o, entries)
 	}
 	origin := w.view
-	if w.view = o.after; len(m.steps) > 0 {
+	if w.view = o.after; len(m.Steps) > 0 {
 		w.trail = append(w.trail, m)
 	}
-	if w.isAstray(o.after) {
-		return w.comeBack(ctx, o.last)
+	if w.isOutsideApp(o.after) {
+		return w.returnToApp(ctx, o.last)
 	}
-	if !stayed && o.failed == nil && !o.guessed && !slices.Contains(m.steps, goBack) { // where that leads depends on history
-		w.moves = append(w.moves, m.calmly())
+	if !stayed && o.failed == nil && !o.guessed && !slices.Contains(m.Steps, wording.GoBack) { // where that leads depends on history
+		w.moves = append(w.moves, m.WithoutStress())
 	}
-	w.chart(origin, o.after, o.last, w.number)
+	w.noteTransition(origin, o.after, o.last, w.number)
 	for _, s := range w.faultsOf(o, idle, entries) {
-		w.sight(ctx, s)
+		w.record(ctx, s)
 	}
 	w.watchGoal(o, origin)
-	return w.takeStock(ctx, logReader{cause: o.control, guessed: o.after.guessed}, entries)
-}
-
-func isWrite(entry screen.LogEntry) bool {
-	return entry.Source == screen.NetworkLog && entry.Method != "" && entry.Method != "GET" && entry.Status > 0 && entry.Status < 400
+	return w.checkScreen(ctx, oracle.LogReader{Cause: o.control, Guessed: o.after.Guessed}, entries)
 }
 
 // altered reports whether the move may have changed what the app remembers, and not only where the persona is.
-func (o aftermath) altered(idle, stayed bool, entries []screen.LogEntry) bool {
+func (o moveResult) altered(idle, stayed bool, entries []screen.LogEntry) bool {
 	switch {
-	case slices.ContainsFunc(entries, isWrite):
+	case slices.ContainsFunc(entries, oracle.IsWrite):
 		return true
 	case o.form != nil:
-		return !stayed || o.tactic != tooEarly && o.tactic != offline && !o.refused()
+		return !stayed || o.tactic != persona.Empty && o.tactic != persona.Offline && !o.refused()
 	}
 	return o.control != nil && o.control.Link == "" && stayed && !idle
 }
 
 // refused reports whether the app answered with an error message.
-func (o aftermath) refused() bool {
-	return slices.ContainsFunc(o.after.newSince(o.before), func(e *screen.Element) bool { return failure.in(e.Name) && !isControl(e) && len(e.Name) < 120 })
+func (o moveResult) refused() bool {
+	return slices.ContainsFunc(o.after.NewSince(o.before), func(e *screen.Element) bool {
+		return vocab.Failure.In(e.Name) && !view.IsControl(e) && len(e.Name) < 120
+	})
 }
 
-// calmly is m with one tap for several, and the network left as it is.
-func (m move) calmly() move {
-	m.steps = slices.DeleteFunc(slices.Clone(m.steps), func(step string) bool { return step == throttle || step == goOffline || step == restore })
-	for i, step := range m.steps {
-		m.steps[i] = oneTap(step)
-	}
-	return m
-}
-
-func (w *walker) didNothing(ctx context.Context, o aftermath, entries []screen.LogEntry) bool {
+func (w *walker) didNothing(ctx context.Context, o moveResult, entries []screen.LogEntry) bool {
 	e := o.control
-	if e == nil || o.failed != nil || !strings.HasPrefix(o.last, "Tap ") || !o.after.sameAs(o.before) || o.tactic != "" && o.tactic != plainly && o.tactic != offline {
+	if e == nil || o.failed != nil || !strings.HasPrefix(o.last, "Tap ") || !o.after.SameAs(o.before) || o.tactic != "" && o.tactic != persona.Normal && o.tactic != persona.Offline {
 		return false
 	}
-	// A message that is still up may have been shown again. A link or tab to where one is has nothing to do.
-	current := e.Selected || e.Checked || e.Link != "" && !strings.HasSuffix(e.Link, "#") && !strings.HasPrefix(e.Link, "javascript:") || e.Title() == o.before.name
-	current = current || chosenClasses.in(e.Class) || e.Parent != nil && len(e.Parent.Children) == 1 && chosenClasses.in(e.Parent.Class)
-	if current || needless.in(said(e)) || !w.web() && unseen.in(said(e)) || e.Role != screen.RoleButton && e.Role != screen.RoleLink ||
-		slices.ContainsFunc(o.before.Elements, func(e *screen.Element) bool { return e.Role == screen.RoleToast }) {
+	if !o.action().ShouldShowChange(w.web()) {
 		return false
 	}
-	if o.tactic == offline {
+	if o.tactic == persona.Offline {
 		return slices.ContainsFunc(entries, func(entry screen.LogEntry) bool { return entry.Source == screen.NetworkLog && entry.Level == "error" })
 	}
 	if !w.web() {
 		return true
 	}
 	busy := slices.ContainsFunc(entries, func(entry screen.LogEntry) bool { return entry.Source == screen.NetworkLog || entry.Level == "error" })
-	return !busy && askPage[bool](ctx, w.visit, "idle", nil)
+	return !busy && askPage[bool](ctx, w.session, "idle", nil)
 }
 
-// faultsOf is what only the difference that a move made can show.
-func (w *walker) faultsOf(o aftermath, idle bool, entries []screen.LogEntry) []*sighting {
+// faultsOf finds the faults that show only by comparing the screens before and after a move.
+func (w *walker) faultsOf(o moveResult, idle bool, entries []screen.LogEntry) []*oracle.Fault {
 	e := o.control
 	switch {
 	case e == nil:
 		return nil
-	case idle && o.tactic == offline:
-		s := &sighting{kind: silentOffline, key: o.form.key, description: "With no connection, " + named(e) + " fails and nothing says so."}
-		return []*sighting{s.at(o.after.find(keyOf(e)), o.after).mustChange(o.last)}
+	case idle && o.tactic == persona.Offline:
+		return []*oracle.Fault{oracle.SilentOffline(o.action(), o.form)}
 	case idle:
-		s := &sighting{kind: deadControl, key: shape(named(e)), description: named(e) + " does nothing when tapped."}
-		return []*sighting{s.at(cmp.Or(o.after.find(keyOf(e)), e), o.after).mustChange(o.last)}
-	case e.Checkable && categoryOf(o.failed) == result.NoEffect && o.after.sameAs(o.before):
-		s := &sighting{kind: deadControl, key: keyOf(e), description: named(e) + " does not move when tapped."}
-		s.check, s.fails = []project.Step{{Text: o.last, Timeout: stepTimeout}}, []result.Category{result.NoEffect}
-		return []*sighting{s.at(e, o.before)}
-	case strings.HasPrefix(o.last, tapRepeatedly) && !repeatable.in(e.Title()):
-		return []*sighting{w.doubleSubmitOf(o, entries)}
+		return []*oracle.Fault{oracle.DeadControl(o.action())}
+	case e.Checkable && categoryOf(o.failed) == result.NoEffect && o.after.SameAs(o.before):
+		return []*oracle.Fault{oracle.StuckSwitch(o.action(), stepTimeout)}
+	case strings.HasPrefix(o.last, wording.TapRepeatedly) && !vocab.Repeatable.In(e.Title()):
+		return []*oracle.Fault{oracle.DoubleSubmit(o.action(), w.home, entries)}
 	case slices.ContainsFunc(entries, func(entry screen.LogEntry) bool { return entry.Status >= 400 && entry.URL == e.Link }):
-		return nil // the log tells it
+		return nil // it is reported from the log
 	}
-	return []*sighting{missingPage(e, o.before, o.after)}
+	return []*oracle.Fault{oracle.MissingPage(e, o.before, o.after)}
 }
 
-// isAstray reports whether v is not the app's: another app, the system's prompt, or the browser's own page.
-func (w *walker) isAstray(v *view) bool {
+// isOutsideApp reports whether v is not the app's: another app, the system's prompt, or the browser's own page.
+func (w *walker) isOutsideApp(v *view.View) bool {
 	if w.web() {
-		return v.address == "" || strings.Contains(v.Incomplete, "failed to load") || w.allow(v.URL) != nil
+		return v.Address == "" || strings.Contains(v.Incomplete, "failed to load") || w.allow(v.URL) != nil
 	}
-	return v.Prompt != "" || v.App != "" && v.App != w.trail[0].to.App
+	return v.Prompt != "" || v.App != "" && v.App != w.trail[0].To.App
 }
 
-func (w *walker) comeBack(ctx context.Context, last string) error {
+func (w *walker) returnToApp(ctx context.Context, last string) error {
 	if !w.web() {
-		step := goBack
-		if last == goBack {
-			step = launch
+		step := wording.GoBack
+		if last == wording.GoBack {
+			step = wording.Launch
 		}
-		if err := w.say(ctx, step); err == nil {
-			if now, err := w.look(ctx); err == nil && !w.isAstray(now) {
-				w.trail, w.view = append(w.trail, move{steps: []string{step}, from: w.view, to: now}), now
+		if err := w.doText(ctx, step); err == nil {
+			if now, err := w.read(ctx); err == nil && !w.isOutsideApp(now) {
+				w.trail, w.view = append(w.trail, view.Move{Steps: []string{step}, From: w.view, To: now}), now
 				return nil
 			}
 		}

@@ -7,6 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"tapfarm/internal/explore/findings"
+	"tapfarm/internal/explore/oracle"
+	"tapfarm/internal/explore/view"
+	"tapfarm/internal/explore/wording"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 	"tapfarm/planner"
@@ -30,10 +34,10 @@ const (
 	crashReplays   = 3
 )
 
-// replayer looks for the shortest steps that show one sighting again.
+// replayer looks for the shortest steps that show one fault again.
 type replayer struct {
-	*visit
-	*sighting
+	*session
+	*oracle.Fault
 	// isGoal means that the check has to pass.
 	isGoal bool
 	left   int
@@ -43,28 +47,28 @@ type replayer struct {
 	patience time.Duration
 }
 
-// shorten replays ever shorter ways to a sighting, and returns the shortest that showed it, or else the whole way.
-func shorten(ctx context.Context, at *visit, s *sighting, isGoal bool) ([]string, verdict) {
-	r := replayer{visit: at, sighting: s, isGoal: isGoal, left: phoneReplays, tried: map[string]verdict{}}
-	if s.kind == crash && at.web() {
+// shorten replays ever shorter ways to a fault, and returns the shortest that showed it, or else the whole way.
+func shorten(ctx context.Context, at *session, s *oracle.Fault, isGoal bool) ([]string, verdict) {
+	r := replayer{session: at, Fault: s, isGoal: isGoal, left: phoneReplays, tried: map[string]verdict{}}
+	if s.Kind == findings.Crash && at.web() {
 		r.left = crashReplays
 	} else if at.web() {
 		r.left = browserReplays
 	}
-	trail := s.trail
+	trail := s.Trail
 	if len(trail) == 0 {
-		trail = []move{{}} // the app did not start
-	} else if kinds[s.kind].standing || len(trail) == 1 {
-		trail = append(slices.Clip(trail), move{from: s.place, to: s.place})
+		trail = []view.Move{{}} // the app did not start
+	} else if s.Kind.Traits().Static || len(trail) == 1 {
+		trail = append(slices.Clip(trail), view.Move{From: s.SeenOn, To: s.SeenOn})
 	}
 	if outcome := r.search(ctx, trail); outcome != shown {
-		return r.trim(stepsOf(trail)), outcome
+		return r.trim(view.StepsOf(trail)), outcome
 	}
 	r.dropFilling(ctx, trail[len(trail)-1])
-	if s.harmless != "" {
+	if s.Harmless != "" {
 		// The same check has to pass without the step that is blamed.
 		r.left++
-		if calm := append(slices.Clone(r.best[:len(r.best)-1]), s.harmless); r.replay(ctx, calm) == shown {
+		if calm := append(slices.Clone(r.best[:len(r.best)-1]), s.Harmless); r.replay(ctx, calm) == shown {
 			return r.best, refuted
 		}
 	}
@@ -72,13 +76,13 @@ func shorten(ctx context.Context, at *visit, s *sighting, isGoal bool) ([]string
 }
 
 // search tries the direct way, then the way through every move that altered something, and then leaves those out by halves.
-func (r *replayer) search(ctx context.Context, trail []move) verdict {
-	whole := stepsOf(trail)
-	trail = r.calmed(trail)
+func (r *replayer) search(ctx context.Context, trail []view.Move) verdict {
+	whole := view.StepsOf(trail)
+	trail = r.withoutStress(trail)
 	last := trail[len(trail)-1]
-	direct := stepsOf(shortcut(trail, nil))
-	if from := last.from; from != nil && !r.isGoal && from.dialog == nil && !from.answer && len(direct) > len(last.steps)+1 && hasOwnAddress(from, trail) {
-		if link := openStep(from.address); link != "" && r.try(ctx, append([]string{link}, last.steps...)) == shown {
+	direct := view.StepsOf(shortcut(trail, nil))
+	if from := last.From; from != nil && !r.isGoal && from.Dialog == nil && !from.FormResult && len(direct) > len(last.Steps)+1 && hasOwnAddress(from, trail) {
+		if link := wording.OpenStep(from.Address); link != "" && r.try(ctx, append([]string{link}, last.Steps...)) == shown {
 			return shown
 		}
 	}
@@ -87,18 +91,18 @@ func (r *replayer) search(ctx context.Context, trail []move) verdict {
 	}
 	var kept []int
 	for i, m := range trail[:len(trail)-1] {
-		if m.alters {
+		if m.Alters {
 			kept = append(kept, i)
 		}
 	}
-	if r.try(ctx, stepsOf(shortcut(trail, kept))) != shown {
+	if r.try(ctx, view.StepsOf(shortcut(trail, kept))) != shown {
 		r.left, r.patience = r.left+1, toastLife
 		return r.try(ctx, whole)
 	}
 	for size := (len(kept) + 1) / 2; size > 0 && len(kept) > 1; size /= 2 {
 		for at := 0; at < len(kept); {
 			fewer := slices.Delete(slices.Clone(kept), at, min(at+size, len(kept)))
-			if r.try(ctx, stepsOf(shortcut(trail, fewer))) == shown {
+			if r.try(ctx, view.StepsOf(shortcut(trail, fewer))) == shown {
 				kept = fewer
 			} else {
 				at += size
@@ -108,15 +112,15 @@ func (r *replayer) search(ctx context.Context, trail []move) verdict {
 	return shown
 }
 
-// calmed is a trail without the haste and the network trouble that came before its last move.
-func (r *replayer) calmed(trail []move) []move {
+// withoutStress is a trail without the repeated taps and the network trouble that came before its last move.
+func (r *replayer) withoutStress(trail []view.Move) []view.Move {
 	calm := trail[:1:1]
 	for i, m := range trail[1:] {
 		isLast := i == len(trail)-2
-		if !isLast && (m.from != nil || !m.alters) || r.isGoal { // a persona's setup stays
-			m = m.calmly()
+		if !isLast && (m.From != nil || !m.Alters) || r.isGoal { // a persona's setup stays
+			m = m.WithoutStress()
 		}
-		if isLast || len(m.steps) > 0 {
+		if isLast || len(m.Steps) > 0 {
 			calm = append(calm, m)
 		}
 	}
@@ -124,27 +128,27 @@ func (r *replayer) calmed(trail []move) []move {
 }
 
 // hasOwnAddress reports whether v's address was never seen to show another screen first.
-func hasOwnAddress(v *view, trail []move) bool {
-	first := slices.IndexFunc(trail, func(m move) bool { return m.to != nil && m.to.address == v.address })
-	return first >= 0 && trail[first].to.place == v.place
+func hasOwnAddress(v *view.View, trail []view.Move) bool {
+	first := slices.IndexFunc(trail, func(m view.Move) bool { return m.To != nil && m.To.Address == v.Address })
+	return first >= 0 && trail[first].To.Place == v.Place
 }
 
 // shortcut is the fewest steps of a trail that join up, from its start to its last move, through the kept moves.
-func shortcut(trail []move, kept []int) []move {
-	ways := make([][]move, len(trail))
+func shortcut(trail []view.Move, kept []int) []view.Move {
+	ways := make([][]view.Move, len(trail))
 	lengths := make([]int, len(trail))
 	ways[0] = trail[:1]
 	floor := 0
 	for i := 1; i < len(trail); i++ {
 		from, next := i-1, trail[i]
 		// A setting, going back, and an address that has shown other screens all depend on the moves before them.
-		bound := next.from == nil && (!slices.ContainsFunc(next.steps, isOpening) || !hasOwnAddress(next.to, trail)) || slices.Contains(next.steps, goBack)
+		bound := next.From == nil && (!slices.ContainsFunc(next.Steps, wording.IsOpening) || !hasOwnAddress(next.To, trail)) || slices.Contains(next.Steps, wording.GoBack)
 		for j := floor; j < i-1 && !bound; j++ {
-			if follows(trail[j].to, next) && lengths[j] < lengths[from] {
+			if view.Follows(trail[j].To, next) && lengths[j] < lengths[from] {
 				from = j
 			}
 		}
-		ways[i], lengths[i] = append(slices.Clip(ways[from]), next), lengths[from]+len(next.steps)
+		ways[i], lengths[i] = append(slices.Clip(ways[from]), next), lengths[from]+len(next.Steps)
 		if slices.Contains(kept, i) {
 			floor = i
 		}
@@ -152,21 +156,19 @@ func shortcut(trail []move, kept []int) []move {
 	return ways[len(trail)-1]
 }
 
-func isOpening(step string) bool { return strings.HasPrefix(step, "Go to ") }
-
 // dropFilling tries the last move without the fields that it filled in.
-func (r *replayer) dropFilling(ctx context.Context, last move) {
-	// An empty form may well do nothing, and a goal is to be reached in earnest.
-	if r.inCheck || r.isGoal || r.harmless != "" || len(last.steps) < 3 || len(r.best) < len(last.steps) {
+func (r *replayer) dropFilling(ctx context.Context, last view.Move) {
+	// An empty form may well do nothing, and a goal's test should fill its form in.
+	if r.InCheck || r.isGoal || r.Harmless != "" || len(last.Steps) < 3 || len(r.best) < len(last.Steps) {
 		return
 	}
-	start := len(r.best) - len(last.steps)
-	odd := slices.DeleteFunc(slices.Clone(last.steps), func(step string) bool { return strings.HasPrefix(step, "Type ") || strings.HasPrefix(step, "Turn ") })
+	start := len(r.best) - len(last.Steps)
+	odd := slices.DeleteFunc(slices.Clone(last.Steps), func(step string) bool { return strings.HasPrefix(step, "Type ") || strings.HasPrefix(step, "Turn ") })
 	r.try(ctx, slices.Concat(r.best[:start], odd))
 }
 
 func (r *replayer) trim(steps []string) []string {
-	if r.inCheck {
+	if r.InCheck {
 		return steps[:len(steps)-1]
 	}
 	return steps
@@ -194,56 +196,56 @@ func (r *replayer) replay(ctx context.Context, steps []string) verdict {
 	err := r.begin(ctx)
 	var picture []byte
 	for i := 0; i < len(steps) && err == nil; i++ {
-		if i == len(steps)-1 && r.kind == crash {
-			_, _ = r.look(ctx) // the step tells of any failure
-			picture = r.visit.picture(ctx)
+		if i == len(steps)-1 && r.Kind == findings.Crash {
+			_, _ = r.read(ctx) // the next step reports any failure
+			picture = r.session.picture(ctx)
 		}
 		err = r.do(ctx, project.Step{Text: steps[i], Timeout: r.patience})
 	}
-	var now *view
+	var now *view.View
 	if err == nil {
-		now, err = r.look(ctx)
+		now, err = r.read(ctx)
 	}
 	outcome := unreached
 	switch {
-	case r.kind == crash && categoryOf(err) == result.Crash:
+	case r.Kind == findings.Crash && categoryOf(err) == result.Crash:
 		outcome = shown
-		if r.isFreeze() && r.answers(ctx) {
-			r.severity = Warning // a busy machine can hold a page up for that long
+		if r.IsFreeze() && r.responds(ctx) {
+			r.Severity = findings.Warning // a busy machine can hold a page up for that long
 		}
 	case err != nil:
-	case r.check == nil:
-		outcome, picture = r.lookAgain(ctx)
+	case r.Check == nil:
+		outcome, picture = r.findAgain(ctx)
 	default:
 		outcome = r.runCheck(ctx, now)
 		if outcome == shown && !r.isGoal {
-			picture = r.visit.picture(ctx)
+			picture = r.session.picture(ctx)
 		}
 	}
 	if outcome == shown && picture != nil {
-		r.sighting.picture = picture
+		r.Fault.Picture = picture
 	}
 	return outcome
 }
 
-func (r *replayer) runCheck(ctx context.Context, now *view) verdict {
-	if r.kind == covered {
+func (r *replayer) runCheck(ctx context.Context, now *view.View) verdict {
+	if r.Kind == findings.Covered {
 		// The check taps the control, which may be one to leave alone if it is free this time.
-		target := planner.Resolve(ctx, r.check[0].Text, now.Screen, nil)
-		if r.forbidden && !slices.ContainsFunc(now.Elements, func(e *screen.Element) bool { return e.String() == target.Element && e.Cover != nil }) {
+		target := planner.Resolve(ctx, r.Check[0].Text, now.Screen, nil)
+		if r.Forbidden && !slices.ContainsFunc(now.Elements, func(e *screen.Element) bool { return e.String() == target.Element && e.Cover != nil }) {
 			return unreached
 		}
 	}
-	for i, step := range r.check {
-		last := i == len(r.check)-1
+	for i, step := range r.Check {
+		last := i == len(r.Check)-1
 		if last && !r.isGoal {
 			step.Timeout = cmp.Or(step.Timeout, time.Millisecond) // the screen is at rest already
 		}
 		err := r.do(ctx, step)
 		switch {
 		case err == nil:
-		case last && !r.isGoal && slices.Contains(r.fails, categoryOf(err)) && (r.kind != covered || r.sameCover(r.glance())):
-			r.locate(r.glance())
+		case last && !r.isGoal && slices.Contains(r.Fails, categoryOf(err)) && (r.Kind != findings.Covered || r.sameCover(r.lastRead())):
+			r.locate(r.lastRead())
 			return shown
 		default:
 			return unreached
@@ -256,41 +258,41 @@ func (r *replayer) runCheck(ctx context.Context, now *view) verdict {
 }
 
 // sameCover reports whether the control is under what it was seen under, and not under a banner that a shorter way left open.
-func (r *replayer) sameCover(v *view) bool {
+func (r *replayer) sameCover(v *view.View) bool {
 	return slices.ContainsFunc(v.Elements, func(e *screen.Element) bool {
-		return e.Cover != nil && named(e) == r.element && shape(named(e.Cover)) == r.cover
+		return e.Cover != nil && view.Describe(e) == r.Element && wording.Generalize(view.Describe(e.Cover)) == r.Cover
 	})
 }
 
-// locate finds the sighting's element on the screen that is about to be photographed.
-func (r *replayer) locate(v *view) {
-	r.target = nil
+// locate finds the fault's element on the screen whose screenshot is about to be taken.
+func (r *replayer) locate(v *view.View) {
+	r.Target = nil
 	for _, e := range v.Elements {
-		if named(e) == r.element && r.target == nil {
-			r.at(e, v)
+		if view.Describe(e) == r.Element && r.Target == nil {
+			r.At(e, v)
 		}
 	}
 }
 
-// lookAgain confirms a fault that no step can check, by the rule that found it.
-func (r *replayer) lookAgain(ctx context.Context) (verdict, []byte) {
-	if r.ending != "" && r.do(ctx, project.Step{Text: r.ending}) != nil {
+// findAgain confirms a fault that no step can check, by the rule that found it.
+func (r *replayer) findAgain(ctx context.Context) (verdict, []byte) {
+	if r.Ending != "" && r.do(ctx, project.Step{Text: r.Ending}) != nil {
 		return unreached, nil
 	}
-	now, err := r.look(ctx)
+	now, err := r.read(ctx)
 	if err != nil {
 		return unreached, nil
 	}
-	for _, again := range append(onScreen(ctx, r.visit, now, r.kind == jargon || r.kind == clipped), deadEndOn(now)) {
-		if again != nil && again.id() == r.id() {
-			r.target = again.target
-			return shown, r.visit.picture(ctx)
+	for _, again := range append(r.faultsOn(ctx, now, r.Kind == findings.Jargon || r.Kind == findings.Clipped), oracle.DeadEnd(now)) {
+		if again != nil && again.ID() == r.ID() {
+			r.Target = again.Target
+			return shown, r.session.picture(ctx)
 		}
 	}
 	switch {
-	case now.place != r.place.place:
+	case now.Place != r.SeenOn.Place:
 		return unreached, nil
-	case r.kind == opinion || r.kind == covered:
+	case r.Kind == findings.Opinion || r.Kind == findings.Covered:
 		return shown, nil
 	}
 	return refuted, nil

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/explore/persona"
 	"tapfarm/internal/run"
 )
 
@@ -17,7 +18,6 @@ const (
 )
 
 const (
-	maxSteps       = 1000
 	maxConcurrency = 16
 	maxGoal        = 2000
 )
@@ -53,8 +53,8 @@ type Request struct {
 
 func (r *Request) complete() error {
 	switch {
-	case r.Steps < 0 || r.Steps > maxSteps:
-		return fault.Refused("--steps must be from 1 to %d", maxSteps)
+	case r.Steps < 0 || r.Steps > persona.MaxSteps:
+		return fault.Refused("--steps must be from 1 to %d", persona.MaxSteps)
 	case r.Concurrency < 0 || r.Concurrency > maxConcurrency:
 		return fault.Refused("--concurrency must be from 1 to %d", maxConcurrency)
 	case r.Time < 0 || r.Tokens < 0:

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"tapfarm/internal/explore/findings"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/run"
@@ -60,7 +61,7 @@ func servePlanted(t *testing.T, app planted.App, keep func(planted.Bug) bool) st
 	}))
 }
 
-func exploreIn(t *testing.T, setting run.Setting, address string, request Request) *Report {
+func exploreIn(t *testing.T, setting run.Setting, address string, request Request) *findings.Report {
 	t.Helper()
 	request.Open.URL = address
 	report, err := Run(t.Context(), setting, request)
@@ -69,36 +70,36 @@ func exploreIn(t *testing.T, setting run.Setting, address string, request Reques
 	return report
 }
 
-func exploreURL(t *testing.T, address string, request Request) *Report {
+func exploreURL(t *testing.T, address string, request Request) *findings.Report {
 	t.Helper()
 	request.NoModel = true
 	return exploreIn(t, settingWith(t, nil), address, request)
 }
 
-func reports(f Finding, bug planted.Bug) bool {
+func reports(f findings.Finding, bug planted.Bug) bool {
 	return string(f.Kind) == bug.Kind && strings.Contains(f.Description+f.Element+f.Evidence, bug.Mention)
 }
 
 // mustFind holds a report to the bugs that were planted: each is found and confirmed, and nothing else is critical.
-func mustFind(t *testing.T, report *Report, app planted.App, keep func(planted.Bug) bool) {
+func mustFind(t *testing.T, report *findings.Report, app planted.App, keep func(planted.Bug) bool) {
 	t.Helper()
 	bugs := slices.DeleteFunc(slices.Clone(app.Bugs), func(bug planted.Bug) bool { return !keep(bug) })
 	for _, bug := range bugs {
-		if !slices.ContainsFunc(report.Findings, func(f Finding) bool {
-			return reports(f, bug) && f.Confirmed && f.Screenshot != "" && f.Severity == kinds[f.Kind].severity
+		if !slices.ContainsFunc(report.Findings, func(f findings.Finding) bool {
+			return reports(f, bug) && f.Confirmed && f.Screenshot != "" && f.Severity == f.Kind.Traits().Severity
 		}) {
 			t.Errorf("no confirmed %s finding, with a screenshot, mentions %q", bug.Kind, bug.Mention)
 		}
 	}
 	for _, f := range report.Findings {
-		if f.Severity == Critical && !slices.ContainsFunc(bugs, func(bug planted.Bug) bool { return bug.Kind == string(f.Kind) }) {
+		if f.Severity == findings.Critical && !slices.ContainsFunc(bugs, func(bug planted.Bug) bool { return bug.Kind == string(f.Kind) }) {
 			t.Errorf("critical, and not planted: %s", f.Description)
 		}
 	}
 }
 
 // verdicts runs a report's tests as `tapfarm run` would, and gives each one's verdict by its file.
-func verdicts(t *testing.T, report *Report, files map[string]string, request run.Request) map[string]result.Verdict {
+func verdicts(t *testing.T, report *findings.Report, files map[string]string, request run.Request) map[string]result.Verdict {
 	t.Helper()
 	setting := settingWith(t, files)
 	folder := filepath.Join(setting.Project.Root, "found")

@@ -6,6 +6,8 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"tapfarm/internal/explore/oracle"
+	"tapfarm/internal/explore/wording"
 	"tapfarm/internal/project"
 	"tapfarm/planner/screen"
 )
@@ -13,25 +15,25 @@ import (
 const freshValue = `Set the variable UNIQUE to {{runJS:"Date.now().toString(36)"}}`
 
 // testSteps is a whole test: the way, then what closes it.
-func testSteps(way []string, s *sighting, platform screen.Platform) (steps []project.Step) {
-	token := unique
+func testSteps(way []string, s *oracle.Fault, platform screen.Platform) (steps []project.Step) {
+	token := wording.Unique
 	if platform != screen.Web {
-		token = newToken() // a phone runs no script
-	} else if slices.ContainsFunc(way, func(step string) bool { return withUnique(step, "") != step }) {
+		token = wording.NewToken() // a phone runs no script
+	} else if slices.ContainsFunc(way, func(step string) bool { return wording.WithUnique(step, "") != step }) {
 		steps = append(steps, project.Step{Text: freshValue})
 	}
 	for _, text := range way {
-		steps = append(steps, project.Step{Text: withUnique(text, token)})
+		steps = append(steps, project.Step{Text: wording.WithUnique(text, token)})
 	}
-	if s.check == nil && s.ending != "" {
-		steps = append(steps, project.Step{Text: withUnique(s.ending, token)})
+	if s.Check == nil && s.Ending != "" {
+		steps = append(steps, project.Step{Text: wording.WithUnique(s.Ending, token)})
 	}
-	for _, step := range s.check {
-		step.Text = withUnique(step.Text, token)
+	for _, step := range s.Check {
+		step.Text = wording.WithUnique(step.Text, token)
 		steps = append(steps, step)
 	}
 	if len(steps) == 0 {
-		steps = append(steps, project.Step{Text: settle})
+		steps = append(steps, project.Step{Text: wording.Settle})
 	}
 	return steps
 }

@@ -15,6 +15,7 @@ import (
 	"tapfarm/farm/internal/machine"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/internal/explore"
+	"tapfarm/internal/explore/findings"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/run"
@@ -87,15 +88,15 @@ func (e explorer) Execute(ctx context.Context, work agent.Work) (api.Report, err
 }
 
 // explorationResult is a test with a step for each finding, so that JUnit and the dashboard can show it.
-func explorationResult(found *explore.Report, work agent.Work, as *project.Test) result.Test {
-	least := explore.Severity(cmp.Or(cmp.Or(work.Job.Explore, &api.Exploration{}).FailOn, string(explore.Critical)))
+func explorationResult(found *findings.Report, work agent.Work, as *project.Test) result.Test {
+	least := findings.Severity(cmp.Or(cmp.Or(work.Job.Explore, &api.Exploration{}).FailOn, string(findings.Critical)))
 	test := result.Test{
 		ID: as.ID, Name: as.Name, File: as.File, Platform: found.Platform, Device: work.Device.ID, DeviceName: work.Device.Name,
 		Verdict: result.Passed, Attempts: 1, DurationMs: found.DurationMs, Warnings: found.Warnings, Model: found.Model,
 	}
 	for _, finding := range found.Findings {
 		step := result.Step{Text: string(finding.Severity) + ": " + finding.Description, Verdict: result.Skipped, Screenshot: finding.Screenshot, Target: finding.Target}
-		if (&explore.Report{Findings: []explore.Finding{finding}}).Fails(least) {
+		if (&findings.Report{Findings: []findings.Finding{finding}}).Fails(least) {
 			step.Verdict, step.Error = result.Failed, cmp.Or(finding.Evidence, finding.Description)
 			test.Verdict, test.Error = result.Failed, found.Tally()
 		}

@@ -12,12 +12,13 @@ import (
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/explore"
+	"tapfarm/internal/explore/findings"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 )
 
 // Explore has the contract of ops.Workspace.Explore, except that an interrupted one leaves no report.
-func Explore(interrupt context.Context, client *api.Client, p *project.Project, request explore.Request, events func(result.Event)) (*explore.Report, error) {
+func Explore(interrupt context.Context, client *api.Client, p *project.Project, request explore.Request, events func(result.Event)) (*findings.Report, error) {
 	wanted, err := explorationJob(interrupt, client, p, request)
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func Explore(interrupt context.Context, client *api.Client, p *project.Project, 
 	case test.Verdict != result.Passed && test.Verdict != result.Failed:
 		return nil, fault.Environment("%s", test.Error)
 	default:
-		return explore.Adopt(ctx, p, func(dir string) (*explore.Report, error) { return gather(ctx, client, task, dir) })
+		return explore.Adopt(ctx, p, func(dir string) (*findings.Report, error) { return gather(ctx, client, task, dir) })
 	}
 }
 
@@ -63,15 +64,15 @@ func explorationJob(ctx context.Context, client *api.Client, p *project.Project,
 	return job, err
 }
 
-func gather(ctx context.Context, client *api.Client, task api.Task, dir string) (*explore.Report, error) {
+func gather(ctx context.Context, client *api.Client, task api.Task, dir string) (*findings.Report, error) {
 	for _, evidence := range task.Evidence {
 		_, name, _ := strings.Cut(evidence.Path, "/") // the first folder is the lease's
 		if err := fetch(ctx, client, task.Job, evidence.Path, dir, name); err != nil {
 			return nil, err
 		}
 	}
-	report := &explore.Report{}
-	data, err := os.ReadFile(filepath.Join(dir, explore.ReportFile))
+	report := &findings.Report{}
+	data, err := os.ReadFile(filepath.Join(dir, findings.ReportFile))
 	if err == nil {
 		err = json.Unmarshal(data, report)
 	}
