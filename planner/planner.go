@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"tapfarm/planner/internal/check"
 	"tapfarm/planner/internal/identity"
 	"tapfarm/planner/internal/store"
 	"tapfarm/planner/internal/store/cache"
@@ -27,6 +28,7 @@ type Planner struct {
 	counts   map[string]int
 	values   identity.Parameters
 	warnings []string
+	history  check.History
 }
 
 // New reads what the project keeps for the test.

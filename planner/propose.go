@@ -74,7 +74,7 @@ func (t *turn) rename(ctx context.Context, a aim, name string) (string, grounder
 	places := label.FindAllStringIndex(a.Text, -1)
 	for i := len(places) - 1; i >= 0; i-- {
 		clause := a.Text[:places[i][0]] + `"` + name + `"` + a.Text[places[i][1]:]
-		result := t.ground(ctx, grounder.NewWalk(clause, t.input.Vars))
+		result := t.ground(ctx, t.planner.walk(clause, t.input))
 		if result.Outcome == match.Act && result.Target != nil && reflect.DeepEqual(result.Action, a.On(result.Target).Action) {
 			return clause, result
 		}

@@ -43,7 +43,7 @@ func (r Resolution) Succeeded() bool { return r.Action != "" || r.Verdict == "pa
 // Resolve answers a step on one screen, with no device, memory or model. Checks are
 // judged up to the first action, since the screen after that is not known. vars may be nil.
 func Resolve(ctx context.Context, text string, s *screen.Screen, vars func(name string) (string, bool)) Resolution {
-	walk := grounder.NewWalk(text, vars)
+	walk := grounder.NewWalk(text, grounder.Test{Vars: vars})
 	for first := true; ; first = false {
 		r := walk.Ground(ctx, s, nil)
 		if r.Unfinished != "" && (r.Outcome == match.Act || r.Outcome == match.Pass) {

@@ -24,6 +24,8 @@ type Input struct {
 	File string
 	Line int
 	Vars func(name string) (string, bool)
+	// Mask hides secrets in the step's words as they are hidden on the screens. It may be nil.
+	Mask func(string) string
 	// NoHeal fails the step if it would be healed.
 	NoHeal  bool
 	Capture *Capture
@@ -68,7 +70,11 @@ func (p *Planner) Begin(input Input) *Step {
 		}
 		return value, ok
 	}
-	return &Step{planner: p, input: input, walk: grounder.NewWalk(input.Text, input.Vars), clause: progress{began: time.Now()}}
+	return &Step{planner: p, input: input, walk: p.walk(input.Text, input), clause: progress{began: time.Now()}}
+}
+
+func (p *Planner) walk(text string, input Input) *grounder.Walk {
+	return grounder.NewWalk(text, grounder.Test{Vars: input.Vars, Mask: input.Mask, History: &p.history})
 }
 
 // Finished reports whether no clause is left.
@@ -82,6 +88,7 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 		return Decision{Kind: Refuse, Rung: ByLock, Reason: Drifted, Message: "The accepted targets cannot be read: " + err.Error()}
 	}
 	s.clause.busy = s.clause.busy || situation.Screen.Busy
+	s.planner.history.Saw(situation.Screen)
 	t := &turn{Step: s, Situation: situation}
 	if s.unproven != nil {
 		return t.prove()
@@ -109,6 +116,9 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 
 // Advance takes note that a decision's action was performed, or its pass accepted.
 func (s *Step) Advance(d Decision, _ *screen.Screen) {
+	if d.Kind == Act {
+		s.planner.history.Did(d.Action)
+	}
 	if d.commit != nil {
 		d.commit()
 	}

@@ -15,6 +15,7 @@ type row struct {
 	Role                                                     screen.Role
 	Reach                                                    screen.Reach
 	Name, Label, Value, Hint, ID, Class, Link, Input, States string
+	Struck                                                   []string
 	Bounds                                                   [4]int
 	Touch                                                    *[2]int
 	// Frame is where a frame of another origin lies, to be handed to its own script.
@@ -28,6 +29,7 @@ func (r *row) element(frameKey string) *screen.Element {
 		ID: r.ID, Class: r.Class, Link: r.Link, Input: r.Input,
 		Disabled: is("disabled"), Clickable: is("clickable"), Checkable: is("checkable"), Checked: is("checked"),
 		Selected: is("selected"), Focused: is("focused"), Secure: is("secure"), Filled: is("filled"), Scrollable: is("scrollable"),
+		Invalid: is("invalid"), Alert: is("alert"), Red: is("red"), Struck: r.Struck,
 		Bounds: screen.Rect{Left: r.Bounds[0], Top: r.Bounds[1], Right: r.Bounds[2], Bottom: r.Bounds[3]},
 		Reach:  r.Reach, Ref: frameKey + "/" + strconv.FormatInt(r.Ref, 10),
 	}

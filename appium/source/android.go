@@ -124,6 +124,8 @@ func (n *node) readViewAttributes() view {
 			n.Selected = on
 		case "focused":
 			n.Focused = on
+		case "content-invalid":
+			n.Invalid = on
 		case "password":
 			n.Secure = on
 		case "scrollable":

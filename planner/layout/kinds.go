@@ -20,6 +20,14 @@ func (p *Page) Lists(thing string) bool {
 	})
 }
 
+// Numbers reports whether the screen has labels such as "Item 7", so that "item 2" is a label and not a place.
+func (p *Page) Numbers(noun string) bool {
+	return slices.ContainsFunc(p.Texts, func(t *Node) bool {
+		_, after, _ := words.Around(t.Text, noun)
+		return IsNumber(after)
+	})
+}
+
 func IsField(n *Node) bool { return n.Role == screen.RoleField && n.Input != "file" }
 
 func IsOwner(n *Node) bool { return n.Owner == n }

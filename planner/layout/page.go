@@ -2,6 +2,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"tapfarm/planner/internal/words"
@@ -196,4 +197,16 @@ func (p *Page) ContentOf(n *Node) string {
 		return texts[0].Name
 	}
 	return n.Value
+}
+
+// LabelIsStale reports whether n's hidden label contradicts the text that it shows.
+func (n *Node) LabelIsStale() bool {
+	return n.Worded && n.Label != "" && !n.Checkable && Contradicts(words.Normal(n.Label), n.Text)
+}
+
+// Contradicts reports whether two normal texts are the same but for a number or an opposite, as "Pay $12" and "Pay $99" are.
+func Contradicts(a, b string) bool {
+	first, second := words.Concepts(a), words.Concepts(b)
+	word, conflicts := words.ConflictOf(first, second)
+	return conflicts && len(first) == len(second) && slices.Contains(second, word)
 }

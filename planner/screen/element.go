@@ -66,6 +66,12 @@ type Element struct {
 	Secure     bool `json:"secure,omitempty"`
 	Filled     bool `json:"filled,omitempty"` // a secure field holds something
 	Scrollable bool `json:"scrollable,omitempty"`
+	Invalid    bool `json:"invalid,omitempty"` // the app marks the control's content as wrong
+	Alert      bool `json:"alert,omitempty"`   // its text is announced as an alert
+	Red        bool `json:"red,omitempty"`     // its text is red, where the platform tells colours
+
+	// Struck holds the parts of Name that are struck out, where the platform tells.
+	Struck []string `json:"struck,omitempty"`
 
 	Bounds Rect  `json:"bounds"`
 	Touch  Point `json:"touch"` // a point that wins the hit test, when Reachable

@@ -101,6 +101,9 @@ func (s *Screen) Rewrite(change func(string) string) {
 				*text = change(*text)
 			}
 		}
+		for i, text := range e.Struck {
+			e.Struck[i] = change(text)
+		}
 	}
 	if s.Source != nil {
 		s.Source = []byte(change(string(s.Source)))

@@ -3,11 +3,11 @@ package check
 import (
 	"context"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/quantity"
 	"tapfarm/planner/screen"
 )
 
@@ -29,16 +29,11 @@ func (k *checker) checkBeyondTree(ctx context.Context) match.Result {
 		}
 		holds := false
 		for _, text := range texts {
-			holds = holds || text != "" && compareShown(k.Op, text, expected)
+			holds = holds || text != "" && compareShown(k.Op, text, expected) == yes
 		}
 		return k.verdict(holds, "The title", k.Title)
 	case grammar.Compare:
-		found := k.Fill(k.Args[0])
-		_, isAmount := amount(found)
-		numeric := isAmount && k.Op == grammar.Equals && !k.Quoted && number.FindString(found) == found
-		r := k.verdict(compareExactly(k.Op, found, expected) || numeric && compareShown(k.Op, found, expected), k.Args[0], found)
-		r.Final = r.Outcome == match.Mismatch
-		return r
+		return k.variable(k.Fill(k.Args[0]), expected)
 	}
 	if k.Extras == nil {
 		return match.Result{Outcome: match.Invalid, Message: "A saved screen has no logs, cookies or storage", Rank: RankMismatch}
@@ -47,6 +42,20 @@ func (k *checker) checkBeyondTree(ctx context.Context) match.Result {
 		return k.stored(ctx, expected)
 	}
 	return k.logged(ctx, expected)
+}
+
+// variable compares two texts that need no screen. Unquoted amounts are equal however they are written.
+func (k *checker) variable(found, expected string) match.Result {
+	holds := compareExactly(k.Op, found, expected)
+	if _, isAmount := quantity.Whole(found); holds == no && isAmount && k.Op == grammar.Equals && hasDigit(expected) && (!k.Quoted || k.Negated) {
+		holds = compareAmounts(k.Op, found, expected)
+	}
+	r := k.verdict(holds == yes, k.Args[0], found)
+	if holds == unsure {
+		r = mismatch(nil, "%s is %q, which cannot be compared with %q as one amount", k.Args[0], found, expected)
+	}
+	r.Final = r.Outcome == match.Mismatch
+	return r
 }
 
 func (k *checker) verdict(holds bool, subject, found string) match.Result {
@@ -63,7 +72,7 @@ func (k *checker) verdict(holds bool, subject, found string) match.Result {
 func sameAddress(op grammar.Op, found, expected string) bool {
 	parsed, err := url.Parse(found)
 	if op != grammar.Equals || err != nil {
-		return compareExactly(op, found, expected)
+		return compareExactly(op, found, expected) == yes
 	}
 	origin := parsed.Scheme + "://" + parsed.Host
 	for _, form := range [...]string{found, strings.TrimPrefix(found, origin), strings.TrimPrefix(found, parsed.Scheme+"://"), parsed.Path, origin + parsed.Path, "#" + parsed.Fragment, parsed.Fragment} {
@@ -108,7 +117,7 @@ func (k *checker) stored(ctx context.Context, expected string) match.Result {
 	}
 	value, exists := all[name]
 	switch {
-	case k.On && exists != k.Negated, !k.On && exists && compareExactly(k.Op, value, expected) != k.Negated:
+	case k.On && exists != k.Negated, !k.On && exists && compareExactly(k.Op, value, expected) == answerOf(!k.Negated):
 		return pass(nil)
 	case !exists:
 		return mismatch(nil, "There is no %s %q", kind, name)
@@ -117,54 +126,4 @@ func (k *checker) stored(ctx context.Context, expected string) match.Result {
 	}
 	// What a page stores may be a session's key, so it stays out of reports.
 	return mismatch(nil, "The %s %q does not have the expected value", kind, name)
-}
-
-func (k *checker) logged(ctx context.Context, expected string) match.Result {
-	entries, err := k.Extras.Logs(ctx)
-	if err != nil {
-		return unreadable("the log", err)
-	}
-	source, method, address, status := screen.LogSource(k.Args[0]), k.Args[1], k.Fill(k.Args[2]), k.Fill(k.Args[3])
-	if !k.Web() && source == screen.NetworkLog {
-		return match.Result{Outcome: match.Invalid, Message: "Requests are logged only in a browser", Rank: RankMismatch}
-	} else if !k.Web() {
-		source = screen.DeviceLog
-	}
-	awaitsSecond := k.Plural
-	for _, entry := range entries {
-		if entry.Source != source || method != "" && entry.Method != method || !strings.Contains(entry.URL, address) || !hasStatus(entry, status) ||
-			!strings.Contains(strings.ToLower(entry.Text+" "+entry.URL), strings.ToLower(expected)) {
-			continue
-		}
-		if awaitsSecond {
-			awaitsSecond = false
-			continue
-		}
-		if k.Negated && k.Plural {
-			return mismatch(nil, "The %s log has %q twice", source, strings.TrimSpace(entry.Text))
-		} else if k.Negated {
-			return mismatch(nil, "The %s log has %q", source, strings.TrimSpace(entry.Text))
-		}
-		return pass(nil)
-	}
-	if k.Negated {
-		return pass(nil)
-	}
-	if k.Plural && !awaitsSecond {
-		return mismatch(nil, "The %s log has %q only once", source, method+" "+address)
-	}
-	return mismatch(nil, "The %s log has no %q", source, strings.Join(strings.Fields(method+" "+address+" "+status+" "+expected), " "))
-}
-
-func hasStatus(entry screen.LogEntry, status string) bool {
-	failed := entry.Level == "error" || entry.Status >= 400
-	switch status {
-	case "":
-		return true
-	case "error":
-		return failed
-	case "ok":
-		return !failed
-	}
-	return strconv.Itoa(entry.Status) == status
 }

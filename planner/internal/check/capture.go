@@ -69,6 +69,7 @@ func (k *checker) remember() match.Result {
 	if field := k.Find(k.Target, match.Typing); field.Tied > 0 && field.Grade() >= found.Grade() {
 		found = field
 	}
+	found = k.namedValue(found)
 	c, ok := found.Single()
 	if !ok {
 		return k.Refusal(found, k.Target)
@@ -77,18 +78,24 @@ func (k *checker) remember() match.Result {
 		return mismatch(c.Node, "%s holds a password, which tapfarm never reads", c.Node)
 	}
 	r.Target, r.Value = c.Node.Element, k.ContentOf(c.Node)
+	if texts := k.TextsIn(c.Node); len(texts) > 0 && r.Value == texts[0].Name {
+		r.Value = k.currentText(texts[0])
+	}
 	if !strings.HasPrefix(c.Why, "text") || layout.IsField(c.Node) {
 		return r
 	}
 	// The subject is a label, and what is wanted stands after it or beside it.
 	label := k.Label(found.Target)
-	if name := c.Text.Name; len(name) > len(label) && strings.EqualFold(name[:len(label)], label) && strings.Trim(name[len(label):], ":# \n") != "" {
-		r.Value = strings.Trim(name[len(label):], ":# \n")
+	values := slices.DeleteFunc(k.valuesOf(c, label, grammar.Equals), func(value string) bool { return value == c.Text.Name })
+	if len(values) == 0 {
 		return r
 	}
-	values := slices.DeleteFunc(k.valuesOf(c, label, grammar.Equals), func(value string) bool { return value == c.Text.Name })
-	if len(values) > 0 && c.Grade >= match.GradeSpelling {
-		r.Value = values[0]
+	r.Value, _, _ = strings.Cut(values[0], "\n")
+	if _, trailing := k.extraWords(c, label); len(trailing) > 0 && (len(k.companions(c.Text)) > 0 || strings.Contains(r.Value, ":")) {
+		return cannotTell(c.Node, "%s has a longer label than %q. If that is meant, write it whole", c.Text, label)
+	}
+	if a, b, torn := rivals(values, r.Value); torn {
+		return cannotTell(c.Node, "%s shows both %q and %q, and there is no telling which is its value", c.Node, a, b)
 	}
 	return r
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
@@ -38,6 +36,13 @@ func mismatch(n *layout.Node, format string, args ...any) match.Result {
 	return r
 }
 
+// cannotTell fails a check for want of evidence. Unlike a mismatch, it does not outweigh another reading that passes.
+func cannotTell(n *layout.Node, format string, args ...any) match.Result {
+	r := mismatch(n, format, args...)
+	r.Unsure = true
+	return r
+}
+
 // Extras reads what is not in the tree.
 type Extras interface {
 	screen.Logger
@@ -47,7 +52,8 @@ type Extras interface {
 // Context is what a check is judged on, besides the screen.
 type Context struct {
 	// Extras is nil for a saved screen.
-	Extras Extras
+	Extras  Extras
+	History *History
 	// Unmasked fills in a text's variables, and leaves its secrets as templates.
 	Unmasked func(string) string
 }
@@ -57,11 +63,21 @@ type checker struct {
 	*match.Finder
 	*grammar.Clause
 	Context
+	// absence means that the check passes on what it does not find, so that a doubtful sighting has to count.
+	absence bool
+	// doubted says why the first near miss was no evidence.
+	doubted string
+}
+
+func (k *checker) doubt(format string, args ...any) {
+	if k.doubted == "" {
+		k.doubted = fmt.Sprintf(format, args...)
+	}
 }
 
 // Judge answers one reading of a check.
 func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around Context) match.Result {
-	k := &checker{f, clause, around}
+	k := &checker{Finder: f, Clause: clause, Context: around, absence: clause.Negated && clause.Verb == grammar.Visible}
 	var r match.Result
 	switch k.Verb {
 	case grammar.ScrollTo:
@@ -81,6 +97,9 @@ func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around 
 	default:
 		r = k.checkBeyondTree(ctx)
 	}
+	if r.Outcome == match.Absent && r.Target == nil && k.doubted != "" {
+		r.Message, r.Rank = r.Message+". "+k.doubted, max(r.Rank, 1)
+	}
 	r.Check, r.Negative = true, r.Negative || k.Negated
 	return r
 }
@@ -88,8 +107,7 @@ func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around 
 // forEach applies a check to its subject, or to each part of a subject that is a list.
 func (k *checker) forEach(check func([]grammar.Target) match.Result) match.Result {
 	whole := check(k.Target)
-	absence := k.Negated && k.Verb == grammar.Visible
-	if k.Each == nil || absence && (whole.Outcome != match.Pass || !k.Plural) || !absence && whole.Outcome != match.Absent || whole.Target != nil {
+	if k.Each == nil || k.absence && (whole.Outcome != match.Pass && !whole.Unsure || !k.Plural) || !k.absence && whole.Outcome != match.Absent || whole.Target != nil {
 		return whole
 	}
 	var last match.Result
@@ -109,11 +127,11 @@ func (k *checker) visible(subject []grammar.Target) match.Result {
 		return pass(nil)
 	}
 	seen := k.sightings(subject)
-	if k.Other != nil && len(seen) > 0 && (!k.Negated || k.Find(k.Other, match.Locating).Tied > 0) {
-		seen = k.Related(match.Distinct(seen), grammar.Target{Label: match.Principal(subject).Label, Relation: grammar.Within, Anchor: k.Other})
-	}
 	if k.Negated {
-		return k.unseen(seen)
+		return k.absent(seen, subject)
+	}
+	if k.Other != nil && len(seen) > 0 {
+		seen = k.Related(match.Distinct(seen), grammar.Target{Label: match.Principal(subject).Label, Relation: grammar.Within, Anchor: k.Other})
 	}
 	if k.Value == "present" && len(seen) > 0 && slices.ContainsFunc(k.attributesOf(seen[0]), func(text string) bool { return words.Normal(text) == "absent" }) {
 		return mismatch(seen[0].Node, "%s is shown with \"Absent\". To check only that it is on screen, write: is visible", seen[0].Node)
@@ -134,27 +152,6 @@ func (k *checker) inSight(seen []match.Candidate, subject []grammar.Target) matc
 	return k.Refusal(match.Finding{}, subject)
 }
 
-func (k *checker) unseen(seen []match.Candidate) match.Result {
-	for _, c := range seen {
-		if c.Node.Reach != screen.OffScreen || k.Web() {
-			return mismatch(c.Node, "%s is on screen", c.Node)
-		}
-	}
-	return k.ifComplete(pass(nil))
-}
-
-// ifComplete withholds a pass that rests on absence when the tree may lack things.
-func (k *checker) ifComplete(r match.Result) match.Result {
-	switch r.Negative = true; {
-	case r.Outcome != match.Pass:
-	case k.Incomplete != "":
-		return mismatch(nil, "Cannot tell what is not on screen: %s", k.Incomplete)
-	case k.Blank():
-		return mismatch(nil, "Cannot tell what is not on screen: the screen is blank")
-	}
-	return r
-}
-
 func (k *checker) scrollTo() match.Result {
 	seen := k.sightings(k.Target)
 	if len(seen) == 0 {
@@ -164,78 +161,6 @@ func (k *checker) scrollTo() match.Result {
 	r := k.inSight(seen, k.Target)
 	r.Toward = k.Direction
 	return r
-}
-
-func (k *checker) count() match.Result {
-	want, err := strconv.Atoi(k.Fill(k.Value))
-	if err != nil {
-		return match.Result{Outcome: match.Absent, Message: strconv.Quote(k.Fill(k.Value)) + " is not a count"}
-	}
-	var counted []match.Candidate
-	for _, t := range k.Target {
-		if t.Repeated || t.Shortened || t.Topic != "" && !k.Lists(t.Topic) {
-			continue
-		}
-		counted = match.Distinct(slices.DeleteFunc(k.instances(t), func(c match.Candidate) bool {
-			return !c.Node.Available() || c.Node.Reach == screen.OffScreen && !k.Web()
-		}))
-		if k.Other != nil && len(counted) > 0 {
-			counted = match.Distinct(k.Related(counted, grammar.Target{Relation: grammar.Within, Anchor: k.Other, Ordinal: 1}))
-		}
-		if len(counted) > 0 && (t.Label == "" || !slices.ContainsFunc(k.Target, func(o grammar.Target) bool { return o.Label == "" && o.Noun == grammar.Row })) {
-			break
-		}
-	}
-	have := len(counted)
-	if stated, ok := k.statedCount(); ok && have <= 1 {
-		have = stated
-	}
-	if order(k.Op, float64(have), float64(want)) == k.Negated {
-		r := mismatch(nil, "There are %d of %s, not %s%d", have, k.Describe(k.Target), boundWords[k.Op], want)
-		r.Negative = want == 0
-		return r
-	}
-	if k.Op == grammar.Above || k.Op == grammar.AtLeast {
-		return pass(nil)
-	}
-	r := k.ifComplete(pass(nil))
-	r.Negative = have == 0 || k.Op != grammar.Equals
-	return r
-}
-
-// instances is what a count of t may take in, on the screen or off it.
-func (k *checker) instances(t grammar.Target) []match.Candidate {
-	if t.Label == "" {
-		return k.Candidates(t, match.Locating, match.Letters)
-	}
-	found := k.narrowed(k.showing(t), t)
-	if exact := slices.DeleteFunc(slices.Clone(found), func(c match.Candidate) bool { return c.Grade < match.GradeSpelling }); len(exact) > 0 || !t.Quoted {
-		found = exact
-	}
-	if t.Quoted || t.Noun != grammar.Anything {
-		return found
-	}
-	return slices.DeleteFunc(found, func(c match.Candidate) bool { // the title and the tab "Alarm" are no alarms
-		return grammar.IsContent(words.Normal(t.Label)) && (k.IsTitle(c.Node) || c.Node.Selected || k.IsTab(c.Node.Thing()))
-	})
-}
-
-// statedCount is the number that the screen itself puts before the things' name: "121 followers".
-func (k *checker) statedCount() (count int, stated bool) {
-	if k.Args == nil {
-		return 0, false
-	}
-	things := words.Normal(k.Fill(k.Args[0]))
-	for _, t := range k.Texts {
-		before, _, found := words.Around(t.Text, things)
-		if n, err := strconv.Atoi(before[strings.LastIndexByte(before, ' ')+1:]); found && err == nil && t.Available() {
-			if stated && n != count {
-				return 0, false
-			}
-			count, stated = n, true
-		}
-	}
-	return count, stated
 }
 
 func (k *checker) order() match.Result {

@@ -1,102 +1,135 @@
 package check
 
 import (
-	"regexp"
-	"strconv"
+	"cmp"
+	"slices"
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/words"
+	"tapfarm/planner/quantity"
 )
 
-// compareTyped compares a field's content, in which punctuation counts, and case too if the step quotes it.
-func compareTyped(op grammar.Op, found, expected string, quoted bool) bool {
-	if op >= grammar.Above {
-		return compareShown(op, found, expected)
+// answer is the result of a comparison. What is unsure fails both a check and its negation.
+type answer uint8
+
+const (
+	no answer = iota
+	unsure
+	yes
+)
+
+func answerOf(holds bool) answer {
+	if holds {
+		return yes
 	}
+	return no
+}
+
+// compareTyped compares a field's content, in which punctuation counts, and case too if the step quotes it.
+func compareTyped(op grammar.Op, found, expected string, quoted bool) answer {
 	found, expected = strings.Join(strings.Fields(found), " "), strings.Join(strings.Fields(expected), " ")
+	if op >= grammar.Above {
+		return compareAmounts(op, found, expected)
+	}
 	if !quoted {
 		found, expected = strings.ToLower(found), strings.ToLower(expected)
 	}
-	if op == grammar.Contains && expected != "" && words.Worded(expected) {
-		return strings.Contains(found, expected) && words.Has(words.Normal(found), words.Normal(expected))
+	exactly := compareExactly(op, found, expected)
+	if exactly == yes && op == grammar.Contains && words.Worded(expected) && !words.Has(wordsOf(found), wordsOf(expected)) {
+		return unsure
 	}
-	return compareExactly(op, found, expected)
+	return exactly
 }
 
-func compareExactly(op grammar.Op, found, expected string) bool {
+func compareExactly(op grammar.Op, found, expected string) answer {
 	switch op {
 	case grammar.Equals:
-		return found == expected
+		return answerOf(found == expected)
 	case grammar.Contains:
-		return strings.Contains(found, expected) && (expected != "" || found == "")
+		return answerOf(strings.Contains(found, expected) && (expected != "" || found == ""))
 	case grammar.StartsWith:
-		return strings.HasPrefix(found, expected)
+		return answerOf(strings.HasPrefix(found, expected))
 	case grammar.EndsWith:
-		return strings.HasSuffix(found, expected)
+		return answerOf(strings.HasSuffix(found, expected))
 	}
-	return compareShown(op, found, expected)
+	return compareAmounts(op, found, expected)
 }
 
-// compareShown compares displayed text by whole words and whole numbers.
-func compareShown(op grammar.Op, found, expected string) bool {
-	text, wanted := words.Normal(found), words.Normal(expected)
-	have, isAmount := amount(text)
-	want, wantsAmount := amount(wanted)
+// compareShown compares displayed text by whole words and whole quantities.
+func compareShown(op grammar.Op, found, expected string) answer {
+	if op >= grammar.Above {
+		return compareAmounts(op, found, expected)
+	}
+	text, wanted := wordsOf(found), wordsOf(expected)
+	holds := words.Same(text, wanted)
 	switch op {
 	case grammar.Equals:
-		// "Total is 40" holds for "$40.00", but "$40" does not for "€40".
-		bare := wantsAmount && number.ReplaceAllString(wanted, "") == ""
-		return words.Same(text, wanted) || isAmount && wantsAmount && have == want &&
-			(bare && strings.Count(text, " ") <= 2 || number.ReplaceAllString(text, "") == number.ReplaceAllString(wanted, ""))
+		if _, isAmount := quantity.One(expected); !holds && isAmount && hasDigit(found) {
+			return compareAmounts(op, found, expected)
+		}
+		// Which words of a text are the value is a guess, and a wrong one must not make "is not" pass.
+		if !holds && words.Has(text, wanted) && !words.Denies(found, words.Normal(expected)) {
+			return unsure
+		}
+		return answerOf(holds)
 	case grammar.Contains:
-		return says(text, wanted) > 0
+		holds = holds || words.Has(text, wanted)
 	case grammar.StartsWith:
-		return strings.HasPrefix(text+" ", wanted+" ")
+		holds = strings.HasPrefix(text+" ", wanted+" ")
 	case grammar.EndsWith:
-		return strings.HasSuffix(" "+text, " "+wanted)
+		holds = strings.HasSuffix(" "+text, " "+wanted)
 	}
-	return isAmount && wantsAmount && order(op, have, want)
+	if holds && words.Denies(found, words.Normal(expected)) || !holds && op == grammar.Contains && words.Has(words.Normal(found), words.Normal(expected)) {
+		return unsure
+	}
+	return answerOf(holds)
 }
 
-func order(op grammar.Op, have, want float64) bool {
+// mostUnitWords is how many words may follow a number that a step gives alone: "3 new messages".
+const mostUnitWords = 2
+
+// compareAmounts compares two texts of one quantity each. "Total is 40" holds for "$40.00", but "$40" does not for "€40".
+func compareAmounts(op grammar.Op, found, expected string) answer {
+	have, ok := quantity.One(found)
+	want, wanted := quantity.One(expected)
+	if !ok || !wanted {
+		return unsure
+	}
+	lead, tail := around(found, have)
+	wantedLead, wantedTail := around(expected, want)
+	sameWords := lead == wantedLead && (slices.Equal(words.Stems(tail), words.Stems(wantedTail)) ||
+		wantedTail == "" && strings.Count(tail, " ") < mostUnitWords && !slices.ContainsFunc(strings.Fields(tail), func(word string) bool { return signWords[word] }))
+	order, sure := have.Compare(want)
+	if !sure || !sameWords || want.Unit != "" && want.Unit != have.Unit {
+		return unsure
+	}
+	return answerOf(ordered(op, order))
+}
+
+// around gives the words on either side of a text's quantity.
+func around(text string, q quantity.Quantity) (lead, tail string) {
+	worded := func(part string) string {
+		if part = words.Normal(part); hasLetter(part) {
+			return part
+		}
+		return ""
+	}
+	return worded(text[:q.Start]), worded(text[q.End():])
+}
+
+func compareCounts(op grammar.Op, have, want int) bool { return ordered(op, cmp.Compare(have, want)) }
+
+func ordered(op grammar.Op, order int) bool {
 	switch op {
 	case grammar.Above:
-		return have > want
+		return order > 0
 	case grammar.Below:
-		return have < want
+		return order < 0
 	case grammar.AtLeast:
-		return have >= want
+		return order >= 0
 	case grammar.AtMost:
-		return have <= want
+		return order <= 0
 	}
-	return have == want
-}
-
-var (
-	number    = regexp.MustCompile(`-?\d[\d.,:]*`)
-	thousands = regexp.MustCompile(`^-?\d{1,3}(,\d{3})+(\.\d+)?$`)
-	decimal   = regexp.MustCompile(`^-?(0|[1-9]\d*)([.,]\d\d?|\.\d{4,})?$`)
-)
-
-// amount is the one number in a normal text. "1.200" is none: it is 1.2 or 1200, by country.
-func amount(normal string) (float64, bool) {
-	if !strings.ContainsAny(normal, "0123456789") {
-		return 0, false
-	}
-	all := number.FindAllString(normal, 2)
-	if len(all) != 1 {
-		return 0, false
-	}
-	digits := all[0]
-	if thousands.MatchString(digits) {
-		digits = strings.ReplaceAll(digits, ",", "")
-	} else if !decimal.MatchString(digits) {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64)
-	if strings.HasPrefix(normal, "- ") {
-		value = -value
-	}
-	return value, err == nil
+	return order == 0
 }

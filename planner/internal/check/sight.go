@@ -19,7 +19,7 @@ func (k *checker) sightings(subject []grammar.Target) []match.Candidate {
 		case t.Topic != "" && t.Label != "" && k.Negated && !k.Lists(t.Topic):
 			// "The Sunset wallpaper" must not pass for absent because the screen says only Sunset.
 			all = append(all, slices.DeleteFunc(k.narrowed(k.showing(t), t), func(c match.Candidate) bool { return c.Grade < match.GradeExact })...)
-		case t.Repeated, t.Shortened && k.Strict, t.Topic != "" && !k.Lists(t.Topic):
+		case t.Numbered != "", t.Repeated, t.Shortened && k.Strict, t.Topic != "" && !k.Lists(t.Topic):
 		case t.Label == "" && t.Noun == grammar.Keyboard && !k.Keyboard.Empty():
 			all = append(all, match.Candidate{Node: &k.Nodes[0], Text: &k.Nodes[0]})
 		case t.Label == "" && (t.Noun == grammar.Screen || t.Noun == grammar.Text && !t.Positional() || t.Literal && !t.Positional() && t.Noun < grammar.Spinner):
@@ -86,7 +86,7 @@ func (k *checker) asContainer(all []match.Candidate, noun grammar.Noun) []match.
 // worded lists the texts that have the label, whatever their kind.
 func (k *checker) worded(t grammar.Target, label string) []match.Candidate {
 	normal := words.Normal(label)
-	all := k.saying(normal)
+	all := k.saying(label)
 	if t.Literal && !k.Negated && !strings.Contains(normal, " ") && words.Worded(label) && !layout.IsNumber(label) {
 		all = slices.DeleteFunc(all, func(c match.Candidate) bool { return c.Grade < match.GradeExact })
 	}
@@ -94,7 +94,7 @@ func (k *checker) worded(t grammar.Target, label string) []match.Candidate {
 		// What a step adds to a label must not make it pass for absent.
 		all = slices.DeleteFunc(k.saying(withoutFillers(normal)), func(c match.Candidate) bool { return c.Grade < match.GradeExact })
 	}
-	if !t.Quoted && namesErrors(label) {
+	if !t.Quoted && (namesErrors(label) || k.absence && mentionsErrors(label) && (t.Definite || k.General) && !isControl(t.Noun)) {
 		all = append(all, k.errors()...)
 	}
 	return all
@@ -105,6 +105,9 @@ func (k *checker) asControl(all []match.Candidate, t grammar.Target) []match.Can
 	kind := layout.CaptionedKind(t.Noun)
 	marked := func(c match.Candidate) bool { return c.Node.Owner != nil }
 	for _, c := range k.Labelled(t, match.Locating, match.Wording) {
+		if c.Why == "label" && !k.trustsLabel(c.Text) || c.Why == "value" && !k.trustsValue(c.Text) || !k.absence && c.Grade < match.GradeSpelling && words.Denies(c.Text.Name, words.Normal(k.Label(t))) {
+			continue
+		}
 		spelled := c.Grade >= match.GradeSpelling
 		if (marked(c) || !k.Web() && spelled || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.Node) || marked(c) && spelled && !k.IsTab(c.Node) && (t.Noun == grammar.Field || t.Noun == grammar.Select || !k.IsRow(c.Node))) {
 			all = append(all, c)
@@ -209,84 +212,4 @@ func (k *checker) narrowed(all []match.Candidate, t grammar.Target) []match.Cand
 		all = slices.DeleteFunc(all, func(c match.Candidate) bool { return !c.Node.Available() || c.Grade < match.GradeSpelling && !t.Quoted })
 	}
 	return k.Placed(all, t)
-}
-
-// saying lists the elements whose shown text has the phrase, also where it runs on from one text into the next on its line.
-func (k *checker) saying(phrase string) []match.Candidate {
-	var all []match.Candidate
-	for i := range k.Nodes {
-		n := &k.Nodes[i]
-		if n.Reach == screen.Hidden || n.OnKeyboard {
-			continue
-		}
-		grade := max(says(n.Text, phrase), says(normalOrNothing(n.Label), phrase), says(normalOrNothing(n.Value), phrase))
-		if n.Role == screen.RoleField && n.Value == "" && !n.Filled {
-			grade = max(grade, says(normalOrNothing(n.Hint), phrase))
-		}
-		if grade == 0 && n.Worded && k.runsOn(n, phrase) {
-			grade = match.GradeExact
-		}
-		if grade > 0 {
-			all = append(all, match.Candidate{n, n, grade, grade, "text"})
-		}
-	}
-	return all
-}
-
-func normalOrNothing(text string) string {
-	if text == "" {
-		return ""
-	}
-	return words.Normal(text)
-}
-
-func says(text, phrase string) int {
-	switch {
-	case text == "":
-	case words.Same(text, phrase):
-		return match.GradeExact
-	case words.Says(text, phrase):
-		return match.GradePart
-	}
-	return 0
-}
-
-func (k *checker) runsOn(first *layout.Node, phrase string) bool {
-	rest, ok := strings.CutPrefix(phrase, first.Text)
-	last := first
-	for _, next := range k.Texts[first.TextsBefore+1:] {
-		if !ok || !strings.HasPrefix(rest, " ") {
-			return false
-		}
-		if next.Text == last.Text && last.Holds(next) {
-			continue
-		}
-		if next.Reach != first.Reach || next.Owner != nil && last.Owner != nil && next.Owner != last.Owner && !last.Owner.Holds(next) && !next.Owner.Holds(last) ||
-			!layout.SameLine(next.Bounds, last.Bounds) && (next.Parent != last.Parent || len(k.TextsIn(next.Parent)) > 3) {
-			return false
-		}
-		if rest = rest[1:]; strings.HasPrefix(next.Text+" ", rest+" ") {
-			return true
-		}
-		rest, ok = strings.CutPrefix(rest, next.Text)
-		last = next
-	}
-	return false
-}
-
-func namesErrors(label string) bool {
-	all := strings.Fields(words.Normal(label))
-	return len(all) > 0 && slices.ContainsFunc(all, words.IsErrorWord) && !slices.ContainsFunc(all, func(w string) bool { return !words.IsErrorWord(w) && words.Stem(w) != "message" })
-}
-
-// errors lists the texts that an app marks as errors by their id or class, or words as one.
-func (k *checker) errors() []match.Candidate {
-	var all []match.Candidate
-	for _, t := range k.Texts {
-		if (t.Owner == nil || strings.Count(t.Text, " ") >= 3) && (t.IDWords(errorClasses, k.Web()) || t.Parent != nil && len(k.TextsIn(t.Parent)) <= 3 && t.Parent.IDWords(errorClasses, k.Web()) ||
-			slices.ContainsFunc(strings.Fields(t.Text), func(word string) bool { return errorTexts[word] })) {
-			all = append(all, match.Candidate{t, t, match.GradePart, match.GradePart, "its class"})
-		}
-	}
-	return all
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (k *checker) inState(subject []grammar.Target) match.Result {
-	found := k.subject(subject)
+	found := k.namedControl(k.subject(subject))
 	if found.Tied == 0 {
 		return k.Refusal(found, subject)
 	}
@@ -110,5 +110,15 @@ func (k *checker) stateOf(c match.Candidate, noun grammar.Noun) (holds, known bo
 		return words.Same(words.Normal(n.Value), words.Normal(c.Text.Value)) && c.Why == "value", c.Why == "value"
 	}
 	selected := n.Checked || n.Selected || c.Text.Selected || c.Text.Parent != nil && c.Text.Parent.Selected && len(k.TextsIn(c.Text.Parent)) <= 2
-	return selected, selected || n.Owner != nil
+	return selected, selected || n.Checkable || n.Owner != nil && k.marksSelection(n)
+}
+
+// marksSelection reports whether the app says which of n's kind is selected. Where it shows that only by colour, none seems to be.
+func (k *checker) marksSelection(n *layout.Node) bool {
+	has := func(s *screen.Screen) bool {
+		return slices.ContainsFunc(s.Elements, func(e *screen.Element) bool {
+			return (e.Selected || e.Checked) && (e.Role == n.Role || e.Role == screen.RoleText)
+		})
+	}
+	return has(k.Screen) || k.History.ever("selected "+string(n.Role), has)
 }

@@ -17,7 +17,26 @@ var describers = words.StemSet("greeting welcome message error success confirmat
 
 var errorClasses = words.Set("error errors invalid danger")
 
-var errorTexts = words.Set("error err invalid incorrect wrong failed unable couldnt")
+// calmClasses and successWords mark an alert that is no error.
+var (
+	calmClasses  = words.Set("success info ok positive")
+	successWords = words.Set("success successful successfully saved added created updated sent done complete completed deleted removed copied confirmed placed thanks thank welcome")
+)
+
+// noneWords turn a word of failure round: "0 failed".
+var noneWords = words.Set("no 0 zero without not")
+
+// listings are what an empty state calls whatever it would have listed.
+var listings = words.StemSet("results items entries matches records data products rows content")
+
+// signWords after an amount give it a sign, as on a bank statement.
+var signWords = words.Set("dr cr debit credit owed overdrawn")
+
+// moneyAttributes are what an item shows with a currency.
+var moneyAttributes = words.Set("price cost amount")
+
+// labelPadding may be added to a label without making it another's: "Your email (required)".
+var labelPadding = words.StemSet("your my enter current required optional use enable")
 
 var boundWords = map[grammar.Op]string{
 	grammar.Above: "more than ", grammar.Below: "less than ", grammar.AtLeast: "at least ", grammar.AtMost: "at most ",

@@ -222,7 +222,8 @@ func presence(m *match) *Clause {
 		return nil
 	}
 	c.Negated = m.negated() != m.said(goneWords...)
-	c.Plural = c.Plural || m.said("are", "arent", "were", "disappear") && !m.said("disappears")
+	several := m.said("are", "arent", "were", "disappear") && !m.said("disappears")
+	c.Plural, c.General = c.Plural || several, several && c.Each == nil
 	return c
 }
 
@@ -270,7 +271,11 @@ func none(m *match) *Clause {
 	if len(subject) > 1 && isKind(subject[len(subject)-1].word) {
 		c.Target = append(c.Target, targets(supply("the", subject))...) // "no Weekly plan" is about Weekly
 	}
-	c.Negated, c.Plural = true, true
+	// "No prices" are each a price.
+	if one := singular(subject); one.text() != subject.text() {
+		c.Target = append(c.Target, targets(supply("the", one))...)
+	}
+	c.Negated, c.Plural, c.General = true, true, c.Each == nil && subject[0].raw == subject[0].word
 	return c
 }
 
@@ -353,17 +358,19 @@ func value(m *match) *Clause {
 	op := operator(m)
 	c := &Clause{Verb: HasValue, Target: targets(subject), open: op == Equals && !m.said("value", "equal", "with") && !isStatement(subject, m.get("value"))}
 	c.Hint = slices.ContainsFunc(m.all[:len(m.all)-len(m.get("value"))], func(t token) bool { return t.word == "placeholder" || t.word == "hint" })
-	c.Target, c.Other = append(c.Target, unqualified(subject)...), ownerOf(subject)
+	c.Target = append(c.Target, unqualified(subject)...)
+	c.Attribute, c.Other = ownerOf(subject)
 	return expecting(c, m)
 }
 
 // attribute reads "Milk has a price of $2" as "the price of Milk is $2".
 func attribute(m *match) *Clause {
 	subject := join(m.get("name"), supply("of", m.get("target")))
-	if ownerOf(subject) == nil {
+	name, owner := ownerOf(subject)
+	if owner == nil {
 		return nil
 	}
-	return withValue(&Clause{Verb: HasValue, Op: Equals, Target: targets(subject), Other: ownerOf(subject)}, m.get("value"))
+	return withValue(&Clause{Verb: HasValue, Op: Equals, Target: targets(subject), Other: owner, Attribute: name}, m.get("value"))
 }
 
 // isStatement tells "Opacity is 80%", which needs no "verify", from a goal that happens to hold an "is".
@@ -387,19 +394,18 @@ func unqualified(subject tokens) []Target {
 }
 
 // ownerOf is the item in "Ada's email", "the price of the mug" and "the mug price", whose attributes often have no label.
-func ownerOf(subject tokens) []Target {
+func ownerOf(subject tokens) (attribute string, owner []Target) {
 	if articles[subject[0].word] {
 		subject = subject[1:]
 	}
 	last := len(subject) - 1
 	switch {
 	case last > 1 && attributes[subject[0].word] && (subject[1].word == "of" || subject[1].word == "for"):
-		return targets(subject[2:])
+		return subject[0].word, targets(subject[2:])
 	case last > 0 && attributes[subject[last].word]:
-		owner := strings.TrimSuffix(strings.TrimSuffix(subject[:last].raw(), "'s"), "’s")
-		return Targets(owner)
+		return subject[last].word, Targets(strings.TrimSuffix(strings.TrimSuffix(subject[:last].raw(), "'s"), "’s"))
 	}
-	return nil
+	return "", nil
 }
 
 func page(v Verb) func(*match) *Clause {
@@ -456,6 +462,7 @@ func count(m *match) *Clause {
 		return c
 	}
 	one := singular(subject)
+	c.General = subject[0].raw == subject[0].word
 	if c.Target, c.Args = targets(one), []string{subject.text()}; IsContent(one[0].word) && len(one) == 1 {
 		c.Target = append(c.Target, Target{Noun: Item})
 	} else if len(one) == 1 && len(c.Target) == 1 && !one.quoted() {

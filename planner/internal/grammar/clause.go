@@ -125,6 +125,10 @@ type Clause struct {
 	Plural    bool
 	Hint      bool // it is about a field's placeholder
 	Any       bool // one of Each will do
+	// General means that the subject is a sort of thing, and not one label: "no items", "prices are hidden".
+	General bool
+	// Attribute is the "price" of "the price of Milk".
+	Attribute string
 
 	Times    int  // how often to act, if more than once
 	Taps     int  // of a DoubleTap, if more than two
@@ -229,8 +233,12 @@ type Target struct {
 	Kinded bool
 	// Topic is a word that was set aside, and that the screen has to show itself to be about: the "offer" of "the first offer".
 	Topic string
-	It    bool
-	Noun  Noun
+	// Definite means that an article stood before the words, which may then be a description.
+	Definite bool
+	// Numbered is the noun of "item 2", where that is read as the second item.
+	Numbered string
+	It       bool
+	Noun     Noun
 	// Ordinal counts from 1, or from -1 at the end.
 	Ordinal  int
 	Region   Region

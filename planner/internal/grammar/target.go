@@ -213,14 +213,15 @@ func simple(ts tokens) []Target {
 	for _, t := range named(ts) {
 		t.Literal = t.Literal || takesObject(ts, t, definite)
 		// With no article, "Tap Link" is after a label and not after whatever link there is.
-		t.Literal = t.Literal || t.Label == "" && !definite
+		t.Literal, t.Definite = t.Literal || t.Label == "" && !definite, definite
 		all = append(all, t)
 	}
 	all = append(all, described(ts, definite)...)
 	all = append(all, counted(ts, definite)...)
 	if noun, n := nouns.prefix(ts); n > 0 && n == len(ts)-1 && noun != Key {
-		if place, err := strconv.Atoi(strings.TrimPrefix(ts[n].word, "#")); err == nil && place > 0 && (noun == Row || noun == Tab || ts[n].word[0] == '#') {
-			all = append(all, Target{Noun: noun, Ordinal: place})
+		// With a capital, "Item 2" is a label.
+		if place, err := strconv.Atoi(strings.TrimPrefix(ts[n].word, "#")); err == nil && place > 0 && (noun == Row || noun == Tab || ts[n].word[0] == '#') && ts[0].raw == ts[0].word {
+			all = append(all, Target{Noun: noun, Ordinal: place, Numbered: ts[n-1].word})
 		}
 	}
 	return all

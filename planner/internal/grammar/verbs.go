@@ -75,6 +75,7 @@ var classes = map[string]string{
 		"starts with, begins with, ends with, should start with, should end with, to end with, does not start with, does not end with, " +
 		"is greater than, is more than, is higher than, is larger than, is above, is over, is less than, is lower than, is smaller than, is fewer than, is below, is under, " +
 		"should be under, should be below, should be over, should be above, should be more than, costs, should cost, is priced at, is marked, is tagged, " +
+		"is not greater than, is not more than, is not less than, is no more than, is no less than, is not above, is not below, should not be more than, should not be less than, " +
 		"is at least, is at most, should be greater than, should be less than, should be at least, should be at most",
 	"bound": "exactly, only, just, at least, at most, more than, fewer than, less than",
 	"state": "on, off, checked, unchecked, ticked, unticked, enabled, disabled, clickable, tappable, editable, inactive, greyed out, grayed out, selected, unselected, deselected, " +

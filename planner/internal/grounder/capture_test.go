@@ -27,7 +27,7 @@ func TestCapture(t *testing.T) {
 
 func TestOnlyAComparisonOfVariablesFailsForGood(t *testing.T) {
 	for step, want := range map[string]bool{"Verify {{env:AFTER}} equals 4": true, "Verify Count equals {{env:AFTER}}": false} {
-		r := NewWalk(step, variables).Ground(context.Background(), sketch.Screen("text 'Count: 4'"), nil)
+		r := NewWalk(step, Test{Vars: variables}).Ground(context.Background(), sketch.Screen("text 'Count: 4'"), nil)
 		if r.Outcome != match.Mismatch || r.Final != want {
 			t.Errorf("%s: %s, final %v", step, outcome(r), r.Final)
 		}

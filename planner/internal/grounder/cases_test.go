@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"tapfarm/planner/internal/check"
 	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/sketch"
 	"tapfarm/planner/screen"
@@ -19,10 +20,11 @@ import (
 // example is a line "step => answer" of a file in testdata, on the screen that was sketched before it.
 type example struct {
 	place, step, want string
-	screen            *screen.Screen
+	screen, before    *screen.Screen
 }
 
 // examples reads the files, in which "== platform" starts a sketch and "--" a comment.
+// "== then" starts the next screen of a test that has seen the last one.
 func examples(t testing.TB) []example {
 	paths, _ := filepath.Glob("testdata/*.steps")
 	var all []example
@@ -33,13 +35,15 @@ func examples(t testing.TB) []example {
 		}
 		var platform screen.Platform
 		var drawing string
-		var s *screen.Screen
+		var s, before *screen.Screen
 		for i, line := range strings.Split(string(data), "\n") {
 			step, want, isExample := strings.Cut(line, " => ")
 			switch {
 			case strings.HasPrefix(line, "--"):
+			case line == "== then":
+				before, drawing, s = sketch.On(platform, drawing), "", nil
 			case strings.HasPrefix(line, "== "):
-				platform, drawing, s = screen.Platform(line[3:]), "", nil
+				platform, drawing, s, before = screen.Platform(line[3:]), "", nil, nil
 			case !isExample:
 				drawing += " " + strings.ReplaceAll(line, `\n`, "\n")
 			default:
@@ -47,7 +51,7 @@ func examples(t testing.TB) []example {
 					s = sketch.On(platform, drawing)
 					s.URL = "https://shop.example/cart?step=2"
 				}
-				all = append(all, example{fmt.Sprintf("%s:%d", path, i+1), step, want, s})
+				all = append(all, example{fmt.Sprintf("%s:%d", path, i+1), step, want, s, before})
 			}
 		}
 	}
@@ -77,14 +81,22 @@ func (browser) LocalStorage(context.Context) (map[string]string, error) {
 }
 
 // answer walks a step to its end, or to its first refusal, on a screen that never changes.
-func answer(step string, s *screen.Screen) string {
+func answer(step string, s *screen.Screen, earlier ...*screen.Screen) string {
 	var said []string
-	for w := NewWalk(step, variables); !w.Done(); {
+	history := &check.History{}
+	for _, seen := range earlier {
+		if seen != nil {
+			history.Saw(seen)
+		}
+	}
+	for w := NewWalk(step, Test{Vars: variables, History: history}); !w.Done(); {
 		r := w.Ground(context.Background(), s, browser{})
 		if said = append(said, outcome(r)); r.Outcome != match.Act && r.Outcome != match.Pass {
 			break
 		}
-		w.Advance(r)
+		if w.Advance(r); r.Outcome == match.Act {
+			history.Did(r.Action)
+		}
 	}
 	return strings.Join(said, "; ")
 }
@@ -126,7 +138,7 @@ func action(r Result) string {
 
 func TestExamples(t *testing.T) {
 	for _, e := range examples(t) {
-		if got := answer(e.step, e.screen); got != e.want {
+		if got := answer(e.step, e.screen, e.before); got != e.want {
 			t.Errorf("%s: %s\n\tgot  %s\n\twant %s", e.place, e.step, got, e.want)
 		}
 	}

@@ -60,7 +60,7 @@ func (s scene) ground(t *rapid.T, shown []string) Result {
 		}
 		drawing += " " + fmt.Sprintf(s.sketch, label, id)
 	}
-	return NewWalk(s.step, nil).Ground(context.Background(), sketch.On(s.platform, drawing), nil)
+	return NewWalk(s.step, Test{}).Ground(context.Background(), sketch.On(s.platform, drawing), nil)
 }
 
 func TestATargetIsFoundWhereverItIs(t *testing.T) {
@@ -137,7 +137,7 @@ func TestStepForNamesEveryControlOfTheExamples(t *testing.T) {
 				continue
 			}
 			step, ok := StepFor(last, control, `say "hi"`)
-			if r := NewWalk(step, nil).Ground(context.Background(), last, nil); !ok || r.Target != control {
+			if r := NewWalk(step, Test{}).Ground(context.Background(), last, nil); !ok || r.Target != control {
 				t.Errorf("%s: the step for %s is %q", e.place, control, step)
 			}
 		}
@@ -151,7 +151,7 @@ func FuzzStep(f *testing.F) {
 		f.Add(e.step, uint(i))
 	}
 	f.Fuzz(func(t *testing.T, step string, at uint) {
-		for w := NewWalk(step, variables); !w.Done(); {
+		for w := NewWalk(step, Test{Vars: variables}); !w.Done(); {
 			w.NeedsModel()
 			r := w.Ground(context.Background(), all[at%uint(len(all))].screen, browser{})
 			if r.Outcome != match.Act && r.Outcome != match.Pass {

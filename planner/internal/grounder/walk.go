@@ -29,7 +29,7 @@ type Result struct {
 type Walk struct {
 	step    *grammar.Step
 	invalid error
-	vars    func(name string) (string, bool)
+	test    Test
 	place   grammar.Place
 
 	// captured holds what this step has set, and it the element that its last clause was about.
@@ -41,9 +41,21 @@ type Walk struct {
 	times  int
 }
 
-// NewWalk starts a step. vars fills in {{env:…}}, and may be nil.
-func NewWalk(text string, vars func(name string) (string, bool)) *Walk {
-	w := &Walk{vars: vars}
+// Test is what a step knows of the test that it is in. Each part may be nil.
+type Test struct {
+	// Vars fills in {{env:…}}.
+	Vars func(name string) (string, bool)
+	// Mask hides secrets in a text, as they are hidden on the screens.
+	Mask    func(string) string
+	History *check.History
+}
+
+// NewWalk starts a step.
+func NewWalk(text string, test Test) *Walk {
+	if test.History == nil {
+		test.History = &check.History{}
+	}
+	w := &Walk{test: test}
 	if w.step, w.invalid = grammar.Parse(text); w.invalid == nil {
 		w.place = w.step.Start()
 	}
@@ -159,7 +171,7 @@ func best(results []Result) Result {
 	for i, r := range results {
 		// A negative check passes on words that were read wrongly, so it has to hold however they are read.
 		if r.Outcome == match.Pass && r.Negative && r.Check && slices.ContainsFunc(results, func(o Result) bool {
-			return o.Negative && o.Outcome == match.Mismatch && o.Reading.Text == r.Reading.Text
+			return o.Negative && o.Outcome == match.Mismatch && !o.Unsure && o.Reading.Text == r.Reading.Text
 		}) {
 			results[i].Rank = -1
 		}
@@ -191,7 +203,7 @@ func (g *grounding) resolve(ctx context.Context) Result {
 	var r match.Result
 	switch {
 	case g.Verb.Checks():
-		r = check.Judge(ctx, &g.Finder, g.Clause, check.Context{Extras: g.extras, Unmasked: g.typed})
+		r = check.Judge(ctx, &g.Finder, g.Clause, check.Context{Extras: g.extras, History: g.walk.test.History, Unmasked: g.typed})
 		if r.Outcome == match.Pass && g.Also != nil {
 			r = g.also(ctx, r)
 		}
@@ -249,7 +261,12 @@ func Variables(text string) []string {
 func (g *grounding) typed(text string) string { return g.expand(text, false) }
 
 // shown fills in a text that is compared with the screen, where secrets are masked.
-func (g *grounding) shown(text string) string { return g.expand(text, true) }
+func (g *grounding) shown(text string) string {
+	if text = g.expand(text, true); g.walk.test.Mask != nil {
+		return g.walk.test.Mask(text)
+	}
+	return text
+}
 
 func (g *grounding) expand(text string, masked bool) string {
 	if !strings.Contains(text, "{{") {
@@ -264,8 +281,8 @@ func (g *grounding) expand(text string, masked bool) string {
 			return written
 		}
 		value, ok := g.walk.captured[parts[2]]
-		if !ok && g.walk.vars != nil {
-			value, ok = g.walk.vars(parts[2])
+		if !ok && g.walk.test.Vars != nil {
+			value, ok = g.walk.test.Vars(parts[2])
 		}
 		if !ok {
 			g.unset = parts[2]

@@ -43,7 +43,7 @@ func StepFor(s *screen.Screen, e *screen.Element, text string) (string, bool) {
 		noun, word = grammar.Row, "row"
 	}
 	for _, phrase := range phrasesFor(p, n, noun, word) {
-		r := NewWalk(verb+phrase, nil).ground(context.Background(), p, nil)
+		r := NewWalk(verb+phrase, Test{}).ground(context.Background(), p, nil)
 		if r.Outcome == match.Act && !r.Opening && r.Target != nil && p.Of(r.Target).Thing() == n {
 			return verb + phrase, true
 		}

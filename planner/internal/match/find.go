@@ -111,7 +111,7 @@ func (f *Finder) BestOf(readings []grammar.Target, w Purpose, l Latitude) Findin
 func (f *Finder) Candidates(t grammar.Target, w Purpose, l Latitude) []Candidate {
 	var all []Candidate
 	switch {
-	case t.Topic != "" && !f.Lists(t.Topic):
+	case t.Topic != "" && !f.Lists(t.Topic), t.Numbered != "" && f.Numbers(t.Numbered):
 	case t.It:
 		all = f.Previous(w)
 	case t.Label == "":

@@ -60,11 +60,14 @@ func (f *Finder) Labelled(t grammar.Target, w Purpose, l Latitude) []Candidate {
 
 // admits says whether a match is close enough for the way in which the step names its target.
 func (f *Finder) admits(h Hit, t grammar.Target, w Purpose) bool {
-	if h.Grade == GradeExact {
-		return true
-	}
 	label, n := f.Label(t), h.Node
 	switch {
+	case h.Source == "label" && n.LabelIsStale():
+		return false
+	case h.Grade == GradeExact:
+		return true
+	case w == Touching && h.Source == "text" && h.Grade < GradeSynonym && isLinkInSentence(n, t):
+		return false
 	case (t.Literal || f.Spelled) && h.Grade < GradeSpelling, picksOne(t) && !countable(n, label):
 		return false
 	case h.Grade >= GradeSynonym:
@@ -90,6 +93,18 @@ func (f *Finder) admits(h Hit, t grammar.Target, w Purpose) bool {
 	}
 	lone := t.Quoted && t.Noun == grammar.Anything && !t.Positional() || layout.IsToggle(n.Thing()) && words.IsCommand(normal)
 	return !lone || n.Text != "" && !strings.ContainsFunc(before+after, unicode.IsLetter) && words.Has(n.Text, normal)
+}
+
+// isLinkInSentence reports whether a target is a link within a phone's text, which the tree gives no place of its own.
+// A touch in the middle of that text would tick its box, or follow another of its links.
+func isLinkInSentence(n *layout.Node, t grammar.Target) bool {
+	if n.Role == screen.RoleLink || layout.CaptionedKind(t.Noun) != nil || strings.Count(n.Text, " ") < strings.Count(t.Label, " ")+4 {
+		return false
+	}
+	if layout.IsToggle(n.Thing()) {
+		return t.Noun == grammar.Link
+	}
+	return n.Role == screen.RoleText && n.Owner == n && t.Noun != grammar.Row && !strings.Contains(n.Name, "\n") && (words.Has(n.Text, "and") || words.Has(n.Text, "or"))
 }
 
 // picksOne is true of a target that chooses among several of a sort, by number or by place.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
@@ -23,6 +24,9 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 	var kept []Candidate
 	for _, anchor := range anchors.Candidates[:min(anchors.Tied, MostAnchors)] {
 		a := anchor.Text
+		if f.Strict && isCompound(a.Text, words.Normal(f.Label(anchors.Target))) {
+			continue
+		}
 		if anchor.Node != a.Thing() || anchors.Target.Label == "" {
 			a = anchor.Node // "the Email field" is the field and not its caption
 		}
@@ -49,6 +53,12 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 		}
 	}
 	return kept
+}
+
+// isCompound reports whether a name is that of another item than the label's, as "Milk chocolate" is.
+func isCompound(name, label string) bool {
+	_, after, _ := words.Around(name, label)
+	return after != "" && strings.Count(after, " ") < 2 && !strings.ContainsAny(after, "0123456789") && words.Worded(after) && !words.IsFiller(words.Stem(after))
 }
 
 // between finds the candidates that come after one anchor and before the other.

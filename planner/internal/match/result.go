@@ -47,6 +47,8 @@ type Result struct {
 	Check, Negative bool
 	// Final marks a Mismatch that no later screen can change.
 	Final bool
+	// Unsure marks a Mismatch for want of evidence either way.
+	Unsure bool
 	// Opening marks an action after which the clause goes on, such as the tap that opens a list.
 	Opening bool
 	// Variable and Value are what a Pass captures.

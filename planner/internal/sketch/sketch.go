@@ -33,6 +33,10 @@ var states = map[string]func(*screen.Element){
 	"selected":  func(e *screen.Element) { e.Selected = true },
 	"focused":   func(e *screen.Element) { e.Focused = true },
 	"secure":    func(e *screen.Element) { e.Secure = true },
+	"invalid":   func(e *screen.Element) { e.Invalid = true },
+	"alert":     func(e *screen.Element) { e.Alert = true },
+	"red":       func(e *screen.Element) { e.Red = true },
+	"struck":    func(e *screen.Element) { e.Struck = []string{e.Name} },
 	"covered":   func(e *screen.Element) { e.Reach = screen.Covered },
 	"hidden":    func(e *screen.Element) { e.Reach = screen.Hidden },
 }

@@ -130,16 +130,16 @@ func Concepts(text string) []string { return conceptsOf(allStems(text)) }
 // StemsAndConcepts is both for the work of one.
 func StemsAndConcepts(text string) (stems, concepts []string) {
 	all := allStems(text)
-	concepts = conceptsOf(slices.Clone(all))
+	concepts = conceptsOf(all)
 	return dropStopWords(all), concepts
 }
 
 func conceptsOf(stems []string) []string {
-	concepts := stems[:0]
+	concepts := make([]string, 0, len(stems))
 	for i := 0; i < len(stems); {
 		concept, length := stems[i], 1
 		for _, p := range phrases[stems[i]] {
-			if len(p.stems) <= len(stems)-i && slices.Equal(p.stems, stems[i:i+len(p.stems)]) {
+			if len(p.stems) <= len(stems)-i && slices.Equal(p.stems, stems[i:i+len(p.stems)]) && (len(p.stems) > 1 || keepsSense(stems[i], stems)) {
 				concept, length = p.concept, len(p.stems)
 				break
 			}
@@ -150,6 +150,12 @@ func conceptsOf(stems []string) []string {
 		}
 	}
 	return dropStopWords(concepts)
+}
+
+// keepsSense reports whether a word means its synonyms among these other words.
+func keepsSense(word string, among []string) bool {
+	company, narrow := onlyBeside[word]
+	return !narrow || len(among) == 1 && company["alone"] || slices.ContainsFunc(among, func(other string) bool { return company[other] })
 }
 
 // Senses lists what a step may also mean by a word that has no one meaning, such as the "plus" or "X" button.
@@ -203,6 +209,9 @@ func IsCommand(concept string) bool { return commands[concept] }
 
 // IsFiller reports whether a step may add the word to a label without naming another thing.
 func IsFiller(concept string) bool { return fillers[concept] }
+
+// IsStopWord reports whether a word only joins others, as "of" does.
+func IsStopWord(word string) bool { return stopWords[word] }
 
 // IsStock reports whether a normal text is one of the stock labels of user interfaces, such as "history".
 func IsStock(text string) bool {

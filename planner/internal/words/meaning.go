@@ -80,3 +80,6 @@ func opposed(a, b string) bool {
 func Negates(concepts []string) bool {
 	return slices.ContainsFunc(concepts, func(concept string) bool { return negations[concept] })
 }
+
+// HasOpposite reports whether a word is one of a set of choices that exclude each other, as "online" is.
+func HasOpposite(word string) bool { return len(rivals[strings.Join(Concepts(word), "")]) > 0 }

@@ -167,21 +167,6 @@ func Has(text, part string) bool {
 	return found
 }
 
-// Says is Has, except where a negation just before part turns it round:
-// "not connected" does not say "connected".
-func Says(text, part string) bool {
-	for {
-		before, after, found := Around(text, part)
-		if !found {
-			return false
-		}
-		if !negations[before[strings.LastIndexByte(before, ' ')+1:]] {
-			return true
-		}
-		text = after
-	}
-}
-
 // Worded reports whether a normal text has a letter or digit, and so is more than an icon.
 func Worded(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })

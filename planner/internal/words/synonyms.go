@@ -150,6 +150,18 @@ var synonyms = []string{
 	"september, sep, sept", "october, oct", "november, nov", "december, dec",
 }
 
+// onlyBeside lists the synonyms that have another meaning too, with the words beside which they have this one.
+// "Repeat password" is "Confirm password", and "Repeat payment" is not "Confirm payment". "alone" allows the word as a whole label.
+var onlyBeside = map[string]map[string]bool{
+	"lost": credentials, "forget": credentials, "repeat": credentials,
+	"leave": Set("alone app game"), "raise": Set("alone volume quantity"), "lower": Set("alone volume quantity"),
+	"launch": Set("alone app"), "capture": Set("alone button"), "store": Set("alone online open"), "empty": Set("cart basket trash bin list cache"),
+	"flight": Set("mode"), "night": Set("alone"), "voice": Set("alone search button"), "standard": Set("alone"), "rate": Set("app us"),
+	"support": Set("alone get center centre"), "pen": Set("alone icon"), "sum": Set("alone"), "record": Set("alone button audio video screen start stop"),
+}
+
+var credentials = Set("password passcode pin username login email")
+
 // translations give the commonest controls in other languages, under their name in synonyms.
 var translations = []string{
 	"login, iniciar sesión, ingresar, acceder, entrar, fazer login, se connecter, connexion, anmelden, einloggen, accedi, đăng nhập, giriş yap, войти, 登录, 登入, ログイン, 로그인",

@@ -25,7 +25,7 @@ func TestWholeWordsAndNumbers(t *testing.T) {
 		{"168 hours", "16", false}, {"$29.99", "29", false}, {"-5", "5", false}, {"Inactive", "active", false},
 		{"Not connected", "connected", false}, {"Battery: 27%", "27%", true}, {"1,200 items", "200 items", false},
 	} {
-		if got := Says(Normal(c.text), Normal(c.part)); got != c.want {
+		if got := Has(Normal(c.text), Normal(c.part)) && !Denies(c.text, Normal(c.part)); got != c.want {
 			t.Errorf("%q says %q: %v", c.text, c.part, got)
 		}
 	}
@@ -61,6 +61,9 @@ func TestEveryNameHasOneMeaning(t *testing.T) {
 	for _, group := range slices.Concat(synonyms, translations) {
 		names := strings.Split(group, ", ")
 		for _, name := range names {
+			if onlyBeside[name] != nil {
+				continue
+			}
 			if got, want := Concepts(Normal(name)), Concepts(Normal(names[0])); !slices.Equal(got, want) {
 				t.Errorf("%q means %q, but is listed under %q", name, got, want)
 			}

@@ -2,6 +2,7 @@
 import { drawnText, givenName, showsWork, stateOf } from './describe.js';
 import { classesOf, focusedIn, refOf, tidy } from './dom.js';
 import { boxAt, isEmpty, moved, overlap, scrollExtent } from './geometry.js';
+import { looksOf } from './looks.js';
 import { coversOf, reachesOf, spreadModals } from './reach.js';
 import { visit } from './tree.js';
 import { landmarkTags, namedByContent } from './vocabulary.js';
@@ -60,14 +61,15 @@ const withoutEcho = (items, name) => items.flatMap(item =>
 /** @type {(box: Box, at: Placement) => number[]} */
 const boundsOf = (box, at) => [box.left + at.x, box.top + at.y, box.right + at.x, box.bottom + at.y].map(Math.round);
 
-/** @param {Item} item @param {Reach} found @param {Placement} at @param {Element | null} focused */
-function rowOf(item, { box, reach, touch }, at, focused) {
+/** @param {Item} item @param {string} name @param {Reach} found @param {Placement} at @param {Element | null} focused */
+function rowOf(item, name, { box, reach, touch }, at, focused) {
   const { el, part } = item, bounds = boundsOf(box, at);
   const { value, states } = part ? { value: '', states: /** @type {string[]} */ ([]) } : stateOf(item);
   if (el === focused && item.control) states.push('focused');
   if (isScroller(item)) states.push('scrollable');
+  const looks = looksOf(item, name);
   return {
-    ref: refOf(item.start ?? el), bounds, reach, value, states: states.join(' '), id: item.id,
+    ref: refOf(item.start ?? el), bounds, reach, value, states: [...states, ...looks.states].join(' '), struck: looks.struck, id: item.id,
     role: item.role !== 'group' ? item.role : item.words ? 'text' : isIcon(item) ? 'image' : 'group',
     touch: touch ? [Math.round(touch[0] + at.x), Math.round(touch[1] + at.y)] : undefined,
     ...part ? {} : {
@@ -117,7 +119,7 @@ function readDocument(doc, at, parent, request, reading) {
     if (!found || found.reach === 'hidden' && el.getAttribute('type') !== 'file') return item.children.forEach(child => write(child, parent));
     const { name, label, children } = namesOf(item), index = rows.length;
     /** @type {Record<string, unknown>} */
-    const row = { parent, name, label, ...rowOf(item, found, at, focused), cover: found.cover && refOf(found.cover.el) };
+    const row = { parent, name, label, ...rowOf(item, name, found, at, focused), cover: found.cover && refOf(found.cover.el) };
     rows.push(row);
     reading.busy ||= !item.part && !isEmpty(overlap(item.box, item.area.shown)) && showsWork(item);
     children.forEach(child => write(child, index));

@@ -2,6 +2,7 @@
 import { idOf, roleOf } from './describe.js';
 import { childrenOf, labelsOf } from './dom.js';
 import { areaInside, isEmpty, overlap, union } from './geometry.js';
+import { noteLooks } from './looks.js';
 import { drawnAround, hoverButtons } from './hover.js';
 import { arrange } from './text.js';
 import { checkableRoles, controlRoles, leafTags, unreadTags } from './vocabulary.js';
@@ -31,6 +32,8 @@ import { CLICKS, listens } from './watch.js';
  * @property {string} words its own line of text
  * @property {string} text all the text that it shows
  * @property {string} unseen text that only a screen reader gets
+ * @property {string[]} struck the parts of its text that are struck out
+ * @property {boolean} red all of its text is
  * @property {Item[]} children
  */
 
@@ -55,7 +58,7 @@ function itemFor(el, style, setting) {
     invisible: display === 'none' || style.visibility !== 'visible',
     transparent: setting.transparent || style.opacity === '0',
     padded: display !== 'inline' || el.localName === 'br' || parseFloat(style.marginLeft) + parseFloat(style.marginRight) + parseFloat(style.paddingLeft) > 0,
-    words: '', text: '', unseen: '', children: [],
+    words: '', text: '', unseen: '', struck: [], red: false, children: [],
   };
 }
 
@@ -90,8 +93,8 @@ function settingInside(item, style, outer) {
   };
 }
 
-/** @param {Item} item @param {Setting} setting @param {Walk} walk */
-function readContent(item, setting, walk) {
+/** @param {Item} item @param {CSSStyleDeclaration} style @param {Setting} setting @param {Walk} walk */
+function readContent(item, style, setting, walk) {
   const seen = !item.transparent && !isEmpty(item.inner.extent) && (item.display === 'contents' ? !item.invisible : isDrawn(item));
   /** @type {(Item | Text)[]} */
   const pieces = [];
@@ -107,6 +110,7 @@ function readContent(item, setting, walk) {
       }
     }
   }
+  noteLooks(item, style, pieces);
   arrange(item, pieces);
 }
 
@@ -125,7 +129,7 @@ export function visit(el, setting, walk) {
     if (shownByHover.length || style.display === 'none' && !worksUnseen(item)) return shownByHover;
   }
   walk.items.set(el, item);
-  if (!leafTags.has(el.localName) && style.contentVisibility !== 'hidden') readContent(item, settingInside(item, style, setting), walk);
+  if (!leafTags.has(el.localName) && style.contentVisibility !== 'hidden') readContent(item, style, settingInside(item, style, setting), walk);
   if (isEmpty(item.box) && item.inner === item.area) item.box = item.children.map(child => child.box).reduce(union, item.box);
   if (item.display === 'contents') item.display = item.children.length ? 'block' : 'inline';
   // A listener on something that holds controls usually serves those, not itself.

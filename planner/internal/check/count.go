@@ -1,0 +1,96 @@
+package check
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/screen"
+)
+
+func (k *checker) count() match.Result {
+	want, err := strconv.Atoi(k.Fill(k.Value))
+	if err != nil {
+		return match.Result{Outcome: match.Absent, Message: strconv.Quote(k.Fill(k.Value)) + " is not a count"}
+	}
+	var counted []match.Candidate
+	for _, t := range k.Target {
+		if t.Repeated || t.Shortened || t.Topic != "" && !k.Lists(t.Topic) {
+			continue
+		}
+		counted = match.Distinct(slices.DeleteFunc(k.instances(t), func(c match.Candidate) bool {
+			return !c.Node.Available() || c.Node.Reach == screen.OffScreen && !k.Web()
+		}))
+		if k.Other != nil && len(counted) > 0 {
+			counted = match.Distinct(k.Related(counted, grammar.Target{Relation: grammar.Within, Anchor: k.Other, Ordinal: 1}))
+		}
+		if len(counted) > 0 && (t.Label == "" || !slices.ContainsFunc(k.Target, func(o grammar.Target) bool { return o.Label == "" && o.Noun == grammar.Row })) {
+			break
+		}
+	}
+	have := len(counted)
+	stated, isStated := k.statedCount()
+	if isStated && have <= 1 {
+		have = stated
+	}
+	if compareCounts(k.Op, have, want) == k.Negated {
+		r := mismatch(nil, "There are %d of %s, not %s%d", have, k.Describe(k.Target), boundWords[k.Op], want)
+		r.Negative = want == 0
+		return r
+	}
+	if have == 0 && !isStated {
+		k.absence = true
+		if k.Args != nil && k.Other == nil {
+			return k.absent(k.sightings(k.Target), k.Target)
+		}
+		return k.unseen(k.Target)
+	}
+	if k.Op == grammar.Above || k.Op == grammar.AtLeast {
+		return pass(nil)
+	}
+	r := k.ifComplete(pass(nil))
+	r.Negative = have == 0 || k.Op != grammar.Equals
+	return r
+}
+
+// instances is what a count of t may take in, on the screen or off it.
+func (k *checker) instances(t grammar.Target) []match.Candidate {
+	if t.Label == "" {
+		return k.Candidates(t, match.Locating, match.Letters)
+	}
+	found := k.narrowed(k.showing(t), t)
+	if exact := slices.DeleteFunc(slices.Clone(found), func(c match.Candidate) bool { return c.Grade < match.GradeSpelling }); len(exact) > 0 || !t.Quoted {
+		found = exact
+	}
+	if t.Quoted || t.Noun != grammar.Anything {
+		return found
+	}
+	return slices.DeleteFunc(found, func(c match.Candidate) bool { // the title and the tab "Alarm" are no alarms
+		return grammar.IsContent(words.Normal(t.Label)) && (k.IsTitle(c.Node) || c.Node.Selected || k.IsTab(c.Node.Thing()))
+	})
+}
+
+// statedCount is the number that the screen itself puts before the things' name: "121 followers".
+func (k *checker) statedCount() (count int, stated bool) {
+	if k.Args == nil {
+		return 0, false
+	}
+	things := words.Normal(k.Fill(k.Args[0]))
+	for _, t := range k.Texts {
+		found := words.Has(t.Text, things)
+		if !found || !t.Available() || words.Denies(t.Name, things) {
+			continue
+		}
+		before, _, _ := words.Around(wordsOf(t.Name), things)
+		if n, err := strconv.Atoi(before[strings.LastIndexByte(before, ' ')+1:]); err == nil {
+			if stated && n != count {
+				return 0, false
+			}
+			count, stated = n, true
+		}
+	}
+	return count, stated
+}
