@@ -85,6 +85,18 @@ func TestLogAndVideoAreKept(t *testing.T) {
 	})
 }
 
+func TestAPhoneThatTypesASecretHasNoVideo(t *testing.T) {
+	onPhones(t, `<input type=password aria-label=Password>`, func(s *scenario) {
+		s.request.Record = true
+		s.write(".env.secrets.local", "PW=hunter2-x\n")
+		test := s.passes(`Type {{secret:PW}} into Password`)
+		mustContain(s.T, strings.Join(test.Warnings, "\n"), "no video: the test uses a secret")
+		if test.Video != "" {
+			s.Errorf("there is a video at %q", test.Video)
+		}
+	}, screen.Android)
+}
+
 func TestStepsForOnePlatform(t *testing.T) {
 	onPhones(t, `<script>rows(3)</script>`, func(s *scenario) {
 		s.write("test.yaml", "name: Each its own\nsteps:\n  - {step: Tap \"Row 1\", ios: Tap \"Row 2\"}\n  - {step: Tap \"Row 3\", platforms: [android]}\n")

@@ -36,11 +36,11 @@ func Init(dir string) ([]string, error) {
 			return nil, err
 		}
 	}
-	return append(files, ".gitignore"), ignore(filepath.Join(dir, ".gitignore"))
+	return append(files, ".gitignore"), ignore(filepath.Join(dir, ".gitignore"), untracked...)
 }
 
 // ignore adds the patterns that a .gitignore lacks, and leaves the rest of it as it is.
-func ignore(path string) error {
+func ignore(path string, patterns ...string) error {
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -49,7 +49,7 @@ func ignore(path string) error {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	for _, pattern := range untracked {
+	for _, pattern := range patterns {
 		if !slices.Contains(present, pattern) {
 			text += pattern + "\n"
 		}

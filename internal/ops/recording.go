@@ -14,16 +14,16 @@ import (
 
 const maxRecordedSteps = 500
 
-var (
-	maskedSecret = regexp.MustCompile(`\[secret:(\w+)\]`)
-	notInSlug    = regexp.MustCompile(`[^\pL\pN]+`)
-)
+var notInSlug = regexp.MustCompile(`[^\pL\pN]+`)
 
-// record keeps a masked step. A secret that was typed out becomes a reference to it.
-func (s *Session) record(masked string) {
+// record keeps a step. The earlier ones may spell out what has only now turned out to be a password.
+func (s *Session) record(step string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.steps = append(s.steps, maskedSecret.ReplaceAllString(masked, "{{secret:$1}}"))
+	s.steps = append(s.steps, step)
+	for i, each := range s.steps {
+		s.steps[i] = s.withReferences(each)
+	}
 }
 
 // Undo drops the last recorded step and returns it. The app stays as it is.
@@ -40,9 +40,8 @@ func (s *Session) Undo() (step string, err error) {
 // Save writes the recorded steps as a test. Either the name or the file may be empty,
 // and then follows from the other. replaces is as in TestEdit.
 func (s *Session) Save(name, file, replaces string) (Written, error) {
-	steps := s.Info().Steps
 	switch {
-	case len(steps) == 0:
+	case len(s.Info().Steps) == 0:
 		return Written{}, fault.Refused("no step has passed yet, so there is nothing to save")
 	case strings.TrimSpace(name+file) == "":
 		return Written{}, fault.Refused("the test needs a name")
@@ -52,6 +51,7 @@ func (s *Session) Save(name, file, replaces string) (Written, error) {
 		return Written{}, err
 	}
 	name = cmp.Or(name, strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	steps, passwords := s.stepsFor(workspace)
 	content, err := TestText(name, s.request.Target, steps)
 	if err != nil {
 		return Written{}, err
@@ -59,7 +59,13 @@ func (s *Session) Save(name, file, replaces string) (Written, error) {
 	if flags := s.Flags(); flags != "" {
 		content = "# Recorded with" + flags + "\n" + content
 	}
-	return workspace.WriteTest(TestEdit{File: cmp.Or(file, workspace.FileFor(name)), Content: content, Replaces: replaces, Request: s.request})
+	written, err := workspace.WriteTest(TestEdit{File: cmp.Or(file, workspace.FileFor(name)), Content: content, Replaces: replaces, Request: s.request})
+	if err != nil || !written.Saved || len(passwords) == 0 {
+		return written, err
+	}
+	notice, err := workspace.addSecrets(passwords)
+	written.Warnings = append(written.Warnings, notice)
+	return written, err
 }
 
 // Flags are those that a run needs to open what the session did, each after a space. A test's file cannot say them.

@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,8 @@ type Session struct {
 	mu    sync.Mutex
 	where result.Test
 	steps []string
+	// passwords are those that steps have spelled out, by the name of the secret that stands for each.
+	passwords map[string]string
 }
 
 // SessionInfo describes a session. It is masked.
@@ -68,11 +71,27 @@ type View struct {
 // OpenSession opens the request's target, url or app, or with only a device takes its screen as it is.
 // The session outlives ctx, and closes when it has been idle for DeskOptions.SessionIdle.
 func (d *Desk) OpenSession(ctx context.Context, request run.Request) (*Session, error) {
+	return d.openSession(ctx, request, map[string]string{})
+}
+
+// Reopen is a new session on the same target, in which this one's steps can be done again.
+func (s *Session) Reopen(ctx context.Context) (*Session, error) {
+	s.mu.Lock()
+	passwords := maps.Clone(s.passwords)
+	s.mu.Unlock()
+	return s.desk.openSession(ctx, s.request, passwords)
+}
+
+func (d *Desk) openSession(ctx context.Context, request run.Request, passwords map[string]string) (*Session, error) {
 	workspace, err := d.Workspace()
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{desk: d, request: request, workspace: workspace, ended: make(chan struct{})}
+	withPasswords := *workspace
+	for name, password := range passwords {
+		withPasswords.Secrets = withPasswords.Secrets.With(name, password)
+	}
+	s := &Session{desk: d, request: request, workspace: workspace, passwords: passwords, ended: make(chan struct{})}
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	if err := d.admitSession(s); err != nil {
@@ -80,7 +99,7 @@ func (d *Desk) OpenSession(ctx context.Context, request run.Request) (*Session, 
 	}
 	ctx, cancel := s.untilClosed(ctx)
 	defer cancel()
-	if s.live, err = workspace.OpenLive(ctx, request, nil); err != nil {
+	if s.live, err = withPasswords.OpenLive(ctx, request, nil); err != nil {
 		s.end()
 		d.mu.Lock()
 		defer d.mu.Unlock()
@@ -159,8 +178,8 @@ func (s *Session) Try(ctx context.Context, text string, timeout time.Duration) (
 		if len(s.Info().Steps) >= maxRecordedSteps {
 			return fault.Refused("a session records at most %d steps", maxRecordedSteps).Remedy("Save it, and start again.")
 		}
-		if step = s.live.Do(ctx, text, timeout); step.Verdict.Green() {
-			s.record(step.Text)
+		if step = s.live.Record(ctx, text, timeout, s.namePassword); step.Verdict.Green() {
+			s.record(text)
 		}
 		return nil
 	})

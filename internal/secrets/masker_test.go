@@ -223,3 +223,22 @@ func BenchmarkMask(b *testing.B) {
 	}
 	b.ReportMetric(float64(naive)/float64(ours), "x-faster-than-ReplaceAll")
 }
+
+func TestAReferenceIsLeftWhole(t *testing.T) {
+	m := NewMasker(map[string]string{"PASSWORD": "password", "KEY": "secret"})
+	if got := m.Mask("{{secret:PASSWORD}} {{totp:KEY}} Password"); got != "{{secret:PASSWORD}} {{totp:KEY}} [secret:PASSWORD]" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASecretSpreadOverTextsIsMaskedAndAKeypadIsNot(t *testing.T) {
+	root := &screen.Element{}
+	for _, name := range []string{"1", "2", "3", "4", "ab12-", "CD34"} {
+		root.Children = append(root.Children, &screen.Element{Role: screen.RoleText, Name: name})
+	}
+	s := &screen.Screen{Root: root, Elements: root.Children}
+	NewMasker(map[string]string{"PIN": "1234", "KEY": "ab12-cd34"}).Screen(s)
+	if got := s.Elements[0].Name + s.Elements[4].Name + s.Elements[5].Name; got != "1[secret:KEY][secret:KEY]" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -62,9 +62,13 @@ func (s *Store) Only(names []string) *Store {
 	return only
 }
 
+// ShortestAdded is the length below which With masks nothing: a trial password such as "a" would hide every label.
+const ShortestAdded = 4
+
 // With is a store that also holds this secret.
 func (s *Store) With(name, value string) *Store {
-	wider := s.Hiding(name, value)
+	wider := s.clone()
+	wider.masker = wider.masker.With("secret", map[string]string{name: value}, ShortestAdded)
 	wider.values[name] = value
 	return wider
 }
@@ -108,6 +112,9 @@ func CodeOf(text string) (name string, ok bool) {
 	}
 	return "", false
 }
+
+// WithoutReferences is text less each {{secret:NAME}} and {{totp:NAME}}.
+func WithoutReferences(text string) string { return reference.ReplaceAllString(text, " ") }
 
 // Referenced reports whether Fill would put a secret or a one-time code into text.
 func Referenced(text string) bool { return reference.MatchString(text) }

@@ -61,6 +61,11 @@ func Parse(file, text string) (map[string]string, error) {
 	return values, nil
 }
 
+var quoting = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+
+// Line is an entry that Parse reads back as value.
+func Line(name, value string) string { return name + `="` + quoting.Replace(value) + "\"\n" }
+
 // entryEnd is the end of the first line, or of the line that closes its quoted value.
 func entryEnd(text string) int {
 	first, _, _ := strings.Cut(text, "\n")

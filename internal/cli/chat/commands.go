@@ -86,7 +86,7 @@ func (c *Chat) replay(ctx context.Context, steps []string) error {
 	err := c.session.Restart(ctx)
 	if errors.Is(err, ops.ErrSessionClosed) {
 		var reopened *ops.Session
-		if reopened, err = c.Desk.OpenSession(ctx, c.Request); err == nil {
+		if reopened, err = c.session.Reopen(ctx); err == nil {
 			c.session = reopened
 		}
 	}

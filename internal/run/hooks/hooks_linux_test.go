@@ -181,3 +181,16 @@ func TestContainerArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestAWithheldSecretReachesNoHook(t *testing.T) {
+	t.Setenv("LENT", "lent-value")
+	store := secrets.NewStore(map[string]string{"LENT": "lent-value", "OWN": "own-value"}).Withholding([]string{"LENT"})
+	hook := script(t, "bash", `echo "SEEN=${#LENT} ${#BY_NAME} ${#OWN} $COPY" > "$TAPFARM_OUTPUT"`)
+	for _, sandbox := range []string{"bubblewrap", "host"} {
+		runner := hooks.New(hooks.Options{Sandbox: project.HookSandbox{Sandbox: sandbox}, Secrets: store})
+		result, err := runner.Run(t.Context(), hook, map[string]string{"BY_NAME": "{{secret:LENT}}", "COPY": "is lent-value"})
+		if want := "0 0 9 is [secret:LENT]"; err != nil || result.Outputs["SEEN"] != want {
+			t.Errorf("%s: got %+v, %v; want %q", sandbox, result, err, want)
+		}
+	}
+}
