@@ -54,6 +54,8 @@ func (d *driver) record(ctx context.Context) error {
 	return d.do(ctx, func() error { return errors.Join(d.watchForSecrets(), d.recording.follow(page)) })
 }
 
+var errSecretShown = errors.New("a secret was on screen")
+
 //go:embed displayed.js
 var displayedScript string
 
@@ -133,6 +135,9 @@ func (d *driver) SaveVideo(ctx context.Context, base string) (string, error) {
 	if r == nil {
 		return "", &screen.UnsupportedError{What: "save a video", Why: "the page was not recorded"}
 	}
+	if r.showedSecret.Load() {
+		return "", errSecretShown
+	}
 	if _, err := exec.LookPath("ffmpeg"); err != nil {
 		return "", fault.Environment("a video of a browser needs ffmpeg").Remedy("Install ffmpeg with your package manager.")
 	}
@@ -158,9 +163,9 @@ func (d *driver) SaveVideo(ctx context.Context, base string) (string, error) {
 	if _, err := proc.Output(encode); err != nil {
 		return "", err
 	}
-	// Asked last, when all that the page told of has arrived.
+	// Asked again, now that all that the page told of has arrived.
 	if r.showedSecret.Load() {
-		return "", errors.New("a secret was on screen")
+		return "", errSecretShown
 	}
 	video, err := os.Open(filepath.Join(r.dir, "video.webm"))
 	if err != nil {
