@@ -50,6 +50,7 @@
   addEventListener('input', tellValues, true);
 
   const { attachShadow } = Element.prototype;
+  /** @this {Element} @param {ShadowRootInit} options */
   Element.prototype.attachShadow = function (options) {
     const root = attachShadow.call(this, options);
     observer.observe(root, changes);
@@ -66,6 +67,7 @@
   // Text that a canvas draws is in no tree.
   for (const name of /** @type {const} */ (['fillText', 'strokeText'])) {
     const draw = CanvasRenderingContext2D.prototype[name], drawn = new Set();
+    /** @this {CanvasRenderingContext2D} @param {[string, number, number, number?]} args */
     CanvasRenderingContext2D.prototype[name] = function (...args) {
       if (drawn.size > 1000) drawn.clear();
       if (!drawn.has(args[0])) tell(String(args[0]));
