@@ -129,12 +129,13 @@ func (p *project) onlyHeal() Heal {
 
 func (p *project) accept() {
 	p.Helper()
-	heal, err := p.Store.Accept(p.onlyHeal().ID)
+	_, err := p.Store.Accept(p.onlyHeal().ID, func(edit Edit) (int, string, error) {
+		p.steps[edit.Line-2] = edit.Rewritten
+		p.write(p.steps...)
+		return edit.Line, "", nil
+	})
 	if err != nil {
 		p.Fatal(err)
-	}
-	if heal.Rewritten != "" {
-		p.steps[heal.Line-2] = heal.Rewritten
 	}
 }
 

@@ -11,6 +11,11 @@ type (
 	Store = store.Store
 	// Heal is a change that a run worked around.
 	Heal = store.Heal
+	// Edit is what Store.Accept asks its caller to change in a step.
+	Edit = store.Edit
+	// Owner and Tree describe a project's tests to Store.FollowMoves.
+	Owner = store.Owner
+	Tree  = store.Tree
 	// Imported counts what Store.Import applied.
 	Imported = store.Imported
 	// CacheEntry is one cached plan.

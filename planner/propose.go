@@ -45,7 +45,7 @@ func (t *turn) proposal(key lock.Key, before, after string, rung Rung) *store.Pr
 	blank := t.blanker(key.Step).Blank
 	return &store.Proposal{
 		Heal: store.Heal{Run: t.planner.options.Run, File: t.input.File, Line: t.input.Line, Step: t.input.Text, Before: blank(before), After: blank(after), Rung: string(rung)},
-		Key:  key, Entry: lock.Entry{Step: key.Step}, Screen: t.screenTitle(),
+		Key:  key, Entry: lock.Entry{Step: key.Step}, Screen: t.screenTitle(), Twins: t.input.Twins,
 	}
 }
 

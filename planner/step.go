@@ -23,7 +23,9 @@ type Input struct {
 	// File and Line are where it stands. Without File, that is the test's own.
 	File string
 	Line int
-	Vars func(name string) (string, bool)
+	// Twins are the lines at which the test has this same step.
+	Twins []int
+	Vars  func(name string) (string, bool)
 	// Mask hides secrets in the step's words as they are hidden on the screens. It may be nil.
 	Mask func(string) string
 	// NoHeal fails the step if it would be healed.

@@ -82,6 +82,18 @@ func printValidation(out, errOut io.Writer, v ops.Validation) {
 	for _, step := range v.NeedModel {
 		fmt.Fprintln(out, step.Message)
 	}
+	if count := len(v.Ignored); count > 0 {
+		const mostNamed = 10
+		names := strings.Join(v.Ignored[:min(count, mostNamed)], ", ")
+		if count > mostNamed {
+			names += ", … (--json lists all)"
+		}
+		if count == 1 {
+			fmt.Fprintf(out, "Ignored 1 YAML file that is not a test: %s\n", names)
+		} else {
+			fmt.Fprintf(out, "Ignored %d YAML files that are not tests: %s\n", count, names)
+		}
+	}
 	if v.Valid {
 		fmt.Fprintf(out, "Valid. Tests: %d. Steps: %d. Steps that need a model: %d.\n", v.Tests, v.Steps, len(v.NeedModel))
 	}

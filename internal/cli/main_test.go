@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 			return isolate(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"await": await, "exits": exits, "serve": serveFolder, "shop": serveShop,
+			"await": await, "exits": exits, "expand": expand, "serve": serveFolder, "shop": serveShop, "outage": serveOutage,
 		},
 	})
 }
@@ -84,6 +84,20 @@ func serveShop(ts *testscript.TestScript, _ bool, args []string) {
 	handler, err := shop.Altered(edits...)
 	ts.Check(err)
 	listen(ts, args[0], handler)
+}
+
+// outage VARIABLE STATUS RETRY-AFTER is a model provider that answers every call with that status, and adds a line for it to VARIABLE.log.
+func serveOutage(ts *testscript.TestScript, _ bool, args []string) {
+	status, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	log, err := os.Create(ts.MkAbs(args[0] + ".log"))
+	ts.Check(err)
+	ts.Defer(func() { _ = log.Close() })
+	listen(ts, args[0], http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = log.WriteString("call\n")
+		w.Header().Set("Retry-After", args[2])
+		http.Error(w, `{"error": {"message": "not now"}}`, status)
+	}))
 }
 
 func listen(ts *testscript.TestScript, variable string, handler http.Handler) {

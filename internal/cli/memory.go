@@ -78,6 +78,8 @@ func printHeals(out io.Writer, heals []planner.Heal) {
 		fmt.Fprintf(out, "  before: %s\n  after:  %s\n", heal.Before, heal.After)
 		if heal.Rewritten != "" {
 			fmt.Fprintf(out, "  step:   %s\n", heal.Rewritten)
+		} else if heal.Unchanged != "" {
+			fmt.Fprintf(out, "  step:   not changed, because %s\n", heal.Unchanged)
 		}
 		fmt.Fprintln(out)
 	}

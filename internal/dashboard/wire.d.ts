@@ -38,7 +38,7 @@ declare namespace Wire {
 
   interface Heal {
     id: string; run: string; test: string; platform: string; file: string; line: number;
-    step: string; rewritten?: string; before: string; after: string; resolvedBy: string;
+    step: string; rewritten?: string; unchanged?: string; before: string; after: string; resolvedBy: string;
   }
   interface Memo { id: string; scope: string; kind: string; title: string; trust: number; path: string }
   interface Entity { scope: string; screen: string; flows: { via: string; to: string }[] }

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -47,7 +48,7 @@ func (w *Workspace) names(name string, heal planner.Heal) bool {
 
 // AcceptHeals rewrites the steps, locks and memory of the named heals, or of all. It returns those that it settled.
 func (w *Workspace) AcceptHeals(names ...string) ([]planner.Heal, error) {
-	return w.settleHeals(names, planner.Store.Accept)
+	return w.settleHeals(names, func(store planner.Store, id string) (planner.Heal, error) { return store.Accept(id, w.rewriteStep) })
 }
 
 // RejectHeals makes the named heals, or all, failures from now on.
@@ -61,13 +62,17 @@ func (w *Workspace) settleHeals(names []string, settle func(planner.Store, strin
 		return nil, err
 	}
 	heals, err := w.Heals(names...)
-	// From the end, since rewriting a folded step can move the lines below it.
-	for i, heal := range slices.Backward(heals) {
-		if heals[i], err = settle(store, heal.ID); err != nil {
-			return heals[i+1:], fmt.Errorf("%s:%d: %w", heal.File, heal.Line, err)
+	settled := []planner.Heal{}
+	// From the end, since a lock tells repeated steps apart by counting from the first.
+	for _, heal := range slices.Backward(heals) {
+		if done, failure := settle(store, heal.ID); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s:%d: %w", heal.File, heal.Line, failure))
+		} else {
+			settled = append(settled, done)
 		}
 	}
-	return heals, err
+	slices.Reverse(settled)
+	return settled, err
 }
 
 // maxExportBytes is room for the result of some ten thousand tests.

@@ -21,6 +21,8 @@ type Validation struct {
 	// NeedModel lists the steps that the grammar does not understand.
 	NeedModel []Problem `json:"needModel"`
 	Warnings  []string  `json:"warnings"`
+	// Ignored lists the YAML files that were found and are not tests.
+	Ignored []string `json:"ignored,omitempty"`
 }
 
 // Problem is one fault, with its place in the message.
@@ -31,11 +33,12 @@ type Problem struct {
 
 // Validate checks the selected tests as a run would, and says which steps will need a model.
 func (w *Workspace) Validate(request run.Request) Validation {
+	v := Validation{NeedModel: []Problem{}}
 	units, err := request.Units, error(nil)
 	if units == nil {
 		units, err = w.Project.Discover(request.Selection)
+		err, v.Ignored = errors.Join(err, run.CheckStored(w.Project, units, len(request.Paths) == 0)), w.Project.Ignored()
 	}
-	v := Validation{NeedModel: []Problem{}}
 	if request.Units = units; len(units) > 0 {
 		if request.URL == "" && request.App == "" && len(w.Project.Config.Registry.Targets) == 0 {
 			request.URL = "about:blank" // in a bare folder, only the run says what to test

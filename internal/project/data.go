@@ -1,24 +1,16 @@
 package project
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project/internal/yamltree"
 )
 
 const maxRows = 10_000
-
-var blankLine = regexp.MustCompile(`(?m)^ +$`)
 
 // expandData makes one test of each row. A row's values are variables, so they
 // are never read as part of a sentence, and all rows share one lock. Rows are
@@ -68,42 +60,4 @@ func (p *Project) readRows(data *yamltree.Node) (rows []map[string]string, err e
 		}
 	}
 	return rows, p.decode(data, "data", &rows)
-}
-
-// parseCSV reads a table whose first row names the variables. That row holds
-// only names, so whatever stands between them is the separator.
-func parseCSV(file string, content []byte) ([]map[string]string, error) {
-	if !utf8.Valid(content) || bytes.ContainsRune(content, 0) {
-		return nil, fault.Refused("%s is not UTF-8 text", file).Remedy("Save it as CSV UTF-8.")
-	}
-	content = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)))
-	content = blankLine.ReplaceAll(content, nil)
-	reader := csv.NewReader(bytes.NewReader(content))
-	header, _, _ := bytes.Cut(bytes.TrimSpace(content), []byte("\n"))
-	if at := bytes.IndexAny(header, ",;\t|"); at >= 0 {
-		reader.Comma = rune(header[at])
-	}
-	reader.TrimLeadingSpace = reader.Comma != '\t'
-	records, err := reader.ReadAll()
-	if err != nil {
-		return nil, fault.Refused("%s: %w", file, err).Remedy("The first row names the variables, and every row has a value for each.")
-	}
-	records = slices.DeleteFunc(records, func(record []string) bool { return strings.TrimSpace(strings.Join(record, "")) == "" })
-	var rows []map[string]string
-	for _, record := range records[min(1, len(records)):] {
-		row := map[string]string{}
-		for i, name := range records[0] {
-			name, value := strings.TrimSpace(name), strings.TrimSpace(record[i])
-			if name == "" && value == "" {
-				continue
-			}
-			if _, twice := row[name]; twice || !variableName.MatchString(name) {
-				return nil, fault.Refused("%s: column %d is headed %q", file, i+1, name).
-					Remedy("Head each column with a variable name of its own: letters, digits and _.")
-			}
-			row[name] = value
-		}
-		rows = append(rows, row)
-	}
-	return rows, nil
 }

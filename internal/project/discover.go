@@ -12,15 +12,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/project/internal/yamltree"
 )
 
 var (
-	notATest = regexp.MustCompile(`(?i)(^hooks|\.(lock|config|local|steps|data))\.ya?ml$`)
-	// A file that nobody named is taken for a test only if it has steps at the top level, and not
-	// a CI pipeline's. Text is searched, not parsed, and slips count, so that a broken test is still found and reported.
-	stepsKey    = regexp.MustCompile(`(?im)(^|\r|^\{.*)["']?(ste+p+s*|stpes|setps|stesp|stps|stes|teps)["']?\s*:`)
-	pipelineKey = regexp.MustCompile(`(?m)^(trigger|pool|kind|jobs|agents|params):|^\s*- +(script|command|task|uses|run|name|label|bash):`)
+	notATest    = regexp.MustCompile(`(?i)(^hooks|\.(lock|config|local|steps|data))\.ya?ml$`)
+	neverATest  = regexp.MustCompile(`(?i)\.(lock|steps)\.ya?ml$`)
 	skippedDirs = []string{"node_modules", "vendor", "Pods"}
 )
 
@@ -123,9 +119,9 @@ func (p *Project) filesAt(name string, selection Selection) ([]string, error) {
 			return p.walk(path, selection, nil) // a named folder that testMatch does not cover
 		}
 		return files, err
-	case err == nil && len(selection.Paths) > 1 && notATest.MatchString(info.Name()):
+	case err == nil && len(selection.Paths) > 1 && p.reserved(path):
 		return nil, nil // the shell expanded *.yaml
-	case err == nil:
+	case err == nil || isLink(path):
 		return []string{path}, nil
 	case !strings.ContainsAny(name, "*?[{"):
 		return nil, fault.Refused("%s: %w", name, fs.ErrNotExist)
@@ -139,7 +135,7 @@ func (p *Project) filesAt(name string, selection Selection) ([]string, error) {
 		relative, _ := filepath.Rel(base, path)
 		return !doublestar.MatchUnvalidated(pattern, filepath.ToSlash(relative)) && !doublestar.MatchUnvalidated(pattern+"/**", filepath.ToSlash(relative))
 	})
-	if len(files) == 0 {
+	if len(files) == 0 && err == nil {
 		return nil, fault.Refused("%w %s", ErrNoTests, name)
 	}
 	return files, err
@@ -148,33 +144,46 @@ func (p *Project) filesAt(name string, selection Selection) ([]string, error) {
 // walk lists the selected files under dir. Without testMatch, tests are known by their content.
 func (p *Project) walk(dir string, selection Selection, testMatch []string) ([]string, error) {
 	var tests, suites []string
-	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return fault.Refused("%w", err)
-		}
-		name := entry.Name()
-		if entry.IsDir() {
-			if filepath.Clean(path) != dir && (name[0] == '.' && !p.namesFolder(name) || slices.Contains(skippedDirs, name) || hasConfig(path) && path != p.Root) {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		switch extension := strings.ToLower(filepath.Ext(name)); {
-		case extension != ".yaml" && extension != ".yml" || name[0] == '.' || notATest.MatchString(name):
-		case p.isSuite(path):
+	var failures error
+	for path, err := range p.yamlFiles(dir, 0) {
+		switch {
+		case err != nil:
+			failures = errors.Join(failures, err)
+		case p.reserved(path):
+		case p.isSuite(path) && !p.sniff(path).steps:
 			suites = append(suites, path)
-		case p.matches(testMatch, path) || len(testMatch) == 0 && p.looksLikeTest(path):
+		case p.matches(testMatch, path) || len(testMatch) == 0 && p.sniff(path).mayBeTest():
 			tests = append(tests, path)
+			p.ignored.Delete(path)
+		default:
+			p.ignored.Store(path, true)
 		}
-		return nil
-	})
+	}
 	switch {
 	case selection.All:
-		return append(suites, tests...), err
+		return append(suites, tests...), failures
 	case selection.Suites || len(tests) == 0:
-		return suites, err
+		return suites, failures
 	}
-	return tests, err
+	return tests, failures
+}
+
+// reserved reports whether a file has the name of another kind of ours. A test that is called hooks.yaml is still a test.
+func (p *Project) reserved(path string) bool {
+	name := filepath.Base(path)
+	return neverATest.MatchString(name) || notATest.MatchString(name) && !p.sniff(path).named()
+}
+
+// Ignored lists the YAML files that Discover has left out so far, and that no test uses.
+func (p *Project) Ignored() []string {
+	files := []string{}
+	for path := range p.ignored.Range {
+		if _, used := p.sources.Load(path); !used {
+			files = append(files, p.relative(path.(string)))
+		}
+	}
+	slices.Sort(files)
+	return files
 }
 
 // hasConfig reports whether dir is another project, whose tests need its own config and guard.
@@ -200,12 +209,4 @@ func (p *Project) matches(patterns []string, path string) (matched bool) {
 		}
 	}
 	return matched
-}
-
-func (p *Project) looksLikeTest(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > yamltree.MaxBytes {
-		return false
-	}
-	text, err := p.readText(path)
-	return err != nil || stepsKey.Match(text) && !pipelineKey.Match(text)
 }

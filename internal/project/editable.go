@@ -31,7 +31,7 @@ func (p *Project) TestPath(name string) (full, file string, err error) {
 		return "", "", fault.Refused("%q cannot be a test's file", name).
 			Remedy("Use a name such as tests/login.yaml, outside hidden folders. Configs, locks, hooks, suites, data and shared steps are not tests.")
 	}
-	if exists(full) && !p.matches(p.Config.Workspace.TestMatch, full) && !p.looksLikeTest(full) {
+	if exists(full) && !p.matches(p.Config.Workspace.TestMatch, full) && !p.sniff(full).mayBeTest() {
 		return "", "", fault.Refused("%s exists and is not a test", file).Remedy("Choose another name.")
 	}
 	return full, file, nil

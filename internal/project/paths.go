@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -73,12 +74,20 @@ func (p *Project) readText(path string) ([]byte, error) {
 		return nil, err
 	}
 	data, err := textfile.Read(path, yamltree.MaxBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Refused("%s: %w", p.relative(path), fs.ErrNotExist)
-	} else if err != nil {
-		return nil, fault.Refused("%w", err)
+	if err == nil {
+		return data, nil
 	}
-	return data, nil
+	file := p.relative(path)
+	if large, ok := errors.AsType[*textfile.TooLargeError](err); ok {
+		return nil, yamltree.TooLarge(file, large.Head)
+	}
+	if target, notLink := os.Readlink(path); notLink == nil && !exists(path) {
+		return nil, fault.Refused("%s:1: this is a link to %s, which leads to no file", file, target).Remedy("Mend the link, or delete it.")
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Refused("%s: %w", file, fs.ErrNotExist)
+	}
+	return nil, fault.Refused("%s:1: the file cannot be read: %w", file, cmp.Or(errors.Unwrap(err), err))
 }
 
 func (p *Project) readYAML(path string) (*yamltree.Node, error) {

@@ -57,6 +57,7 @@ type Project struct {
 	unused map[string]string // key -> where it was first seen
 
 	sources sync.Map // the paths of the files loaded so far
+	ignored sync.Map // the paths of the YAML files that were found and are not tests
 }
 
 // Load finds and reads a project's config, local overlay, .env and hooks.

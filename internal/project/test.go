@@ -92,9 +92,6 @@ func (p *Project) ParseTest(file string, content []byte) ([]*Test, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(content) > yamltree.MaxBytes {
-		return nil, fault.Refused("%s is larger than the limit of %d KB", file, yamltree.MaxBytes>>10)
-	}
 	if content, err = textfile.Decode(content); err != nil {
 		return nil, fault.Refused("%s: %w", file, err)
 	}

@@ -36,7 +36,7 @@ func (s *script) startPlanning() (*planner.Planner, error) {
 	}
 	test, target := s.source, s.job.target
 	options := planner.Options{
-		Store: store, Run: s.Run.record.ID, TestID: test.ID, File: test.File,
+		Store: store, Run: s.Run.record.ID, TestID: test.ID, File: cmp.Or(s.formerFiles[test.File], test.File),
 		Product: cmp.Or(target.Product, target.Name, "default"), Target: target.Name,
 		Platform: s.seat.Platform, Locale: test.Use.Mobile.Locale,
 		MaySkip: slices.ContainsFunc(test.Steps, func(step project.Step) bool { return step.Optional || len(step.If) > 0 }),
@@ -67,6 +67,9 @@ func (s *script) decider(step project.Step, text string) step.Decider {
 	input := planner.Input{
 		Text: text, File: step.File, Line: step.Line, Vars: s.variable,
 		NoHeal: step.NoHeal || step.Optional || s.source.Use.Healing.MaxAttempts == 0,
+	}
+	if twins := s.source.Twins(step); len(twins) > 1 {
+		input.Twins = twins
 	}
 	if step.Capture != nil {
 		capture := planner.Capture(*step.Capture)

@@ -44,6 +44,8 @@ type Run struct {
 	history history.Store
 	hooks   *hooks.Runner
 	models  *models.Roster
+	// formerFiles has the old names of the tests of a locked run that have left their locks behind.
+	formerFiles map[string]string
 
 	mu      sync.Mutex
 	record  *result.Run
@@ -99,6 +101,9 @@ func (r *Run) Execute(ctx context.Context) (*result.Run, error) {
 		if err := r.hooks.Ready(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if err := r.followMoves(); err != nil {
+		return nil, err
 	}
 	id, err := r.history.Begin(ctx)
 	if err != nil {

@@ -76,6 +76,13 @@ func PlannedText(text string) string {
 
 const scriptVariable = "RUNJS"
 
+var numberedScript = regexp.MustCompile(`\{\{env:` + scriptVariable + `\d+\}\}`)
+
+// WithoutScriptNumbers turns a step as the planner got it into its PlannedText.
+func WithoutScriptNumbers(text string) string {
+	return numberedScript.ReplaceAllLiteralString(text, "{{env:"+scriptVariable+"}}")
+}
+
 // leftByAHook is what remains of a clause such as "Run {{runHook:…}} and then".
 var leftByAHook = regexp.MustCompile(`(?i)^(?:(?:run|execute|call)(?:\s+(?:the\s+)?hook)?\s*(?:$|[,.;]|\s(?:and|then)\b))?(?:[\s,.;]|(?:and|then)\b)*`)
 

@@ -13,6 +13,7 @@ import (
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
+	"tapfarm/internal/run"
 )
 
 var (
@@ -58,10 +59,13 @@ func pack(p *project.Project, units []project.Unit, more []string, job *api.JobR
 	}
 	k.add(p.Sources()...)
 	k.add(k.path(config.Workspace.EnvFile), k.path(config.Workspace.AgentRules))
-	if config.Services.Memory.Enabled && !job.NoMemory {
-		k.add(k.path(config.Services.Memory.Dir))
+	if job.NoMemory {
+		return k.err
 	}
-	return k.err
+	// Another test's memory would look, on the agent, as if a rename had left it behind.
+	folders, err := run.MemoryOf(p, units)
+	k.add(folders...)
+	return errors.Join(k.err, err)
 }
 
 func (k *packer) path(name string) string {

@@ -20,6 +20,10 @@ func Run(interrupt context.Context, client *api.Client, workspace *ops.Workspace
 	if request.Units, err = workspace.Project.Discover(request.Selection); err != nil {
 		return nil, err
 	}
+	moved, err := run.FollowMoves(workspace.Project, request.Units, request)
+	if err != nil {
+		return nil, err
+	}
 	wanted, err := jobFor(interrupt, client, workspace.Project, request)
 	if err != nil {
 		return nil, err
@@ -35,6 +39,7 @@ func Run(interrupt context.Context, client *api.Client, workspace *ops.Workspace
 		return nil, err
 	}
 	run := job.Result
+	run.Warnings = append(run.Warnings, moved...)
 	view.rest(run.Tests)
 	switch {
 	case interrupt.Err() != nil:

@@ -11,6 +11,16 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// TooLargeError is a file over its limit. Head is as much of it as the limit allows.
+type TooLargeError struct {
+	Path string
+	Head []byte
+}
+
+func (e *TooLargeError) Error() string {
+	return fmt.Sprintf("%s is larger than the limit of %d KB", e.Path, len(e.Head)>>10)
+}
+
 // Read returns the file as UTF-8, and refuses one of more than limit bytes.
 func Read(path string, limit int) ([]byte, error) {
 	file, err := os.Open(path)
@@ -23,7 +33,7 @@ func Read(path string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	if len(data) > limit {
-		return nil, fmt.Errorf("%s is larger than the limit of %d KB", path, limit>>10)
+		return nil, &TooLargeError{path, data[:limit]}
 	}
 	return Decode(data)
 }

@@ -61,7 +61,7 @@ func (s Store) Memos() (memos []Memo, warnings []string) {
 		return memos, warnings
 	}
 	for _, scope := range Remembered(s).Scopes() {
-		targets := filepath.Join(s.Memory, scope, memory.TargetsFile)
+		targets := Remembered(s).TargetsIn(scope)
 		if _, err := os.Stat(targets); err == nil {
 			memos = append(memos, Memo{"targets-" + stored.Digest(scope), scope, "targets", "The accepted targets of " + path.Base(scope), 1, targets})
 		}
@@ -126,9 +126,17 @@ func (s Store) Prune() ([]Memo, error) {
 
 func removeAll(memos []Memo) error {
 	for _, m := range memos {
-		if err := os.Remove(m.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := removeFile(m.Path); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// removeFile takes a file that is gone already for removed.
+func removeFile(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	return nil
 }

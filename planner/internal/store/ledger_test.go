@@ -48,11 +48,12 @@ func TestAVersionOneExportIsImportedAndAccepted(t *testing.T) {
 	if err != nil || done.Locks != 1 || done.Records != 1 || len(done.Heals) != 1 {
 		t.Fatalf("got %+v, %v", done, err)
 	}
-	if _, err := s.Accept(done.Heals[0]); err != nil {
+	var asked Edit
+	if _, err := s.Accept(done.Heals[0], func(edit Edit) (int, string, error) { asked = edit; return edit.Line, "", nil }); err != nil {
 		t.Fatal(err)
 	}
-	if test, locked := read(t, s.Root, "login.yaml"), read(t, s.Root, "login.lock.yaml"); !strings.Contains(test, `Tap "Log in"`) || strings.Contains(locked, "Sign in") {
-		t.Errorf("after accepting:\n%s\n%s", test, locked)
+	if locked := read(t, s.Root, "login.lock.yaml"); asked.NewClause != `Tap "Log in"` || strings.Contains(locked, "Sign in") {
+		t.Errorf("after accepting:\n%+v\n%s", asked, locked)
 	}
 	if heals, err := s.Heals(); len(heals) != 0 || err != nil {
 		t.Errorf("still waiting: %+v, %v", heals, err)

@@ -13,6 +13,7 @@ import (
 
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/internal/base/textfile"
+	"tapfarm/planner/internal/identity"
 	"tapfarm/planner/internal/store/lock"
 	"tapfarm/planner/internal/store/stored"
 )
@@ -28,6 +29,8 @@ type Heal struct {
 	Step string `json:"step"`
 	// Rewritten is the step as accepting would leave it, or "" if its words stay.
 	Rewritten string `json:"rewritten,omitempty"`
+	// Unchanged says why the words stay.
+	Unchanged string `json:"unchanged,omitempty"`
 	// Before and After describe the target, such as: button "Sign in".
 	Before string `json:"before"`
 	After  string `json:"after"`
@@ -46,11 +49,25 @@ type Proposal struct {
 	Clause    string `json:"clause,omitempty"`
 	NewClause string `json:"newClause,omitempty"`
 	Screen    string `json:"screen,omitempty"`
+	// Twins are the lines at which the test had this same step, if it had it more than once.
+	Twins []int `json:"twins,omitempty"`
 }
 
 // id stays the same while later runs make the same heal.
 func (p Proposal) id() string {
 	return stored.Digest(p.Test.ID, string(p.Platform), p.Locale, p.Key.Step, strconv.Itoa(p.Key.Nth), p.After)[:8]
+}
+
+func (p Proposal) whyUnchanged() string {
+	switch {
+	case p.NewClause != "":
+		return ""
+	case p.Entry.Target == nil || p.Label == "":
+		return "it does not name the control that changed"
+	case identity.Fold(p.Entry.Target.Title()) == identity.Fold(p.Label):
+		return "it names the control as it is called now"
+	}
+	return "the new name would not lead to this control alone, or holds a number, a quote or a variable"
 }
 
 // proposals is the file of one test's heals on one platform.
@@ -68,10 +85,7 @@ func (s Store) propose(test Test, heals []Proposal) error {
 		return nil
 	}
 	if len(heals) == 0 {
-		if err := os.Remove(s.proposalsPath(test)); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
+		return removeFile(s.proposalsPath(test))
 	}
 	heals = slices.Clone(heals)
 	for i := range heals {
@@ -105,7 +119,7 @@ func (s Store) pending() ([]Proposal, error) {
 			return nil, fmt.Errorf("%s (delete it and run the test again): %w", path, err)
 		}
 		for _, proposal := range file.Heals {
-			proposal.ID = proposal.id()
+			proposal.ID, proposal.Unchanged = proposal.id(), proposal.whyUnchanged()
 			all = append(all, proposal)
 		}
 	}

@@ -11,20 +11,39 @@ import (
 	"tapfarm/planner/internal/store/memory"
 )
 
+// Edit asks for a clause of a healed step to be replaced.
+type Edit struct {
+	Heal
+	Clause, NewClause string
+	// Twins are the lines at which the test had this same step, if it had it more than once.
+	Twins []int
+}
+
+// Rewriter makes an edit, and returns the line at which the step stands now. If its words have to stay, unchanged says why.
+type Rewriter func(Edit) (line int, unchanged string, err error)
+
 // Accept makes a heal's target the accepted one, and rewrites the step to name
-// it. The result has no Rewritten if the step's words had to stay.
-func (s Store) Accept(id string) (Heal, error) {
+// it. The result has Unchanged in place of Rewritten if the step's words had to stay.
+func (s Store) Accept(id string, rewrite Rewriter) (Heal, error) {
 	return s.settle(id, func(p *Proposal) error {
-		path, err := s.local(p.File)
-		if err != nil {
+		if _, err := s.local(p.File); err != nil {
 			return err
 		}
-		rewritten, err := rewriteStep(path, p.Line, p.Clause, p.NewClause)
-		if err != nil {
+		// A lock or memory that cannot be changed must leave the step as it is too.
+		if _, err := lock.Read(LockPath(s, p.Test.File)); err != nil {
 			return err
+		}
+		if _, err := lock.Read(Remembered(s).TargetsPath(p.Test.ID)); err != nil && s.Memory != "" {
+			return err
+		}
+		if p.NewClause != "" {
+			var err error
+			if p.Line, p.Unchanged, err = rewrite(Edit{p.Heal, p.Clause, p.NewClause, p.Twins}); err != nil {
+				return err
+			}
 		}
 		accepted := p.Entry
-		if !rewritten {
+		if p.Unchanged != "" {
 			p.Rewritten, accepted.Step, accepted.Called, accepted.Reviewed = "", p.Key.Step, p.Label, true
 		}
 		return errors.Join(s.saveAlias(p), s.editEntries(p, func(entry *lock.Entry, own bool) {
@@ -42,7 +61,7 @@ func (s Store) Accept(id string) (Heal, error) {
 // Reject makes a heal a failure from now on.
 func (s Store) Reject(id string) (Heal, error) {
 	return s.settle(id, func(p *Proposal) error {
-		p.Rewritten = ""
+		p.Rewritten, p.Unchanged = "", ""
 		return s.editEntries(p, func(entry *lock.Entry, own bool) {
 			if own {
 				entry.Rejected = append(entry.Rejected, p.unwanted(entry)...)

@@ -53,7 +53,7 @@ export async function healsPage({ root, reload }) {
     return h("article", { class: "card pad", tabindex: -1, "data-item": true },
       h("div", "row",
         h("div", "grow", h("h2", {}, h("a", { href: editorAddress(heal.file, heal.line) }, `${heal.file}:${heal.line}`)),
-          h("p", "quiet small", dotted(heal.platform, `resolved by ${heal.resolvedBy}`, !heal.rewritten && "the step's words stay"))),
+          h("p", "quiet small", dotted(heal.platform, `resolved by ${heal.resolvedBy}`, heal.unchanged && `the step's words stay, because ${heal.unchanged}`))),
         button("Reject", () => settle("reject", [heal])), button("Accept", () => settle("accept", [heal]), "primary")),
       h("div", "versus", sides));
   }

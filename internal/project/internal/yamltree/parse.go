@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"bytes"
 	"errors"
 	"regexp"
 	"slices"
@@ -28,6 +29,9 @@ var curlyQuoted = regexp.MustCompile(`^(?:“([^“”]*)”|‘([^‘’]*)’)
 
 // Parse reads one document. An empty one is a Null node.
 func Parse(file string, data []byte) (*Node, error) {
+	if len(data) > MaxBytes {
+		return nil, TooLarge(file, data)
+	}
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n")
 	for i, line := range lines {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
@@ -35,7 +39,10 @@ func Parse(file string, data []byte) (*Node, error) {
 		}
 	}
 	r := &reader{file: file, anchors: map[string]anchor{}}
-	tokens := lexer.Tokenize(strings.Join(tidy(lines), "\n"))
+	if slip := tidy(lines); slip != nil {
+		return nil, fault.Refused("%s:%d: %s", file, slip.line+1, slip.what).Remedy("%s", slip.remedy)
+	}
+	tokens := lexer.Tokenize(strings.Join(lines, "\n"))
 	if err := r.checkShape(tokens); err != nil {
 		return nil, err
 	}
@@ -56,6 +63,12 @@ func Parse(file string, data []byte) (*Node, error) {
 		return r.read(documents[0].Body)
 	}
 	return nil, r.at(documents[1].Body.GetToken()).Refuse("a second YAML document starts here").Remedy("Keep one to a file.")
+}
+
+// TooLarge names the line at which a file that starts with data passes MaxBytes.
+func TooLarge(file string, data []byte) error {
+	line := bytes.Count(data[:min(len(data), MaxBytes)], []byte("\n")) + 1
+	return fault.Refused("%s:%d: from here on, the file is larger than the limit of %d KB", file, line, MaxBytes>>10).Remedy("Split it.")
 }
 
 type reader struct {

@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -31,8 +32,8 @@ var sentenceKeys = map[string]bool{
 	"name": true, "context": true, "description": true, "selector": true,
 }
 
-// tidy keeps every line at its number.
-func tidy(lines []string) []string {
+// tidy changes lines in place, and keeps each at its number.
+func tidy(lines []string) *slip {
 	for i, line := range lines {
 		lines[i] = spaceIndent(line)
 	}
@@ -40,12 +41,12 @@ func tidy(lines []string) []string {
 	openBraces := 0            // of a flow map that spans lines, as in JSON
 	for i := 0; i < len(lines); i++ {
 		parts := lineParts.FindStringSubmatch(lines[i])
-		indent, dashes, key, value := len(parts[1]), parts[2], strings.Trim(parts[3], `"'`), strings.TrimSpace(parts[4])
-		if dashes == "" && key == "" && (value == "" || value[0] == '#') {
+		indent, dashes, key, text := len(parts[1]), parts[2], strings.Trim(parts[3], `"'`), strings.TrimSpace(parts[4])
+		if dashes == "" && key == "" && (text == "" || text[0] == '#') {
 			continue
 		}
-		if openBraces > 0 || key == "" && strings.HasPrefix(value, "{") && deliberate.MatchString(value) || value == "{" {
-			bare := quoted.ReplaceAllString(value, "")
+		if openBraces > 0 || key == "" && strings.HasPrefix(text, "{") && deliberate.MatchString(text) || text == "{" {
+			bare := quoted.ReplaceAllString(text, "")
 			openBraces = max(0, openBraces+strings.Count(bare, "{")-strings.Count(bare, "}"))
 			lines[i] = quoteTemplates(lines[i])
 			continue
@@ -63,10 +64,28 @@ func tidy(lines []string) []string {
 		if key != "" {
 			indent += len(dashes)
 		}
+		var found *slip
 		switch {
-		case blockStart.MatchString(value) || openQuote.MatchString(value):
+		case conflictMarker.MatchString(lines[i]):
+			found = &slip{0, "a merge conflict is marked here", "Keep one side, and delete the markers."}
+		case key == "" && dashes == "" && lacksColon(text, indent, lines[i+1:]):
+			found = &slip{0, fmt.Sprintf("%q has no colon", withoutComment(text)), "A key ends with a colon."}
+		case key == "" && dashes == "" && stepsAt >= 0 && indent == itemsAt && !strings.ContainsAny(text[:1], "[]&*!") && withoutComment(text) != "-" && !startKey.MatchString(text):
+			found = &slip{0, "this step does not start with a dash and a space", "Start each step with `- `."}
+		case key == "steps" && blockStart.MatchString(text):
+			found = &slip{0, "this makes one text of all the steps", "Write `steps:` alone, and each step under it with a dash."}
+		case key == "context" || key == "description" || key == "body" || deliberate.MatchString(text) && !strings.HasPrefix(text, `"`) && !strings.HasPrefix(text, "'"):
+		case isStep || key != "" || dashes != "" && !startKey.MatchString(text) && !strings.Contains(text, ": "):
+			found = value{text, lines[i+1 : i+1+continuation(lines[i+1:], indent)], isStep || stepsAt >= 0 && sentenceKeys[key]}.slip()
+		}
+		if found != nil {
+			found.line += i
+			return found
+		}
+		switch {
+		case blockStart.MatchString(text) || openQuote.MatchString(text):
 			i += continuation(lines[i+1:], indent)
-		case (isStep || sentenceKeys[key]) && !deliberate.MatchString(value):
+		case (isStep || sentenceKeys[key]) && !deliberate.MatchString(text):
 			more := continuation(lines[i+1:], indent)
 			quoteSentence(lines[i:i+1+more], len(lines[i])-len(parts[4]))
 			i += more
@@ -74,7 +93,7 @@ func tidy(lines []string) []string {
 			lines[i] = lines[i][:len(lines[i])-len(parts[4])] + quoteValue(parts[4])
 		}
 	}
-	return lines
+	return nil
 }
 
 // spaceIndent turns tabs, and the no-break spaces of text pasted from a page, into spaces.

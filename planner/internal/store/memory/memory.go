@@ -39,8 +39,11 @@ type Memory struct{ Dir string }
 
 // TargetsPath is the file that holds the accepted targets of a test, in the format of a lock.
 func (m Memory) TargetsPath(test string) string {
-	return filepath.Join(m.Dir, Test(test), TargetsFile)
+	return m.TargetsIn(Test(test))
 }
+
+// TargetsIn is TargetsPath for a scope.
+func (m Memory) TargetsIn(scope string) string { return filepath.Join(m.Dir, scope, TargetsFile) }
 
 // Scopes lists every scope that has a folder.
 func (m Memory) Scopes() []string {

@@ -70,6 +70,9 @@ func readRecord(path, scope string) (Record, error) {
 }
 
 func parseRecord(path, scope string, data []byte) (Record, error) {
+	if err := stored.Unmerged(path, data); err != nil {
+		return Record{}, err
+	}
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	rest, opened := bytes.CutPrefix(bytes.TrimLeft(data, " \n"), []byte("---"))
 	front, body, closed := bytes.Cut(rest, []byte("\n---"))

@@ -54,10 +54,24 @@ func Decode(path string, data []byte, newest int, value any) error {
 
 // Peek reads the keys that value has, and passes over the rest.
 func Peek(path string, data []byte, value any) error {
+	if err := Unmerged(path, data); err != nil {
+		return err
+	}
 	if nestedDeeper(data, maxNesting) {
 		return fault.Refused("%s is nested deeper than %d levels", path, maxNesting)
 	}
 	return describe(path, yaml.Unmarshal(unixLines(data), value))
+}
+
+var conflictMarker = regexp.MustCompile(`(?m)^(?:<{7}|>{7})(?:\s|$)`)
+
+// Unmerged refuses a file that holds a merge conflict.
+func Unmerged(path string, data []byte) error {
+	at := conflictMarker.FindIndex(data)
+	if at == nil {
+		return nil
+	}
+	return fault.Refused("%s:%d: a merge conflict is marked here", path, bytes.Count(data[:at[0]], []byte("\n"))+1).Remedy("Keep one side, and delete the markers.")
 }
 
 func unixLines(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }

@@ -1,0 +1,109 @@
+package run
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project"
+	"tapfarm/planner"
+)
+
+// CheckStored reports the locks and memory files of these tests that cannot be read. With everything, it reads all of memory.
+func CheckStored(p *project.Project, units []project.Unit, everything bool) error {
+	store, err := StoreOf(p)
+	if err != nil {
+		return err
+	}
+	return store.Check(ownersIn(p, units), everything)
+}
+
+// FollowMoves brings renamed and moved tests their locks and accepted targets, and returns a warning for each.
+// A locked run writes nothing, and finds a lock that was left behind by itself.
+func FollowMoves(p *project.Project, units []project.Unit, request Request) (warnings []string, _ error) {
+	store, err := StoreOf(p)
+	if err != nil || request.Locked {
+		return nil, err
+	}
+	if request.NoMemory {
+		store.Memory = ""
+	}
+	if request.NoCache {
+		store.Cache = ""
+	}
+	moves, err := store.FollowMoves(ownersIn(p, units), treeOf(p))
+	if err != nil {
+		return nil, fault.Environment("a test was renamed or moved, and its accepted targets cannot follow it: %w", err)
+	}
+	for _, move := range moves {
+		from := filepath.ToSlash(strings.TrimPrefix(move.From, p.Root+string(filepath.Separator)))
+		warnings = append(warnings, fmt.Sprintf("%s seems to have been renamed or moved, so it takes over the accepted targets of %s", move.Test.ID, from))
+	}
+	return warnings, nil
+}
+
+func (r *Run) followMoves() error {
+	var units []project.Unit
+	for _, j := range r.jobs {
+		units = append(units, j.Unit)
+	}
+	if r.request.Locked {
+		r.formerFiles = leftLocks(r.Project, units)
+	}
+	warnings, err := FollowMoves(r.Project, units, r.request)
+	r.record.Warnings = append(r.record.Warnings, warnings...)
+	return err
+}
+
+// leftLocks maps a test's file to the name that it had when its lock was written.
+func leftLocks(p *project.Project, units []project.Unit) map[string]string {
+	former := map[string]string{}
+	for _, move := range (planner.Store{Root: p.Root}).MovedLocks(ownersIn(p, units), treeOf(p)) {
+		if file, err := filepath.Rel(p.Root, strings.TrimSuffix(move.From, ".lock.yaml")+".yaml"); err == nil {
+			former[move.Test.File] = filepath.ToSlash(file)
+		}
+	}
+	return former
+}
+
+func treeOf(p *project.Project) planner.Tree {
+	return planner.Tree{Locks: p.Locks, Tests: sync.OnceValues(func() ([]planner.Owner, bool) {
+		tests, complete := p.EveryTest()
+		return ownersOf(tests), complete
+	})}
+}
+
+// ownersIn includes the login flows, which have accepted targets of their own.
+func ownersIn(p *project.Project, units []project.Unit) []planner.Owner {
+	var tests []*project.Test
+	flows := map[string]bool{"": true}
+	for _, unit := range units {
+		tests = append(tests, unit.Tests...)
+		for _, test := range unit.Tests {
+			if login := test.Use.Mobile.Login; !flows[login] {
+				flow, _ := p.LoadTest(login) // planning reports what is wrong with it
+				tests, flows[login] = append(tests, flow...), true
+			}
+		}
+	}
+	return ownersOf(tests)
+}
+
+func ownersOf(tests []*project.Test) []planner.Owner {
+	owners := make([]planner.Owner, len(tests))
+	for i, test := range tests {
+		owners[i] = planner.Owner{ID: test.ID, File: test.File}
+		for _, step := range test.Steps {
+			owners[i].Steps = append(owners[i].Steps, PlannedText(step.Text))
+		}
+	}
+	return owners
+}
+
+// MemoryOf lists the folders of memory that these tests read.
+func MemoryOf(p *project.Project, units []project.Unit) ([]string, error) {
+	store, err := StoreOf(p)
+	return store.Folders(ownersIn(p, units)), err
+}
