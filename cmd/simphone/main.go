@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/testkit/simphone"
+	"tapfarm/internal/testkit/simphone/android"
 )
 
 func main() {
@@ -59,6 +61,9 @@ func phoneCommand(name, summary string, platform simphone.Platform) *cobra.Comma
 	flags.BoolVar(&faults.Untrusted, "untrusted", false, "be unauthorized or unpaired")
 	if name == "android" {
 		flags.IntVar(&faults.RootlessReads, "rootless-reads", 0, "how many reads lack the app's window")
+		flags.StringVar(&faults.Profile, "profile", "", "a maker's ways: "+strings.Join(android.Profiles, ", "))
+		flags.BoolVar(&faults.SwitchedOn, "switched-on", false, "the developer option that the maker asks for is on")
+		flags.StringVar(&faults.Toolkit, "toolkit", "", "what exposes the app's fields: "+strings.Join(android.Toolkits, ", "))
 	}
 	return cmd
 }

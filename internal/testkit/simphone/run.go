@@ -8,6 +8,8 @@ import (
 	"net"
 	"net/http/httptest"
 	"net/url"
+	"slices"
+	"strings"
 
 	"tapfarm/examples/shop"
 	"tapfarm/internal/base/fault"
@@ -32,6 +34,14 @@ type Platform func(context.Context, handset.Config) (func(context.Context, net.C
 
 // Android is a Platform whose socket is adbd's.
 func Android(ctx context.Context, config handset.Config) (func(context.Context, net.Conn), error) {
+	for _, flag := range []struct {
+		name, value string
+		known       []string
+	}{{"profile", config.Faults.Profile, android.Profiles}, {"toolkit", config.Faults.Toolkit, android.Toolkits}} {
+		if flag.value != "" && !slices.Contains(flag.known, flag.value) {
+			return nil, fault.Refused("%q is not a %s", flag.value, flag.name).Remedy("Use one of %s.", strings.Join(flag.known, ", "))
+		}
+	}
 	device := android.New(config)
 	return device.Serve, device.Launch(ctx, handset.DemoApp, "")
 }

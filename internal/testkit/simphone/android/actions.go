@@ -3,6 +3,7 @@ package android
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"tapfarm/internal/testkit/simphone/handset"
@@ -43,6 +44,14 @@ func (d *Device) perform(ctx context.Context, sequences []wire.Sequence) error {
 	}
 	if !onKeyboard(typed) {
 		return wire.Invalid("invalid argument", "KeyCharacterMap.getEvents is unable to synthesize KeyEvent sequence")
+	}
+	if d.profile().noInjection {
+		return errNotInjected
+	}
+	state := d.State(ctx)
+	if w := d.interruption(state.Size, state.Keyboard); w != nil {
+		d.answer(w, slices.Concat(fingers...))
+		return nil
 	}
 	if err := wire.Play(ctx, d.Phone, typed, fingers); err != nil || d.Faults().ActionLatency == 0 {
 		return err

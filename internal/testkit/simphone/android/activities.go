@@ -3,6 +3,7 @@ package android
 import (
 	"cmp"
 	"context"
+	"strconv"
 	"strings"
 
 	"tapfarm/internal/testkit/simphone/handset"
@@ -42,8 +43,12 @@ func (d *Device) startActivity(ctx context.Context, c call) int {
 			return c.outcome(err)
 		}
 	}
+	d.strain()
 	if err := d.Launch(ctx, id, link); err != nil || !c.has("-W") {
 		return c.outcome(err)
+	}
+	if d.profile().waitHangs {
+		<-ctx.Done()
 	}
 	return c.say("Status: ok\nActivity: %s\nComplete", app.component())
 }
@@ -85,6 +90,12 @@ func (d *Device) instrument(ctx context.Context, c call) int {
 	if !strings.HasPrefix(c.last(), serverApp+".test/") || d.installed(serverApp) == nil || d.installed(serverApp+".test") == nil {
 		return c.fail(1, "INSTRUMENTATION_FAILED: %s", c.last())
 	}
+	var compiled bool
+	d.locked(func() { compiled = d.serverCompiled })
+	if !compiled && handset.Sleep(ctx, d.profile().firstStart) != nil {
+		return 1
+	}
+	d.locked(func() { d.serverCompiled = true })
 	quit := make(chan struct{}, 1)
 	server := wire.OpenPort(d.newAutomator(quit))
 	d.replaceServer(server)
@@ -101,4 +112,11 @@ func (d *Device) instrument(ctx context.Context, c call) int {
 		}
 	})
 	return c.say("INSTRUMENTATION_CODE: 0")
+}
+
+func (d *Device) currentUser(_ context.Context, c call) int { return c.say("%d", d.Faults().User) }
+
+// forCurrentUser reports whether a pm command is about the user who has the screen. Without --user it is about user 0.
+func (d *Device) forCurrentUser(c call) bool {
+	return cmp.Or(c.option("--user"), "0") == strconv.Itoa(d.Faults().User)
 }

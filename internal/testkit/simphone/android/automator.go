@@ -35,7 +35,7 @@ func (d *Device) newAutomator(quit chan<- struct{}) http.Handler {
 		return pick(a.Session() == "", []wire.Object{}, []wire.Object{{"id": a.Session()}}), nil
 	})
 	a.Open("POST /session", func(_ context.Context, r *wire.Request) (any, error) {
-		if d.Faults().NoAutomation {
+		if d.RefusesSession() {
 			return nil, errors.New("java.lang.IllegalStateException: UiAutomation not connected")
 		}
 		return wire.Object{"sessionId": a.Begin(), "capabilities": r.Body.Capabilities}, nil
@@ -87,8 +87,9 @@ func (a automator) mountDevice() {
 	a.Route("GET /appium/device/pixel_ratio", wire.Fixed(scale))
 	a.Route("GET /appium/device/display_density", wire.Fixed(400))
 	a.Route("GET /appium/device/system_bars", wire.Fixed(wire.Object{"statusBar": pixels(model.Top)}))
+	p := d.profile()
 	a.Route("GET /appium/device/info", wire.Fixed(wire.Object{
-		"apiVersion": "34", "platformVersion": "14", "manufacturer": "tapfarm", "model": "Simphone",
+		"apiVersion": p.sdk, "platformVersion": p.release, "manufacturer": p.maker, "model": "Simphone",
 		"realDisplaySize": "1080x2400", "displayDensity": 400, "locale": "en_US", "timeZone": "UTC",
 	}))
 	a.Route("GET /window/{handle}/size", func(ctx context.Context, _ *wire.Request) (any, error) {
@@ -156,6 +157,9 @@ func (a automator) mountElements() {
 func (a automator) setText(ctx context.Context, r *wire.Request, e *wire.Element) (any, error) {
 	if r.Body.Text == nil {
 		return nil, wire.Invalid("invalid argument", "The mandatory field 'text' is not present in JSON")
+	}
+	if a.device.Faults().Toolkit == flutter && e.View.Editable() && !e.View.Focused {
+		return nil, nil // Flutter reports success, and drops the text
 	}
 	text := *r.Body.Text
 	if !r.Body.Replace && e.View.Editable() && e.View.Value != "" {

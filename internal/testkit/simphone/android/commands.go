@@ -49,11 +49,12 @@ var commands = map[string]command{
 }
 
 var activityManager = dispatch(map[string]command{
-	"start":          (*Device).startActivity,
-	"start-activity": (*Device).startActivity,
-	"force-stop":     (*Device).forceStop,
-	"instrument":     (*Device).instrument,
-	"broadcast":      prints("Broadcast completed: result=0"),
+	"start":            (*Device).startActivity,
+	"start-activity":   (*Device).startActivity,
+	"force-stop":       (*Device).forceStop,
+	"get-current-user": (*Device).currentUser,
+	"instrument":       (*Device).instrument,
+	"broadcast":        prints("Broadcast completed: result=0"),
 })
 
 var packageManager = dispatch(map[string]command{
@@ -72,10 +73,7 @@ var packageManager = dispatch(map[string]command{
 })
 
 var properties = map[string]string{
-	"ro.build.version.sdk":     "34",
-	"ro.build.version.release": "14",
 	"ro.build.characteristics": "default",
-	"ro.product.manufacturer":  "tapfarm",
 	"ro.product.model":         "Simphone",
 	"ro.product.name":          "simphone",
 	"ro.product.cpu.abi":       "arm64-v8a",

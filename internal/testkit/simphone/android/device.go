@@ -1,4 +1,4 @@
-// Package android is a simulated Android 14 phone: adbd's services, a shell, and
+// Package android is a simulated Android phone: adbd's services, a shell, and
 // the UiAutomator2 server. It fails on whatever it does not know.
 package android
 
@@ -45,6 +45,9 @@ type Device struct {
 	helper    bool       // io.appium.settings runs
 	asleep    bool
 	pid       int // of the app
+
+	serverCompiled  bool // it has started once
+	waitedForSystem bool // the dialog about System UI has been answered
 }
 
 // Answer is what a shell command prints, and its exit status.

@@ -72,6 +72,9 @@ func (d *Device) clearData(ctx context.Context, c call) int {
 	if d.installed(c.last()) == nil {
 		return c.fail(1, "Failed")
 	}
+	if !d.forCurrentUser(c) {
+		return c.say("Success")
+	}
 	if err := d.Erase(ctx, c.last()); err != nil {
 		return c.outcome(err)
 	}
@@ -83,7 +86,10 @@ func (d *Device) uninstall(ctx context.Context, c call) int {
 		return 1 + c.say("Failure [DELETE_FAILED_INTERNAL_ERROR]")
 	}
 	defer d.locked(func() { delete(d.packages, c.last()) })
-	return d.clearData(ctx, c)
+	if err := d.Erase(ctx, c.last()); err != nil { // for every user
+		return c.outcome(err)
+	}
+	return c.say("Success")
 }
 
 func permit(granted bool) command {
@@ -97,7 +103,9 @@ func permit(granted bool) command {
 		case runtimePermissions[permission] == "":
 			return c.fail(255, "java.lang.SecurityException: Permission %s requested by %s is not a changeable permission type", permission, id)
 		}
-		d.Grant(runtimePermissions[permission], granted)
+		if d.forCurrentUser(c) {
+			d.Grant(runtimePermissions[permission], granted)
+		}
 		return 0
 	}
 }

@@ -144,6 +144,9 @@ func (d *Device) exec(ctx context.Context, args []string, stdin io.Reader) error
 			}
 		}
 	})
+	if refusal := d.profile().refusal(line); refusal != "" {
+		return interp.ExitStatus(c.fail(255, "\nException occurred while executing '%s':\njava.lang.SecurityException: %s\n\tat android.os.Binder.execTransact(Binder.java:1275)", c.arg(0), refusal))
+	}
 	if run == nil {
 		d.Unknown(line)
 		return interp.ExitStatus(c.fail(127, "/system/bin/sh: %s: inaccessible or not found", c.name))

@@ -57,8 +57,8 @@ func navigationBar(screen handset.Box) window {
 	return window{systemUI, nested([]string{"navigation_bar_frame", "navigation_bar_view", "navigation_inflater", "nav_buttons"}, bar, buttons...)}
 }
 
-// gboard dresses the keys up to the size of Gboard's tree, which is over 60 KB of a source.
-func gboard(keyboard *handset.View) window {
+// keyboardWindow dresses the keys up to the size of Gboard's tree, which is over 60 KB of a source.
+func keyboardWindow(app string, keyboard *handset.View) window {
 	var keys []*handset.View
 	for i, key := range keyboard.Children {
 		label := &handset.View{Kind: "text", TestID: "label", Text: key.Text, Shown: key.Shown}
@@ -68,5 +68,5 @@ func gboard(keyboard *handset.View) window {
 		})
 	}
 	frames := []string{"", "android:id/parentPanel", "android:id/inputArea", "keyboard_holder", "keyboard_body_view_holder", "input_area"}
-	return window{keyboardApp, nested(frames, keyboard.Shown, keys...)}
+	return window{app, nested(frames, keyboard.Shown, keys...)}
 }

@@ -88,6 +88,8 @@ func (d *Device) df(_ context.Context, c call) int {
 
 func (d *Device) getprop(_ context.Context, c call) int {
 	all := maps.Clone(properties)
+	p := d.profile()
+	all["ro.product.manufacturer"], all["ro.build.version.release"], all["ro.build.version.sdk"] = p.maker, p.release, p.sdk
 	all["ro.serialno"] = "SIM" + d.bootID[:9]
 	if len(c.args) > 0 {
 		return c.say("%s", all[c.arg(0)])

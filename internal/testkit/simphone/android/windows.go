@@ -14,7 +14,10 @@ type window struct {
 }
 
 // activeWindow is the one that takes input. Those behind a modal window are never listed.
-func activeWindow(scene *handset.Scene) window {
+func (d *Device) activeWindow(scene *handset.Scene) window {
+	if w := d.interruption(scene.Size, scene.Keyboard != nil); w != nil {
+		return *w
+	}
 	switch {
 	case scene.Blank:
 		return window{scene.App, &handset.View{Kind: "window"}}
@@ -29,8 +32,15 @@ func activeWindow(scene *handset.Scene) window {
 // windows lists all of them, the top one first. The server skips one that has no root.
 func (d *Device) windows(scene *handset.Scene) []window {
 	all := []window{navigationBar(scene.Size), statusBar(scene.Size)}
-	if scene.Keyboard != nil && scene.Prompt == nil {
-		all = append(all, gboard(scene.Keyboard))
+	p := d.profile()
+	if p.windows != nil {
+		all = append(all, p.windows(scene.Size)...)
+	}
+	if scene.Keyboard != nil && scene.Prompt == nil && d.interruption(scene.Size, true) == nil {
+		all = append(all, keyboardWindow(p.keyboard, scene.Keyboard))
+		if p.cursorHandle {
+			all = append(all, cursorHandle(scene)...)
+		}
 	}
 	numbered := int64(firstSystemID)
 	for _, w := range all {
@@ -39,7 +49,7 @@ func (d *Device) windows(scene *handset.Scene) []window {
 		}
 	}
 	if !scene.Rootless {
-		all = append(all, activeWindow(scene))
+		all = append(all, d.activeWindow(scene))
 	}
 	return all
 }
@@ -52,12 +62,15 @@ func (d *Device) hierarchy(scene *handset.Scene, settings wire.Object) *wire.Ele
 	root.Set("rotation", pick(scene.Size.W > scene.Size.H, 1, 0))
 	root.Set("width", pixels(scene.Size.W))
 	root.Set("height", pixels(scene.Size.H))
-	windows := []window{activeWindow(scene)}
+	windows := []window{d.activeWindow(scene)}
 	if settings["enableMultiWindows"] == true {
 		windows = d.windows(scene)
 	}
 	for i, w := range windows {
 		tree := element(w.root, w.app, i, false)
+		if w.app == scene.App {
+			restyle(tree, d.Faults().Toolkit)
+		}
 		if settings["ignoreUnimportantViews"] == true {
 			tree.Children = important(tree.Children)
 		}

@@ -17,6 +17,7 @@ type Faults struct {
 	DroppedCharacters int  // this many typed values lose their second character
 	EmptySources      int  // this many reads give a root of no size and nothing in it
 	RootlessReads     int  // this many reads on Android lack the app's window
+	FailedSessions    int  // this many automation sessions on Android fail to start
 	ExtraDepth        int  // the app's views are wrapped in this many containers
 	FrozenToggles     bool // switches and boxes keep the state in which they were first read
 	RawText           bool // sources hold surrogate references, &#0; and control bytes
@@ -26,6 +27,7 @@ type Faults struct {
 	Profile    string // an Android maker's ways: one of android.Profiles
 	SwitchedOn bool   // the developer option that the maker asks for is on
 	Toolkit    string // what the Android app is made with: one of android.Toolkits, or "" for views
+	User       int    // the Android user who has the screen; 0 is the owner
 
 	Hung          bool // the phone stays listed but answers nothing
 	NoAutomation  bool // no automation session starts
@@ -69,6 +71,11 @@ func (p *Phone) spend(left *int) bool {
 	}
 	*left--
 	return true
+}
+
+// RefusesSession reports whether the automation session that is asked for now fails to start.
+func (p *Phone) RefusesSession() bool {
+	return p.Faults().NoAutomation || p.spend(&p.faults.FailedSessions)
 }
 
 // Stats counts from the last call of ResetStats.
