@@ -16,6 +16,7 @@ type layout struct {
 	keyboard    screen.Rect
 	modal       *node // takes every touch
 	systemBars  []*node
+	appMissing  bool // only the system's windows are listed
 
 	drawn    int
 	controls stack // whatever takes touches, by drawing order

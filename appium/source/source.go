@@ -17,6 +17,9 @@ const (
 	iosDepth     = 50
 )
 
+// NoAppWindow is why a screen of Android is Incomplete between two windows, or while an app's main thread is busy.
+const NoAppWindow = "the app's window is missing from the tree"
+
 // Parse reads a page source that was taken with the driver's default depth.
 func Parse(data []byte) (*screen.Screen, error) { return ParseCutAt(data, 0) }
 
@@ -55,6 +58,9 @@ func ParseCutAt(data []byte, depth int) (*screen.Screen, error) {
 	s.Source = data
 	s.Busy = spinning(s)
 	s.Incomplete = gap(s, depth, open && height >= depth-1 && height <= depth+1)
+	if l.appMissing {
+		s.Incomplete = NoAppWindow
+	}
 	return s, nil
 }
 

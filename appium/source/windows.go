@@ -11,22 +11,28 @@ import (
 // stackWindows sorts Android's windows from the bottom up and says what each is.
 // The source gives neither their kind nor their layer.
 func (l *layout) stackWindows() {
-	var apps, above []*node
+	var others, above []*node
 	several := len(l.root.children) > 1
 	for _, w := range l.root.children {
 		switch {
 		case w.Role == screen.RoleToast:
 			above = append(above, w)
-		case several && isSystemBar(w, l.bounds):
-			// Left out of the tree: its clock changes, and its Back and Home are not the app's.
-			l.systemBars = append(l.systemBars, w)
-		case several && isKeyboard(w, l.bounds):
+		case isKeyboard(w, l.bounds) && (several || !isFramed(w) || hasInputArea(w)):
 			w.Role, l.keyboard = screen.RoleKeyboard, keyArea(w)
 			above = append(above, w)
 		default:
-			apps = append(apps, w)
+			others = append(others, w)
 		}
 	}
+	// Overlays are left out of the tree: a clock changes, and a bar's Back and Home are not the app's.
+	apps, overlays := splitOverlays(others, l.bounds)
+	for _, w := range overlays {
+		if !isBare(w) || w.pkg == systemUI && isThin(w.Bounds, l.bounds) { // a bare one lets touches through
+			l.systemBars = append(l.systemBars, w)
+		}
+	}
+	// The server skips a window that gives no root, and says nothing of it.
+	l.appMissing = len(apps) == 0 || several && !slices.ContainsFunc(apps, func(w *node) bool { return !isBare(w) })
 	// Android lists the top window first. Size is the surer sign, since tools differ.
 	slices.Reverse(apps)
 	slices.SortStableFunc(apps, func(a, b *node) int {
@@ -58,12 +64,10 @@ func (l *layout) placeWindow(w *node, overAnother bool) {
 		l.app = w.pkg
 	}
 	floats := w.Bounds.Left > l.bounds.Width()/50 && w.Bounds.Top > 0 || w.Bounds.Top > l.bounds.Height()/6
-	// Pop-ups (suggestions, tooltips) have no content frame, and leave the rest of the app usable.
-	framed := w.find(func(n *node) bool { return n.ID == "android:id/content" || n.Role == screen.RoleDialog }) != nil
 	switch {
-	case isPrompt(w), overAnother && (framed || w.Bounds == l.bounds), !overAnother && floats:
+	case isPrompt(w), overAnother && (isFramed(w) || w.Bounds == l.bounds), !overAnother && floats:
 		w.Role, l.modal = screen.RoleDialog, w
-	case overAnother:
+	case overAnother: // a pop-up leaves the rest of the app usable
 		w.Role = screen.RoleDialog
 	}
 }
@@ -77,17 +81,13 @@ func isPrompt(w *node) bool {
 		w.pkg == "android" && w.find(func(n *node) bool { return strings.HasPrefix(n.ID, "android:id/aerr_") }) != nil
 }
 
-func isSystemBar(w *node, display screen.Rect) bool {
-	system := w.pkg == "com.android.systemui" || strings.Contains(w.pkg, "launcher")
-	return system && (w.Bounds.Height() < display.Height()/8 || w.Bounds.Width() < display.Width()/8)
+func hasInputArea(w *node) bool {
+	return w.find(func(n *node) bool { return n.ID == "android:id/inputArea" }) != nil
 }
 
 func isKeyboard(w *node, display screen.Rect) bool {
-	if w.find(func(n *node) bool { return n.ID == "android:id/inputArea" }) != nil {
-		return true
-	}
 	// A keyboard's own settings app has the same package, and starts at the top.
-	return containsAny(w.pkg+".", keyboardPackages) && keyArea(w).Top > display.Height()/5
+	return hasInputArea(w) || containsAny(w.pkg+".", keyboardPackages) && keyArea(w).Top > display.Height()/5
 }
 
 // keyArea is where the keys are: a keyboard's window may span the whole display.
