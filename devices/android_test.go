@@ -174,3 +174,24 @@ func TestAnAndroidsEvidence(t *testing.T) {
 	_, err := must(lease.Record(ctx)).Save(ctx, filepath.Join(t.TempDir(), "test"))
 	unsupported(t, err, "record video")
 }
+
+func TestAPhoneThatForbidsTouchesIsNamedItsSwitch(t *testing.T) {
+	rig, options := android(t, testrig.Faults{Profile: "xiaomi"})
+	manager := devices.NewManager(options)
+	device := must(manager.Find(t.Context(), anAndroid))[0]
+	_, err := manager.Acquire(t.Context(), device)
+	fails(t, err, "USB debugging (Security settings)")
+	fails(t, manager.Recover(t.Context(), device), "USB debugging (Security settings)")
+	rig.Phones[0].Inject(func(f *testrig.Faults) { f.SwitchedOn = true })
+	check(t, manager.Recover(t.Context(), device))
+}
+
+func TestAppsArePreparedForTheUserWhoHasTheScreen(t *testing.T) {
+	rig, options := android(t, testrig.Faults{User: 10})
+	lease, phone := acquire(t, devices.NewManager(options), anAndroid), rig.Phones[0]
+	phone.Grant("microphone", true)
+	check(t, errors.Join(lease.Reset(t.Context(), testrig.App), lease.SetPermission(t.Context(), testrig.App, "camera", true)))
+	if granted := phone.Permissions(); !granted["camera"] || granted["microphone"] {
+		t.Errorf("granted %v", granted)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tapfarm/devices/internal/handset"
@@ -13,12 +14,25 @@ import (
 	"tapfarm/planner/screen"
 )
 
+// findUser is needed because pm works on the owner's copy of an app, while am starts the current user's.
+func (p *phone) findUser(ctx context.Context) error {
+	id, err := p.try(ctx, "am", "get-current-user")
+	if number, _ := strconv.Atoi(id); number > 0 {
+		p.user = []string{"--user", id}
+	}
+	return err
+}
+
+func (p *phone) pm(verb string, words ...string) []string {
+	return slices.Concat([]string{"pm", verb}, p.user, words)
+}
+
 // installedFiles is where the app's APKs are on the device.
 func (p *phone) installedFiles(ctx context.Context, appID string, required bool) ([]string, error) {
 	if err := handset.CheckAppID(appID); err != nil {
 		return nil, err
 	}
-	answer, err := p.try(ctx, "pm", "path", appID)
+	answer, err := p.try(ctx, p.pm("path", appID)...)
 	var files []string
 	for line := range strings.Lines(answer) {
 		if file, ok := strings.CutPrefix(strings.TrimSpace(line), "package:"); ok {
@@ -35,7 +49,8 @@ func (p *phone) Launcher(ctx context.Context, appID string) (handset.App, error)
 	if err := handset.CheckAppID(appID); err != nil {
 		return handset.App{}, err
 	}
-	answer, err := p.try(ctx, "cmd", "package", "resolve-activity", "--brief", "-c", "android.intent.category.LAUNCHER", appID)
+	answer, err := p.try(ctx, slices.Concat([]string{"cmd", "package", "resolve-activity", "--brief"}, p.user,
+		[]string{"-c", "android.intent.category.LAUNCHER", appID})...)
 	if _, activity, found := strings.Cut(answer, appID+"/"); found || err != nil {
 		return handset.App{ID: appID, Activity: activity}, err
 	}
@@ -47,14 +62,17 @@ func (p *phone) Reset(ctx context.Context, appID string) error {
 	if err := handset.CheckAppID(appID); err != nil {
 		return err
 	}
-	answer, err := p.shell(ctx, "pm", "clear", appID)
+	answer, err := p.shell(ctx, p.pm("clear", appID)...)
 	if err == nil && !strings.Contains(answer, "Success") {
 		err = fmt.Errorf("the device said %q", answer)
 	} else if !failed(err) {
 		return err
 	}
-	return fault.Environment("clearing the data of %s: %w", appID, err).
-		Remedy(`Check that it is installed. Some phones also need "USB debugging (Security settings)" in Developer options.`)
+	remedy := "Check that it is installed."
+	if forbidden(err) {
+		remedy = p.makersSwitch(ctx)
+	}
+	return fault.Environment("clearing the data of %s: %w", appID, err).Remedy("%s", remedy)
 }
 
 func (p *phone) SetPermission(ctx context.Context, appID, name string, granted bool) error {
@@ -83,9 +101,11 @@ func (p *phone) SetPermission(ctx context.Context, appID, name string, granted b
 		if !regexp.MustCompile(`(?m)^\s*` + regexp.QuoteMeta(permission) + `\b`).MatchString(dump) {
 			continue
 		}
-		switch _, err := p.shell(ctx, "pm", verb, appID, permission); {
+		switch _, err := p.shell(ctx, p.pm(verb, appID, permission)...); {
 		case err == nil:
 			done = true
+		case failed(err) && strings.Contains(err.Error(), "_RUNTIME_PERMISSIONS"): // adb itself lacks the right to grant or revoke
+			return fault.Environment("%s does not let adb %s permissions", p.device.Name, verb).Remedy("%s", p.makersSwitch(ctx))
 		case failed(err):
 			why = err.Error()
 		default:

@@ -32,7 +32,20 @@ func (p *phone) Check(ctx context.Context) error {
 			return check.judge(answer)
 		})
 	}
+	group.Go(func() error { return p.checkInput(ctx) })
 	return group.Wait()
+}
+
+// checkInput presses the key that does nothing. A phone that forbids it starts a session, and then refuses every touch.
+func (p *phone) checkInput(ctx context.Context) error {
+	switch _, err := p.shell(ctx, "input", "keyevent", "KEYCODE_UNKNOWN"); {
+	case forbidden(err):
+		return fault.Environment("it does not let adb touch the screen").Remedy("%s", p.makersSwitch(ctx))
+	case failed(err):
+		return nil
+	default:
+		return err
+	}
 }
 
 var batteryLine = regexp.MustCompile(`(?m)^\s*(level|temperature): (\d+)\s*$`)

@@ -21,6 +21,7 @@ type phone struct {
 	platform *Platform
 	device   handset.Device
 	entry    leases.Entry
+	user     []string // pm's option for the user who has the screen, unless that is the owner
 }
 
 // shell runs a command. Any failure but the command's own means that the device is lost.

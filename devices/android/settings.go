@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,15 +17,17 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// testSettings are the global settings that a lease changes.
-var testSettings = [...]struct{ name, value string }{
-	{"window_animation_scale", "0"},
-	{"transition_animation_scale", "0"},
-	{"animator_duration_scale", "0"},
-	{"stay_on_while_plugged_in", "7"}, // mains, USB and wireless
+// testSettings are the settings that a lease changes.
+var testSettings = [...]struct{ table, name, value string }{
+	{"global", "window_animation_scale", "0"},
+	{"global", "transition_animation_scale", "0"},
+	{"global", "animator_duration_scale", "0"},
+	{"global", "stay_on_while_plugged_in", "7"},   // mains, USB and wireless
+	{"global", "hide_error_dialogs", "1"},         // such as "System UI isn't responding"; the log tells of the app's own faults
+	{"secure", "stylus_handwriting_enabled", "0"}, // or Gboard offers handwriting in a sheet over the field
 }
 
-// Prepare wakes the device, keeps it awake and turns animations off.
+// Prepare wakes the device, keeps it awake, and turns off animations and what would interrupt a test.
 func (p *phone) Prepare(ctx context.Context) error {
 	// What a killed holder left in the ledger has the owner's values, and Remember keeps it.
 	if err := p.Restore(ctx); err != nil {
@@ -34,23 +37,33 @@ func (p *phone) Prepare(ctx context.Context) error {
 	var reading, writing errgroup.Group
 	for i, setting := range testSettings {
 		reading.Go(func() error {
-			was, err := p.try(ctx, "settings", "get", "global", setting.name)
-			undos[i] = leases.Undo{What: setting.name, Lease: true, Command: []string{"settings", "put", "global", setting.name, was}}
+			was, err := p.try(ctx, "settings", "get", setting.table, setting.name)
+			undos[i] = leases.Undo{What: setting.name, Lease: true, Command: []string{"settings", "put", setting.table, setting.name, was}}
 			if was == "null" || was == "" {
-				undos[i].Command = []string{"settings", "delete", "global", setting.name}
+				undos[i].Command = []string{"settings", "delete", setting.table, setting.name}
 			}
 			return err
 		})
 	}
+	reading.Go(func() error { return p.findUser(ctx) })
 	if err := reading.Wait(); err != nil {
 		return err
 	}
 	if err := p.entry.Remember(undos[:]...); err != nil {
 		return err
 	}
+	tell := sync.OnceFunc(func() {
+		fmt.Fprintf(p.platform.host.Progress, "%s does not let adb change its settings, so its animations stay on and it may fall asleep. %s\n", p.device.Name, p.makersSwitch(ctx))
+	})
 	for _, setting := range testSettings {
 		writing.Go(func() error {
-			_, err := p.try(ctx, "settings", "put", "global", setting.name, setting.value)
+			_, err := p.shell(ctx, "settings", "put", setting.table, setting.name, setting.value)
+			if forbidden(err) {
+				tell()
+			}
+			if failed(err) {
+				return nil
+			}
 			return err
 		})
 	}
