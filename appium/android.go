@@ -3,14 +3,10 @@ package appium
 import (
 	"context"
 	"encoding/base64"
-	"errors"
-	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"tapfarm/appium/internal/webdriver"
-	"tapfarm/internal/base/fault"
 	"tapfarm/planner/screen"
 )
 
@@ -28,78 +24,6 @@ func (a android) density(display screen.Rect) float64 {
 }
 
 func (a android) home(ctx context.Context) error { return a.press(ctx, "Home") }
-
-func (a android) restart(ctx context.Context) error {
-	if a.app.Activity != "" {
-		component := a.app.Activity
-		if !strings.Contains(component, "/") {
-			component = a.app.ID + "/" + component
-		}
-		return a.startActivity(ctx, object{
-			"component": shellWord(component), "stop": true,
-			// As the launcher would: a new task, reset if needed.
-			"action": "android.intent.action.MAIN", "categories": "android.intent.category.LAUNCHER", "flags": "0x10200000",
-		})
-	}
-	// A timeout of 0 skips the driver's polling: force-stop returns when the app is gone.
-	if err := a.mobile(ctx, "terminateApp", object{"appId": a.app.ID, "timeout": 0}); err != nil {
-		return err
-	}
-	err := a.mobile(ctx, "activateApp", a.name(a.app.ID))
-	if err != nil && strings.Contains(err.Error(), "launchable activity") {
-		return notThere(a.app.ID)
-	}
-	if err != nil {
-		return err
-	}
-	// An app may never come to the front, if it opens with a prompt.
-	_, err = until(ctx, launchWait, func() (bool, error) {
-		state, err := a.state(ctx)
-		return state == inFront, err
-	})
-	return err
-}
-
-const launchWait = 5 * time.Second
-
-func notThere(app string) error {
-	return fault.Environment("%s is not installed on the device, or has no icon to start from", app).
-		Remedy("Check the id, or give the app's file to --app.")
-}
-
-// open gives a link to the app under test if it takes such links, and else to whichever app does.
-func (a android) open(ctx context.Context, url string) error {
-	intent := object{"action": "android.intent.action.VIEW", "uri": shellWord(url)}
-	if a.app.ID != "" {
-		intent["package"] = a.app.ID
-		if err := a.startActivity(ctx, intent); !errors.Is(err, errNoActivity) {
-			return err
-		}
-		delete(intent, "package")
-	}
-	return a.startActivity(ctx, intent)
-}
-
-var errNoActivity = errors.New("no app on the device opens that")
-
-func (a android) startActivity(ctx context.Context, intent object) error {
-	intent["wait"] = true // or the first step would be tried on the home screen
-	var said string
-	err := a.remote.Mobile(ctx, "startActivity", intent, &said)
-	if err != nil {
-		said = err.Error()
-	}
-	switch {
-	case strings.Contains(said, "unable to resolve Intent"), strings.Contains(said, "does not exist."):
-		return fmt.Errorf("%w: %s", errNoActivity, strings.TrimSpace(said))
-	case err == nil && strings.Contains("\n"+said, "\nError"):
-		return errors.New(strings.TrimSpace(said))
-	}
-	return err
-}
-
-// shellWord quotes text for the device's shell, to which the driver hands an intent's parts as they are.
-func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 func (a android) perform(ctx context.Context, action screen.Action) error {
 	switch act := action.(type) {

@@ -2,6 +2,7 @@ package appium
 
 import (
 	"context"
+	"net/url"
 	"strings"
 	"unicode"
 
@@ -20,21 +21,8 @@ func (a android) replaceText(ctx context.Context, field *screen.Element, text st
 	if strings.HasSuffix(text, `\n`) {
 		text, last = text[:len(text)-1], "n"
 	}
-	set := func(id string) error {
-		return a.mobile(ctx, "replaceElementValue", object{"elementId": id, "text": text})
-	}
 	err := a.withFocused(ctx, field, func(id string) error {
-		err := set(id)
-		if webdriver.Code(err) != webdriver.InvalidState {
-			return err
-		}
-		// A WebView counts as focused along with the field inside it, and is found first.
-		var inner webdriver.Element
-		query := object{"using": "xpath", "value": "//*[@focused='true']//*[@focused='true']"}
-		if err := a.remote.Post(ctx, "/element", query, &inner); err != nil {
-			return err
-		}
-		return set(inner.ID)
+		return a.mobile(ctx, "replaceElementValue", object{"elementId": id, "text": text})
 	})
 	if err != nil || last == "" {
 		return err
@@ -42,11 +30,33 @@ func (a android) replaceText(ctx context.Context, field *screen.Element, text st
 	return a.pressKeys(ctx, last)
 }
 
+const focusedField = `//*[@focused='true' and (contains(@class,'EditText') or contains(@class,'AutoComplete') or @password='true')]`
+
+// focused looks past the server's answer, which is the first view with the focus in any window.
+// That is often a WebView or Flutter's view, which has the focus along with the field inside it.
+func (a android) focused(ctx context.Context, field *screen.Element) (webdriver.Element, error) {
+	active, err := a.Driver.focused(ctx, field)
+	if err != nil || active.Class == "" || strings.Contains(active.Class, "EditText") || strings.Contains(active.Class, "AutoComplete") {
+		return active, err
+	}
+	var inner webdriver.Element
+	err = a.remote.Post(ctx, "/element", object{"using": "xpath", "value": focusedField}, &inner)
+	// A view of the app's own class may take text too.
+	if webdriver.Code(err) == webdriver.NoSuchElement && (field == nil || field.Class == active.Class) {
+		return active, nil
+	}
+	return inner, err
+}
+
 func (a android) pressKeys(ctx context.Context, text string) error {
 	const mostKeys = 64
 	// Android has key events for ASCII alone. Other text is added to the focused field at once.
 	if len(text) > mostKeys || strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return a.remote.Post(ctx, "/keys", object{"value": []string{text}}, nil)
+		active, err := a.focused(ctx, nil)
+		if err != nil {
+			return err
+		}
+		return a.remote.Post(ctx, "/element/"+url.PathEscape(active.ID)+"/value", object{"text": text}, nil)
 	}
 	if text == "" {
 		return nil

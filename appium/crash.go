@@ -63,3 +63,19 @@ func errorDialog(s *screen.Screen) string {
 	}
 	return ""
 }
+
+// errorDialogButton dismisses an error dialog when the log tells of this app's own faults, so that the
+// dialog is about another. With no app named it may be about what is being tested, and a crash stays.
+func (d *Driver) errorDialogButton(s *screen.Screen) (button *screen.Element) {
+	if !d.app.Watched || errorDialog(s) == "" {
+		return nil
+	}
+	for _, e := range s.Elements {
+		if e.ID == "android:id/aerr_wait" {
+			return e
+		} else if e.ID == "android:id/aerr_close" && d.app.ID != "" {
+			button = e
+		}
+	}
+	return button
+}

@@ -23,7 +23,7 @@ type App struct {
 	// Prompts is how the system's permission prompts are answered. The default is LeavePrompts.
 	Prompts Prompts
 	// Watched means that the caller learns of crashes from the device's log.
-	// Android's error dialogs, which may be about any app, are then only prompts.
+	// Android's error dialogs, which may be about any app, are then dismissed.
 	Watched bool
 }
 
@@ -52,11 +52,14 @@ type Driver struct {
 type system interface {
 	// restart ends the app under test and starts it afresh.
 	restart(ctx context.Context) error
+	bringToFront(ctx context.Context, app string) error
 	open(ctx context.Context, url string) error
 	home(ctx context.Context) error
 	// name is an app's id as the driver's commands take it.
 	name(app string) object
 	density(display screen.Rect) float64
+	// focused is the element that typed text would go to, which is meant to be field unless that is nil.
+	focused(ctx context.Context, field *screen.Element) (webdriver.Element, error)
 	replaceText(ctx context.Context, field *screen.Element, text string) error
 	// pressKeys types as a keyboard does, so that the app can move the focus between letters.
 	pressKeys(ctx context.Context, text string) error

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"tapfarm/appium/internal/webdriver"
 	"tapfarm/internal/base/fault"
@@ -42,6 +43,9 @@ func startError(err error) error {
 	case webdriver.Code(err) == webdriver.Unreachable:
 		return fault.Environment("cannot reach the Appium server: %w", err).
 			Remedy("Check its URL, with any base path such as /wd/hub, and its credentials.")
+	case strings.Contains(err.Error(), "INSTALL_FAILED_USER_RESTRICTED"):
+		return fault.Environment("the phone did not let Appium install its server: %w", err).
+			Remedy(`Turn on "Install via USB" in Developer options, and accept the phone's prompts.`)
 	case deviceGone.MatchString(err.Error()):
 		err = fmt.Errorf("%w: %w", screen.ErrDeviceLost, err)
 	}

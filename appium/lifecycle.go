@@ -18,6 +18,10 @@ func (d *Driver) launch(ctx context.Context, app string) error {
 			return d.system.restart(ctx)
 		}
 	}
+	return d.system.bringToFront(ctx, app)
+}
+
+func (d *Driver) bringToFront(ctx context.Context, app string) error {
 	return d.mobile(ctx, "activateApp", d.system.name(app))
 }
 

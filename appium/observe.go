@@ -11,10 +11,10 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// Observe reads the page source, once. It returns a screen.CrashError for an
+// Observe reads the page source. It returns a screen.CrashError for an
 // app that has died or hangs, and answers a system prompt if the App says how.
 func (d *Driver) Observe(ctx context.Context) (*screen.Screen, error) {
-	s, err := d.read(ctx)
+	s, err := d.readApp(ctx)
 	if err == nil && d.session.depth < maxDepth && !d.session.shallow && strings.Contains(s.Incomplete, "depth") {
 		s, err = d.readDeeper(ctx, s)
 	}
@@ -31,6 +31,16 @@ func (d *Driver) Observe(ctx context.Context) (*screen.Screen, error) {
 		return nil, d.session.explain("read the screen", err)
 	}
 	return s, nil
+}
+
+// readApp reads again while the app's window is missing, as it is for a moment between two activities.
+func (d *Driver) readApp(ctx context.Context) (s *screen.Screen, err error) {
+	const longestGap = time.Second
+	_, err = until(ctx, longestGap, func() (bool, error) {
+		s, err = d.read(ctx)
+		return err == nil && s.Incomplete != source.NoAppWindow, err
+	})
+	return s, err
 }
 
 func (d *Driver) read(ctx context.Context) (*screen.Screen, error) {

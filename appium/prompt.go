@@ -1,6 +1,7 @@
 package appium
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -44,7 +45,7 @@ type promptState struct {
 // answerPrompt taps the policy's button once the prompt has stopped moving.
 // Until the prompt is gone the screen is Busy, so that nothing is judged on it.
 func (d *Driver) answerPrompt(ctx context.Context, s *screen.Screen) error {
-	button := promptButton(s, d.app.Prompts)
+	button := cmp.Or(d.errorDialogButton(s), promptButton(s, d.app.Prompts))
 	if button == nil {
 		d.prompt = promptState{}
 		return nil

@@ -1,6 +1,7 @@
 package appium
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,7 +34,8 @@ func setupOf(target Target) setup {
 		s = iosSetup(target)
 	}
 	// The focused element then comes with its bounds, which show that it is the one that was tapped.
-	s.settings["shouldUseCompactResponses"], s.settings["elementResponseAttributes"] = false, "rect"
+	s.settings["shouldUseCompactResponses"] = false
+	s.settings["elementResponseAttributes"] = cmp.Or(s.settings["elementResponseAttributes"], "rect")
 	s.capabilities["appium:newCommandTimeout"] = cloudIdleLimit
 	if target.Device != "" {
 		s.capabilities["appium:newCommandTimeout"] = localIdleLimit
@@ -50,6 +52,12 @@ func androidSetup() setup {
 			"appium:automationName":     "UiAutomator2",
 			"appium:suppressKillServer": true, // other sessions share the adb server
 			"appium:skipLogcatCapture":  true,
+			// Oppo and Realme forbid that setting, and the server works without it.
+			"appium:ignoreHiddenApiPolicyError": true,
+			// A first session installs and compiles the server, which outlasts the driver's 20 s and 30 s on a slow phone.
+			"appium:uiautomator2ServerInstallTimeout": 120_000,
+			"appium:uiautomator2ServerLaunchTimeout":  90_000,
+			"appium:adbExecTimeout":                   60_000,
 		},
 		ports: []string{"appium:systemPort"},
 		depth: maxDepth,
@@ -61,6 +69,7 @@ func androidSetup() setup {
 			"enableMultiWindows":          true, // the keyboard and pop-ups
 			"enableNotificationListener":  true, // toasts
 			"shutdownOnPowerDisconnect":   false,
+			"elementResponseAttributes":   "rect,attribute/class",
 		},
 	}
 }

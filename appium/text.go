@@ -47,8 +47,7 @@ func (d *Driver) withFocused(ctx context.Context, field *screen.Element, use fun
 		return err
 	}
 	done, err := until(ctx, focusTimeout, func() (bool, error) {
-		var active webdriver.Element
-		err := d.remote.Get(ctx, "/element/active", &active)
+		active, err := d.system.focused(ctx, field)
 		if err == nil {
 			if behind, err := d.stayedBehind(ctx, active, field); behind || err != nil {
 				return false, err
@@ -64,6 +63,11 @@ func (d *Driver) withFocused(ctx context.Context, field *screen.Element, use fun
 		return noFocus(field)
 	}
 	return err
+}
+
+func (d *Driver) focused(ctx context.Context, _ *screen.Element) (active webdriver.Element, err error) {
+	err = d.remote.Get(ctx, "/element/active", &active)
+	return active, err
 }
 
 func noFocus(field *screen.Element) error {

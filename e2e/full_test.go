@@ -14,6 +14,7 @@ import (
 
 	"tapfarm/examples/shop"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/testkit/simphone/android"
 	"tapfarm/internal/testkit/simphone/handset"
 	"tapfarm/internal/testkit/testrig"
 )
@@ -31,6 +32,24 @@ func TestTheExampleOnASlowPhone(t *testing.T) {
 		s.mustPass(s.runProject().Tests[0])
 		s.appGot()
 	})
+}
+
+// Each phone is new, so its lease and its first session meet the maker's ways too.
+func TestTheExampleOnANewPhoneOfEachProfile(t *testing.T) {
+	site := httptest.NewServer(shop.Handler())
+	t.Cleanup(site.Close)
+	for _, profile := range android.Profiles {
+		t.Run(profile, func(t *testing.T) {
+			rig := testrig.Android(t, site.URL, testrig.With(testrig.Faults{Profile: profile}))
+			c := startRun(t, rig.Env, map[string]string{"test.yaml": readFile(t, checkout)}, "--app", testrig.App, "--platform", "android")
+			if profile != "xiaomi" {
+				c.result(0)
+				return
+			}
+			c.end()
+			mustContain(t, fmt.Sprintf("exit %d\n%s%s", c.cmd.ProcessState.ExitCode(), c.progress(), &c.out), "exit 3\n", "USB debugging (Security settings)")
+		})
+	}
 }
 
 // startWaiting starts a run that never finds what it waits for, on a phone of its own.

@@ -61,8 +61,9 @@ func refusal(status int, answer []byte) *Error {
 	return &failed.Value
 }
 
-// Element is a server's reference to an element. Rect is nil unless the session asked for it.
+// Element is a server's reference to an element. It has a Rect and a Class only if the session asked for them.
 type Element struct {
-	ID   string `json:"element-6066-11e4-a52e-4f735466cecf"`
-	Rect *struct{ X, Y, Width, Height float64 }
+	ID    string `json:"element-6066-11e4-a52e-4f735466cecf"`
+	Rect  *struct{ X, Y, Width, Height float64 }
+	Class string `json:"attribute/class"`
 }

@@ -77,3 +77,26 @@ func theDeviceIsChangedForOneTest(t *testing.T, g *gym, device *testrig.AndroidP
 	u.close()
 	asked("set-app-locales", "stop-service", "enable")
 }
+
+func aWindowWithNoRootIsAwaitedOrCalledMissing(t *testing.T, g *gym) {
+	g.inject(t, func(f *faults) { f.Profile, f.RootlessReads = "samsung", 3 })
+	u := g.start(t, phone.App{})
+	if left := g.Faults().RootlessReads; left > 0 {
+		t.Errorf("the test began %d reads before the app's window", left)
+	}
+	u.tap("City")
+	u.wait("the keyboard", func(s *screen.Screen) bool { return !s.Keyboard.Empty() })
+	g.Inject(func(f *faults) { f.RootlessReads = 1000 })
+	if s := u.look(); s.Incomplete == "" || s.App != "" {
+		t.Errorf("%q is in front of a complete screen:\n%s", s.App, s)
+	}
+}
+
+func textReachesAFieldInsideAFocusedView(t *testing.T, g *gym) {
+	g.inject(t, func(f *faults) { f.Toolkit = "flutter" })
+	textWaitsForTheFocusAndNeverLandsElsewhere(t, g)
+	u := g.start(t, phone.App{})
+	u.tap("City")
+	u.do(screen.Type{Text: unicodeText})
+	u.wait("the text", func(s *screen.Screen) bool { return holds(s, unicodeText) })
+}

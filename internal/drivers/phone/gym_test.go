@@ -40,6 +40,7 @@ func TestAndroid(t *testing.T) {
 	g.site = site
 	g.run(t, scenarios...)
 	g.run(t, aToastBelongsToItsOwnTest, aURLAloneOpensInTheBrowser, anInstalledAppIsResetAndPrepared)
+	g.run(t, aWindowWithNoRootIsAwaitedOrCalledMissing, textReachesAFieldInsideAFocusedView)
 	t.Run("theDeviceIsChangedForOneTest", func(t *testing.T) { theDeviceIsChangedForOneTest(t, g, rig.Phones[0]) })
 	t.Run("aLostDeviceIsToldAndItsSessionReplaced", func(t *testing.T) {
 		survivesLoss(t, g, g.Unplug, func() { rig.Phones[0].Replug(t) })

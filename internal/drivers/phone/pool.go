@@ -88,6 +88,10 @@ func (p *Pool) Open(ctx context.Context, lease *devices.Lease) (*Session, error)
 			return nil, err
 		}
 		session, err := appium.Connect(ctx, server, target)
+		if err != nil && target.Platform == screen.Android && ctx.Err() == nil && !errors.Is(err, screen.ErrDeviceLost) {
+			// A first try that ran out of time has left the server installed and compiled.
+			session, err = appium.Connect(ctx, server, target)
+		}
 		if err != nil && p.options.AppiumURL == "" { // with another server, the fault may as well be that one's
 			return nil, setAside(ctx, lease, err)
 		}

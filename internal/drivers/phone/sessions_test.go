@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -99,6 +100,18 @@ func TestAServerOfOnesOwn(t *testing.T) {
 		_, err = rig.ADB(t.Context(), "-s", device.Serial, "shell", "am", "force-stop", "io.appium.uiautomator2.server")
 		must(t, err)
 		start(t, session, phone.App{ID: demo}).find("Visit 2")
+	})
+
+	t.Run("an Oppo whose first session fails gets one, and names its switch", func(t *testing.T) {
+		device := rig.Phones[3]
+		device.Inject(func(f *faults) { f.Profile, f.FailedSessions = "oppo", 1 })
+		session := connect(t, append(slices.Clone(rig.Env), "ANDROID_SERIAL="+device.Serial), devices.Android, phone.Options{AppiumURL: server.URL})
+		start(t, session, phone.App{ID: demo}).find("Ready")
+		for _, app := range []phone.App{{ID: demo, State: phone.Reset}, {ID: demo, Permissions: []string{"camera"}}} {
+			if _, err := session.Start(t.Context(), app); !strings.Contains(fault.Hint(err), "Disable permission monitoring") {
+				t.Errorf("%+v gave %v. %s", app, err, fault.Hint(err))
+			}
+		}
 	})
 
 	t.Run("a device that stops answering is lost", func(t *testing.T) {
