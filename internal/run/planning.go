@@ -65,7 +65,7 @@ func (s *script) finishPlanning(passed bool) {
 // decider plans a step whose hooks and scripts have run, leaving text.
 func (s *script) decider(step project.Step, text string) step.Decider {
 	input := planner.Input{
-		Text: text, File: step.File, Line: step.Line, Vars: s.variable,
+		Text: text, File: step.File, Line: step.Line, Vars: s.variable, Mask: s.Secrets.Masker().Mask,
 		NoHeal: step.NoHeal || step.Optional || s.source.Use.Healing.MaxAttempts == 0,
 	}
 	if twins := s.source.Twins(step); len(twins) > 1 {
@@ -80,7 +80,7 @@ func (s *script) decider(step project.Step, text string) step.Decider {
 
 // judge plans a condition, which is never stored, healed or shown to a model.
 func (s *script) judge(text string) step.Decider {
-	return planner.New(planner.Options{}).Begin(planner.Input{Text: text, Vars: s.variable})
+	return planner.New(planner.Options{}).Begin(planner.Input{Text: text, Vars: s.variable, Mask: s.Secrets.Masker().Mask})
 }
 
 // unstoredPlanner plans steps that belong to no test file, so that it reads and writes no lock, cache or memory.
