@@ -2,6 +2,18 @@ package cli
 
 import "github.com/spf13/cobra"
 
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "tapfarm",
+		Short:         "Run UI tests written in plain language on Android, iOS and the web",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().String("config", "", "config `file` (default: tapfarm.config.yaml, here or above)")
+	addCommands(root)
+	return root
+}
+
 // addCommands lists every command under the heading that --help shows it under.
 func addCommands(root *cobra.Command) {
 	add := func(heading string, command *cobra.Command) {

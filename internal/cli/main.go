@@ -46,19 +46,12 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit %d", int(c)) }
 
 func execute(ctx context.Context, args []string) int {
 	started := false
-	root := &cobra.Command{
-		Use:           "tapfarm",
-		Short:         "Run UI tests written in plain language on Android, iOS and the web",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-			started = err == nil
-			return err
-		},
+	root := rootCommand()
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
 	}
-	root.PersistentFlags().String("config", "", "config `file` (default: tapfarm.config.yaml, here or above)")
-	addCommands(root)
 	root.SetArgs(args)
 	if host := hostIn(ctx); host != nil {
 		root.SetIn(host.streams.In)

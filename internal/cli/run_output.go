@@ -32,7 +32,7 @@ func (o *runOutput) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&o.reporters, "reporter", nil, "console, json or junit (to junit.xml unless --junit-output says)")
 	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit 1 for these `verdicts` too: healed, flaky, skipped")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only failures and the summary")
-	flags.BoolVarP(&o.verbose, "verbose", "v", false, "show the rung that resolved every step")
+	flags.BoolVarP(&o.verbose, "verbose", "v", false, "show how every step was resolved")
 }
 
 func reportFlags(cmd *cobra.Command, files *report.Files) {

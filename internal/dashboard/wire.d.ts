@@ -1,62 +1,432 @@
-// The JSON that the pages read. The Go types of the same names are the source.
+// The JSON that the pages read. Generated from the Go types by: go test ./internal/dashboard -update
 declare namespace Wire {
-  type Verdict = "passed" | "healed" | "flaky" | "failed" | "error" | "skipped";
   /** A verdict, or how far something without one has come. */
-  type State = Verdict | "running" | "queued" | "cancelled";
-  type Rect = [left: number, top: number, right: number, bottom: number];
+  type State = "passed" | "healed" | "flaky" | "failed" | "error" | "skipped" | "running" | "queued" | "cancelled";
   type Counts = Partial<Record<State, number>>;
+  type Severity = "critical" | "warning" | "info";
+  type Rect = [left: number, top: number, right: number, bottom: number];
 
-  interface About { version: string; project: string; advice: Record<string, string> }
-  interface Problem { message: string; hint?: string }
+  interface About {
+    version: string;
+    project: string;
+    advice: Record<string, string>;
+  }
 
-  interface Usage { calls: number; inputTokens: number; outputTokens: number }
-  interface Target { name: string; bounds: Rect; viewport: Rect }
-  interface Step {
-    text: string; file?: string; line?: number; verdict: State; resolvedBy: string; durationMs: number; error: string;
-    category?: string; near?: string[]; closest?: Target[]; heals?: string[]; target?: Target; screenshot?: string; screen?: string;
+  interface Activity {
+    lease: Lease;
+    file: string;
+    device: string;
+    startedAt: string;
+    doing?: string;
+    outcome?: string;
   }
-  interface Test {
-    id: string; name: string; file: string; platform: string; device: string; deviceName?: string; fallback?: string; agent?: string; suite?: string;
-    verdict: State; attempts: number; durationMs: number; error: string; category?: string; hint?: string;
-    steps: Step[]; warnings: string[]; log?: string; video?: string;
-  }
-  interface Run {
-    id: string; verdict: State; startedAt: string; durationMs: number; tests: Test[]; warnings: string[]; model?: Usage; error?: string; hint?: string;
-  }
-  interface Event { kind: string; test?: Test; step?: Step; text?: string }
-  interface Ongoing { id: string; startedAt: string }
-  interface Progress extends Ongoing { alive: boolean; events: Event[]; next: number }
-  interface Summary extends Ongoing { verdict: State; durationMs: number; counts: Counts; headline: string; model: Usage }
-  interface LogEntry { time: string; source: string; level: string; text: string; status?: number }
 
-  interface Outcome { run: string; verdict: State }
-  interface TestTrend { id: string; name: string; file: string; platform: string; outcomes: Outcome[]; flips: number; flaky: boolean }
-  interface Trends {
-    runs: Summary[]; tests: TestTrend[]; rungs: Record<string, number>;
-    slowSteps: { file: string; text: string; medianMs: number; samples: number }[];
+  interface Agent {
+    id: string;
+    name: string;
+    version: string;
+    online: boolean;
+    draining: boolean;
+    lastSeen?: string;
+    kinds: string[];
+    devices: FarmDevice[];
+  }
+
+  interface AgentStatus {
+    connected: boolean;
+    problem?: string;
+    draining: boolean;
+    serverVersion?: string;
+    devices: FarmDevice[];
+    login?: string;
+    tasks: Activity[];
+  }
+
+  interface AgentWindow {
+    server: string;
+    name: string;
+    status: AgentStatus | null;
+    stopped: Problem | null;
+  }
+
+  interface Device {
+    id: string;
+    platform: string;
+    name: string;
+    osVersion: string;
+    kind: string;
+    state: string;
+    model?: string;
+    remedy?: string;
+    holder?: string;
+  }
+
+  interface Entity {
+    scope: string;
+    screen: string;
+    flows: Flow[];
+  }
+
+  interface Event {
+    kind: string;
+    run?: string;
+    test?: Test;
+    step?: Step;
+    text?: string;
+  }
+
+  interface Exit {
+    step: string;
+    to: string;
+  }
+
+  interface Exploration {
+    version: number;
+    id: string;
+    dir?: string;
+    startedAt: string;
+    durationMs: number;
+    target: string;
+    platform: string;
+    goal: string;
+    seed: number;
+    findings: Finding[];
+    personas: PersonaOutcome[];
+    patterns: string[];
+    screens: Place[];
+    goalTest?: string;
+    model: Usage;
+    warnings: string[];
+    error?: string;
+    hint?: string;
+  }
+
+  interface Explored {
+    id: string;
+    startedAt: string;
+    durationMs: number;
+    target: string;
+    platform: string;
+    goal: string;
+    critical: number;
+    warning: number;
+    info: number;
+  }
+
+  interface FarmDevice {
+    id: string;
+    platform: string;
+    name: string;
+    model?: string;
+    osVersion: string;
+    kind: string;
+    state: string;
+    remedy?: string;
+    key?: string;
+    agent?: string;
+    agentName?: string;
+    job?: string;
+    reservation?: Reservation;
+  }
+
+  interface Finding {
+    severity: Severity;
+    kind: string;
+    description: string;
+    element: string;
+    evidence?: string;
+    opinion?: boolean;
+    fix?: string;
+    screen: string;
+    personas: string[];
+    step: number;
+    screenshot?: string;
+    target?: Target;
+    test?: string;
+    steps: string[];
+    confirmed: boolean;
+    testFails: boolean;
+  }
+
+  interface Flow {
+    kind: string;
+    via: string;
+    to: string;
+    trust: number;
+  }
+
+  interface Frame {
+    key: string;
+    place: string;
+    viewport: Rect;
+    pictured: boolean;
+    nodes: Node[];
   }
 
   interface Heal {
-    id: string; run: string; test: string; platform: string; file: string; line: number;
-    step: string; rewritten?: string; unchanged?: string; before: string; after: string; resolvedBy: string;
+    id: string;
+    run: string;
+    test: string;
+    testFile: string;
+    product: string;
+    platform: string;
+    locale?: string;
+    os?: string;
+    file: string;
+    line: number;
+    step: string;
+    rewritten?: string;
+    before: string;
+    after: string;
+    resolvedBy: string;
   }
-  interface Memo { id: string; scope: string; kind: string; title: string; trust: number; path: string }
-  interface Entity { scope: string; screen: string; flows: { via: string; to: string }[] }
-  interface Validation { valid: boolean; tests: number; steps: number; problems: Problem[]; needModel: Problem[]; warnings: string[] }
-  interface Model { name: string; provider: string; model: string; origin: string; key: string }
 
-  interface Device {
-    id: string; platform: string; name: string; osVersion: string; kind: string; state: string; remedy?: string; holder?: string;
-    key?: string; agentName?: string; job?: string; reservation?: { holder: string; until: string };
-  }
-  interface Agent { id: string; name: string; version: string; online: boolean; draining: boolean; lastSeen?: string; devices: Device[] }
   interface Job {
-    id: string; name?: string; ticket?: string; submitter: string; state: "queued" | "running" | "done" | "cancelled"; waiting?: string;
-    tasks: { queued: number; running: number; done: number }; verdict?: Verdict; createdAt: string; finishedAt?: string; result?: Run;
+    id: string;
+    kind: string;
+    name?: string;
+    ticket?: string;
+    submitter: string;
+    priority: number;
+    state: "queued" | "running" | "done" | "cancelled";
+    waiting?: string;
+    tasks: TaskCounts;
+    verdict?: State;
+    createdAt: string;
+    finishedAt?: string;
+    result?: Run;
   }
-  interface JobEvent { text?: string; progress?: Event; tests?: Test[] }
 
-  interface Activity { lease: { job: string }; file: string; device: string; startedAt: string; doing?: string; outcome?: string }
-  interface AgentStatus { connected: boolean; problem?: string; draining: boolean; devices: Device[]; login?: string; tasks: Activity[] }
-  interface AgentWindow { server: string; name: string; status: AgentStatus | null; stopped: Problem | null }
+  interface JobEvent {
+    id?: string;
+    type: string;
+    job: string;
+    ticket?: string;
+    task?: number;
+    agent?: string;
+    device?: string;
+    text?: string;
+    progress?: Event;
+    tests?: Test[];
+    summary?: Job;
+  }
+
+  interface Lease {
+    job: string;
+    task: number;
+    token: number;
+  }
+
+  interface LogEntry {
+    time: string;
+    source: string;
+    level: string;
+    text: string;
+    method?: string;
+    url?: string;
+    status?: number;
+  }
+
+  interface Memo {
+    id: string;
+    scope: string;
+    kind: string;
+    title: string;
+    trust: number;
+    path: string;
+  }
+
+  interface Model {
+    name: string;
+    provider: string;
+    model: string;
+    origin: string;
+    key: string;
+  }
+
+  interface Node {
+    number: number;
+    depth: number;
+    text: string;
+    bounds: Rect;
+    reachable: boolean;
+  }
+
+  interface Ongoing {
+    id: string;
+    startedAt: string;
+  }
+
+  interface Outcome {
+    run: string;
+    verdict: State;
+  }
+
+  interface PersonaOutcome {
+    name: string;
+    description: string;
+    goalReached: boolean;
+    ended: "explored" | "steps" | "time" | "interrupted" | "error";
+    steps: number;
+    screens: number;
+    findings: number;
+    notes: string[];
+    error?: string;
+  }
+
+  interface Place {
+    name: string;
+    address?: string;
+    screenshot?: string;
+    personas: string[];
+    exits: Exit[];
+  }
+
+  interface Problem {
+    message: string;
+    hint?: string;
+  }
+
+  interface Progress {
+    id: string;
+    startedAt: string;
+    alive: boolean;
+    events: Event[];
+    next: number;
+  }
+
+  interface Reservation {
+    holder: string;
+    until: string;
+  }
+
+  interface Run {
+    version: number;
+    id: string;
+    verdict: State;
+    startedAt: string;
+    durationMs: number;
+    tests: Test[];
+    warnings: string[];
+    model: Usage;
+    error?: string;
+    hint?: string;
+    dir?: string;
+  }
+
+  interface Session {
+    id: string;
+    open: boolean;
+    platform: string;
+    device: string;
+    deviceName: string;
+    fallback?: string;
+    steps: string[];
+  }
+
+  interface SlowStep {
+    file: string;
+    text: string;
+    medianMs: number;
+    samples: number;
+  }
+
+  interface Step {
+    text: string;
+    file?: string;
+    line?: number;
+    verdict: State;
+    resolvedBy: string;
+    durationMs: number;
+    error: string;
+    category?: string;
+    near?: string[];
+    closest?: Target[];
+    heals?: string[];
+    target?: Target;
+    screenshot?: string;
+    screen?: string;
+  }
+
+  interface Summary {
+    version: number;
+    id: string;
+    verdict: State;
+    startedAt: string;
+    durationMs: number;
+    counts: Partial<Record<State, number>>;
+    headline: string;
+    model: Usage;
+    bytes: number;
+  }
+
+  interface Target {
+    name: string;
+    bounds: Rect;
+    viewport: Rect;
+  }
+
+  interface TaskCounts {
+    queued: number;
+    running: number;
+    done: number;
+  }
+
+  interface Test {
+    id: string;
+    name: string;
+    file: string;
+    suite?: string;
+    platform: string;
+    device: string;
+    deviceName?: string;
+    fallback?: string;
+    verdict: State;
+    attempts: number;
+    durationMs: number;
+    error: string;
+    category?: string;
+    hint?: string;
+    steps: Step[];
+    warnings: string[];
+    model: Usage;
+    log?: string;
+    video?: string;
+    learned?: string[];
+    agent?: string;
+    ticket?: string;
+    case?: string;
+  }
+
+  interface TestTrend {
+    id: string;
+    name: string;
+    file: string;
+    platform: string;
+    outcomes: Outcome[];
+    flips: number;
+    flaky: boolean;
+  }
+
+  interface Trends {
+    runs: Summary[];
+    tests: TestTrend[];
+    slowSteps: SlowStep[];
+    rungs: Record<string, number>;
+  }
+
+  interface Usage {
+    calls: number;
+    inputTokens: number;
+    outputTokens: number;
+  }
+
+  interface Validation {
+    valid: boolean;
+    tests: number;
+    steps: number;
+    problems: Problem[];
+    needModel: Problem[];
+    warnings: string[];
+  }
 }

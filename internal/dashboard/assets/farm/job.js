@@ -2,7 +2,7 @@ import { get, send, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { ask, button } from "../lib/ui.js";
-import { apply, keyOf } from "../run/progress.js";
+import { apply, emptyRun, keyOf } from "../run/progress.js";
 import { runView } from "../run/view.js";
 import { nameOf, stateOf } from "./jobs.js";
 
@@ -89,7 +89,7 @@ export async function jobPage(visit) {
     actions: () => (job.result ? [download("JSON", address, "json"), download("JUnit", `${address}/junit`, "xml")] : button("Cancel the job", cancel)),
   });
   /** @type {Wire.Run} */
-  const run = { id: job.id, startedAt: job.createdAt, durationMs: 0, tests: [], warnings: [], ...job.result, verdict: stateOf(job) };
+  const run = { ...emptyRun(job.id, job.createdAt), ...job.result, verdict: stateOf(job) };
   const draw = () => show({ ...run, tests: run.tests.map((test) => ({ ...test, agent: agents.find(({ id }) => id === test.agent)?.name })) });
   draw();
   if (!job.result) follow(job.id, run, visit.signal, { changed: draw, ended: visit.reload });

@@ -33,7 +33,7 @@ export async function jobsPage({ root, query, signal }) {
   const [figures, list] = [h("div", "figures"), h("div", "stack")];
   fill(root, header("Jobs", "The queue, and what has been through it.", filter("Filter this page", list)), figures, list);
 
-  const drawFigures = whenChanged((/** @type {[{jobs: number, queued: number, running: number}, Wire.Device[]]} */ [queue, devices]) => {
+  const drawFigures = whenChanged((/** @type {[{jobs: number, queued: number, running: number}, Wire.FarmDevice[]]} */ [queue, devices]) => {
     const free = devices.filter(({ state, job, reservation }) => state === "ready" && !job && !reservation);
     fill(figures, figure("Queued", queue.queued, `tests or suites, of ${count(queue.jobs, "open job")}`), figure("Running", queue.running, "tests or suites"),
       figure("Free devices", free.length, `of ${devices.length}`));

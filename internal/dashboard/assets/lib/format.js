@@ -47,3 +47,19 @@ export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * The ways in which a step is resolved, by the value of its resolvedBy.
+ * @type {Record<string, {name: string, meaning: string}>}
+ */
+export const methods = {
+  lock: { name: "lock", meaning: "replayed from the reviewed lock" },
+  cache: { name: "cache", meaning: "replayed from an earlier pass" },
+  grounder: { name: "text match", meaning: "found by the step's words" },
+  memory: { name: "memory", meaning: "found by what earlier runs proved" },
+  heal: { name: "heal", meaning: "the element most like the accepted one" },
+  model: { name: "model", meaning: "chosen by a model" },
+};
+
+/** @param {string} resolvedBy */
+export const method = (resolvedBy) => methods[resolvedBy]?.name ?? resolvedBy;

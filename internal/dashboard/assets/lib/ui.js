@@ -217,7 +217,7 @@ export function ask(title, content, verb, work) {
 
 /**
  * A phone or browser, as the device wall shows it.
- * @param {Wire.Device} device
+ * @param {Wire.Device & {agentName?: string}} device
  * @param {Child} holder who has it, if anybody
  * @param {Child[]} actions
  */

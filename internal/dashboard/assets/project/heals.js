@@ -1,6 +1,6 @@
 import { get, send, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { count, dotted } from "../lib/format.js";
+import { count, dotted, method } from "../lib/format.js";
 import { badge } from "../lib/shell.js";
 import { ask, button, empty, header, toast } from "../lib/ui.js";
 import { shot } from "../run/picture.js";
@@ -53,7 +53,7 @@ export async function healsPage({ root, reload }) {
     return h("article", { class: "card pad", tabindex: -1, "data-item": true },
       h("div", "row",
         h("div", "grow", h("h2", {}, h("a", { href: editorAddress(heal.file, heal.line) }, `${heal.file}:${heal.line}`)),
-          h("p", "quiet small", dotted(heal.platform, `resolved by ${heal.resolvedBy}`, heal.unchanged && `the step's words stay, because ${heal.unchanged}`))),
+          h("p", "quiet small", dotted(heal.platform, `resolved by ${method(heal.resolvedBy)}`, heal.unchanged && `the step's words stay, because ${heal.unchanged}`))),
         button("Reject", () => settle("reject", [heal])), button("Accept", () => settle("accept", [heal]), "primary")),
       h("div", "versus", sides));
   }

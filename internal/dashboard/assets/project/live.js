@@ -1,6 +1,6 @@
 import { get, poll, send, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { dotted, duration, green } from "../lib/format.js";
+import { dotted, duration, green, method } from "../lib/format.js";
 import { ask, attempt, button, card, empty, field, filter, form, header, input, note, pill, submit } from "../lib/ui.js";
 import { mirror } from "./mirror.js";
 import { editorAddress } from "./tests.js";
@@ -11,7 +11,7 @@ const lookForMs = 2 * 60_000;
 /** @type {import("../lib/shell.js").Page} */
 export async function sessionPage({ root, id, signal, reload }) {
   const address = url`/api/sessions/${id}`;
-  /** @type {import("./sessions.js").Session} */
+  /** @type {Wire.Session} */
   let session = await get(address);
   const [recorded, outcome, suggestions] = [h("div", "stack"), h("div", { role: "status" }), h("div", "row")];
   const text = input("text", { "aria-label": "Step", placeholder: 'Tap "Sign in"', required: true, class: "grow" });
@@ -44,7 +44,7 @@ export async function sessionPage({ root, id, signal, reload }) {
     if (green(done.verdict)) text.value = "";
     fill(suggestions);
     await Promise.all([drawRecording(), look()]);
-    fill(outcome, green(done.verdict) ? note(done.verdict, dotted(done.verdict, done.resolvedBy, duration(done.durationMs))) : note(done.verdict, done.error));
+    fill(outcome, green(done.verdict) ? note(done.verdict, dotted(done.verdict, method(done.resolvedBy), duration(done.durationMs))) : note(done.verdict, done.error));
   }
 
   /** @param {string} step */

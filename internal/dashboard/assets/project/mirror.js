@@ -3,27 +3,22 @@ import { url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { outline } from "../run/picture.js";
 
-/**
- * @typedef {{number: number, depth: number, text: string, bounds: Wire.Rect, reachable: boolean}} Element
- * @typedef {{key: string, place: string, viewport: Wire.Rect, pictured: boolean, nodes: Element[]}} Frame
- */
-
-/** @param {Element} element */
+/** @param {Wire.Node} element */
 const area = ({ bounds: [left, top, right, bottom] }) => (right - left) * (bottom - top);
 
-/** @param {(frame: Frame, element: Element) => void} choose */
+/** @param {(frame: Wire.Frame, element: Wire.Node) => void} choose */
 export function mirror(choose) {
-  /** @type {Frame} */ let frame;
-  /** @type {Element | undefined} */ let chosen;
+  /** @type {Wire.Frame} */ let frame;
+  /** @type {Wire.Node | undefined} */ let chosen;
   const image = h("img", { alt: "The device's screen", draggable: "false" });
   const [marks, place] = [h("span"), h("p", "quiet small clip")];
   const glass = h("span", "picture glass", image, marks);
   const tree = h("div", { class: "tree", role: "group", "aria-label": "Elements" });
 
-  /** @param {Element} [pointed] */
+  /** @param {Wire.Node} [pointed] */
   const highlight = (pointed) => fill(marks, chosen && outline(chosen.bounds, frame.viewport, "target"), pointed && outline(pointed.bounds, frame.viewport, "near"));
 
-  /** @param {Element | undefined} element */
+  /** @param {Wire.Node | undefined} element */
   function pick(element) {
     if (!element) return;
     chosen = element;
@@ -51,7 +46,7 @@ export function mirror(choose) {
   return {
     screen: h("div", "stack mirror", glass, place),
     tree,
-    /** @param {Frame} latest */
+    /** @param {Wire.Frame} latest */
     async show(latest) {
       if (latest.key === frame?.key) return;
       // The picture and the tree change together, or a click could name what is no longer shown.

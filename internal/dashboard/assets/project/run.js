@@ -3,7 +3,7 @@ import { h } from "../lib/dom.js";
 import { red } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { button } from "../lib/ui.js";
-import { abandon, apply } from "../run/progress.js";
+import { abandon, apply, emptyRun } from "../run/progress.js";
 import { runView } from "../run/view.js";
 import { editorAddress } from "./tests.js";
 import { runWithOptions } from "./where.js";
@@ -46,8 +46,7 @@ export async function runPage(visit) {
       : state.cancellable && button("Cancel the run", () => send("POST", url`/api/runs/${id}/cancel`)),
   });
 
-  /** @type {Wire.Run} */
-  const sofar = { id, verdict: "running", startedAt: state.progress?.startedAt ?? "", durationMs: 0, tests: [], warnings: [] };
+  const sofar = emptyRun(id, state.progress?.startedAt ?? "");
   let first = true;
   await poll(visit.signal, 400, async () => {
     if (!first) state = await read(state.progress?.next);

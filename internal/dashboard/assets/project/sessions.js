@@ -3,12 +3,10 @@ import { fill, h } from "../lib/dom.js";
 import { card, form, header, pill, rowLink, submit, table } from "../lib/ui.js";
 import { remember, remembered, whereFields } from "./where.js";
 
-/** @typedef {{id: string, open: boolean, platform: string, device: string, deviceName: string, fallback?: string, steps: string[]}} Session */
-
 /** @type {import("../lib/shell.js").Page} */
 export async function sessionsPage({ root, query }) {
-  /** @type {Session[]} */
-  const sessions = (await get("/api/sessions")).filter((/** @type {Session} */ { open, steps }) => open || steps.length > 0);
+  /** @type {Wire.Session[]} */
+  const sessions = (await get("/api/sessions")).filter((/** @type {Wire.Session} */ { open, steps }) => open || steps.length > 0);
   const fields = await whereFields(query.has("device") ? { device: query.get("device") ?? "", platform: query.get("platform") ?? "" } : remembered());
   const open = async (/** @type {Record<string, string>} */ values) => {
     const { id } = await send("POST", "/api/sessions", remember(values));

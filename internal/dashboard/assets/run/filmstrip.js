@@ -1,5 +1,5 @@
 import { h, whenChanged, fill } from "../lib/dom.js";
-import { dotted, duration } from "../lib/format.js";
+import { dotted, duration, method } from "../lib/format.js";
 import { mark } from "../lib/ui.js";
 import { picture } from "./picture.js";
 
@@ -26,7 +26,7 @@ export function filmstrip(evidence, choose) {
       fill(button,
         step.screenshot ? picture(evidence(step.screenshot), step, "") : h("span", "blank", mark(step.verdict)),
         h("span", "caption", h("b", {}, index + 1), " ", step.text),
-        h("span", "timing", mark(step.verdict), timed ? dotted(step.resolvedBy, duration(step.durationMs)) : step.verdict));
+        h("span", "timing", mark(step.verdict), timed ? dotted(method(step.resolvedBy), duration(step.durationMs)) : step.verdict));
     }) };
   };
   const centre = () => {

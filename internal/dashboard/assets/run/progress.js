@@ -33,3 +33,13 @@ export function abandon(run, why) {
     if (each.verdict === "running") each.verdict = "cancelled";
   }
 }
+
+/**
+ * A run that has only begun.
+ * @param {string} id
+ * @param {string} startedAt
+ * @returns {Wire.Run}
+ */
+export function emptyRun(id, startedAt) {
+  return { version: 1, id, verdict: "running", startedAt, durationMs: 0, tests: [], warnings: [], model: { calls: 0, inputTokens: 0, outputTokens: 0 } };
+}

@@ -1,22 +1,12 @@
 // One step in full. For a failure: what went wrong, what came close, and how it looked when it worked.
 import { about } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { dotted, duration, green, red } from "../lib/format.js";
+import { dotted, duration, green, method, methods, red } from "../lib/format.js";
 import { code, pill, prose } from "../lib/ui.js";
 import { isError, logLines } from "./log.js";
 import { shot } from "./picture.js";
 
 /** @import { Earlier, Source } from "./view.js" */
-
-/** @type {Record<string, string>} */
-export const rungs = {
-  lock: "replayed from the reviewed lock",
-  cache: "replayed from an earlier pass",
-  grounder: "found by the step's words",
-  memory: "found by what earlier runs proved",
-  heal: "the element most like the accepted one",
-  model: "chosen by a model",
-};
 
 /**
  * @param {string} name
@@ -83,7 +73,7 @@ export function stepDetail(test, index, source, past, log) {
       h("dl", {},
         fact("Closest", near.length > 0 && near.map((name) => h("span", "chip near", name))),
         fact("Target", step.target && h("span", "chip target", step.target.name)),
-        fact("Resolved by", !failed && step.resolvedBy && [h("b", {}, step.resolvedBy), `: ${rungs[step.resolvedBy] ?? "tapfarm"}`]),
+        fact("Resolved by", !failed && step.resolvedBy && [h("b", {}, method(step.resolvedBy)), `: ${methods[step.resolvedBy]?.meaning ?? "tapfarm"}`]),
         fact("App errors", errors.length > 0 && logLines(errors)),
         fact("Advice", failed && prose(test.hint || about.advice[step.category ?? ""] || "")),
         fact("Written at", source.editor ? h("a", { href: source.editor(file, step.line) }, place) : place),

@@ -1,8 +1,7 @@
 import { url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { capital, count, duration, tally, worstFirst } from "../lib/format.js";
+import { capital, count, duration, methods, tally, worstFirst } from "../lib/format.js";
 import { card, empty, figure, header, pill, table } from "../lib/ui.js";
-import { rungs } from "./step.js";
 
 /**
  * @template T
@@ -80,8 +79,8 @@ export function trendsView({ runs, tests, slowSteps, rungs: resolved }, noun, ed
           [h("div", {}, test.name), place(test.file), h("span", "quiet small", ` · ${test.platform}`)], outcomes(test, noun, 16), test.flaky && pill("flaky")]))
         : h("p", "quiet", "None has failed or needed a retry.")),
       card("Slowest steps", table(["Step", ">Median"], slowSteps.slice(0, 6).map((step) => [[h("div", {}, step.text), place(step.file)], duration(step.medianMs)]))),
-      card("How steps were resolved", table(["Rung", "", ">Steps"], Object.entries(rungs).map(([rung, meaning]) => [
-        [h("b", {}, rung), h("div", "quiet small", meaning)], h("meter", { value: (resolved[rung] ?? 0) / (steps || 1), "aria-hidden": true }), percent(resolved[rung] ?? 0, steps)]))),
+      card("How steps were resolved", table(["Method", "", ">Steps"], Object.entries(methods).map(([key, { name, meaning }]) => [
+        [h("b", {}, name), h("div", "quiet small", meaning)], h("meter", { value: (resolved[key] ?? 0) / (steps || 1), "aria-hidden": true }), percent(resolved[key] ?? 0, steps)]))),
       calls > 0 && card("Model use", chart(runs, noun, ({ model }) => [["running", model.calls]], ({ model }) => count(model.calls, "call"), (most) => `Up to ${count(most, "call")}`))),
   ];
 }
