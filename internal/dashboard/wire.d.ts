@@ -176,6 +176,7 @@ declare namespace Wire {
     line: number;
     step: string;
     rewritten?: string;
+    unchanged?: string;
     before: string;
     after: string;
     resolvedBy: string;
@@ -428,5 +429,6 @@ declare namespace Wire {
     problems: Problem[];
     needModel: Problem[];
     warnings: string[];
+    ignored?: string[];
   }
 }

@@ -20,7 +20,9 @@ const evidenceOf = (id) => (/** @type {string} */ path) => url`/api/v1/jobs/${id
 async function jobsBefore(job) {
   /** @type {{jobs: Wire.Job[]}} */
   const { jobs } = await get("/api/v1/jobs?limit=100");
-  const earlier = jobs.filter((each) => each.state === "done" && each.name === job.name && Date.parse(each.createdAt) < Date.parse(job.createdAt));
+  const earlier = jobs.filter(
+    (each) => each.state === "done" && each.name === job.name && Date.parse(each.createdAt) < Date.parse(job.createdAt),
+  );
   return Promise.all(earlier.slice(0, jobsBack).map((each) => get(url`/api/v1/jobs/${each.id}`).catch(() => each)));
 }
 
@@ -41,7 +43,8 @@ function follow(id, run, signal, on) {
     "task-requeued": ({ text }) => (run.warnings = [`Back in the queue: ${text}`]),
     "task-progress": ({ progress }) => progress && apply(run.tests, progress),
     // Only now is a test's evidence on the server.
-    "task-finished": ({ tests = [] }) => (run.tests = [...run.tests.filter((known) => !tests.some((test) => keyOf(test) === keyOf(known))), ...tests]),
+    "task-finished": ({ tests = [] }) =>
+      (run.tests = [...run.tests.filter((known) => !tests.some((test) => keyOf(test) === keyOf(known))), ...tests]),
     "job-finished": () => [events.close(), on.ended()],
   };
   let due = 0;
@@ -77,20 +80,26 @@ export async function jobPage(visit) {
   let earlier;
   const download = (/** @type {string} */ label, /** @type {string} */ href, /** @type {string} */ extension) =>
     h("a", { class: "button", href, download: `tapfarm-${job.id}.${extension}` }, icon("download"), label);
-  const cancel = () => ask("Cancel this job?", h("p", {}, "Running tests are stopped. Results that are already in are kept."), "Yes, cancel it", () => send("POST", `${address}/cancel`));
+  const cancel = () =>
+    ask("Cancel this job?", h("p", {}, "Running tests are stopped. Results that are already in are kept."), "Yes, cancel it", () =>
+      send("POST", `${address}/cancel`),
+    );
 
   const show = runView(visit, {
     name: nameOf(job),
     evidence: evidenceOf(job.id),
-    past: async ({ id, platform }) => (await (earlier ??= jobsBefore(job))).flatMap((each) => {
-      const test = each.result?.tests.find((other) => other.id === id && other.platform === platform);
-      return test ? [{ name: `job ${each.id}`, href: url`#/jobs/${each.id}?test=${id}`, test, evidence: evidenceOf(each.id) }] : [];
-    }),
-    actions: () => (job.result ? [download("JSON", address, "json"), download("JUnit", `${address}/junit`, "xml")] : button("Cancel the job", cancel)),
+    past: async ({ id, platform }) =>
+      (await (earlier ??= jobsBefore(job))).flatMap((each) => {
+        const test = each.result?.tests.find((other) => other.id === id && other.platform === platform);
+        return test ? [{ name: `job ${each.id}`, href: url`#/jobs/${each.id}?test=${id}`, test, evidence: evidenceOf(each.id) }] : [];
+      }),
+    actions: () =>
+      job.result ? [download("JSON", address, "json"), download("JUnit", `${address}/junit`, "xml")] : button("Cancel the job", cancel),
   });
   /** @type {Wire.Run} */
   const run = { ...emptyRun(job.id, job.createdAt), ...job.result, verdict: stateOf(job) };
-  const draw = () => show({ ...run, tests: run.tests.map((test) => ({ ...test, agent: agents.find(({ id }) => id === test.agent)?.name })) });
+  const draw = () =>
+    show({ ...run, tests: run.tests.map((test) => ({ ...test, agent: agents.find(({ id }) => id === test.agent)?.name })) });
   draw();
   if (!job.result) follow(job.id, run, visit.signal, { changed: draw, ended: visit.reload });
 }

@@ -11,8 +11,12 @@ import { jobsPage } from "./jobs.js";
 const open = (await fetch("/about.json", { credentials: "omit" })).ok;
 const signOut = () => request("/signout", { method: "POST" }).then(() => location.assign("/signin"));
 
-start(location.host, [
-  { name: "Jobs", icon: "runs", key: "j", list: jobsPage, item: jobPage },
-  { name: "Devices", icon: "phone", key: "d", list: devicesPage },
-  { name: "Agents", icon: "agents", key: "a", list: agentsPage },
-], !open && h("button", { type: "button", click: signOut }, icon("leave"), "Sign out"));
+start(
+  location.host,
+  [
+    { name: "Jobs", icon: "runs", key: "j", list: jobsPage, item: jobPage },
+    { name: "Devices", icon: "phone", key: "d", list: devicesPage },
+    { name: "Agents", icon: "agents", key: "a", list: agentsPage },
+  ],
+  !open && h("button", { type: "button", click: signOut }, icon("leave"), "Sign out"),
+);

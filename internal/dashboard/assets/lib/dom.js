@@ -39,7 +39,10 @@ export function fill(parent, ...children) {
   const content = new DocumentFragment();
   for (const node of nodes(children)) content.append(node);
   parent.replaceChildren(content);
-  if (key) all(parent, "a, [data-key]").find((element) => keyOf(element) === key)?.focus({ preventScroll: true });
+  if (key)
+    all(parent, "a, [data-key]")
+      .find((element) => keyOf(element) === key)
+      ?.focus({ preventScroll: true });
 }
 
 /**

@@ -32,7 +32,8 @@ export function ago(time) {
 export const count = (n, noun) => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
 
 /** @param {Wire.Counts} counts */
-export const tally = (counts) => worstFirst.flatMap((state) => (counts[state] ? [`${counts[state]} ${state}`] : [])).join(", ") || "No tests";
+export const tally = (counts) =>
+  worstFirst.flatMap((state) => (counts[state] ? [`${counts[state]} ${state}`] : [])).join(", ") || "No tests";
 
 /** @param {{verdict: Wire.State}[]} things */
 export function countVerdicts(things) {

@@ -23,8 +23,13 @@ import { button, dialog, problem, table, toasts } from "./ui.js";
  */
 
 const keys = [
-  ["j, k", "Next or previous row, or test"], ["Enter", "Open it"], ["←, →", "Previous or next step"], ["/", "Filter"],
-  ["Ctrl+S, Ctrl+Enter", "Save, or save and run, a test"], ["t", "Light or dark"], ["?", "These keys"],
+  ["j, k", "Next or previous row, or test"],
+  ["Enter", "Open it"],
+  ["←, →", "Previous or next step"],
+  ["/", "Filter"],
+  ["Ctrl+S, Ctrl+Enter", "Save, or save and run, a test"],
+  ["t", "Light or dark"],
+  ["?", "These keys"],
 ];
 
 const root = document.documentElement;
@@ -37,7 +42,8 @@ function switchTheme() {
 }
 
 /** @param {string} place */
-export const brand = (place) => h("div", "brand", h("img", { src: "/assets/icon.svg", alt: "" }), h("div", {}, h("b", {}, "tapfarm"), h("span", "quiet small", place)));
+export const brand = (place) =>
+  h("div", "brand", h("img", { src: "/assets/icon.svg", alt: "" }), h("div", {}, h("b", {}, "tapfarm"), h("span", "quiet small", place)));
 
 export const staleNotice = h("div", "stale-notice", "tapfarm does not answer. This page may be out of date.");
 
@@ -46,7 +52,10 @@ export const staleNotice = h("div", "stale-notice", "tapfarm does not answer. Th
  * @param {KeyboardEvent} event
  */
 export const isShortcut = (event) =>
-  !event.ctrlKey && !event.metaKey && !event.altKey && !(event.target instanceof Element && event.target.closest("input, textarea, select, video, dialog"));
+  !event.ctrlKey &&
+  !event.metaKey &&
+  !event.altKey &&
+  !(event.target instanceof Element && event.target.closest("input, textarea, select, video, dialog"));
 
 /** @param {number} by */
 function moveAmongItems(by) {
@@ -64,7 +73,10 @@ function moveAmongItems(by) {
 function listenForKeys(sections, showKeys) {
   /** @type {Partial<Record<string, () => void>>} */
   const actions = {
-    j: () => moveAmongItems(1), k: () => moveAmongItems(-1), t: switchTheme, "?": showKeys,
+    j: () => moveAmongItems(1),
+    k: () => moveAmongItems(-1),
+    t: switchTheme,
+    "?": showKeys,
     "/": () => all(document, "input[type=search]")[0]?.focus(),
   };
   let previous = "";
@@ -97,16 +109,38 @@ export function badge(name, number) {
  * @param {import("./dom.js").Child} [footer]
  */
 export function start(place, sections, footer) {
-  const showKeys = () => dialog("Keys", (close) => [
-    table(["Key", "Does"], [...keys, ...sections.map(({ key, name }) => [`g, then ${key}`, name])].map(([key, does]) => [h("kbd", {}, key), does])),
-    h("div", "row end", button("Close", close)),
-  ]);
-  const links = sections.map((section) => h("a", { href: address(section) }, icon(section.icon), section.name, h("span", { class: "badge", "data-badge": section.name })));
+  const showKeys = () =>
+    dialog("Keys", (close) => [
+      table(
+        ["Key", "Does"],
+        [...keys, ...sections.map(({ key, name }) => [`g, then ${key}`, name])].map(([key, does]) => [h("kbd", {}, key), does]),
+      ),
+      h("div", "row end", button("Close", close)),
+    ]);
+  const links = sections.map((section) =>
+    h("a", { href: address(section) }, icon(section.icon), section.name, h("span", { class: "badge", "data-badge": section.name })),
+  );
   const main = h("main", { tabindex: -1 });
-  fill(document.body,
-    h("aside", {}, brand(place), h("nav", { "aria-label": "Pages" }, links),
-      h("footer", {}, button([icon("theme"), "Theme"], switchTheme), button([icon("keys"), "Keys"], showKeys), footer, h("span", "quiet small", about.version))),
-    main, staleNotice, toasts);
+  fill(
+    document.body,
+    h(
+      "aside",
+      {},
+      brand(place),
+      h("nav", { "aria-label": "Pages" }, links),
+      h(
+        "footer",
+        {},
+        button([icon("theme"), "Theme"], switchTheme),
+        button([icon("keys"), "Keys"], showKeys),
+        footer,
+        h("span", "quiet small", about.version),
+      ),
+    ),
+    main,
+    staleNotice,
+    toasts,
+  );
 
   let leave = new AbortController();
   const open = async () => {
@@ -120,7 +154,13 @@ export function start(place, sections, footer) {
     const page = h("div", "page");
     main.ariaBusy = "true";
     try {
-      await ((id && section.item) || section.list)({ root: page, id: decodeURIComponent(id), query: new URLSearchParams(query), signal, reload: open });
+      await ((id && section.item) || section.list)({
+        root: page,
+        id: decodeURIComponent(id),
+        query: new URLSearchParams(query),
+        signal,
+        reload: open,
+      });
     } catch (error) {
       fill(page, problem(error), h("div", "row", button("Try again", open)));
     }

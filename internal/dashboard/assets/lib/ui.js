@@ -56,14 +56,19 @@ setInterval(() => all(document, "time").forEach((time) => (time.textContent = ag
 
 /** @param {Wire.Counts} counts */
 export const shares = (counts) =>
-  h("span", "shares", worstFirst.map((state) => !!counts[state] && h("i", { class: state, "--share": counts[state] })));
+  h(
+    "span",
+    "shares",
+    worstFirst.map((state) => !!counts[state] && h("i", { class: state, "--share": counts[state] })),
+  );
 
 /**
  * @param {string} label
  * @param {string | number} value
  * @param {string} note
  */
-export const figure = (label, value, note) => h("div", "card pad figure", h("span", "quiet", label), h("b", {}, value), h("span", "quiet small", note));
+export const figure = (label, value, note) =>
+  h("div", "card pad figure", h("span", "quiet", label), h("b", {}, value), h("span", "quiet small", note));
 
 /**
  * A table. A heading that starts with ">" is that of a column of numbers.
@@ -72,9 +77,34 @@ export const figure = (label, value, note) => h("div", "card pad figure", h("spa
  */
 export function table(headings, rows) {
   const align = (/** @type {number} */ i) => (headings[i].startsWith(">") ? "number" : "");
-  return h("div", "table", h("table", {},
-    h("thead", {}, h("tr", {}, headings.map((heading, i) => h("th", align(i), heading.replace(">", ""))))),
-    h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell, i) => h("td", align(i), cell)))))));
+  return h(
+    "div",
+    "table",
+    h(
+      "table",
+      {},
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          headings.map((heading, i) => h("th", align(i), heading.replace(">", ""))),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        rows.map((cells) =>
+          h(
+            "tr",
+            {},
+            cells.map((cell, i) => h("td", align(i), cell)),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 /**
@@ -89,10 +119,12 @@ export const rowLink = (href, ...content) => h("a", { href, class: "row-link", "
  * @param {string} message
  * @param {string} [hint]
  */
-export const note = (tone, message, hint) => h("div", `note ${tone}`, h("p", "lines", prose(message)), hint && h("p", "quiet", prose(hint)));
+export const note = (tone, message, hint) =>
+  h("div", `note ${tone}`, h("p", "lines", prose(message)), hint && h("p", "quiet", prose(hint)));
 
 /** @param {unknown} error */
-export const problem = (error) => note("failed", error instanceof Error ? error.message : String(error), error instanceof Refusal ? error.hint : "");
+export const problem = (error) =>
+  note("failed", error instanceof Error ? error.message : String(error), error instanceof Refusal ? error.hint : "");
 
 export const toasts = h("div", { class: "toasts", role: "status" });
 
@@ -150,7 +182,11 @@ export function form(className, work, ...content) {
     event.preventDefault();
     failure.replaceChildren();
     const values = Object.fromEntries([...new FormData(made)].map(([name, value]) => [name, String(value)]));
-    attempt(made, () => work(values), (shown) => failure.append(shown));
+    attempt(
+      made,
+      () => work(values),
+      (shown) => failure.append(shown),
+    );
   });
   return made;
 }
@@ -173,7 +209,11 @@ export const input = (name, attributes) => h("input", { name, autocomplete: "off
  * @param {string} [chosen]
  */
 export const select = (name, options, chosen) =>
-  h("select", { name }, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  h(
+    "select",
+    { name },
+    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 
 /**
  * A field that hides the rows of a list which lack its text. "/" focuses it.
@@ -183,7 +223,8 @@ export const select = (name, options, chosen) =>
  */
 export function filter(label, list, rows = "tbody tr") {
   const box = input("filter", { type: "search", placeholder: label, "aria-label": label });
-  const apply = () => all(list, rows).forEach((row) => (row.hidden = !row.textContent?.toLowerCase().includes(box.value.trim().toLowerCase())));
+  const apply = () =>
+    all(list, rows).forEach((row) => (row.hidden = !row.textContent?.toLowerCase().includes(box.value.trim().toLowerCase())));
   box.addEventListener("input", apply);
   new MutationObserver(apply).observe(list, { childList: true });
   return box;
@@ -197,7 +238,14 @@ export function filter(label, list, rows = "tbody tr") {
 export function dialog(title, content) {
   const made = h("dialog", { "aria-label": title });
   made.addEventListener("close", () => made.remove());
-  made.append(h("div", "stack", h("h2", {}, title), content(() => made.close())));
+  made.append(
+    h(
+      "div",
+      "stack",
+      h("h2", {}, title),
+      content(() => made.close()),
+    ),
+  );
   document.body.appendChild(made).showModal();
 }
 
@@ -209,10 +257,17 @@ export function dialog(title, content) {
  * @param {(values: Record<string, string>) => unknown} work
  */
 export function ask(title, content, verb, work) {
-  dialog(title, (close) => form("stack", async (values) => {
-    await work(values);
-    close();
-  }, content, h("div", "row end", button("Cancel", close), submit(verb))));
+  dialog(title, (close) =>
+    form(
+      "stack",
+      async (values) => {
+        await work(values);
+        close();
+      },
+      content,
+      h("div", "row end", button("Cancel", close), submit(verb)),
+    ),
+  );
 }
 
 /**
@@ -224,12 +279,20 @@ export function ask(title, content, verb, work) {
 export function deviceCard(device, holder, ...actions) {
   const system = { android: "Android", ios: "iOS" }[device.platform] ?? capital(device.platform);
   const tones = /** @type {Record<string, string>} */ ({ ready: "passed", stopped: "skipped", booting: "healed" });
-  return h("article", "card pad device",
-    h("div", "row", icon(device.platform === "web" ? "browser" : "phone"), h("h2", "grow", device.name),
-      holder && device.state === "ready" ? pill("in use", "running") : pill(device.state, tones[device.state] ?? "failed")),
+  return h(
+    "article",
+    "card pad device",
+    h(
+      "div",
+      "row",
+      icon(device.platform === "web" ? "browser" : "phone"),
+      h("h2", "grow", device.name),
+      holder && device.state === "ready" ? pill("in use", "running") : pill(device.state, tones[device.state] ?? "failed"),
+    ),
     h("p", "quiet", [`${system} ${device.osVersion}`, device.kind, device.agentName].filter(Boolean).join(" · ")),
     h("p", "quiet small mono", device.id),
     holder && h("p", {}, holder),
     device.remedy && h("p", "small", prose(device.remedy)),
-    h("div", "row", ...actions));
+    h("div", "row", ...actions),
+  );
 }

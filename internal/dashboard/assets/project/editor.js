@@ -8,8 +8,15 @@ import { remembered, run } from "./where.js";
 
 const starter = 'name: New test\nsteps:\n  - Verify "Welcome" is visible\n';
 const examples = [
-  'Tap "Sign in"', 'Type "ada" into Email', "Type {{secret:PASSWORD}} into Password", "Turn on Dark mode", 'Tap "Add" next to "Mug"',
-  'Scroll to "Terms"', 'Verify "Thank you" is visible', 'Verify "Pay" is disabled', "Go back",
+  'Tap "Sign in"',
+  'Type "ada" into Email',
+  "Type {{secret:PASSWORD}} into Password",
+  "Turn on Dark mode",
+  'Tap "Add" next to "Mug"',
+  'Scroll to "Terms"',
+  'Verify "Thank you" is visible',
+  'Verify "Pay" is disabled',
+  "Go back",
 ];
 
 /** Edits that were not saved, by file. They outlast a visit to another page. @type {Map<string, {content: string, revision: string}>} */
@@ -28,13 +35,20 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
   let { content: initial, revision } = drafts.get(file) ?? saved;
   const text = h("textarea", { "aria-label": "The test's text", spellcheck: "false", wrap: "off", autofocus: true }, initial);
   const content = () => text.value.replaceAll("\n", ending);
-  const [gutter, findings, state] = [h("div", { class: "gutter", "aria-hidden": true }), h("div", { class: "stack", role: "status" }), h("span")];
+  const [gutter, findings, state] = [
+    h("div", { class: "gutter", "aria-hidden": true }),
+    h("div", { class: "stack", role: "status" }),
+    h("span"),
+  ];
   /** @type {number[]} */ let faulty = [];
 
   function drawFrame() {
     const lines = text.value.split("\n");
     text.rows = Math.max(lines.length + 1, 18);
-    fill(gutter, lines.map((_, i) => h("div", faulty.includes(i + 1) ? "failed" : "", i + 1)));
+    fill(
+      gutter,
+      lines.map((_, i) => h("div", faulty.includes(i + 1) ? "failed" : "", i + 1)),
+    );
     state.textContent = drafts.has(file) || !revision ? "Not saved" : "Saved";
   }
 
@@ -48,14 +62,24 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
 
   /** @param {Wire.Validation} validation */
   function drawFindings({ valid, steps, problems, needModel, warnings }) {
-    const located = (/** @type {string} */ tone) => (/** @type {Wire.Problem} */ { message, hint }) => {
-      const [place, shown] = [placeIn(message), note(tone, message, hint)];
-      if (place.file === file && place.line) shown.append(button(`Go to line ${place.line}`, () => selectLine(place.line), "link"));
-      return shown;
-    };
-    faulty = problems.map(({ message }) => placeIn(message)).filter((place) => place.file === file).map(({ line }) => line);
-    fill(findings, valid && note("passed", `Valid: ${count(steps, "step")}${needModel.length > 0 ? "" : ", and none needs a model"}.`),
-      problems.map(located("failed")), needModel.map(located("healed")), warnings.map((warning) => note("healed", warning)));
+    const located =
+      (/** @type {string} */ tone) =>
+      (/** @type {Wire.Problem} */ { message, hint }) => {
+        const [place, shown] = [placeIn(message), note(tone, message, hint)];
+        if (place.file === file && place.line) shown.append(button(`Go to line ${place.line}`, () => selectLine(place.line), "link"));
+        return shown;
+      };
+    faulty = problems
+      .map(({ message }) => placeIn(message))
+      .filter((place) => place.file === file)
+      .map(({ line }) => line);
+    fill(
+      findings,
+      valid && note("passed", `Valid: ${count(steps, "step")}${needModel.length > 0 ? "" : ", and none needs a model"}.`),
+      problems.map(located("failed")),
+      needModel.map(located("healed")),
+      warnings.map((warning) => note("healed", warning)),
+    );
     drawFrame();
   }
 
@@ -72,8 +96,15 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
     const written = await send("PUT", "/api/test", { file, content: sent, replaces, where: remembered() }).catch((error) => {
       if (!(error instanceof Refusal) || error.status !== 409) throw error;
       const takeTheirs = () => [drafts.delete(file), location.reload()];
-      ask("The file has changed", [h("p", {}, `${file} was written by someone else while you edited it.`), h("p", {}, button("Drop my edit and load the file", takeTheirs, "link"))],
-        "Overwrite it", () => save("*"));
+      ask(
+        "The file has changed",
+        [
+          h("p", {}, `${file} was written by someone else while you edited it.`),
+          h("p", {}, button("Drop my edit and load the file", takeTheirs, "link")),
+        ],
+        "Overwrite it",
+        () => save("*"),
+      );
     });
     if (!written) return false;
     if (written.saved) {
@@ -99,18 +130,50 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
     pause = setTimeout(check, 300);
   });
   const saveButton = button("Save", () => save());
-  const runButton = button([icon("play"), "Save and run"], async () => ((revision && !drafts.has(file)) || (await save())) && run([file]), "primary");
-  addEventListener("keydown", (event) => {
-    const control = (event.ctrlKey || event.metaKey) && { s: saveButton, Enter: runButton }[event.key];
-    if (!control) return;
-    event.preventDefault();
-    control.click();
-  }, { signal });
+  const runButton = button(
+    [icon("play"), "Save and run"],
+    async () => ((revision && !drafts.has(file)) || (await save())) && run([file]),
+    "primary",
+  );
+  addEventListener(
+    "keydown",
+    (event) => {
+      const control = (event.ctrlKey || event.metaKey) && { s: saveButton, Enter: runButton }[event.key];
+      if (!control) return;
+      event.preventDefault();
+      control.click();
+    },
+    { signal },
+  );
 
-  fill(root,
-    header(file, state, button("Discard changes", () => [drafts.delete(file), reload()], "slight"), saveButton, runButton),
-    h("div", "editing", h("div", "card editor", gutter, text),
-      h("div", "stack", findings, card("Steps that need no model", h("ul", "examples", examples.map((step) => h("li", {}, code(step))))))));
+  fill(
+    root,
+    header(
+      file,
+      state,
+      button("Discard changes", () => [drafts.delete(file), reload()], "slight"),
+      saveButton,
+      runButton,
+    ),
+    h(
+      "div",
+      "editing",
+      h("div", "card editor", gutter, text),
+      h(
+        "div",
+        "stack",
+        findings,
+        card(
+          "Steps that need no model",
+          h(
+            "ul",
+            "examples",
+            examples.map((step) => h("li", {}, code(step))),
+          ),
+        ),
+      ),
+    ),
+  );
   await check();
   text.setSelectionRange(0, 0);
   if (query.has("line")) selectLine(Number(query.get("line")));

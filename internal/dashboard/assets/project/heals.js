@@ -9,7 +9,10 @@ import { before, evidenceOf } from "./run.js";
 import { editorAddress } from "./tests.js";
 
 export function countHeals() {
-  get("/api/heals").then((heals) => badge("Heals", heals.length), () => badge("Heals", 0));
+  get("/api/heals").then(
+    (heals) => badge("Heals", heals.length),
+    () => badge("Heals", 0),
+  );
 }
 
 /**
@@ -23,7 +26,10 @@ async function pictures(heal, itsRun) {
   if (!test || index < 0) return [];
   const step = test.steps[index];
   const link = h("a", { href: url`#/runs/${heal.run}?test=${test.id}&step=${index + 1}` }, `run ${heal.run}`);
-  return [lastPass(test.steps, index, await before(heal.run, test)), step.screenshot && shot(["Healed, in ", link], evidenceOf(heal.run)(step.screenshot), step)];
+  return [
+    lastPass(test.steps, index, await before(heal.run, test)),
+    step.screenshot && shot(["Healed, in ", link], evidenceOf(heal.run)(step.screenshot), step),
+  ];
 }
 
 /** @type {import("../lib/shell.js").Page} */
@@ -31,7 +37,15 @@ export async function healsPage({ root, reload }) {
   /** @type {Wire.Heal[]} */
   const heals = await get("/api/heals");
   badge("Heals", heals.length);
-  const runs = new Map([...new Set(heals.map(({ run }) => run))].map((id) => [id, get(url`/api/runs/${id}`).then(({ result }) => result, () => undefined)]));
+  const runs = new Map(
+    [...new Set(heals.map(({ run }) => run))].map((id) => [
+      id,
+      get(url`/api/runs/${id}`).then(
+        ({ result }) => result,
+        () => undefined,
+      ),
+    ]),
+  );
 
   /**
    * @param {"accept" | "reject"} verb
@@ -46,20 +60,64 @@ export async function healsPage({ root, reload }) {
   function review(heal) {
     const sides = [
       h("div", "stack was", h("h3", {}, "Accepted until now"), h("p", "change", heal.step), h("p", {}, h("span", "chip", heal.before))),
-      h("div", "stack now", h("h3", {}, "If you accept"), h("p", "change", heal.rewritten || heal.step), h("p", {}, h("span", "chip", heal.after))),
+      h(
+        "div",
+        "stack now",
+        h("h3", {}, "If you accept"),
+        h("p", "change", heal.rewritten || heal.step),
+        h("p", {}, h("span", "chip", heal.after)),
+      ),
     ];
-    pictures(heal, runs.get(heal.run) ?? Promise.resolve(undefined)).then((shots) =>
-      shots.forEach((picture, i) => sides[i].append(picture || h("p", "quiet small", "No earlier run has a picture of this step."))), () => {});
-    return h("article", { class: "card pad", tabindex: -1, "data-item": true },
-      h("div", "row",
-        h("div", "grow", h("h2", {}, h("a", { href: editorAddress(heal.file, heal.line) }, `${heal.file}:${heal.line}`)),
-          h("p", "quiet small", dotted(heal.platform, `resolved by ${method(heal.resolvedBy)}`, heal.unchanged && `the step's words stay, because ${heal.unchanged}`))),
-        button("Reject", () => settle("reject", [heal])), button("Accept", () => settle("accept", [heal]), "primary")),
-      h("div", "versus", sides));
+    pictures(heal, runs.get(heal.run) ?? Promise.resolve(undefined)).then(
+      (shots) =>
+        shots.forEach((picture, i) => sides[i].append(picture || h("p", "quiet small", "No earlier run has a picture of this step."))),
+      () => {},
+    );
+    return h(
+      "article",
+      { class: "card pad", tabindex: -1, "data-item": true },
+      h(
+        "div",
+        "row",
+        h(
+          "div",
+          "grow",
+          h("h2", {}, h("a", { href: editorAddress(heal.file, heal.line) }, `${heal.file}:${heal.line}`)),
+          h(
+            "p",
+            "quiet small",
+            dotted(
+              heal.platform,
+              `resolved by ${method(heal.resolvedBy)}`,
+              heal.unchanged && `the step's words stay, because ${heal.unchanged}`,
+            ),
+          ),
+        ),
+        button("Reject", () => settle("reject", [heal])),
+        button("Accept", () => settle("accept", [heal]), "primary"),
+      ),
+      h("div", "versus", sides),
+    );
   }
 
-  fill(root,
-    header("Heals", "The app changed and a run worked around it. Accept if the change was meant; reject to make it fail.",
-      heals.length > 1 && button("Accept all", () => ask(`Accept ${count(heals.length, "heal")}?`, h("p", {}, "Their steps, locks and memory will be rewritten."), "Accept them", () => settle("accept", heals)))),
-    heals.length > 0 ? heals.map(review) : empty("heals", "Nothing to review", "When a control is renamed or moved and a run still finds it, the change waits here. No test is rewritten until you accept."));
+  fill(
+    root,
+    header(
+      "Heals",
+      "The app changed and a run worked around it. Accept if the change was meant; reject to make it fail.",
+      heals.length > 1 &&
+        button("Accept all", () =>
+          ask(`Accept ${count(heals.length, "heal")}?`, h("p", {}, "Their steps, locks and memory will be rewritten."), "Accept them", () =>
+            settle("accept", heals),
+          ),
+        ),
+    ),
+    heals.length > 0
+      ? heals.map(review)
+      : empty(
+          "heals",
+          "Nothing to review",
+          "When a control is renamed or moved and a run still finds it, the change waits here. No test is rewritten until you accept.",
+        ),
+  );
 }

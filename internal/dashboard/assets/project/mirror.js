@@ -16,7 +16,8 @@ export function mirror(choose) {
   const tree = h("div", { class: "tree", role: "group", "aria-label": "Elements" });
 
   /** @param {Wire.Node} [pointed] */
-  const highlight = (pointed) => fill(marks, chosen && outline(chosen.bounds, frame.viewport, "target"), pointed && outline(pointed.bounds, frame.viewport, "near"));
+  const highlight = (pointed) =>
+    fill(marks, chosen && outline(chosen.bounds, frame.viewport, "target"), pointed && outline(pointed.bounds, frame.viewport, "near"));
 
   /** @param {Wire.Node | undefined} element */
   function pick(element) {
@@ -36,7 +37,9 @@ export function mirror(choose) {
     const [box, [left, top, right, bottom]] = [glass.getBoundingClientRect(), frame.viewport];
     const x = left + ((clientX - box.left) / box.width) * (right - left);
     const y = top + ((clientY - box.top) / box.height) * (bottom - top);
-    return frame.nodes.filter(({ reachable, bounds }) => reachable && bounds[0] <= x && x < bounds[2] && bounds[1] <= y && y < bounds[3]).sort((a, b) => area(a) - area(b))[0];
+    return frame.nodes
+      .filter(({ reachable, bounds }) => reachable && bounds[0] <= x && x < bounds[2] && bounds[1] <= y && y < bounds[3])
+      .sort((a, b) => area(a) - area(b))[0];
   }
   glass.addEventListener("mousemove", (event) => highlight(elementAt(event)));
   glass.addEventListener("mouseleave", () => highlight());
@@ -60,13 +63,29 @@ export function mirror(choose) {
       place.textContent = frame.pictured ? frame.place : "This screen cannot be photographed. Use the list of elements.";
       chosen = frame.nodes.find(({ text, bounds }) => text === chosen?.text && String(bounds) === String(chosen.bounds));
       highlight();
-      fill(tree, frame.nodes.map((element) => {
-        const [role, ...rest] = element.text.split(" ");
-        return h("button", {
-          type: "button", class: element.reachable ? "" : "quiet", "--depth": element.depth, "data-item": true, "data-key": element.number, "aria-current": element === chosen,
-          click: () => pick(element), mouseenter: () => highlight(element), focus: () => highlight(element),
-        }, h("span", "role", role), " ", rest.join(" "));
-      }));
+      fill(
+        tree,
+        frame.nodes.map((element) => {
+          const [role, ...rest] = element.text.split(" ");
+          return h(
+            "button",
+            {
+              type: "button",
+              class: element.reachable ? "" : "quiet",
+              "--depth": element.depth,
+              "data-item": true,
+              "data-key": element.number,
+              "aria-current": element === chosen,
+              click: () => pick(element),
+              mouseenter: () => highlight(element),
+              focus: () => highlight(element),
+            },
+            h("span", "role", role),
+            " ",
+            rest.join(" "),
+          );
+        }),
+      );
     },
   };
 }

@@ -27,8 +27,13 @@ function runAgain(tests) {
   const failed = tests.filter((test) => red(test.verdict));
   const chosen = failed.length > 0 ? failed : tests;
   // A result does not name its suite's file, and a suite's test may not stand alone.
-  return chosen.length > 0 && !chosen.some((test) => test.suite) &&
-    button([icon("play"), chosen === tests || failed.length === tests.length ? "Run again" : "Run the failed again"], () => runWithOptions([...new Set(chosen.map((test) => test.file))]));
+  return (
+    chosen.length > 0 &&
+    !chosen.some((test) => test.suite) &&
+    button([icon("play"), chosen === tests || failed.length === tests.length ? "Run again" : "Run the failed again"], () =>
+      runWithOptions([...new Set(chosen.map((test) => test.file))]),
+    )
+  );
 }
 
 /** @type {import("../lib/shell.js").Page} */
@@ -40,10 +45,15 @@ export async function runPage(visit) {
   id = (state.result ?? state.progress)?.id ?? id;
 
   const show = runView(visit, {
-    name: `Run ${id}`, evidence: evidenceOf(id), past: (test) => before(id, test), editor: editorAddress, heals: "#/heals",
-    actions: (run) => state.result
-      ? [h("a", { class: "button", href: url`/api/runs/${id}/report` }, icon("download"), "Report"), runAgain(run.tests)]
-      : state.cancellable && button("Cancel the run", () => send("POST", url`/api/runs/${id}/cancel`)),
+    name: `Run ${id}`,
+    evidence: evidenceOf(id),
+    past: (test) => before(id, test),
+    editor: editorAddress,
+    heals: "#/heals",
+    actions: (run) =>
+      state.result
+        ? [h("a", { class: "button", href: url`/api/runs/${id}/report` }, icon("download"), "Report"), runAgain(run.tests)]
+        : state.cancellable && button("Cancel the run", () => send("POST", url`/api/runs/${id}/cancel`)),
   });
 
   const sofar = emptyRun(id, state.progress?.startedAt ?? "");

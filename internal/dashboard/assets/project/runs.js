@@ -17,26 +17,48 @@ const finishedRow = ({ id, verdict, headline, counts, durationMs, startedAt }) =
 ];
 
 /** @param {Wire.Ongoing} ongoing */
-const ongoingRow = ({ id, startedAt }) =>
-  [h("span", "row", mark("running"), rowLink(url`#/runs/${id}`, `Run ${id}`)), "Under way", shares({ running: 1 }), "", when(startedAt)];
+const ongoingRow = ({ id, startedAt }) => [
+  h("span", "row", mark("running"), rowLink(url`#/runs/${id}`, `Run ${id}`)),
+  "Under way",
+  shares({ running: 1 }),
+  "",
+  when(startedAt),
+];
 
 /** @type {import("../lib/shell.js").Page} */
 export async function runsPage({ root, query, signal }) {
   const skip = Math.max(Number(query.get("skip")) || 0, 0);
   const list = h("div", "stack");
-  fill(root, header("Runs", "From this dashboard, the command line and assistants, as they happen.",
-    filter("Filter this page", list), button([icon("play"), "Run all tests"], () => run([]), "primary")), list);
+  fill(
+    root,
+    header(
+      "Runs",
+      "From this dashboard, the command line and assistants, as they happen.",
+      filter("Filter this page", list),
+      button([icon("play"), "Run all tests"], () => run([]), "primary"),
+    ),
+    list,
+  );
 
   const draw = whenChanged((/** @type {{underway: Wire.Ongoing[], runs: Wire.Summary[], more: boolean}} */ { underway, runs, more }) => {
     const rows = [...(skip ? [] : underway).map(ongoingRow), ...runs.map(finishedRow)];
-    fill(list,
+    fill(
+      list,
       rows.length > 0
         ? table(["Run", "Worst test", "Tests", ">Time", ">Started"], rows)
-        : empty("runs", skip ? "No older runs" : "No runs yet", ["Run your tests from here or with ", code("tapfarm run"), ". Each step will appear as it happens."],
-          h("a", { class: "button", href: "#/tests" }, "See the tests")),
-      h("div", "row end",
+        : empty(
+            "runs",
+            skip ? "No older runs" : "No runs yet",
+            ["Run your tests from here or with ", code("tapfarm run"), ". Each step will appear as it happens."],
+            h("a", { class: "button", href: "#/tests" }, "See the tests"),
+          ),
+      h(
+        "div",
+        "row end",
         skip > 0 && h("a", { class: "button", href: `#/runs?skip=${Math.max(skip - pageSize, 0)}` }, "Newer"),
-        more && h("a", { class: "button", href: `#/runs?skip=${skip + pageSize}` }, "Older")));
+        more && h("a", { class: "button", href: `#/runs?skip=${skip + pageSize}` }, "Older"),
+      ),
+    );
   });
   await poll(signal, 1500, async () => draw(await get(`/api/runs?skip=${skip}`)));
 }

@@ -7,14 +7,27 @@ import { remember, remembered, whereFields } from "./where.js";
 export async function sessionsPage({ root, query }) {
   /** @type {Wire.Session[]} */
   const sessions = (await get("/api/sessions")).filter((/** @type {Wire.Session} */ { open, steps }) => open || steps.length > 0);
-  const fields = await whereFields(query.has("device") ? { device: query.get("device") ?? "", platform: query.get("platform") ?? "" } : remembered());
+  const fields = await whereFields(
+    query.has("device") ? { device: query.get("device") ?? "", platform: query.get("platform") ?? "" } : remembered(),
+  );
   const open = async (/** @type {Record<string, string>} */ values) => {
     const { id } = await send("POST", "/api/sessions", remember(values));
     location.hash = url`/live-screen/${id}`;
   };
-  fill(root,
+  fill(
+    root,
     header("Live screen", "See a screen as tapfarm does. Click an element to get its step, try steps, and record them into a test."),
     h("div", "narrow", card("What to open", form("stack", open, fields, h("div", "row", submit("Open the screen"))))),
-    sessions.length > 0 && table(["Session", "", ">Recorded steps"], sessions.reverse().map(({ id, open, deviceName, platform, steps }) =>
-      [rowLink(url`#/live-screen/${id}`, `${deviceName || platform} (${id})`), open ? pill("open", "running") : pill("closed", "skipped"), steps.length])));
+    sessions.length > 0 &&
+      table(
+        ["Session", "", ">Recorded steps"],
+        sessions
+          .reverse()
+          .map(({ id, open, deviceName, platform, steps }) => [
+            rowLink(url`#/live-screen/${id}`, `${deviceName || platform} (${id})`),
+            open ? pill("open", "running") : pill("closed", "skipped"),
+            steps.length,
+          ]),
+      ),
+  );
 }

@@ -33,24 +33,62 @@ export async function testsPage({ root }) {
   /** @type {[{tests: {id: string, name: string, file: string, tags: string[], steps: number}[], suites: {name: string, file: string, tests: number}[], problems: Wire.Problem[], newFile: string}, Wire.Trends]} */
   const [{ tests, suites, problems, newFile }, trends] = await Promise.all([get("/api/tests"), get("/api/trends")]);
   const trendOf = new Map(trends.tests.map((trend) => [trend.id, trend]));
-  const runButton = (/** @type {string} */ file) => h("span", "row end", button([icon("play"), "Run"], () => run([file]), "slight"));
-  const create = () => ask("New test", field("File", input("file", { value: newFile, required: true })), "Create", ({ file }) => {
-    location.hash = `${editorAddress(file.trim())}?new`;
-  });
+  const runButton = (/** @type {string} */ file) =>
+    h(
+      "span",
+      "row end",
+      button([icon("play"), "Run"], () => run([file]), "slight"),
+    );
+  const create = () =>
+    ask("New test", field("File", input("file", { value: newFile, required: true })), "Create", ({ file }) => {
+      location.hash = `${editorAddress(file.trim())}?new`;
+    });
 
-  const lists = h("div", "stack",
-    table(["Test", "File", ">Steps", "Latest verdicts", ""], tests.map(({ id, name, file, tags, steps }) => {
-      const trend = trendOf.get(id);
-      return [[rowLink(editorAddress(file), name), " ", tags.map((tag) => h("span", "chip", tag))], h("span", "quiet", file), steps,
-        trend ? outcomes(trend, "run", 12) : h("span", "quiet", "Not run lately"), runButton(file)];
-    })),
-    suites.length > 0 && [h("h2", "section", "Suites"),
-      table(["Suite", "File", ">Tests", ""], suites.map(({ name, file, tests }) => [name, h("span", "quiet", file), tests, runButton(file)]))]);
+  const lists = h(
+    "div",
+    "stack",
+    table(
+      ["Test", "File", ">Steps", "Latest verdicts", ""],
+      tests.map(({ id, name, file, tags, steps }) => {
+        const trend = trendOf.get(id);
+        return [
+          [rowLink(editorAddress(file), name), " ", tags.map((tag) => h("span", "chip", tag))],
+          h("span", "quiet", file),
+          steps,
+          trend ? outcomes(trend, "run", 12) : h("span", "quiet", "Not run lately"),
+          runButton(file),
+        ];
+      }),
+    ),
+    suites.length > 0 && [
+      h("h2", "section", "Suites"),
+      table(
+        ["Suite", "File", ">Tests", ""],
+        suites.map(({ name, file, tests }) => [name, h("span", "quiet", file), tests, runButton(file)]),
+      ),
+    ],
+  );
 
-  fill(root,
-    header("Tests", summary() ? `Runs use: ${summary()}.` : "Runs use what the project's files say.",
-      tests.length > 0 && [filter("Filter tests", lists), button("Run with…", () => runWithOptions([])), button([icon("plus"), "New test"], create, "primary")]),
+  fill(
+    root,
+    header(
+      "Tests",
+      summary() ? `Runs use: ${summary()}.` : "Runs use what the project's files say.",
+      tests.length > 0 && [
+        filter("Filter tests", lists),
+        button("Run with…", () => runWithOptions([])),
+        button([icon("plus"), "New test"], create, "primary"),
+      ],
+    ),
     problems.map(brokenFile),
-    tests.length > 0 ? lists : empty("tests", "No tests yet", "Write the steps in plain language, or tap through your app and let tapfarm write them.",
-      button([icon("plus"), "New test"], create, "primary"), h("a", { class: "button", href: "#/live-screen" }, "Record one")));
+    tests.length > 0
+      ? lists
+      : empty(
+          "tests",
+          "No tests yet",
+          "Write the steps in plain language, or tap through your app and let tapfarm write them.",
+          button([icon("plus"), "New test"], create, "primary"),
+          h("a", { class: "button", href: "#/live-screen" }, "Record one"),
+        ),
+  );
 }

@@ -22,7 +22,19 @@ export const remembered = () => JSON.parse(localStorage.getItem(storageKey) ?? "
 
 /** @param {Record<string, string>} values those of the fields below */
 export function remember({ target, url, app, platform, device, phone, record, strict }) {
-  localStorage.setItem(storageKey, JSON.stringify({ target, url: url.trim(), app: app.trim(), platform, device: device.trim(), phone: !!phone, record: !!record, strict: !!strict }));
+  localStorage.setItem(
+    storageKey,
+    JSON.stringify({
+      target,
+      url: url.trim(),
+      app: app.trim(),
+      platform,
+      device: device.trim(),
+      phone: !!phone,
+      record: !!record,
+      strict: !!strict,
+    }),
+  );
   return remembered();
 }
 
@@ -43,12 +55,35 @@ export async function whereFields(chosen = remembered()) {
   /** @type {string[]} */
   const targets = await get("/api/targets");
   return [
-    h("div", "fields",
-      targets.length > 0 && field("Target", select("target", [["", "As the project says"], ...targets.map((name) => /** @type {[string, string]} */ ([name, name]))], chosen.target)),
+    h(
+      "div",
+      "fields",
+      targets.length > 0 &&
+        field(
+          "Target",
+          select(
+            "target",
+            [["", "As the project says"], ...targets.map((name) => /** @type {[string, string]} */ ([name, name]))],
+            chosen.target,
+          ),
+        ),
       field("Site", input("url", { value: chosen.url, placeholder: "http://localhost:3000" })),
       field("App", input("app", { value: chosen.app, placeholder: "A package, bundle id or build" })),
-      field("Platform", select("platform", [["", "Any that fits"], ["android", "Android"], ["ios", "iOS"], ["web", "Web"]], chosen.platform)),
-      field("Device", input("device", { value: chosen.device, placeholder: "Any that is free" }))),
+      field(
+        "Platform",
+        select(
+          "platform",
+          [
+            ["", "Any that fits"],
+            ["android", "Android"],
+            ["ios", "iOS"],
+            ["web", "Web"],
+          ],
+          chosen.platform,
+        ),
+      ),
+      field("Device", input("device", { value: chosen.device, placeholder: "Any that is free" })),
+    ),
     option("phone", "Make the browser phone-sized"),
   ];
 }
@@ -68,7 +103,12 @@ async function start(paths, where) {
  * @param {unknown} [refusal] why the last choice would not do
  */
 export async function runWithOptions(paths, refusal) {
-  const content = [!!refusal && problem(refusal), ...(await whereFields()), option("record", "Record a video"), option("strict", "Fail instead of healing")];
+  const content = [
+    !!refusal && problem(refusal),
+    ...(await whereFields()),
+    option("record", "Record a video"),
+    option("strict", "Fail instead of healing"),
+  ];
   ask(paths.length === 1 ? `Run ${paths[0]}` : "Run tests", content, "Start the run", (values) => start(paths, remember(values)));
 }
 

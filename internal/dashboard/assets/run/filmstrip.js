@@ -18,16 +18,21 @@ export function filmstrip(evidence, choose) {
   const newFrame = (index) => {
     const button = h("button", { type: "button", click: () => choose(index) });
     element.append(h("li", {}, button));
-    return { button, draw: whenChanged((/** @type {Wire.Step} */ step) => {
-      button.className = `frame ${step.verdict}`;
-      button.ariaLabel = `Step ${index + 1}: ${step.text}`;
-      button.title = step.text;
-      const timed = step.verdict !== "skipped" && step.verdict !== "running";
-      fill(button,
-        step.screenshot ? picture(evidence(step.screenshot), step, "") : h("span", "blank", mark(step.verdict)),
-        h("span", "caption", h("b", {}, index + 1), " ", step.text),
-        h("span", "timing", mark(step.verdict), timed ? dotted(method(step.resolvedBy), duration(step.durationMs)) : step.verdict));
-    }) };
+    return {
+      button,
+      draw: whenChanged((/** @type {Wire.Step} */ step) => {
+        button.className = `frame ${step.verdict}`;
+        button.ariaLabel = `Step ${index + 1}: ${step.text}`;
+        button.title = step.text;
+        const timed = step.verdict !== "skipped" && step.verdict !== "running";
+        fill(
+          button,
+          step.screenshot ? picture(evidence(step.screenshot), step, "") : h("span", "blank", mark(step.verdict)),
+          h("span", "caption", h("b", {}, index + 1), " ", step.text),
+          h("span", "timing", mark(step.verdict), timed ? dotted(method(step.resolvedBy), duration(step.durationMs)) : step.verdict),
+        );
+      }),
+    };
   };
   const centre = () => {
     const frame = frames[current]?.button.parentElement;

@@ -24,9 +24,22 @@ export async function readLog(address) {
 }
 
 /** @param {Wire.LogEntry[]} entries */
-export const logLines = (entries) => h("ol", "log", entries.slice(-mostLines).map((entry) =>
-  h("li", isError(entry) ? "failed" : entry.level === "warning" ? "healed" : "",
-    h("span", "quiet", new Date(entry.time).toLocaleTimeString([], { hour12: false })), h("span", "quiet", entry.source), h("span", "lines", entry.text))));
+export const logLines = (entries) =>
+  h(
+    "ol",
+    "log",
+    entries
+      .slice(-mostLines)
+      .map((entry) =>
+        h(
+          "li",
+          isError(entry) ? "failed" : entry.level === "warning" ? "healed" : "",
+          h("span", "quiet", new Date(entry.time).toLocaleTimeString([], { hour12: false })),
+          h("span", "quiet", entry.source),
+          h("span", "lines", entry.text),
+        ),
+      ),
+  );
 
 /**
  * @param {Wire.LogEntry[]} entries
@@ -34,8 +47,24 @@ export const logLines = (entries) => h("ol", "log", entries.slice(-mostLines).ma
  */
 export function logPanel(entries, address) {
   const errors = entries.filter(isError).length;
-  const panel = h("details", "card", h("summary", {}, "App log", h("span", "quiet", ` ${count(entries.length, "line")}, ${count(errors, "error")}`)));
-  panel.addEventListener("toggle", () => panel.append(logLines(entries),
-    h("p", "pad small", entries.length > mostLines && `These are the last ${mostLines}. `, h("a", { href: address, target: "_blank" }, "Open the file"))), { once: true });
+  const panel = h(
+    "details",
+    "card",
+    h("summary", {}, "App log", h("span", "quiet", ` ${count(entries.length, "line")}, ${count(errors, "error")}`)),
+  );
+  panel.addEventListener(
+    "toggle",
+    () =>
+      panel.append(
+        logLines(entries),
+        h(
+          "p",
+          "pad small",
+          entries.length > mostLines && `These are the last ${mostLines}. `,
+          h("a", { href: address, target: "_blank" }, "Open the file"),
+        ),
+      ),
+    { once: true },
+  );
   return panel;
 }

@@ -9,7 +9,13 @@ import { h } from "../lib/dom.js";
 export function outline([left, top, right, bottom], [x, y, endX, endY], className) {
   const across = (/** @type {number} */ n) => `${(100 * n) / (endX - x)}%`;
   const down = (/** @type {number} */ n) => `${(100 * n) / (endY - y)}%`;
-  return h("span", { class: `outline ${className}`, "--left": across(left - x), "--top": down(top - y), "--width": across(right - left), "--height": down(bottom - top) });
+  return h("span", {
+    class: `outline ${className}`,
+    "--left": across(left - x),
+    "--top": down(top - y),
+    "--width": across(right - left),
+    "--height": down(bottom - top),
+  });
 }
 
 /**
@@ -20,9 +26,13 @@ export function outline([left, top, right, bottom], [x, y, endX, endY], classNam
  */
 export function picture(address, { target, closest = [] }, description) {
   const image = h("img", { loading: "lazy", alt: description, src: address });
-  const made = h("span", "picture", image,
+  const made = h(
+    "span",
+    "picture",
+    image,
     target && outline(target.bounds, target.viewport, "target"),
-    closest.map(({ bounds, viewport }) => outline(bounds, viewport, "near")));
+    closest.map(({ bounds, viewport }) => outline(bounds, viewport, "near")),
+  );
   const shape = (/** @type {number} */ ratio) => made.style.setProperty("--ratio", String(ratio));
   const [left, top, right, bottom] = (target ?? closest[0])?.viewport ?? [0, 0, 9, 19];
   shape((right - left) / (bottom - top));
@@ -38,4 +48,9 @@ export function picture(address, { target, closest = [] }, description) {
  * @param {Pick<Wire.Step, "target" | "closest">} step
  */
 export const shot = (caption, address, step) =>
-  h("figure", "shot", h("figcaption", "quiet small", caption), h("a", { href: address, target: "_blank", title: "Open at full size" }, picture(address, step, "Screenshot")));
+  h(
+    "figure",
+    "shot",
+    h("figcaption", "quiet small", caption),
+    h("a", { href: address, target: "_blank", title: "Open at full size" }, picture(address, step, "Screenshot")),
+  );

@@ -10,7 +10,8 @@ export const keyOf = (test) => [test.id, test.platform, test.device, test.agent]
 export function apply(tests, { kind, test, step }) {
   if (!test) return;
   // A test that lost its device starts again on another, so its unfinished record is the same test's.
-  const sameTest = (/** @type {Wire.Test} */ known) => keyOf(known) === keyOf(test) || (known.id === test.id && known.steps.at(-1)?.verdict === "error");
+  const sameTest = (/** @type {Wire.Test} */ known) =>
+    keyOf(known) === keyOf(test) || (known.id === test.id && known.steps.at(-1)?.verdict === "error");
   let at = tests.findIndex((known) => known.verdict === "running" && sameTest(known));
   if (at < 0 || kind === "test-started") {
     at = at < 0 ? tests.length : at;
@@ -41,5 +42,14 @@ export function abandon(run, why) {
  * @returns {Wire.Run}
  */
 export function emptyRun(id, startedAt) {
-  return { version: 1, id, verdict: "running", startedAt, durationMs: 0, tests: [], warnings: [], model: { calls: 0, inputTokens: 0, outputTokens: 0 } };
+  return {
+    version: 1,
+    id,
+    verdict: "running",
+    startedAt,
+    durationMs: 0,
+    tests: [],
+    warnings: [],
+    model: { calls: 0, inputTokens: 0, outputTokens: 0 },
+  };
 }

@@ -12,7 +12,7 @@ import { shot } from "./picture.js";
  * @param {string} name
  * @param {import("../lib/dom.js").Child} value
  */
-const fact = (name, value) => value ? [h("dt", {}, name), h("dd", {}, value)] : [];
+const fact = (name, value) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []);
 
 /**
  * The same step in the latest earlier run that passed it and took its picture.
@@ -42,8 +42,15 @@ function pictures({ steps }, index, source, past) {
   const step = steps[index];
   const now = step.screenshot && shot(red(step.verdict) ? "When it failed" : "At this step", source.evidence(step.screenshot), step);
   if (!red(step.verdict) && step.verdict !== "healed") return [now];
-  const before = steps.slice(0, index).reverse().find((each) => green(each.verdict) && each.screenshot);
-  return [now, lastPass(steps, index, past) ?? (before && shot(`Step ${steps.indexOf(before) + 1}, which passed`, source.evidence(before.screenshot ?? ""), before))];
+  const before = steps
+    .slice(0, index)
+    .reverse()
+    .find((each) => green(each.verdict) && each.screenshot);
+  return [
+    now,
+    lastPass(steps, index, past) ??
+      (before && shot(`Step ${steps.indexOf(before) + 1}, which passed`, source.evidence(before.screenshot ?? ""), before)),
+  ];
 }
 
 /**
@@ -62,24 +69,51 @@ export function stepDetail(test, index, source, past, log) {
   const ran = step.verdict !== "skipped" && step.verdict !== "running";
   const file = step.file ?? test.file;
   const place = step.line ? `${file}:${step.line}` : file;
-  return h("section", { class: `card step ${step.verdict}`, "aria-label": "The chosen step" },
-    h("div", "stack",
-      h("div", "row", pill(step.verdict), step.category && pill(step.category, "skipped"),
-        h("span", "quiet small", dotted(`Step ${index + 1} of ${test.steps.length}`, ran && duration(step.durationMs)))),
+  return h(
+    "section",
+    { class: `card step ${step.verdict}`, "aria-label": "The chosen step" },
+    h(
+      "div",
+      "stack",
+      h(
+        "div",
+        "row",
+        pill(step.verdict),
+        step.category && pill(step.category, "skipped"),
+        h("span", "quiet small", dotted(`Step ${index + 1} of ${test.steps.length}`, ran && duration(step.durationMs))),
+      ),
       h("h3", {}, step.text),
       // The candidates have a row of their own below.
-      step.error && h("p", "why lines", step.error.replace(`Closest: ${near.join(", ")}.`, "").replace(/\n +/, "\n").trim()),
+      step.error &&
+        h(
+          "p",
+          "why lines",
+          step.error
+            .replace(`Closest: ${near.join(", ")}.`, "")
+            .replace(/\n +/, "\n")
+            .trim(),
+        ),
       (step.heals ?? []).map((heal) => h("p", "why lines", heal)),
-      h("dl", {},
+      h(
+        "dl",
+        {},
         fact("Closest", near.length > 0 && near.map((name) => h("span", "chip near", name))),
         fact("Target", step.target && h("span", "chip target", step.target.name)),
-        fact("Resolved by", !failed && step.resolvedBy && [h("b", {}, method(step.resolvedBy)), `: ${methods[step.resolvedBy]?.meaning ?? "tapfarm"}`]),
+        fact(
+          "Resolved by",
+          !failed && step.resolvedBy && [h("b", {}, method(step.resolvedBy)), `: ${methods[step.resolvedBy]?.meaning ?? "tapfarm"}`],
+        ),
         fact("App errors", errors.length > 0 && logLines(errors)),
         fact("Advice", failed && prose(test.hint || about.advice[step.category ?? ""] || "")),
         fact("Written at", source.editor ? h("a", { href: source.editor(file, step.line) }, place) : place),
         fact("Screen", step.screen && h("a", { href: source.evidence(step.screen), target: "_blank" }, "Element tree, as saved")),
-        fact("Review", step.verdict === "healed" && source.heals && h("a", { href: source.heals }, "Accept or reject this heal"))),
-      ran && shots.length < (failed ? 2 : 1) && test.platform !== "api" &&
-        h("p", "quiet small", "Steps that pass have pictures in runs with ", code("--screenshot-mode every-step"), ".")),
-    h("div", "shots", shots));
+        fact("Review", step.verdict === "healed" && source.heals && h("a", { href: source.heals }, "Accept or reject this heal")),
+      ),
+      ran &&
+        shots.length < (failed ? 2 : 1) &&
+        test.platform !== "api" &&
+        h("p", "quiet small", "Steps that pass have pictures in runs with ", code("--screenshot-mode every-step"), "."),
+    ),
+    h("div", "shots", shots),
+  );
 }

@@ -14,7 +14,10 @@ import { stepDetail } from "./step.js";
  */
 function mostTelling({ steps, verdict }) {
   if (verdict === "running") return steps.length - 1;
-  const found = [steps.findIndex((step) => red(step.verdict)), steps.findIndex((step) => step.verdict === "healed" || step.verdict === "flaky")];
+  const found = [
+    steps.findIndex((step) => red(step.verdict)),
+    steps.findIndex((step) => step.verdict === "healed" || step.verdict === "flaky"),
+  ];
   return found.find((index) => index >= 0) ?? steps.map((step) => step.verdict).lastIndexOf("passed");
 }
 
@@ -24,12 +27,34 @@ function mostTelling({ steps, verdict }) {
  */
 function record(test, past) {
   const streak = past.findIndex((earlier) => green(earlier.test.verdict));
-  const since = streak < 0 ? `No pass in its last ${count(past.length + 1, "run")}` : streak ? `Failing since ${past[streak - 1].name}` : "Passed the time before";
-  return past.length > 0 && [
-    red(test.verdict) && h("span", "quiet small", since),
-    h("span", "outcomes", past.slice(0, 12).reverse().map(({ href, name, test }) =>
-      h("a", { href, class: test.verdict, title: `${name}: ${test.verdict}`, "aria-label": `${name}: ${test.verdict}`, tabindex: -1 })), h("i", test.verdict)),
-  ];
+  const since =
+    streak < 0
+      ? `No pass in its last ${count(past.length + 1, "run")}`
+      : streak
+        ? `Failing since ${past[streak - 1].name}`
+        : "Passed the time before";
+  return (
+    past.length > 0 && [
+      red(test.verdict) && h("span", "quiet small", since),
+      h(
+        "span",
+        "outcomes",
+        past
+          .slice(0, 12)
+          .reverse()
+          .map(({ href, name, test }) =>
+            h("a", {
+              href,
+              class: test.verdict,
+              title: `${name}: ${test.verdict}`,
+              "aria-label": `${name}: ${test.verdict}`,
+              tabindex: -1,
+            }),
+          ),
+        h("i", test.verdict),
+      ),
+    ]
+  );
 }
 
 /**
@@ -53,13 +78,34 @@ export function testView(source, chosen, onChoice) {
   };
   const strip = filmstrip(source.evidence, choose);
   const drawDetail = whenChanged(() => fill(detail, index() >= 0 && stepDetail(test, index(), source, past, log)));
-  const drawHead = whenChanged(() => fill(head,
-    h("div", "row",
-      h("div", "grow", h("h2", "title", test.name), h("p", "quiet small",
-        dotted(test.file, test.deviceName || test.device || test.platform, test.agent, test.attempts > 1 && `attempt ${test.attempts}`, test.durationMs > 0 && duration(test.durationMs)))),
-      record(test, past)),
-    test.error && !test.steps.some((step) => red(step.verdict)) && note(test.verdict, test.error, test.hint),
-    [test.fallback, ...test.warnings].map((warning) => warning && note("healed", warning))));
+  const drawHead = whenChanged(() =>
+    fill(
+      head,
+      h(
+        "div",
+        "row",
+        h(
+          "div",
+          "grow",
+          h("h2", "title", test.name),
+          h(
+            "p",
+            "quiet small",
+            dotted(
+              test.file,
+              test.deviceName || test.device || test.platform,
+              test.agent,
+              test.attempts > 1 && `attempt ${test.attempts}`,
+              test.durationMs > 0 && duration(test.durationMs),
+            ),
+          ),
+        ),
+        record(test, past),
+      ),
+      test.error && !test.steps.some((step) => red(step.verdict)) && note(test.verdict, test.error, test.hint),
+      [test.fallback, ...test.warnings].map((warning) => warning && note("healed", warning)),
+    ),
+  );
 
   function draw() {
     drawHead([test.verdict, test.attempts, past.length]);
@@ -69,10 +115,20 @@ export function testView(source, chosen, onChoice) {
 
   async function loadTheRest() {
     const { log: logPath, video } = test;
-    fill(recordings, video && h("details", "card", h("summary", {}, "Video"), h("video", { src: source.evidence(video), controls: true, preload: "none" })));
+    fill(
+      recordings,
+      video &&
+        h("details", "card", h("summary", {}, "Video"), h("video", { src: source.evidence(video), controls: true, preload: "none" })),
+    );
     await Promise.all([
-      source.past(test).then((found) => (past = found)).then(draw),
-      logPath && readLog(source.evidence(logPath)).then((entries) => recordings.prepend(logPanel((log = entries), source.evidence(logPath)))).then(draw),
+      source
+        .past(test)
+        .then((found) => (past = found))
+        .then(draw),
+      logPath &&
+        readLog(source.evidence(logPath))
+          .then((entries) => recordings.prepend(logPanel((log = entries), source.evidence(logPath))))
+          .then(draw),
     ]);
   }
 

@@ -42,20 +42,52 @@ export function runView({ root, query, signal }, source) {
    */
   const choose = (key, step) => {
     [wantedTest, wantedStep] = [key, step];
-    history.replaceState(null, "", `${location.hash.split("?")[0]}?${new URLSearchParams({ test: key, ...(step && { step: String(step) }) })}`);
+    history.replaceState(
+      null,
+      "",
+      `${location.hash.split("?")[0]}?${new URLSearchParams({ test: key, ...(step && { step: String(step) }) })}`,
+    );
   };
 
   const drawHead = whenChanged(() => {
     const { model, verdict } = run;
     document.title = `${source.name}: ${verdict} · tapfarm`;
-    fill(head, header([source.name, pill(verdict)], [dotted(run.tests.length > 0 && tally(countVerdicts(run.tests)), run.durationMs > 0 && duration(run.durationMs),
-      !!model?.calls && `${count(model.calls, "model call")}, ${count(model.inputTokens + model.outputTokens, "token")}`, " "), when(run.startedAt)], source.actions(run)));
-    fill(notes, run.error && note("error", run.error, run.hint), run.warnings.map((warning) => note(verdict === "running" || verdict === "queued" ? "running" : "healed", warning)));
+    fill(
+      head,
+      header(
+        [source.name, pill(verdict)],
+        [
+          dotted(
+            run.tests.length > 0 && tally(countVerdicts(run.tests)),
+            run.durationMs > 0 && duration(run.durationMs),
+            !!model?.calls && `${count(model.calls, "model call")}, ${count(model.inputTokens + model.outputTokens, "token")}`,
+            " ",
+          ),
+          when(run.startedAt),
+        ],
+        source.actions(run),
+      ),
+    );
+    fill(
+      notes,
+      run.error && note("error", run.error, run.hint),
+      run.warnings.map((warning) => note(verdict === "running" || verdict === "queued" ? "running" : "healed", warning)),
+    );
   });
 
-  const drawList = whenChanged((/** @type {{key: string, name: string, verdict: Wire.State, note: string}[]} */ rows) => fill(list, rows.map(({ key, name, verdict, note }) =>
-    h("button", { type: "button", "data-item": "choose", "data-key": key, "aria-current": key === open?.key, click: () => [choose(key), draw()] },
-      mark(verdict), h("span", {}, h("b", {}, name), h("span", "quiet small", note))))));
+  const drawList = whenChanged((/** @type {{key: string, name: string, verdict: Wire.State, note: string}[]} */ rows) =>
+    fill(
+      list,
+      rows.map(({ key, name, verdict, note }) =>
+        h(
+          "button",
+          { type: "button", "data-item": "choose", "data-key": key, "aria-current": key === open?.key, click: () => [choose(key), draw()] },
+          mark(verdict),
+          h("span", {}, h("b", {}, name), h("span", "quiet small", note)),
+        ),
+      ),
+    ),
+  );
 
   function draw() {
     const tests = [...run.tests].sort((a, b) => worstFirst.indexOf(a.verdict) - worstFirst.indexOf(b.verdict));
@@ -68,18 +100,29 @@ export function runView({ root, query, signal }, source) {
     if (test) open?.view.update(test);
     side.hidden = tests.length < 2;
     drawHead([run.verdict, run.warnings, countVerdicts(run.tests)]);
-    drawList(tests.map((each) => ({
-      key: keyOf(each), name: each.name, verdict: each.verdict, open: each === test,
-      note: red(each.verdict) ? each.error.split("\n")[0] : dotted(each.durationMs > 0 && duration(each.durationMs), each.deviceName || each.platform),
-    })));
+    drawList(
+      tests.map((each) => ({
+        key: keyOf(each),
+        name: each.name,
+        verdict: each.verdict,
+        open: each === test,
+        note: red(each.verdict)
+          ? each.error.split("\n")[0]
+          : dotted(each.durationMs > 0 && duration(each.durationMs), each.deviceName || each.platform),
+      })),
+    );
   }
 
-  addEventListener("keydown", (event) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!by || !isShortcut(event)) return;
-    event.preventDefault();
-    open?.view.move(by);
-  }, { signal });
+  addEventListener(
+    "keydown",
+    (event) => {
+      const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (!by || !isShortcut(event)) return;
+      event.preventDefault();
+      open?.view.move(by);
+    },
+    { signal },
+  );
 
   return (/** @type {Wire.Run} */ latest) => {
     run = latest;
