@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -75,12 +76,16 @@ func (c container) arguments(name string, j job) []string {
 		network = "host" // so that localhost is the same as for the test
 	}
 	folder := fmt.Sprintf(":rw,exec,nosuid,mode=1777,size=%d", folderLimit)
+	volume := j.dir + ":/hook:ro"
+	if runtime.GOOS == "linux" { // for SELinux. podman fails to relabel a folder that it shares with its virtual machine
+		volume += ",Z"
+	}
 	launch := j.launch(runtimes[j.hook.Runtime].program)
 	return append([]string{
 		"run", "--rm", "--interactive", "--name", name, "--read-only", "--network", network,
 		"--memory", strconv.Itoa(memoryLimit), "--memory-swap", strconv.Itoa(memoryLimit), "--cpus", "1", "--pids-limit", strconv.Itoa(processLimit),
 		"--cap-drop", "ALL", "--security-opt", "no-new-privileges", "--user", "65534:65534",
-		"--volume", j.dir + ":/hook:ro,Z", "--tmpfs", "/workspace" + folder, "--tmpfs", "/tmp" + folder,
+		"--volume", volume, "--tmpfs", "/workspace" + folder, "--tmpfs", "/tmp" + folder,
 		"--entrypoint", launch[0], "--", c.image(j.hook.Runtime),
 	}, launch[1:]...)
 }

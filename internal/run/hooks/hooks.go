@@ -87,7 +87,7 @@ func (r *Runner) Run(ctx context.Context, hook project.Hook, variables map[strin
 	if err != nil {
 		return Result{}, err
 	}
-	private, err := os.MkdirTemp("", "tapfarm-hook-")
+	private, err := privateFolder(box)
 	if err != nil {
 		return Result{}, err
 	}

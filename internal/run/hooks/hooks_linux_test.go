@@ -164,6 +164,7 @@ func TestWithNoSandboxHooksAreRefused(t *testing.T) {
 func TestContainerArguments(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("PATH", dir)
+	t.Setenv("TAPFARM_CACHE_DIR", dir+"/cache") // all that Colima shares is in the home folder
 	write(t, dir+"/docker", "#!/bin/sh\nexit 1\n")
 	write(t, dir+"/podman", "#!/bin/sh\necho \"$*\" >> "+dir+"/calls\ncase $1 in image) exit 1;; run) /bin/sleep 60;; esac\n")
 	hook := script(t, "bun", "")
@@ -174,7 +175,7 @@ func TestContainerArguments(t *testing.T) {
 	calls, _ := os.ReadFile(dir + "/calls")
 	for _, want := range []string{
 		"pull -- docker.io/oven/bun:1", "--read-only --network none --memory 536870912 --memory-swap 536870912 --cpus 1 --pids-limit 256 --cap-drop ALL",
-		":/hook:ro", "hook bun /workspace/script", "rm --force tapfarm-hook-",
+		"--volume " + dir + "/cache/hooks/", ":/hook:ro", "hook bun /workspace/script", "rm --force tapfarm-hook-",
 	} {
 		if !strings.Contains(string(calls), want) || strings.Contains(string(calls), "p@ss") {
 			t.Errorf("want %q and no secret in:\n%s", want, calls)

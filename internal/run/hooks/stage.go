@@ -10,8 +10,25 @@ import (
 	"bytes"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/textfile"
+	"tapfarm/internal/base/toolbox"
 	"tapfarm/internal/project"
 )
+
+// privateFolder is in the cache folder for a container. Colima runs those in a
+// virtual machine that sees the home folder, and not the system's temporary one.
+func privateFolder(box sandbox) (string, error) {
+	if _, contained := box.(container); !contained {
+		return os.MkdirTemp("", "tapfarm-hook-")
+	}
+	parent, err := filepath.Abs(toolbox.Dir("hooks"))
+	if err == nil {
+		err = os.MkdirAll(parent, 0o700)
+	}
+	if err != nil {
+		return "", fault.Environment("%w", err).Remedy("Set TAPFARM_CACHE_DIR to a folder that you can write to.")
+	}
+	return os.MkdirTemp(parent, "")
+}
 
 // stage copies a hook's files flat into a new folder under private. Anyone may
 // read that folder, since a container runs as another user.
