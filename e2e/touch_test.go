@@ -15,6 +15,7 @@ const noteForm = `<input id="note" placeholder="Note"><button class="bottom" onc
 
 func TestKeyboardCoversTheButton(t *testing.T) {
 	onPhones(t, noteForm, func(s *scenario) {
+		s.inject(testrig.Faults{DoneBar: true})
 		s.passes(`Type "hello" into Note`, `Tap "Send"`)
 		s.appGot("sent hello")
 	})
@@ -22,7 +23,6 @@ func TestKeyboardCoversTheButton(t *testing.T) {
 
 func TestKeyboardThatCannotBeDismissedIsNeverTapped(t *testing.T) {
 	onPhones(t, noteForm, func(s *scenario) {
-		s.inject(testrig.Faults{NoDoneButton: true})
 		step := s.failsLast(result.Blocked, `Type "hello" into Note`, `Tap "Send"`)
 		mustContain(s.T, step.Error, "keyboard")
 		s.appGot()
@@ -31,7 +31,7 @@ func TestKeyboardThatCannotBeDismissedIsNeverTapped(t *testing.T) {
 
 func TestKeyboardIsSlowToLeave(t *testing.T) {
 	onPhones(t, noteForm, func(s *scenario) {
-		s.inject(testrig.Faults{KeyboardLinger: 400 * time.Millisecond})
+		s.inject(testrig.Faults{KeyboardLinger: 400 * time.Millisecond, DoneBar: true})
 		s.passes(`Type "hello" into Note`, `Hide the keyboard`, `Hide the keyboard`, `Tap "Send"`, `Hide the keyboard`)
 		s.appGot("sent hello")
 		if backs := s.phone.Stats().Backs; backs > 0 {
@@ -42,6 +42,7 @@ func TestKeyboardIsSlowToLeave(t *testing.T) {
 
 func TestUnicodeIntoAFieldThatShowsItsHint(t *testing.T) {
 	onPhones(t, noteForm, func(s *scenario) {
+		s.inject(testrig.Faults{DoneBar: true})
 		s.passes(`Verify Note is empty`, `Type "Grüße 中文 😀" into Note`, `Tap "Send"`)
 		s.appGot("sent Grüße 中文 😀")
 	})
@@ -49,7 +50,7 @@ func TestUnicodeIntoAFieldThatShowsItsHint(t *testing.T) {
 
 func TestDeviceDropsACharacterOnce(t *testing.T) {
 	onPhones(t, noteForm, func(s *scenario) {
-		s.inject(testrig.Faults{DroppedCharacters: 1})
+		s.inject(testrig.Faults{DroppedCharacters: 1, DoneBar: true})
 		s.passes(`Type "hello" into Note`, `Tap "Send"`)
 		s.appGot("sent hello")
 		if s.phone.Faults().DroppedCharacters > 0 {

@@ -87,7 +87,7 @@ func anEmptyWebViewIsSaidToBeWhy(t *testing.T, g *gym) {
 
 func hidingTheKeyboardNeverGoesBack(t *testing.T, g *gym) {
 	u := g.start(t, phone.App{})
-	g.inject(t, func(f *faults) { f.KeyboardLinger = 400 * time.Millisecond })
+	g.inject(t, func(f *faults) { f.KeyboardLinger, f.DoneBar = 400*time.Millisecond, true })
 	g.ResetStats()
 	u.do(screen.HideKeyboard{})
 	u.tap("City")
@@ -101,6 +101,7 @@ func hidingTheKeyboardNeverGoesBack(t *testing.T, g *gym) {
 }
 
 func scrollingKeepsOffTheKeyboardAndFollowsRotation(t *testing.T, g *gym) {
+	g.inject(t, func(f *faults) { f.DoneBar = true })
 	u := g.start(t, phone.App{})
 	u.tap("City")
 	u.wait("the keyboard", func(s *screen.Screen) bool { return !s.Keyboard.Empty() })

@@ -32,6 +32,7 @@ type app struct {
 	keyboard     bool
 	keyboardGone time.Time // when a dismissed keyboard has left
 	options      *optionList
+	autoFill     autoFill
 	reply        string // typed into a prompt()
 	permission   string // being asked for
 	toast        string

@@ -16,12 +16,15 @@ type Faults struct {
 
 	DroppedCharacters int  // this many typed values lose their second character
 	EmptySources      int  // this many reads give a root of no size and nothing in it
-	RootlessReads     int  // this many reads on Android lack the app's window
 	FailedSessions    int  // this many automation sessions on Android fail to start
+	RootlessReads     int  // this many reads lack the app's window
 	ExtraDepth        int  // the app's views are wrapped in this many containers
 	FrozenToggles     bool // switches and boxes keep the state in which they were first read
 	RawText           bool // sources hold surrogate references, &#0; and control bytes
-	NoDoneButton      bool // iOS has no way to dismiss the keyboard
+	DoneBar           bool // on iOS the app has the bar above the keys that Safari has: Previous, Next and Done
+	DoneKey           bool // on iOS the return key is Done, which submits the form and closes the keyboard
+	NoAutoFill        bool // iOS makes no offers about passwords
+	DeadWiFi          bool // usbmuxd lists the phone on Wi-Fi first, where it does not answer
 	SecureScreen      bool // Android refuses screenshots
 
 	Profile    string // an Android maker's ways: one of android.Profiles
@@ -47,6 +50,7 @@ type Stats struct {
 	Touches  int
 	KeyTaps  int // touches that landed on the keyboard
 	Backs    int // presses of Back that reached the app
+	Saved    int // passwords that AutoFill was allowed to keep
 }
 
 // Inject changes the phone's faults.

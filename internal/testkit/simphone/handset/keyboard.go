@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"tapfarm/internal/testkit/simphone/chrome"
 )
@@ -31,16 +32,13 @@ var keyCodes = map[string]int{
 var ErrNotEditable = errors.New("the view takes no text")
 
 func (p *Phone) keyboard() *View {
-	const barHeight = 44
-	area := p.keyboardArea()
-	if !p.Model.DoneBar || p.Faults().NoDoneButton {
-		return keys(area)
+	switch {
+	case p.app.autoFill.suggesting:
+		return strongPasswordPanel(p.keyboardArea())
+	case p.Model.Keyboard != nil:
+		return p.Model.Keyboard(p.keyboardArea(), p.app.id, p.Faults())
 	}
-	bar := systemView(0, "toolbar", "", Box{0, area.Y, area.W, barHeight})
-	bar.Children = []*View{systemView(doneID, "button", "Done", Box{area.W - 72, area.Y, 64, barHeight})}
-	both := systemView(0, "group", "", area)
-	both.Children = []*View{bar, keys(Box{0, area.Y + barHeight, area.W, area.H - barHeight})}
-	return both
+	return keys(p.keyboardArea())
 }
 
 func keys(area Box) *View {
@@ -90,9 +88,16 @@ func (p *Phone) offerKeyboard(ctx context.Context) {
 
 func (p *Phone) tapKey(ctx context.Context, at Point) error {
 	key := p.keyboard().clickableAt(at)
-	if key != nil && key.ID == doneID {
+	switch {
+	case p.app.autoFill.suggesting:
+		p.app.autoFill.answerSuggestion(key)
+		return nil
+	case key != nil && key.Text == "Done": // in the bar
 		p.hideKeyboard()
 		return p.app.run(ctx, nil, "blur")
+	case key != nil && key.Text == "done":
+		p.hideKeyboard()
+		return errors.Join(p.app.press(ctx, Enter), p.app.run(ctx, nil, "blur"))
 	}
 	p.count(func(s *Stats) { s.KeyTaps++ })
 	if key == nil || !p.app.keyboard {
@@ -101,12 +106,18 @@ func (p *Phone) tapKey(ctx context.Context, at Point) error {
 	if named, ok := map[string]string{"delete": Backspace, "space": " ", "return": Enter}[key.Text]; ok {
 		return p.app.press(ctx, named)
 	}
+	if utf8.RuneCountInString(key.Text) > 1 { // shift and the like
+		return nil
+	}
 	return p.app.press(ctx, key.Text)
 }
 
 // Press presses keys in turn.
 func (p *Phone) Press(ctx context.Context, keys ...string) error {
 	return p.act(ctx, func(a *app) error {
+		if a.autoFill.suggesting {
+			return nil
+		}
 		if len(keys) > 1 {
 			keys = p.dropCharacter(keys)
 		}

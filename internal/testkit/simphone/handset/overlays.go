@@ -13,7 +13,7 @@ const (
 	replyID
 	optionsID
 	keyboardID
-	doneID
+	closeID
 	firstButtonID = 100
 	firstKeyID    = 200
 )

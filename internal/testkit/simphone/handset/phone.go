@@ -26,10 +26,12 @@ type Model struct {
 	UserAgent      string
 	ListsHidden    bool     // views outside the screen are in the tree
 	SystemBack     bool     // a drag from either side is Back, which can leave the app; else only from the left, within it
-	DoneBar        bool     // a toolbar above the keys has a Done button
+	AutoFill       bool     // the system offers to make up passwords and to save them
 	AskPermission  string   // the prompt's words, given the app and the permission
 	Answers        []string // the prompt's buttons; all but Refusal grant
 	Refusal        string
+	// Keyboard, if set, lays the keys out in place of the plain ones.
+	Keyboard func(area Box, app string, faults Faults) *View
 }
 
 // Config describes one phone.

@@ -24,6 +24,7 @@
    * @property {boolean} [clickable]
    * @property {boolean} [scrollable]
    * @property {boolean} [wheel] a select that iOS shows as a picker wheel
+   * @property {boolean} [newPassword]
    * @property {boolean} [clips]
    * @property {boolean} [popUp]
    */
@@ -180,6 +181,7 @@
     const input = /** @type {HTMLInputElement} */ (el);
     view.label = tidy([...(input.labels ?? [])].map(wordsIn).join(' '));
     view.description ||= view.label ? '' : tidy(el.getAttribute('title'));
+    view.newPassword = input.autocomplete === 'new-password';
     view.clickable ||= view.kind !== 'image' && view.kind !== 'progress';
     if (toggles.includes(view.kind)) {
       view.checked = input.checked ?? el.getAttribute('aria-checked') === 'true';

@@ -56,6 +56,7 @@ func (p *Phone) scene(ctx context.Context) (*Scene, error) {
 		scene.Modal = a.options.view(p.Model.ListsHidden)
 	}
 	p.followFocus(ctx)
+	p.offerAutoFill(scene)
 	if p.keyboardUp() {
 		scene.Keyboard = p.keyboard()
 	}

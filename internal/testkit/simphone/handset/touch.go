@@ -75,6 +75,9 @@ func (p *Phone) tap(ctx context.Context, stroke Stroke) error {
 			return p.answerPermission(ctx, button.Text != p.Model.Refusal)
 		}
 		return nil
+	case a.autoFill.offeringToSave:
+		p.answerSaving(at)
+		return nil
 	case dialog != nil:
 		if button := scriptDialog(p.size(), dialog, "").clickableAt(at); button != nil {
 			reply := cmp.Or(a.reply, dialog.DefaultPrompt)
@@ -135,7 +138,7 @@ func (p *Phone) drag(ctx context.Context, stroke Stroke) error {
 		return nil
 	case from.X < gestureEdge && dx < 0, p.Model.SystemBack && from.X > area.W-gestureEdge && dx > 0:
 		return p.back(ctx)
-	case a.permission != "" || !area.Has(from):
+	case a.permission != "" || a.autoFill.offeringToSave || !area.Has(from):
 		return nil
 	case p.keyboardUp() && p.keyboardArea().Has(from):
 		return p.tapKey(ctx, from)

@@ -40,7 +40,7 @@ type View struct {
 	MaxLength   int
 	Position    float64 // of a slider, from 0 to 1
 
-	Checked, Disabled, Focused, Selected, Clickable, Scrollable, Wheel bool
+	Checked, Disabled, Focused, Selected, Clickable, Scrollable, Wheel, NewPassword bool
 }
 
 // All yields v and its descendants, parents first. A nil View has none.

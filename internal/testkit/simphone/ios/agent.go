@@ -167,7 +167,8 @@ func (a agent) dismissKeyboard(ctx context.Context, r *wire.Request) (any, error
 		return nil, err
 	}
 	for key := range scene.Keyboard.All() {
-		if key.Kind == "key" && slices.Contains(r.Body.KeyNames, key.Text) {
+		inBar := key.Text == "Done"
+		if !inBar && (slices.Contains(r.Body.KeyNames, key.Text) || slices.Contains(r.Body.KeyNames, key.TestID)) {
 			return nil, a.device.Touch(ctx, handset.Tap(key.Shown.Centre()))
 		}
 	}

@@ -1,4 +1,4 @@
-// Package ios is a simulated iPhone with iOS 17: usbmuxd, lockdown, and a
+// Package ios is a simulated iPhone with iOS 26: usbmuxd, lockdown, and a
 // WebDriverAgent that is already running. It fails on whatever it does not know.
 package ios
 
@@ -13,15 +13,16 @@ import (
 )
 
 const (
-	systemVersion = "17.5"
+	systemVersion = "26.2"
 	springboard   = "com.apple.springboard"
 	safari        = "com.apple.mobilesafari"
 	maxLogBacklog = 1000
 )
 
 var model = handset.Model{
-	Width: 390, Height: 844, Scale: 3, Top: 47, Bottom: 34, KeyboardHeight: 335, ListsHidden: true, DoneBar: true,
-	UserAgent:     "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Mobile/15E148",
+	Width: 390, Height: 844, Scale: 3, Top: 47, Bottom: 34, KeyboardHeight: 335, ListsHidden: true, AutoFill: true, Keyboard: keyboard,
+	// From iOS 26 the version in the user agent stands still.
+	UserAgent:     "Mozilla/5.0 (iPhone; CPU iPhone OS 18_7 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Mobile/15E148",
 	AskPermission: "“%s” Would Like to Access the %s",
 	Answers:       []string{"Don’t Allow", "Allow"},
 	Refusal:       "Don’t Allow",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"tapfarm/internal/testkit/simphone/handset"
@@ -20,7 +21,7 @@ var types = map[string]string{
 	"field": "TextField", "password": "SecureTextField", "checkbox": "Switch", "switch": "Switch", "radio": "Button",
 	"select": "PopUpButton", "options": "CollectionView", "option": "Button", "slider": "Slider",
 	"progress": "ActivityIndicator", "web": "WebView", "dialog": "Alert", "alert": "Alert",
-	"keyboard": "Keyboard", "key": "Key", "toolbar": "Toolbar",
+	"keyboard": "Keyboard", "key": "Key", "toolbar": "Toolbar", "sheet": "Sheet", "status": "StatusBar",
 }
 
 // application is the tree of the app in front. Unless systemAlerts is set, that
@@ -59,6 +60,9 @@ func application(scene *handset.Scene, systemAlerts bool) *wire.Element {
 		add(&handset.View{Kind: "text", Text: scene.Toast, Frame: banner, Shown: banner}, false)
 	}
 	add(scene.Keyboard, scene.Prompt != nil)
+	if !scene.Blank {
+		add(statusBar(scene, time.Now().Format("3:04")), false)
+	}
 	return root
 }
 

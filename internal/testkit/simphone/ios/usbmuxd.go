@@ -85,6 +85,12 @@ func (a *attachment) describe() dict {
 	}}
 }
 
+// describeOnWiFi has an id to which no connection succeeds.
+func (a *attachment) describeOnWiFi() dict {
+	id := a.id + 1<<20
+	return dict{"MessageType": "Attached", "DeviceID": id, "Properties": dict{"ConnectionType": "Network", "DeviceID": id, "SerialNumber": a.device.Serial}}
+}
+
 type muxRequest struct {
 	MessageType, PairRecordID string
 	DeviceID, PortNumber      int
@@ -132,6 +138,9 @@ func (m *Mux) answer(conn net.Conn, tag uint32, request muxRequest) (*attachment
 	named := slices.IndexFunc(m.attached, func(a *attachment) bool { return a.id == request.DeviceID || a.device.Serial == request.PairRecordID })
 	list := []dict{}
 	for _, a := range m.attached {
+		if a.device.Faults().DeadWiFi {
+			list = append(list, a.describeOnWiFi())
+		}
 		list = append(list, a.describe())
 	}
 	answer := result(resultBadDevice)
