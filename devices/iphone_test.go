@@ -51,3 +51,9 @@ func TestAnIPhoneBesideAnUntrustedOne(t *testing.T) {
 		t.Error("the forward outlived the lease")
 	}
 }
+
+func TestAnIPhoneIsReachedByItsCableBeforeWiFi(t *testing.T) {
+	rig := testrig.IOS(t, site(t), testrig.With(testrig.Faults{DeadWiFi: true}))
+	lease := acquire(t, devices.NewManager(options(t, rig.Env...)), devices.Selector{Platform: devices.IOS, Kind: devices.Physical})
+	must(lease.Launcher(t.Context(), testrig.App))
+}

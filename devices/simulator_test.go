@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -123,12 +124,13 @@ func TestASimulatorGetsItsOwnAgent(t *testing.T) {
 		return "TAPFARM_WDA_PORT=" + server.URL[strings.LastIndex(server.URL, ":")+1:]
 	}
 	own := agent("iPhone 16")
-	lease, _ := bootedMac(t, port(own))
+	lease, state := bootedMac(t, port(own))
 	if link := must(lease.Link(t.Context())); link.WDAURL != own.URL {
 		t.Errorf("linked to %s, though its agent runs at %s", link.WDAURL, own.URL)
 	}
+	headlessUntilAWindowOpens(t, lease, state)
 
-	lease, state := bootedMac(t, port(agent("iPad")))
+	lease, state = bootedMac(t, port(agent("iPad")))
 	t.Setenv("TAPFARM_CACHE_DIR", t.TempDir())
 	check(t, os.MkdirAll(toolbox.Bundle{Name: "appium"}.Path("appium-webdriveragent", "WebDriverAgent.xcodeproj"), 0o755))
 	write(t, state+"/xcodebuild", "#!/bin/sh\necho 'xcodebuild: error: Unable to find a destination'; exit 70")
@@ -144,5 +146,23 @@ exec node -e 'http.createServer((_, out) => out.end("{}")).listen(process.env.US
 	check(t, lease.Release(t.Context()))
 	if answers(link.WDAURL) {
 		t.Error("the agent outlived the lease")
+	}
+}
+
+// From Xcode 27 the window is DeviceHub's, and an older Xcode's Simulator does not count.
+func headlessUntilAWindowOpens(t *testing.T, lease *devices.Lease, state string) {
+	write(t, state+"/xcode-select", "#!/bin/sh\necho "+state+"/Contents/Developer")
+	for _, app := range []string{"/Contents/Developer/Applications/Simulator.app", "/Contents/Applications/DeviceHub.app"} {
+		write(t, state+app+"/main", "#!/bin/sh\nread -r _")
+		if !must(lease.Link(t.Context())).Headless {
+			t.Errorf("it has a window, though %s does not run", app)
+		}
+		window := exec.CommandContext(t.Context(), state+app+"/main")
+		input := must(window.StdinPipe())
+		check(t, window.Start())
+		t.Cleanup(func() { _, _ = input.Close(), window.Wait() })
+		if must(lease.Link(t.Context())).Headless {
+			t.Errorf("it is headless, though %s runs", app)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/toolbox"
 )
 
@@ -41,32 +42,56 @@ type goIOSError struct{ verb, said string }
 
 func (e *goIOSError) Error() string { return "go-ios " + e.verb + ": " + e.said }
 
-func (p *iphone) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := p.platform.host.Command(ctx, goIOSProgram(), append(args, "--udid="+p.device.ID)...)
-	cmd.Env = append(cmd.Env, muxVariable+"="+p.platform.mux.Network+"://"+p.platform.mux.Address)
+// command is go-ios for this phone. The caller calls done once it has ended.
+func (p *iphone) command(ctx context.Context, args ...string) (cmd *exec.Cmd, done func(), err error) {
+	socket, done, err := p.platform.mux.Only(ctx, p.device.ID)
+	if err != nil {
+		return nil, nil, fault.Environment("opening a socket for go-ios: %w", err).Remedy("Set TMPDIR to a folder with a short path that you can write to.")
+	}
+	cmd = p.platform.host.Command(ctx, goIOSProgram(), append(args, "--udid="+p.device.ID)...)
+	cmd.Env = append(cmd.Env, muxVariable+"=unix://"+socket)
 	cmd.Env = append(cmd.Env, p.tunnelEnv...)
-	return cmd
+	return cmd, done, nil
 }
 
-// run runs go-ios, and reads its answer into result unless that is nil.
+// keep runs go-ios until the lease ends.
+func (p *iphone) keep(ctx context.Context, program helper, args ...string) (err error) {
+	var done func()
+	if program.cmd, done, err = p.command(context.WithoutCancel(ctx), args...); err != nil {
+		return err
+	}
+	p.helpers = append(p.helpers, done)
+	return p.helpers.start(ctx, p.device, program)
+}
+
+// run runs go-ios, and reads its answer into result unless that is nil. No failure of it is the app's.
 func (p *iphone) run(ctx context.Context, timeout time.Duration, result any, args ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	cmd, done, err := p.command(ctx, args...)
+	if err != nil {
+		return err
+	}
+	defer done()
 	var log bytes.Buffer
-	cmd := p.command(ctx, args...)
 	cmd.Stderr = &log
 	out, err := cmd.Output()
+	said := complaint(log.String())
 	switch {
 	case ctx.Err() != nil || err != nil && cmd.ProcessState == nil:
-		return fmt.Errorf("go-ios %s: %w", args[0], cmp.Or(ctx.Err(), err))
+		return fault.Environment("go-ios %s: %w", args[0], cmp.Or(ctx.Err(), err))
 	case err != nil:
-		return &goIOSError{verb: args[0], said: cmp.Or(complaint(log.String()), err.Error())}
-	case result != nil:
-		if err := json.Unmarshal(out, result); err != nil {
-			return &goIOSError{verb: args[0], said: "its answer cannot be read: " + err.Error()}
+		said = cmp.Or(said, err.Error())
+	case args[0] == "image" && said != "": // it exits 0 when it fails
+	case result == nil:
+		return nil
+	default:
+		if err = json.Unmarshal(out, result); err == nil {
+			return nil
 		}
+		said = cmp.Or(said, "its answer cannot be read: "+err.Error())
 	}
-	return nil
+	return fault.Environment("%w", &goIOSError{verb: args[0], said: said})
 }
 
 // complaint is the last error in the log of go-ios or xcodebuild.

@@ -167,7 +167,12 @@ func (p *iphone) Reset(ctx context.Context, appID string) error {
 
 func (p *iphone) Watch(ctx context.Context, appID string) (handset.Watcher, error) {
 	return handset.Follow(ctx, &syslog{app: appID}, func(ctx context.Context, out io.Writer) error {
-		return stream(p.command(ctx, "syslog", "--nojson"), out)
+		cmd, done, err := p.command(ctx, "syslog", "--nojson")
+		if err != nil {
+			return err
+		}
+		defer done()
+		return stream(cmd, out)
 	}).Started(ctx, p.platform.host.Patience)
 }
 

@@ -68,15 +68,27 @@ func (p *iphone) startAgent(ctx context.Context) error {
 	fmt.Fprintf(host.Progress, "Starting WebDriverAgent on %s\n", p.device.Name)
 	// A phone forgets its developer image when it restarts. Without the network, Xcode may still have mounted one.
 	mounting := p.run(ctx, installTimeout, nil, "image", "auto", "--basedir="+toolbox.Dir("ios-images"))
-	err = p.helpers.start(ctx, p.device, helper{
-		name: "WebDriverAgent", timeout: agentTimeout, ready: p.agent().running, remedy: signingRemedy,
-		cmd: p.command(context.WithoutCancel(ctx), "runwda", "--bundleid="+runner, "--testrunnerbundleid="+runner,
-			"--xctestconfig=WebDriverAgentRunner.xctest", "--env=USE_PORT="+port),
-	})
+	err = p.keep(ctx, helper{name: "WebDriverAgent", timeout: agentTimeout, ready: p.agent().running, remedy: agentRemedy(p.device, mounting)},
+		"runwda", "--bundleid="+runner, "--testrunnerbundleid="+runner, "--xctestconfig=WebDriverAgentRunner.xctest", "--env=USE_PORT="+port)
 	if err != nil && mounting != nil {
 		return fmt.Errorf("%w (before that, %w)", err, mounting)
 	}
 	return err
+}
+
+// agentRemedy names the likeliest reason why go-ios cannot start WebDriverAgent. Two are faults of its pinned release.
+func agentRemedy(device handset.Device, mounting error) string {
+	const otherWay = "On a Mac, set " + agentTeamVariable + " so that Xcode starts WebDriverAgent. Elsewhere, "
+	switch major := majorVersion(device); {
+	case mounting != nil && strings.Contains(mounting.Error(), "status in response 94"):
+		return "Apple refuses go-ios 1.2.0 the developer image for a phone that has never had one. " + otherWay +
+			"run `ios image auto` once with go-ios 1.2.1 or later."
+	case mounting != nil:
+		return "The developer image is not mounted. go-ios needs the internet for that, and the phone must be unlocked."
+	case major >= 14 && major <= 16:
+		return "go-ios 1.2.0 cannot start WebDriverAgent on iOS 14 to 16. " + otherWay + "keep `ios runwda` of go-ios 1.3.0 or later running."
+	}
+	return signingRemedy
 }
 
 func (p *iphone) developerMode(ctx context.Context) error {
@@ -131,9 +143,8 @@ func (p *iphone) tunnel(ctx context.Context) error {
 		return err
 	}
 	p.tunnelEnv = []string{"GO_IOS_AGENT_HOST=127.0.0.1", "GO_IOS_AGENT_PORT=" + ports[0]}
-	return p.helpers.start(ctx, p.device, helper{
+	return p.keep(ctx, helper{
 		name: "tunnel", timeout: time.Minute, ready: up,
 		remedy: "Accept the pairing prompt on the phone. Before iOS 17.4, run `sudo " + goIOSProgram() + " tunnel start` yourself.",
-		cmd:    p.command(context.WithoutCancel(ctx), "tunnel", "start", "--userspace", "--pair-record-path="+records),
-	})
+	}, "tunnel", "start", "--userspace", "--pair-record-path="+records)
 }

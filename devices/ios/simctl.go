@@ -27,7 +27,7 @@ func (p *Platform) simctl(ctx context.Context, timeout time.Duration, args ...st
 	defer cancel()
 	out, err := proc.Output(p.host.Command(ctx, "xcrun", append([]string{"simctl"}, args...)...))
 	if err != nil {
-		return "", fmt.Errorf("simctl %s: %w", args[0], cmp.Or(ctx.Err(), err))
+		return "", fault.Environment("simctl %s: %w", args[0], cmp.Or(ctx.Err(), err))
 	}
 	return strings.TrimSpace(string(out)), nil
 }
@@ -89,7 +89,7 @@ func (p *Platform) Boot(ctx context.Context, device handset.Device, headless boo
 	}
 	device.State, device.Remedy = handset.Ready, ""
 	if !headless {
-		if _, err := proc.Output(p.host.Command(ctx, "open", "-a", "Simulator")); err != nil {
+		if _, err := proc.Output(p.host.Command(ctx, "open", "-a", p.windowApp(ctx))); err != nil {
 			fmt.Fprintf(p.host.Progress, "%s runs without a window: %v\n", device.Name, err)
 		}
 	}

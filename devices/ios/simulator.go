@@ -84,7 +84,7 @@ func (s *simulator) Link(ctx context.Context) (handset.Link, error) {
 			return handset.Link{}, err
 		}
 	}
-	return handset.Link{WDAURL: "http://" + s.address}, nil
+	return handset.Link{WDAURL: "http://" + s.address, Headless: s.platform.headless(ctx)}, nil
 }
 
 // serves goes by name and version, as WebDriverAgent does not tell its UDID.

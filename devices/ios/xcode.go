@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"tapfarm/devices/internal/handset"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/base/proc"
 	"tapfarm/internal/base/toolbox"
 )
 
@@ -49,4 +52,27 @@ func (p *Platform) xcodeAgent(ctx context.Context, device handset.Device, env []
 	cmd := p.host.Command(context.WithoutCancel(ctx), "xcodebuild", append(args, signing...)...)
 	cmd.Env = append(cmd.Env, env...)
 	return helper{name: "WebDriverAgent", cmd: cmd, timeout: buildTimeout}, nil
+}
+
+// windowApp is the app of the selected Xcode that shows simulators: DeviceHub from Xcode 27, and Simulator before.
+func (p *Platform) windowApp(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	out, err := proc.Output(p.host.Command(ctx, "xcode-select", "--print-path"))
+	if err != nil {
+		return "Simulator.app"
+	}
+	developer := strings.TrimSpace(string(out))
+	hub := filepath.Join(developer, "..", "Applications", "DeviceHub.app")
+	if _, err := os.Stat(hub); err == nil {
+		return hub
+	}
+	return filepath.Join(developer, "Applications", "Simulator.app")
+}
+
+// headless asks as Appium's driver does, which reboots a simulator that is not as the session says.
+func (p *Platform) headless(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	return p.host.Command(ctx, "pgrep", "-f", p.windowApp(ctx)).Run() != nil
 }

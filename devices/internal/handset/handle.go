@@ -78,6 +78,8 @@ type Link struct {
 	SDKRoot string
 	WDAURL  string   // on loopback
 	Env     []string // for the Appium server's process
+	// Headless means a simulator that has no window.
+	Headless bool
 	// DevTools connects to an app's debuggable WebViews. It is nil on iOS.
 	DevTools func(ctx context.Context, appID string) (net.Conn, error)
 }

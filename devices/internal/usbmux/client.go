@@ -64,14 +64,8 @@ func (c Client) ask(ctx context.Context, kind string, request map[string]any) (n
 	}
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	request["MessageType"], request["ProgName"], request["ClientVersionString"], request["kLibUSBMuxVersion"] = kind, "tapfarm", "tapfarm", 3
-	body, err := plist.Marshal(request, plist.XMLFormat)
-	if err == nil {
-		// The header is the length, protocol version 1, message type 8 (a plist) and a tag.
-		header, _ := binary.Append(nil, binary.LittleEndian, [4]uint32{uint32(headerSize + len(body)), 1, 8, 1})
-		_, err = conn.Write(append(header, body...))
-	}
-	if err == nil {
-		err = readMessage(conn, &answer)
+	if err = writeMessage(conn, 1, request); err == nil {
+		_, err = readMessage(conn, &answer)
 	}
 	if err == nil && answer.Number != 0 {
 		err = fmt.Errorf("%w %s (code %d)", ErrRefused, kind, answer.Number)
@@ -83,12 +77,26 @@ func (c Client) ask(ctx context.Context, kind string, request map[string]any) (n
 	return conn, answer, nil
 }
 
-func readMessage(r io.Reader, into any) error {
-	var header [headerSize]byte
-	if _, err := io.ReadFull(r, header[:]); err != nil {
-		return fmt.Errorf("usbmuxd did not answer: %w", err)
+// header starts each message. An answer has the Tag of its request.
+type header struct{ Length, Version, Kind, Tag uint32 }
+
+func writeMessage(w io.Writer, tag uint32, message any) error {
+	const version, plistKind = 1, 8
+	body, err := plist.Marshal(message, plist.XMLFormat)
+	if err != nil {
+		return err
 	}
-	return readPlist(r, int64(binary.LittleEndian.Uint32(header[:]))-headerSize, into)
+	head, _ := binary.Append(nil, binary.LittleEndian, header{uint32(headerSize + len(body)), version, plistKind, tag})
+	_, err = w.Write(append(head, body...))
+	return err
+}
+
+func readMessage(r io.Reader, into any) (tag uint32, err error) {
+	var head header
+	if err := binary.Read(r, binary.LittleEndian, &head); err != nil {
+		return 0, fmt.Errorf("usbmuxd did not answer: %w", err)
+	}
+	return head.Tag, readPlist(r, int64(head.Length)-headerSize, into)
 }
 
 func readPlist(r io.Reader, size int64, into any) error {
@@ -111,7 +119,12 @@ func (c Client) Phones(ctx context.Context) (map[string]Phone, error) {
 	}
 	phones := map[string]Phone{}
 	for _, phone := range answer.DeviceList {
-		if udid := phone.Properties.SerialNumber; phones[udid].Properties.ConnectionType != "USB" {
+		// Some daemons give the USB serial number, which lacks the dash that a UDID has in Xcode and in pair records.
+		udid := phone.Properties.SerialNumber
+		if len(udid) == 24 {
+			udid = udid[:8] + "-" + udid[8:]
+		}
+		if phone.Properties.SerialNumber = udid; phones[udid].Properties.ConnectionType != "USB" {
 			phones[udid] = phone
 		}
 	}
@@ -149,7 +162,7 @@ func (c Client) Track(ctx context.Context, changed func()) error {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	for {
-		if err := readMessage(conn, new(reply)); err != nil {
+		if _, err := readMessage(conn, new(reply)); err != nil {
 			return err
 		}
 		changed()

@@ -157,6 +157,10 @@ func targetOf(device devices.Device, link devices.Link) appium.Target {
 	if link.WDAURL != "" {
 		capabilities["webDriverAgentUrl"] = link.WDAURL
 	}
+	if device.Kind == devices.Simulator {
+		capabilities["isHeadless"] = link.Headless // or the driver reboots it, which ends its WebDriverAgent
+		capabilities["autoFillPasswords"] = false
+	}
 	return appium.Target{
 		Platform: screen.Platform(device.Platform), Device: device.ID, OSVersion: device.OSVersion,
 		Virtual: device.Kind != devices.Physical, Capabilities: capabilities, DevTools: link.DevTools,
