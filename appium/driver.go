@@ -44,6 +44,7 @@ type Driver struct {
 	presence presence
 	stopped  bool // the test ended the app itself
 	prompt   promptState
+	password string // what the last action typed into a password field on iOS
 	// undo puts back, by name, each thing that the test changed about the device.
 	undo map[string]func(context.Context) error
 }

@@ -59,7 +59,7 @@ func (i *ios) perform(ctx context.Context, action screen.Action) error {
 	case screen.Press:
 		return i.press(ctx, act.Key)
 	case screen.HideKeyboard:
-		return i.hideKeyboard(ctx)
+		return i.hideKeyboard(ctx, act.Automatic)
 	case screen.Copy:
 		if !i.session.target.Virtual {
 			return unsupported("copy", privateClipboard)
@@ -107,9 +107,10 @@ func (i *ios) back(ctx context.Context) error {
 
 // isButtonIn reports whether e is a usable button inside an element of one of those types.
 func isButtonIn(e *screen.Element, types ...string) bool {
-	if e.Role != screen.RoleButton || e.Disabled || e.Reach != screen.Reachable {
-		return false
-	}
+	return e.Role == screen.RoleButton && !e.Disabled && e.Reach == screen.Reachable && isIn(e, types...)
+}
+
+func isIn(e *screen.Element, types ...string) bool {
 	for ancestor := range e.Ancestors() {
 		for _, kind := range types {
 			if ancestor.Class == "XCUIElementType"+kind {

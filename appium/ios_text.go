@@ -4,8 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"tapfarm/appium/internal/gesture"
-	"tapfarm/appium/internal/webdriver"
 	"tapfarm/planner/screen"
 )
 
@@ -22,6 +20,9 @@ func (i *ios) replaceText(ctx context.Context, field *screen.Element, text strin
 	// caret, wherever the tap left it. Sent with the text, they save a request.
 	const eraseOne, mostErased = "\b\x7f", 60
 	length, known := i.lengths[field]
+	if field.Secure {
+		i.password = text
+	}
 	return i.withFocused(ctx, field, func(id string) error {
 		keys := text
 		if known && length <= mostErased {
@@ -70,23 +71,4 @@ func (i *ios) paste(ctx context.Context, field *screen.Element) error {
 		return i.pressKeys(ctx, string(text))
 	}
 	return i.withFocused(ctx, field, func(string) error { return i.pressKeys(ctx, string(text)) })
-}
-
-// hideKeyboard prefers the button that an app puts above the keys, since the keyboard's own Done may submit a form.
-func (i *ios) hideKeyboard(ctx context.Context) error {
-	s, err := i.fresh(ctx)
-	if err != nil || s.Keyboard.Empty() {
-		return err
-	}
-	for _, e := range s.Elements {
-		atKeyboard := e.Bounds.Bottom >= s.Keyboard.Top-e.Bounds.Height()
-		if e.Name == "Done" && atKeyboard && isButtonIn(e, "Toolbar") {
-			return i.act(ctx, gesture.Tap(e.Touch, 1))
-		}
-	}
-	err = i.mobile(ctx, "hideKeyboard", object{"keys": []string{"Hide keyboard", "Done"}})
-	if webdriver.Code(err) == webdriver.InvalidState {
-		return unsupported("hide the keyboard", "it has no Done key; tap something that closes it")
-	}
-	return err
 }

@@ -15,6 +15,7 @@ import (
 // Perform does the action once. What a phone cannot do is a screen.UnsupportedError.
 func (d *Driver) Perform(ctx context.Context, action screen.Action) error {
 	defer func() { d.readAt = time.Time{} }()
+	d.password = ""
 	return d.session.explain(inWords(action), d.perform(ctx, action))
 }
 

@@ -45,6 +45,9 @@ type promptState struct {
 // answerPrompt taps the policy's button once the prompt has stopped moving.
 // Until the prompt is gone the screen is Busy, so that nothing is judged on it.
 func (d *Driver) answerPrompt(ctx context.Context, s *screen.Screen) error {
+	if button := autoFillButton(s); button != nil {
+		return d.declineAutoFill(ctx, s, button)
+	}
 	button := cmp.Or(d.errorDialogButton(s), promptButton(s, d.app.Prompts))
 	if button == nil {
 		d.prompt = promptState{}

@@ -87,6 +87,8 @@ func iosSetup(target Target) setup {
 			"waitForIdleTimeout":      0,
 			"animationCoolOffTimeout": 0,
 			"respectSystemAlerts":     true, // or a permission prompt is missing from the source
+			// "accessible" costs a question to the app for each element. So does "visible", which no verdict can do without.
+			"pageSourceExcludedAttributes": "accessible,index",
 		},
 	}
 	if target.OSVersion != "" {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"tapfarm/planner/screen"
@@ -9,17 +10,35 @@ import (
 
 func readIOS(app *node) *layout {
 	l := &layout{platform: screen.IOS, root: app}
+	systems := map[*node]bool{} // the windows that hold the status bar or the keyboard
+	for _, w := range app.children {
+		systems[w] = w.find(func(n *node) bool { return n.tag == iosPrefix+"StatusBar" || n.tag == iosPrefix+"Keyboard" }) != nil
+	}
 	l.readElement(app, nil)
 	l.bounds, l.app = app.Bounds, app.pkg
 	app.Name, app.ID, app.invisible = "", "", false
 	if l.modal != nil {
 		title := firstText(l.modal)
-		if l.app == "com.apple.springboard" || containsAny(title, iosPrompts) {
+		if l.app == "com.apple.springboard" || containsAny(title, iosPrompts) || l.modal.Class == iosPrefix+"Sheet" && OffersToSavePassword(title) {
 			l.prompt = title
 		}
 	}
+	// While a notification's banner is up, WebDriverAgent can list that in place of the app.
+	banner := l.app == "com.apple.springboard" && app.find(func(n *node) bool { return n.ID == "NotificationShortLookView" && !n.invisible }) != nil
+	windowless := len(app.children) > 0 && !slices.ContainsFunc(app.children, func(w *node) bool { return l.showsApp(w, systems[w]) })
+	l.appMissing = l.modal == nil && (banner || windowless)
 	return l
 }
+
+// showsApp reports whether anything in a window is visible, apart from the system's own parts.
+func (l *layout) showsApp(window *node, holdsSystemParts bool) bool {
+	return window.find(func(n *node) bool {
+		return !n.invisible && !n.Bounds.Empty() && (!holdsSystemParts || n.Name != "" && !l.keyboard.Contains(n.Bounds.Center()))
+	}) != nil
+}
+
+// OffersToSavePassword reports whether title is that of AutoFill's sheet.
+func OffersToSavePassword(title string) bool { return containsAny(title, savePasswordTitles) }
 
 // element holds the attributes that only mean something together.
 type element struct {

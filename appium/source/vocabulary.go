@@ -91,3 +91,6 @@ var iosRoles = map[string]screen.Role{
 
 // How the titles of iOS's own permission alerts are worded.
 var iosPrompts = []string{"” Would Like to ", "” would like to ", "Allow “", "” Wants to ", "\" Would Like to ", "Allow \""}
+
+// How AutoFill offers to keep a password. The last is the wording before iOS 17.
+var savePasswordTitles = []string{"Save Password?", "Update Password?", "Would you like to save this password"}
