@@ -23,7 +23,7 @@ import (
 // shared is one phone of each platform, with sessions that stay warm: starting Appium takes seconds.
 var shared struct {
 	scratch string // a folder
-	fleet   *drivers.Fleet
+	pool    *drivers.Pool
 	turns   map[screen.Platform]*sync.Mutex
 	phones  map[screen.Platform]*handset.Phone
 	spare   *testrig.AndroidPhone // for runs on several phones
@@ -75,8 +75,8 @@ func TestMain(m *testing.M) {
 		run.Fatalf("%v", err)
 	}
 	run.Cleanup(func() { os.RemoveAll(shared.scratch) })
-	shared.fleet = drivers.New(drivers.Options{Devices: devices.Options{StateDir: shared.scratch, Patience: patient}, IdleLease: time.Hour})
-	run.Cleanup(func() { _ = shared.fleet.Close(context.Background()) })
+	shared.pool = drivers.New(drivers.Options{Devices: devices.Options{StateDir: shared.scratch, Patience: patient}, IdleLease: time.Hour})
+	run.Cleanup(func() { _ = shared.pool.Close(context.Background()) })
 	m.Run()
 }
 

@@ -70,7 +70,7 @@ func onPhones(t *testing.T, page string, situation func(*scenario), platforms ..
 			shared.turns[platform].Lock()
 			defer shared.turns[platform].Unlock()
 			s := &scenario{T: t, platform: platform, phone: shared.phones[platform], dir: t.TempDir(), mobile: map[string]any{}}
-			s.request = run.Request{Platform: platform, Device: devices.Selector{ID: s.phone.Serial}, StepTimeout: patient, NoCache: true, NoMemory: true}
+			s.request = run.Request{Options: run.Options{Platform: platform, StepTimeout: patient, NoMemory: true}, Device: devices.Selector{ID: s.phone.Serial}, NoCache: true}
 			s.request.App = testrig.App
 			s.show(s.app(page), "")
 			began := time.Now()
@@ -123,7 +123,7 @@ func (s *scenario) runProject() *result.Run {
 	s.Helper()
 	workspace, err := ops.Open(project.Options{Dir: s.dir})
 	s.must(err)
-	workspace.Fleet, s.request.Paths = shared.fleet, []string{s.dir}
+	workspace.Drivers, s.request.Paths = shared.pool, []string{s.dir}
 	run, err := workspace.Run(s.Context(), s.request, nil)
 	s.must(err)
 	s.evidenceDir = run.Dir

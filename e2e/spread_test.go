@@ -97,7 +97,7 @@ func TestDeviceWhoseSessionNeverStartsIsLetGo(t *testing.T) {
 }
 
 func (s *scenario) listed(phone *testrig.AndroidPhone) devices.Device {
-	listed, err := shared.fleet.Devices.Matching(s.Context(), devices.Selector{Platform: devices.Android, ID: phone.Serial})
+	listed, err := shared.pool.Devices.Matching(s.Context(), devices.Selector{Platform: devices.Android, ID: phone.Serial})
 	s.must(err)
 	return listed[0]
 }
@@ -106,5 +106,5 @@ func (s *scenario) listed(phone *testrig.AndroidPhone) devices.Device {
 func (s *scenario) restore(phone *testrig.AndroidPhone) {
 	phone.Inject(func(f *testrig.Faults) { *f = testrig.Faults{} })
 	phone.Replug(s)
-	s.must(shared.fleet.Devices.Recover(s.Context(), s.listed(phone)))
+	s.must(shared.pool.Devices.Recover(s.Context(), s.listed(phone)))
 }

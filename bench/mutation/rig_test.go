@@ -32,7 +32,7 @@ type rig struct {
 	url     string
 	handler atomic.Pointer[http.Handler]
 	request run.Request
-	fleet   *drivers.Fleet
+	pool    *drivers.Pool
 	// passed holds, for each flow, a project in which it has passed on the unchanged app.
 	passed map[string]string
 	root   string
@@ -48,7 +48,7 @@ func newRig(t *testing.T) *rig {
 	}))
 	t.Cleanup(server.Close)
 	r.url = server.URL
-	r.request = run.Request{Override: project.Override{URL: r.url}, Platform: "web", Phone: true, StepTimeout: 5 * time.Second, UpdateLock: *withLock}
+	r.request = run.Request{Options: run.Options{Override: project.Override{URL: r.url}, Platform: "web", Phone: true, StepTimeout: 5 * time.Second, UpdateLock: *withLock}}
 	return r
 }
 
@@ -62,8 +62,8 @@ func (r *rig) serve(t *testing.T, edits ...shop.Edit) {
 
 // warm keeps one browser or phone session for all of t's runs.
 func (r *rig) warm(t *testing.T) *rig {
-	r.fleet = drivers.New(drivers.Options{})
-	t.Cleanup(func() { r.fleet.Close(context.WithoutCancel(t.Context())) })
+	r.pool = drivers.New(drivers.Options{})
+	t.Cleanup(func() { r.pool.Close(context.WithoutCancel(t.Context())) })
 	return r
 }
 
@@ -81,7 +81,7 @@ func (r *rig) run(t *testing.T, dir string, request run.Request) result.Test {
 	if err != nil {
 		t.Fatal(err)
 	}
-	workspace.Fleet = r.fleet
+	workspace.Drivers = r.pool
 	run, err := workspace.Run(t.Context(), request, nil)
 	if err != nil {
 		t.Fatal(err)

@@ -77,7 +77,7 @@ const examples = "../../examples/tests"
 
 func TestTheExamplesPassAtBothSizes(t *testing.T) {
 	for _, phone := range []bool{true, false} {
-		mustPass(t, runTests(t, examples, shop.Handler(), "/", run.Request{Phone: phone, Workers: 2}), 4)
+		mustPass(t, runTests(t, examples, shop.Handler(), "/", run.Request{Options: run.Options{Phone: phone}, Workers: 2}), 4)
 	}
 }
 
@@ -86,7 +86,7 @@ func TestTheExamplesFailOnABrokenShop(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	request := run.Request{Phone: true, Selection: project.Selection{Paths: []string{"checkout.yaml"}}}
+	request := run.Request{Options: run.Options{Phone: true}, Selection: project.Selection{Paths: []string{"checkout.yaml"}}}
 	test := runTests(t, examples, broken, "/", request).Tests[0]
 	if want := `Verify "You paid $21.00" is visible`; test.Verdict != result.Failed || failedStep(test) != want {
 		t.Errorf("%s at %q: %s", test.Verdict, failedStep(test), test.Error)

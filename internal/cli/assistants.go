@@ -34,9 +34,9 @@ func chatCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return atDesk(cmd, ops.DeskOptions{SessionIdle: time.Hour}, func(desk *ops.Desk) error {
+			return withService(cmd, ops.ServiceOptions{SessionIdle: time.Hour}, func(service *ops.Service) error {
 				in := chat.NewInput(cmd.InOrStdin(), cmd.OutOrStdout())
-				talk := chat.Chat{Desk: desk, Request: request, Console: newConsole(cmd.OutOrStdout(), false, false)}
+				talk := chat.Chat{Service: service, Request: request, Console: newConsole(cmd.OutOrStdout(), false, false)}
 				code, err := talk.Run(cmd.Context(), in)
 				if err == nil && code != 0 && !in.Interactive() {
 					return exitCode(code)
@@ -73,11 +73,11 @@ func askCommand() *cobra.Command {
 	return cmd
 }
 
-// atDesk does work with a desk, and ends whatever was left running on it.
-func atDesk(cmd *cobra.Command, options ops.DeskOptions, work func(*ops.Desk) error) error {
+// withService does work with a service, and ends whatever was left running on it.
+func withService(cmd *cobra.Command, options ops.ServiceOptions, work func(*ops.Service) error) error {
 	options.Project, options.Progress = projectOptions(cmd), cmd.ErrOrStderr()
-	desk := ops.NewDesk(options)
-	return errors.Join(work(desk), desk.Close(cmd.Context()))
+	service := ops.NewService(options)
+	return errors.Join(work(service), service.Close(cmd.Context()))
 }
 
 func mcpCommand() *cobra.Command {
@@ -96,12 +96,12 @@ func mcpCommand() *cobra.Command {
 			return cobra.NoArgs(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return atDesk(cmd, ops.DeskOptions{}, func(desk *ops.Desk) error {
-				server := mcp.New(desk, mcp.Options{AllowFallback: !inCI()})
+			return withService(cmd, ops.ServiceOptions{}, func(service *ops.Service) error {
+				server := mcp.New(service, mcp.Options{AllowFallback: !inCI()})
 				if address == "" {
 					return server.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 				}
-				return serveMCP(cmd, desk, server, strings.TrimPrefix(address, fromConfig))
+				return serveMCP(cmd, service, server, strings.TrimPrefix(address, fromConfig))
 			})
 		},
 	}
@@ -110,8 +110,8 @@ func mcpCommand() *cobra.Command {
 	return cmd
 }
 
-func serveMCP(cmd *cobra.Command, desk *ops.Desk, server *mcp.Server, address string) error {
-	workspace, err := desk.Workspace()
+func serveMCP(cmd *cobra.Command, service *ops.Service, server *mcp.Server, address string) error {
+	workspace, err := service.Workspace()
 	if err != nil {
 		return err
 	}
@@ -162,8 +162,8 @@ func fnCommand() *cobra.Command {
 					return err
 				}
 			}
-			return atDesk(cmd, ops.DeskOptions{}, func(desk *ops.Desk) error {
-				return call(cmd, mcp.New(desk, mcp.Options{AllowFallback: !inCI(), Blocking: true}), args)
+			return withService(cmd, ops.ServiceOptions{}, func(service *ops.Service) error {
+				return call(cmd, mcp.New(service, mcp.Options{AllowFallback: !inCI(), Blocking: true}), args)
 			})
 		},
 	}

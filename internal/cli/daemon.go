@@ -65,12 +65,12 @@ func (f *daemonFlags) serve(cmd *cobra.Command, workspace *ops.Workspace, _ []st
 		return fault.Refused("--idle must be more than 0")
 	}
 	p := workspace.Project
-	desk := ops.NewDesk(ops.DeskOptions{Project: project.Options{Dir: p.Root, Config: p.ConfigFile}, Progress: cmd.ErrOrStderr(), IdleLease: f.idle})
-	h := host{desk: desk, tools: mcp.New(desk, mcp.Options{AllowFallback: request.AllowFallback})}
+	service := ops.NewService(ops.ServiceOptions{Project: project.Options{Dir: p.Root, Config: p.ConfigFile}, Progress: cmd.ErrOrStderr(), IdleLease: f.idle})
+	h := host{service: service, tools: mcp.New(service, mcp.Options{AllowFallback: request.AllowFallback})}
 	return daemon.Serve(cmd.Context(), daemon.Options{
-		Project: daemonName(p), Idle: f.idle, Execute: h.execute, Close: desk.Close,
+		Project: daemonName(p), Idle: f.idle, Execute: h.execute, Close: service.Close,
 		Warm: func(ctx context.Context) {
-			if err := desk.Lend(workspace).Warm(ctx, request); err != nil {
+			if err := service.Share(workspace).Warm(ctx, request); err != nil {
 				fmt.Fprintln(cmd.ErrOrStderr(), "Nothing is warm until the first run:", err)
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "The daemon is ready for %s. It exits after %s without a run.\n", p.Root, f.idle)
@@ -119,7 +119,7 @@ func daemonStatusCommand() *cobra.Command {
 
 // host is what a command has at hand when it runs inside the daemon.
 type host struct {
-	desk    *ops.Desk
+	service *ops.Service
 	tools   *mcp.Server
 	streams daemon.Streams
 }

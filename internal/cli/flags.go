@@ -19,7 +19,7 @@ func projectOptions(cmd *cobra.Command) project.Options {
 func openWorkspace(cmd *cobra.Command) (*ops.Workspace, error) {
 	workspace, err := ops.Open(projectOptions(cmd))
 	if host := hostOf(cmd); host != nil && err == nil {
-		workspace = host.desk.Lend(workspace)
+		workspace = host.service.Share(workspace)
 	}
 	return workspace, err
 }

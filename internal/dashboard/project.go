@@ -12,7 +12,7 @@ import (
 type call struct {
 	*http.Request
 	*ops.Workspace
-	desk *ops.Desk
+	service *ops.Service
 }
 
 func (c call) query(name string) string { return c.URL.Query().Get(name) }
@@ -32,7 +32,7 @@ func withBody[T any](answer func(call, T) (any, error)) endpoint {
 
 // Project is the pages of the project whose root is that folder. They are for loopback only.
 // The routes under /api are the pages' own, and no promise to anyone else.
-func Project(desk *ops.Desk, root string) http.Handler {
+func Project(service *ops.Service, root string) http.Handler {
 	mux, screens := pages("project", filepath.Base(root)), &frames{}
 	for pattern, answer := range map[string]endpoint{
 		"GET /api/runs":                      listRuns,
@@ -84,12 +84,12 @@ func Project(desk *ops.Desk, root string) http.Handler {
 		"PUT /api/models/key":        withBody(setKey),
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			workspace, err := desk.Workspace()
+			workspace, err := service.Workspace()
 			if err != nil {
 				reply(w, nil, nil, err)
 				return
 			}
-			value, err := answer(call{r, workspace, desk})
+			value, err := answer(call{r, workspace, service})
 			reply(w, workspace.Secrets.Masker(), value, err)
 		})
 	}

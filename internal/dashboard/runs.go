@@ -54,7 +54,7 @@ func getRun(c call) (any, error) {
 	progress, unfollowed := c.History().Follow(id, int64(c.number("from")))
 	run, err := c.FinishedRun(id)
 	if errors.Is(err, fs.ErrNotExist) && unfollowed == nil {
-		return runState{Progress: &progress, Cancellable: c.desk.Started(id) != nil}, nil
+		return runState{Progress: &progress, Cancellable: c.service.Started(id) != nil}, nil
 	}
 	return runState{Result: run}, err
 }
@@ -68,8 +68,8 @@ type where struct {
 
 func (w where) request() run.Request {
 	return run.Request{
-		Override: project.Override{Target: w.Target, URL: w.URL, App: w.App}, Platform: w.Platform, Device: devices.Selector{ID: w.Device},
-		Phone: w.Phone, Record: w.Record, Strict: w.Strict, AllowFallback: true, EveryStep: true,
+		Options: run.Options{Override: project.Override{Target: w.Target, URL: w.URL, App: w.App}, Platform: w.Platform, Phone: w.Phone, Record: w.Record, Strict: w.Strict, AllowFallback: true, EveryStep: true},
+		Device:  devices.Selector{ID: w.Device},
 	}
 }
 
@@ -79,7 +79,7 @@ func startRun(c call, body struct {
 }) (any, error) {
 	request := body.Where.request()
 	request.Paths = body.Paths
-	run, err := c.desk.StartRun(c.Context(), request)
+	run, err := c.service.StartRun(c.Context(), request)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func startRun(c call, body struct {
 }
 
 func cancelRun(c call) (any, error) {
-	run := c.desk.Started(c.PathValue("id"))
+	run := c.service.Started(c.PathValue("id"))
 	if run == nil {
 		return nil, fault.Refused("this dashboard did not start run %s", c.PathValue("id")).Remedy("Press Ctrl-C where it was started.")
 	}

@@ -40,10 +40,10 @@ func Serve(ctx context.Context, of project.Options, options Options) (err error)
 	if err != nil {
 		return err
 	}
-	desk := ops.NewDesk(ops.DeskOptions{Project: of, Progress: options.Log})
-	defer func() { err = errors.Join(err, desk.Close(ctx)) }()
+	service := ops.NewService(ops.ServiceOptions{Project: of, Progress: options.Log})
+	defer func() { err = errors.Join(err, service.Close(ctx)) }()
 	options.announce("The dashboard", listener)
-	return serve(ctx, listener, Project(desk, workspace.Project.Root))
+	return serve(ctx, listener, Project(service, workspace.Project.Root))
 }
 
 func listen(ctx context.Context, address string) (net.Listener, error) {

@@ -4,7 +4,7 @@ import "tapfarm/internal/ops"
 
 func listSessions(c call) (any, error) {
 	sessions := []ops.SessionInfo{}
-	for _, session := range c.desk.Sessions() {
+	for _, session := range c.service.Sessions() {
 		sessions = append(sessions, session.Info())
 	}
 	return sessions, nil
@@ -13,7 +13,7 @@ func listSessions(c call) (any, error) {
 func openSession(c call, w where) (any, error) {
 	request := w.request()
 	request.Record, request.EveryStep = false, false // a session keeps no evidence
-	session, err := c.desk.OpenSession(c.Context(), request)
+	session, err := c.service.OpenSession(c.Context(), request)
 	if err != nil {
 		return nil, err
 	}
@@ -22,7 +22,7 @@ func openSession(c call, w where) (any, error) {
 
 func inSession(answer func(call, *ops.Session) (any, error)) endpoint {
 	return func(c call) (any, error) {
-		session, err := c.desk.Session(c.PathValue("id"))
+		session, err := c.service.Session(c.PathValue("id"))
 		if err != nil {
 			return nil, err
 		}

@@ -28,16 +28,16 @@ func listTests(c call) (any, error) {
 	tests, suites := []listedTest{}, []listedSuite{}
 	var faults error
 	for _, selection := range []project.Selection{{}, {Suites: true}} {
-		units, err := c.Project.Discover(selection)
+		tasks, err := c.Project.Discover(selection)
 		if !errors.Is(err, project.ErrNoTests) {
 			faults = errors.Join(faults, err)
 		}
-		for _, unit := range units {
-			if unit.Suite != nil {
-				suites = append(suites, listedSuite{unit.Suite.Name, unit.Suite.File, len(unit.Tests)})
+		for _, task := range tasks {
+			if task.Suite != nil {
+				suites = append(suites, listedSuite{task.Suite.Name, task.Suite.File, len(task.Tests)})
 				continue
 			}
-			for _, test := range unit.Tests {
+			for _, test := range task.Tests {
 				tests = append(tests, listedTest{test.ID, test.Name, test.File, append([]string{}, test.Tags...), len(test.Steps)})
 			}
 		}

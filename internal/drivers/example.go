@@ -20,21 +20,21 @@ type exampleServer struct {
 }
 
 // Address is url, unless that names the example shop, which is then served on loopback.
-func (f *Fleet) Address(ctx context.Context, url string) (string, error) {
+func (p *Pool) Address(ctx context.Context, url string) (string, error) {
 	path, isExample := strings.CutPrefix(url, ExampleURL)
 	if !isExample {
 		return url, nil
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.example == nil {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.example == nil {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 		if err != nil {
 			return "", fault.Environment("serving the example shop: %w", err)
 		}
 		server := &http.Server{Handler: shop.Handler(), ReadHeaderTimeout: 10 * time.Second}
 		go func() { _ = server.Serve(listener) }()
-		f.example = &exampleServer{server, "http://" + listener.Addr().String()}
+		p.example = &exampleServer{server, "http://" + listener.Addr().String()}
 	}
-	return f.example.origin + "/" + strings.TrimPrefix(path, "/"), nil
+	return p.example.origin + "/" + strings.TrimPrefix(path, "/"), nil
 }

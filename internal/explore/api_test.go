@@ -85,7 +85,9 @@ func TestExploresAnAPI(t *testing.T) {
 	if stored, _ := os.ReadFile(filepath.Join(report.Dir, findings.ReportFile)); strings.Contains(string(stored), petsToken) {
 		t.Error("the report holds the secret")
 	}
-	at := func(address string) run.Request { return run.Request{Override: project.Override{URL: address}} }
+	at := func(address string) run.Request {
+		return run.Request{Options: run.Options{Override: project.Override{URL: address}}}
+	}
 	before, after := verdicts(t, report, secret, at(buggy)), verdicts(t, report, secret, at(sound))
 	for _, f := range report.Findings {
 		if before[f.Test].Green() == f.TestFails || f.Kind != findings.Crash && !after[f.Test].Green() {

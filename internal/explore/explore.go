@@ -74,9 +74,9 @@ func Run(ctx context.Context, setting run.Setting, request Request) (_ *findings
 	if err != nil {
 		return nil, err
 	}
-	if setting.Fleet == nil {
-		x.setting.Fleet = drivers.New(drivers.Options{Progress: x})
-		defer x.setting.Fleet.Close(ctx)
+	if setting.Drivers == nil {
+		x.setting.Drivers = drivers.New(drivers.Options{Progress: x})
+		defer x.setting.Drivers.Close(ctx)
 	}
 	defer x.close(ctx)
 	if err := x.open(ctx); err != nil {

@@ -9,9 +9,9 @@ import (
 	"tapfarm/internal/project"
 )
 
-// Unit stands for an exploration where a test is expected: to choose its target, device and login.
-func Unit(p *project.Project) project.Unit {
-	return project.Unit{Tests: []*project.Test{{ID: "explore", Name: "Explore", File: "explore", Use: p.Config.Use}}}
+// Task stands for an exploration where a test is expected: to choose its target, device and login.
+func Task(p *project.Project) project.Task {
+	return project.Task{Tests: []*project.Test{{ID: "explore", Name: "Explore", File: "explore", Use: p.Config.Use}}}
 }
 
 // Sources are the files and folders of a project that an exploration reads, if they are there.

@@ -99,7 +99,7 @@ func gist(report *findings.Report) (lines []string) {
 func mustFailUntilFixed(t *testing.T, report *findings.Report, buggy, sound string) {
 	t.Helper()
 	at := func(address string) run.Request {
-		return run.Request{Override: project.Override{URL: address}, Workers: 3}
+		return run.Request{Options: run.Options{Override: project.Override{URL: address}}, Workers: 3}
 	}
 	before, after := verdicts(t, report, nil, at(buggy)), verdicts(t, report, nil, at(sound))
 	for _, f := range report.Findings {

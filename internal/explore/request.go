@@ -71,6 +71,6 @@ func (r *Request) complete() error {
 	}
 	r.Goal = strings.TrimSpace(r.Goal)
 	r.Steps, r.Concurrency, r.Time = cmp.Or(r.Steps, DefaultSteps), cmp.Or(r.Concurrency, DefaultConcurrency), cmp.Or(r.Time, DefaultTime)
-	r.Open.Roaming = &run.Roaming{Origins: r.AllowOrigins}
+	r.Open.Exploring = &run.Exploring{Origins: r.AllowOrigins}
 	return nil
 }

@@ -87,7 +87,7 @@ func (s *Server) Call(ctx context.Context, name string, arguments json.RawMessag
 	if at < 0 {
 		return refusal(nil, fault.Refused("there is no tool %q", name).Remedy("`tapfarm fn` lists them."))
 	}
-	workspace, err := s.desk.Workspace()
+	workspace, err := s.service.Workspace()
 	if err != nil {
 		return refusal(nil, err)
 	}

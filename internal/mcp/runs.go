@@ -62,7 +62,7 @@ func (c *call) startRun(ctx context.Context, in startArguments) (runAnswer, erro
 	}
 	request := c.request(in.place)
 	request.Paths, request.Tags, request.Variables, request.Strict, request.EveryStep = in.Paths, in.Tags, in.Variables, in.Strict, in.Screenshots
-	run, err := c.desk.StartRun(ctx, request)
+	run, err := c.service.StartRun(ctx, request)
 	if err != nil {
 		return runAnswer{}, err
 	}
@@ -92,7 +92,7 @@ func (c *call) cancelRun(ctx context.Context, in whichRun) (runAnswer, error) {
 	if err != nil || answer.State != ops.Running {
 		return answer, err
 	}
-	run := c.desk.Started(string(answer.RunID))
+	run := c.service.Started(string(answer.RunID))
 	if run == nil {
 		return answer, fault.Refused("run %s belongs to another process", answer.RunID).Remedy("Stop it where it was started.")
 	}
@@ -135,7 +135,7 @@ var nextAfter = map[result.Verdict]verbatim{
 }
 
 func (c *call) status(ctx context.Context, id string, wait time.Duration) (runAnswer, error) {
-	status, err := c.desk.RunStatus(ctx, id, wait)
+	status, err := c.service.RunStatus(ctx, id, wait)
 	if err != nil {
 		return runAnswer{}, err
 	}
@@ -177,7 +177,7 @@ func (c *call) listRuns(_ context.Context, in listArguments) (runsAnswer, error)
 
 // finished is the id of the run, which must have ended.
 func (c *call) finished(ctx context.Context, which whichRun) (string, error) {
-	status, err := c.desk.RunStatus(ctx, which.RunID, 0)
+	status, err := c.service.RunStatus(ctx, which.RunID, 0)
 	if status.State == ops.Running {
 		err = fault.Refused("run %s is still running", status.ID).Remedy("%s", nextAfter[""])
 	}

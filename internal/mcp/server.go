@@ -33,9 +33,9 @@ type Options struct {
 	Blocking bool
 }
 
-// Server answers tool calls from a desk. It is safe for concurrent use.
+// Server answers tool calls from a service. It is safe for concurrent use.
 type Server struct {
-	desk    *ops.Desk
+	service *ops.Service
 	options Options
 
 	// revisions has, by file, the revision of each test that the client has read or written, and so may replace.
@@ -47,8 +47,10 @@ type Server struct {
 	opened    place
 }
 
-// New serves the desk's project. The desk stays the caller's to close.
-func New(desk *ops.Desk, options Options) *Server { return &Server{desk: desk, options: options} }
+// New serves the service's project. The service stays the caller's to close.
+func New(service *ops.Service, options Options) *Server {
+	return &Server{service: service, options: options}
+}
 
 // protocol is the SDK's server. Calls end when ctx does, so that stopping waits for none.
 func (s *Server) protocol(ctx context.Context) *sdk.Server {

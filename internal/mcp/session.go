@@ -29,8 +29,8 @@ type place struct {
 
 func (s *Server) request(p place) run.Request {
 	return run.Request{
-		Override: project.Override{Target: p.Target, URL: p.URL, App: p.App},
-		Platform: p.Platform, Device: devices.Selector{ID: p.Device}, AllowFallback: s.options.AllowFallback,
+		Options: run.Options{Override: project.Override{Target: p.Target, URL: p.URL, App: p.App}, Platform: p.Platform, AllowFallback: s.options.AllowFallback},
+		Device:  devices.Selector{ID: p.Device},
 	}
 }
 
@@ -47,11 +47,11 @@ func (s *Server) open(ctx context.Context, wanted place) (fresh bool, err error)
 	if s.session != nil && s.session.Info().Open && wanted == s.opened {
 		return false, nil
 	}
-	session, err := s.desk.OpenSession(ctx, s.request(wanted))
+	session, err := s.service.OpenSession(ctx, s.request(wanted))
 	if errors.Is(err, devices.ErrBusy) && s.holdsPhone() {
 		// Only now, so that a mistaken call costs the client nothing.
 		_ = s.session.Close(ctx) // the next attempt says whether the phone is free
-		session, err = s.desk.OpenSession(ctx, s.request(wanted))
+		session, err = s.service.OpenSession(ctx, s.request(wanted))
 	}
 	if err != nil {
 		return false, err

@@ -45,14 +45,14 @@ func (c *call) listTests(_ context.Context, in selection) (testsAnswer, error) {
 	if err != nil {
 		return answer, err
 	}
-	units, err := c.Project.Discover(project.Selection{Paths: paths, Tags: in.Tags})
+	tasks, err := c.Project.Discover(project.Selection{Paths: paths, Tags: in.Tags})
 	for _, problem := range fault.Split(err) {
 		if !errors.Is(problem, project.ErrNoTests) {
 			answer.Problems = append(answer.Problems, problem.Error())
 		}
 	}
-	for _, unit := range units {
-		for _, test := range unit.Tests {
+	for _, task := range tasks {
+		for _, test := range task.Tests {
 			answer.Tests = append(answer.Tests, listedTest{test.Name, test.File, test.Tags, len(test.Steps)})
 		}
 	}

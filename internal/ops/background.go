@@ -16,7 +16,7 @@ import (
 const (
 	maxActiveRuns = 4
 	keptRuns      = 8
-	// maxStepEvents is room for some 25,000 steps. Past it, followers hear only of whole tests.
+	// maxStepEvents is room for some 25,000 steps. Past it, followers are told only of whole tests.
 	maxStepEvents = 50_000
 )
 
@@ -56,8 +56,8 @@ type BackgroundRun struct {
 
 // StartRun checks the request, and returns once the run has its id. Paths are from the
 // project's root and must stay inside it. The run outlives ctx.
-func (d *Desk) StartRun(ctx context.Context, request run.Request) (*BackgroundRun, error) {
-	workspace, err := d.Workspace()
+func (svc *Service) StartRun(ctx context.Context, request run.Request) (*BackgroundRun, error) {
+	workspace, err := svc.Workspace()
 	if err == nil {
 		request.Paths, err = workspace.Inside(request.Paths)
 	}
@@ -65,13 +65,13 @@ func (d *Desk) StartRun(ctx context.Context, request run.Request) (*BackgroundRu
 		return nil, err
 	}
 	started := &BackgroundRun{done: make(chan struct{}), changed: make(chan struct{}), started: time.Now()}
-	prepared, err := run.Prepare(workspace.setting(started.hear), request)
+	prepared, err := run.Prepare(workspace.setting(started.record), request)
 	if err != nil {
 		return nil, err
 	}
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	started.cancel, started.planned = cancel, len(prepared.Tests())
-	if err := d.admitRun(started); err != nil {
+	if err := svc.admitRun(started); err != nil {
 		cancel()
 		return nil, err
 	}
@@ -113,33 +113,33 @@ func (w *Workspace) Inside(paths []string) (absolute []string, err error) {
 	return absolute, nil
 }
 
-func (d *Desk) admitRun(run *BackgroundRun) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.closed {
-		return errDeskClosed
+func (svc *Service) admitRun(run *BackgroundRun) error {
+	svc.mu.Lock()
+	defer svc.mu.Unlock()
+	if svc.closed {
+		return errServiceClosed
 	}
 	var admitted bool
-	if d.runs, admitted = admit(d.runs, run, (*BackgroundRun).active, maxActiveRuns, keptRuns); !admitted {
+	if svc.runs, admitted = admit(svc.runs, run, (*BackgroundRun).active, maxActiveRuns, keptRuns); !admitted {
 		return fault.Refused("%d runs are under way, which is the limit", maxActiveRuns).Remedy("Wait for one, or cancel it.")
 	}
 	return nil
 }
 
-// ActiveRuns are this desk's runs that are under way, newest first.
-func (d *Desk) ActiveRuns() []*BackgroundRun {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	runs := slices.DeleteFunc(slices.Clone(d.runs), func(run *BackgroundRun) bool { return !run.active() || run.ID() == "" })
+// ActiveRuns are this service's runs that are under way, newest first.
+func (svc *Service) ActiveRuns() []*BackgroundRun {
+	svc.mu.Lock()
+	defer svc.mu.Unlock()
+	runs := slices.DeleteFunc(slices.Clone(svc.runs), func(run *BackgroundRun) bool { return !run.active() || run.ID() == "" })
 	slices.Reverse(runs)
 	return runs
 }
 
-// Started is the run of that id if this desk started it lately, or else nil.
-func (d *Desk) Started(id string) *BackgroundRun {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, run := range d.runs {
+// Started is the run of that id if this service started it lately, or else nil.
+func (svc *Service) Started(id string) *BackgroundRun {
+	svc.mu.Lock()
+	defer svc.mu.Unlock()
+	for _, run := range svc.runs {
 		if own := run.ID(); own != "" && strings.TrimLeft(own, "0") == strings.TrimLeft(id, "0") {
 			return run
 		}
@@ -149,20 +149,20 @@ func (d *Desk) Started(id string) *BackgroundRun {
 
 // RunStatus is a run of any process, finished or not. With no id it is the latest.
 // It first waits up to wait for the run to end.
-func (d *Desk) RunStatus(ctx context.Context, id string, wait time.Duration) (RunStatus, error) {
+func (svc *Service) RunStatus(ctx context.Context, id string, wait time.Duration) (RunStatus, error) {
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	if active := d.ActiveRuns(); len(active) > 0 && (id == "" || id == "latest") {
+	if active := svc.ActiveRuns(); len(active) > 0 && (id == "" || id == "latest") {
 		id = active[0].ID()
 	}
-	if run := d.Started(id); run != nil {
+	if run := svc.Started(id); run != nil {
 		select {
 		case <-run.done:
 		case <-ctx.Done():
 		}
 		return run.Status(), nil
 	}
-	workspace, err := d.Workspace()
+	workspace, err := svc.Workspace()
 	if err != nil {
 		return RunStatus{}, err
 	}
@@ -204,7 +204,7 @@ func finished(record *result.Run) RunStatus {
 	return status
 }
 
-func (r *BackgroundRun) hear(event result.Event) {
+func (r *BackgroundRun) record(event result.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if event.Step != nil && len(r.events) >= maxStepEvents {

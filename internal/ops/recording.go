@@ -46,7 +46,7 @@ func (s *Session) Save(name, file, replaces string) (Written, error) {
 	case strings.TrimSpace(name+file) == "":
 		return Written{}, fault.Refused("the test needs a name")
 	}
-	workspace, err := s.desk.Workspace()
+	workspace, err := s.service.Workspace()
 	if err != nil {
 		return Written{}, err
 	}

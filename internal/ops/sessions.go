@@ -32,12 +32,12 @@ var ErrSessionClosed = errors.New("the session is closed")
 type Session struct {
 	ID string
 
-	desk    *Desk
+	service *Service
 	request run.Request
 	// ended is closed when the session is, which interrupts what it is doing.
 	ended chan struct{}
-	// turn is held while the device is in use, so that steps are recorded in the order that they ran.
-	turn      sync.Mutex
+	// inUse is held while the device is in use, so that steps are recorded in the order that they ran.
+	inUse     sync.Mutex
 	workspace *Workspace
 	live      *run.Live
 	idle      *time.Timer
@@ -69,9 +69,9 @@ type View struct {
 }
 
 // OpenSession opens the request's target, url or app, or with only a device takes its screen as it is.
-// The session outlives ctx, and closes when it has been idle for DeskOptions.SessionIdle.
-func (d *Desk) OpenSession(ctx context.Context, request run.Request) (*Session, error) {
-	return d.openSession(ctx, request, map[string]string{})
+// The session outlives ctx, and closes when it has been idle for ServiceOptions.SessionIdle.
+func (svc *Service) OpenSession(ctx context.Context, request run.Request) (*Session, error) {
+	return svc.openSession(ctx, request, map[string]string{})
 }
 
 // Reopen is a new session on the same target, in which this one's steps can be done again.
@@ -79,11 +79,11 @@ func (s *Session) Reopen(ctx context.Context) (*Session, error) {
 	s.mu.Lock()
 	passwords := maps.Clone(s.passwords)
 	s.mu.Unlock()
-	return s.desk.openSession(ctx, s.request, passwords)
+	return s.service.openSession(ctx, s.request, passwords)
 }
 
-func (d *Desk) openSession(ctx context.Context, request run.Request, passwords map[string]string) (*Session, error) {
-	workspace, err := d.Workspace()
+func (svc *Service) openSession(ctx context.Context, request run.Request, passwords map[string]string) (*Session, error) {
+	workspace, err := svc.Workspace()
 	if err != nil {
 		return nil, err
 	}
@@ -91,53 +91,53 @@ func (d *Desk) openSession(ctx context.Context, request run.Request, passwords m
 	for name, password := range passwords {
 		withPasswords.Secrets = withPasswords.Secrets.With(name, password)
 	}
-	s := &Session{desk: d, request: request, workspace: workspace, passwords: passwords, ended: make(chan struct{})}
-	s.turn.Lock()
-	defer s.turn.Unlock()
-	if err := d.admitSession(s); err != nil {
+	s := &Session{service: svc, request: request, workspace: workspace, passwords: passwords, ended: make(chan struct{})}
+	s.inUse.Lock()
+	defer s.inUse.Unlock()
+	if err := svc.admitSession(s); err != nil {
 		return nil, err
 	}
 	ctx, cancel := s.untilClosed(ctx)
 	defer cancel()
 	if s.live, err = withPasswords.OpenLive(ctx, request, nil); err != nil {
 		s.end()
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.sessions = slices.DeleteFunc(slices.Clone(d.sessions), func(each *Session) bool { return each == s })
+		svc.mu.Lock()
+		defer svc.mu.Unlock()
+		svc.sessions = slices.DeleteFunc(slices.Clone(svc.sessions), func(each *Session) bool { return each == s })
 		return nil, err
 	}
-	s.idle = time.AfterFunc(d.options.SessionIdle, func() { _ = s.Close(ctx) }) // nobody is there to tell
+	s.idle = time.AfterFunc(svc.options.SessionIdle, func() { _ = s.Close(ctx) }) // nobody is there to tell
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.where = s.live.Where
 	return s, nil
 }
 
-func (d *Desk) admitSession(s *Session) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.closed {
-		return errDeskClosed
+func (svc *Service) admitSession(s *Session) error {
+	svc.mu.Lock()
+	defer svc.mu.Unlock()
+	if svc.closed {
+		return errServiceClosed
 	}
 	var admitted bool
-	s.ID = "s" + strconv.Itoa(d.opened+1)
-	if d.sessions, admitted = admit(d.sessions, s, (*Session).open, maxOpenSessions, keptSessions); !admitted {
+	s.ID = "s" + strconv.Itoa(svc.opened+1)
+	if svc.sessions, admitted = admit(svc.sessions, s, (*Session).open, maxOpenSessions, keptSessions); !admitted {
 		return fault.Refused("%d sessions are open, which is the limit", maxOpenSessions).Remedy("Close one.")
 	}
-	d.opened++
+	svc.opened++
 	return nil
 }
 
 // Sessions are the open sessions and the latest closed ones, oldest first.
-func (d *Desk) Sessions() []*Session {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.Clone(d.sessions)
+func (svc *Service) Sessions() []*Session {
+	svc.mu.Lock()
+	defer svc.mu.Unlock()
+	return slices.Clone(svc.sessions)
 }
 
 // Session finds one of Sessions.
-func (d *Desk) Session(id string) (*Session, error) {
-	for _, s := range d.Sessions() {
+func (svc *Service) Session(id string) (*Session, error) {
+	for _, s := range svc.Sessions() {
 		if s.ID == id {
 			return s, nil
 		}
@@ -202,8 +202,8 @@ func (s *Session) Restart(ctx context.Context) error {
 // Close lets the device go, even if ctx has ended. It may be called again.
 func (s *Session) Close(ctx context.Context) error {
 	s.end()
-	s.turn.Lock()
-	defer s.turn.Unlock()
+	s.inUse.Lock()
+	defer s.inUse.Unlock()
 	live := s.live
 	if s.live = nil; live == nil {
 		return nil
@@ -213,13 +213,13 @@ func (s *Session) Close(ctx context.Context) error {
 }
 
 func (s *Session) use(ctx context.Context, work func(context.Context) error) error {
-	s.turn.Lock()
-	defer s.turn.Unlock()
+	s.inUse.Lock()
+	defer s.inUse.Unlock()
 	if !s.open() {
 		return fault.Refused("%w", ErrSessionClosed).Remedy("Its steps can still be saved. Open a new one to go on.")
 	}
 	s.idle.Stop()
-	defer s.idle.Reset(s.desk.options.SessionIdle)
+	defer s.idle.Reset(s.service.options.SessionIdle)
 	ctx, cancel := s.untilClosed(ctx)
 	defer cancel()
 	return work(ctx)

@@ -88,9 +88,9 @@ func (w *Workspace) checkTest(edit TestEdit) (_ Validation, wellFormed bool) {
 		refused := Validation{Problems: ProblemsOf(err), NeedModel: []Problem{}, Warnings: []string{}}
 		return secrets.Masked(w.Secrets.Masker(), refused), false
 	}
-	edit.Request.Units = []project.Unit{}
+	edit.Request.Tasks = []project.Task{}
 	for _, test := range tests {
-		edit.Request.Units = append(edit.Request.Units, project.Unit{Tests: []*project.Test{test}})
+		edit.Request.Tasks = append(edit.Request.Tasks, project.Task{Tests: []*project.Test{test}})
 	}
 	validation := w.Validate(edit.Request)
 	if !w.Project.Discovers(file) {

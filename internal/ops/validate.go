@@ -34,12 +34,12 @@ type Problem struct {
 // Validate checks the selected tests as a run would, and says which steps will need a model.
 func (w *Workspace) Validate(request run.Request) Validation {
 	v := Validation{NeedModel: []Problem{}}
-	units, err := request.Units, error(nil)
-	if units == nil {
-		units, err = w.Project.Discover(request.Selection)
-		err, v.Ignored = errors.Join(err, run.CheckStored(w.Project, units, len(request.Paths) == 0)), w.Project.Ignored()
+	tasks, err := request.Tasks, error(nil)
+	if tasks == nil {
+		tasks, err = w.Project.Discover(request.Selection)
+		err, v.Ignored = errors.Join(err, run.CheckStored(w.Project, tasks, len(request.Paths) == 0)), w.Project.Ignored()
 	}
-	if request.Units = units; len(units) > 0 {
+	if request.Tasks = tasks; len(tasks) > 0 {
 		if request.URL == "" && request.App == "" && len(w.Project.Config.Registry.Targets) == 0 {
 			request.URL = "about:blank" // in a bare folder, only the run says what to test
 		}
@@ -47,8 +47,8 @@ func (w *Workspace) Validate(request run.Request) Validation {
 		err = errors.Join(err, runErr)
 	}
 	seen := map[string]bool{}
-	for _, unit := range units {
-		for _, test := range unit.Tests {
+	for _, task := range tasks {
+		for _, test := range task.Tests {
 			v.Tests++
 			v.Steps += len(test.Steps)
 			for _, step := range test.Steps {

@@ -39,7 +39,7 @@ func Watch(ctx context.Context, options project.Options, progress io.Writer, run
 	watched := workspace.Project
 	for {
 		if err == nil {
-			workspace.Fleet, watched = warm, workspace.Project
+			workspace.Drivers, watched = warm, workspace.Project
 		}
 		seen := files.scan(watched)
 		run(ctx, workspace, err)

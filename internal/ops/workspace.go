@@ -19,8 +19,8 @@ import (
 type Workspace struct {
 	Project *project.Project
 	Secrets *secrets.Store
-	// Fleet keeps browsers and phones warm between runs. With nil, each run starts and stops its own.
-	Fleet *drivers.Fleet
+	// Drivers keeps browsers and phones warm between runs. With nil, each run starts and stops its own.
+	Drivers *drivers.Pool
 	// Accounts keeps two tests off one account. With nil, that holds on this machine.
 	Accounts accounts.Locker
 }
@@ -39,7 +39,7 @@ func Open(options project.Options) (*Workspace, error) {
 func (w *Workspace) History() history.Store { return history.Open(w.Project.StateDir()) }
 
 func (w *Workspace) setting(events func(result.Event)) run.Setting {
-	return run.Setting{Project: w.Project, Secrets: w.Secrets, Fleet: w.Fleet, Accounts: w.Accounts, Events: events}
+	return run.Setting{Project: w.Project, Secrets: w.Secrets, Drivers: w.Drivers, Accounts: w.Accounts, Events: events}
 }
 
 // Run runs tests, telling events (which may be nil) of its progress. The result is

@@ -29,60 +29,60 @@ type Selection struct {
 	Suites, All bool
 	// Tags keeps tests with any of them, and ExcludeTags drops those. A suite is kept or dropped whole.
 	Tags, ExcludeTags []string
-	// Shard is "i/n": every nth unit, from the ith.
+	// Shard is "i/n": every nth task, from the ith.
 	Shard string
 }
 
 // Discover loads the selected tests, in order of path. It reports every bad file at once, and
 // returns the good ones too. Finding none is an error that wraps ErrNoTests, unless a shard is why.
-func (p *Project) Discover(selection Selection) ([]Unit, error) {
+func (p *Project) Discover(selection Selection) ([]Task, error) {
 	files, err := p.findFiles(selection)
 	if err != nil {
 		return nil, err
 	}
-	var units []Unit
+	var tasks []Task
 	var failures []error
 	for _, path := range files {
-		loaded, err := p.loadUnits(path)
-		units, failures = append(units, loaded...), append(failures, err)
+		loaded, err := p.loadTasks(path)
+		tasks, failures = append(tasks, loaded...), append(failures, err)
 	}
 	if selection.All {
-		units = withoutSuitesTests(units)
+		tasks = withoutSuitesTests(tasks)
 	}
-	failure := errors.Join(append(failures, checkIDs(units))...)
-	units = slices.DeleteFunc(units, func(u Unit) bool {
+	failure := errors.Join(append(failures, checkIDs(tasks))...)
+	tasks = slices.DeleteFunc(tasks, func(u Task) bool {
 		return len(selection.Tags) > 0 && !u.tagged(selection.Tags) || u.tagged(selection.ExcludeTags)
 	})
 	if failure != nil {
-		return units, failure
+		return tasks, failure
 	}
-	if len(units) == 0 {
+	if len(tasks) == 0 {
 		return nil, fault.Refused("%w", ErrNoTests).Remedy("A test is a YAML file with a name and steps. Check the paths, tags and workspace.testMatch.")
 	}
-	return shard(units, selection.Shard)
+	return shard(tasks, selection.Shard)
 }
 
 // ErrNoTests is the cause of Discover's error when nothing was selected.
 var ErrNoTests = errors.New("no test matched")
 
-func (p *Project) loadUnits(path string) ([]Unit, error) {
+func (p *Project) loadTasks(path string) ([]Task, error) {
 	tree, err := p.readYAML(path)
 	if err != nil {
 		return nil, err
 	}
 	if tree.Get("steps") == nil && (tree.Get("tests") != nil || p.isSuite(path)) {
-		unit, err := p.buildSuite(tree)
+		task, err := p.buildSuite(tree)
 		if err != nil {
 			return nil, err
 		}
-		return []Unit{unit}, nil
+		return []Task{task}, nil
 	}
 	tests, err := p.buildTests(path, tree, nil)
-	units := make([]Unit, len(tests))
+	tasks := make([]Task, len(tests))
 	for i := range tests {
-		units[i].Tests = tests[i : i+1 : i+1]
+		tasks[i].Tests = tests[i : i+1 : i+1]
 	}
-	return units, err
+	return tasks, err
 }
 
 func (p *Project) findFiles(selection Selection) ([]string, error) {

@@ -95,18 +95,18 @@ func TestSoundTestsAreFoundHoweverTheyAreWritten(t *testing.T) {
 		oneStep + "data:\n  - Name: Ada\n    age: 3\n",
 	} {
 		for _, name := range []string{"a.yaml", "A.YML", "a.suite.yaml"} {
-			units, err := discover(files{name: content}.write(t), false, project.Selection{})
-			if err != nil || len(units) != 1 || fmt.Sprint(texts(units[0].Tests[0].Steps)) != "[Tap Go]" {
-				t.Errorf("%s with %q: %v, %v", name, content, units, err)
+			tasks, err := discover(files{name: content}.write(t), false, project.Selection{})
+			if err != nil || len(tasks) != 1 || fmt.Sprint(texts(tasks[0].Tests[0].Steps)) != "[Tap Go]" {
+				t.Errorf("%s with %q: %v, %v", name, content, tasks, err)
 			}
 		}
 	}
 }
 
 func TestATestWithTheNameOfAnotherKindRuns(t *testing.T) {
-	units, err := discover(files{"in/hooks.yaml": oneStep, "in/user.data.yaml": oneStep, "in/rows.data.yaml": "- name: Ada\n"}.write(t), false, project.Selection{})
+	tasks, err := discover(files{"in/hooks.yaml": oneStep, "in/user.data.yaml": oneStep, "in/rows.data.yaml": "- name: Ada\n"}.write(t), false, project.Selection{})
 	check(t, err)
-	equal(t, len(units), 2)
+	equal(t, len(tasks), 2)
 }
 
 // Whichever line is shifted, the test keeps all its steps or is refused by its line.
@@ -119,8 +119,8 @@ func TestNoShiftedLineLosesAStep(t *testing.T) {
 			shifted := append([]string{}, lines...)
 			shifted[i] = strings.Repeat(" ", indent) + strings.TrimSpace(line)
 			check(t, os.WriteFile(filepath.Join(dir, "a.yaml"), []byte(strings.Join(shifted, "\n")), 0o644))
-			units, err := discover(dir, false, project.Selection{})
-			if err == nil && fmt.Sprint(texts(units[0].Tests[0].Steps)) != fmt.Sprint(want) || err != nil && !located.MatchString(err.Error()) {
+			tasks, err := discover(dir, false, project.Selection{})
+			if err == nil && fmt.Sprint(texts(tasks[0].Tests[0].Steps)) != fmt.Sprint(want) || err != nil && !located.MatchString(err.Error()) {
 				t.Errorf("with line %d as %q: %v", i+1, shifted[i], err)
 			}
 		}
@@ -149,9 +149,9 @@ func TestOtherToolsFilesAreIgnoredAndListed(t *testing.T) {
 	others["a.yaml"] = testHead + "  - include: login.yaml\ndata: rows.yaml\n"
 	others["login.yaml"], others["rows.yaml"] = "params: {who: Ada}\nsteps:\n  - Tap {{param:who}}\n", "- name: Ada\n"
 	p := others.load(t)
-	units, err := p.Discover(project.Selection{})
+	tasks, err := p.Discover(project.Selection{})
 	check(t, err)
-	equal(t, []int{len(units), len(p.Ignored())}, []int{1, count})
+	equal(t, []int{len(tasks), len(p.Ignored())}, []int{1, count})
 }
 
 func TestLinks(t *testing.T) {
@@ -159,11 +159,11 @@ func TestLinks(t *testing.T) {
 	for name, target := range map[string]string{"more": "../shared", "again": "../shared", "self": ".", "up": "..", "linked.yaml": "../c.yaml"} {
 		check(t, os.Symlink(target, filepath.Join(dir, "tests", name)))
 	}
-	units, err := discover(dir, false, project.Selection{Paths: []string{"tests"}})
+	tasks, err := discover(dir, false, project.Selection{Paths: []string{"tests"}})
 	check(t, err)
 	var found []string
-	for _, unit := range units {
-		found = append(found, unit.Tests[0].File)
+	for _, task := range tasks {
+		found = append(found, task.Tests[0].File)
 	}
 	equal(t, found, []string{"tests/a.yaml", "tests/linked.yaml", "tests/again/b.yaml"})
 

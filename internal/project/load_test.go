@@ -17,7 +17,7 @@ const (
 	testHead = "name: A\nsteps:\n"
 )
 
-func discover(dir string, confined bool, selection project.Selection) ([]project.Unit, error) {
+func discover(dir string, confined bool, selection project.Selection) ([]project.Task, error) {
 	p, err := project.Load(project.Options{Dir: dir, Confined: confined})
 	if err != nil {
 		return nil, err
@@ -32,13 +32,13 @@ func TestUseIsMergedDeeply(t *testing.T) {
 		"s.suite.yaml":       "name: S\nuse:\n  browser: {viewport: {width: 400}}\n  cache: false\ntests:\n  - test: a.yaml\n",
 		"a.yaml":             oneStep + "use:\n  cache: true\n  authState: admin\nmeta: {timeout: 1m30s}\n",
 	}.load(t)
-	units, err := p.Discover(project.Selection{Suites: true})
+	tasks, err := p.Discover(project.Selection{Suites: true})
 	check(t, err)
-	use := units[0].Tests[0].Use
+	use := tasks[0].Tests[0].Use
 	equal(t, use.Browser, project.Browser{Name: "firefox", Viewport: project.Viewport{Width: 400, Height: 600}})
 	equal(t, use.Timeout, project.Timeouts{Step: 2 * time.Minute, Test: 90 * time.Second, Navigation: 30 * time.Second, Settle: time.Second})
 	equal(t, use.AuthState, project.AuthState{Name: "admin", Load: true})
-	equal(t, []bool{use.Cache, units[0].Suite.Use.Cache}, []bool{true, false})
+	equal(t, []bool{use.Cache, tasks[0].Suite.Use.Cache}, []bool{true, false})
 	equal(t, p.Config.Use.Browser.Viewport.Width, 800)
 }
 
@@ -113,14 +113,14 @@ func TestDiscovery(t *testing.T) {
 		"cart/c.yaml":                   {Shard: "3/3"},
 		"":                              {Shard: "4/4"},
 	} {
-		units, err := discover(dir, false, selection)
+		tasks, err := discover(dir, false, selection)
 		check(t, err)
 		var found []string
-		for _, unit := range units {
-			if unit.Suite != nil {
-				found = append(found, unit.Suite.File)
+		for _, task := range tasks {
+			if task.Suite != nil {
+				found = append(found, task.Suite.File)
 			} else {
-				found = append(found, unit.Tests[0].File)
+				found = append(found, task.Tests[0].File)
 			}
 		}
 		equal(t, strings.Join(found, " "), want)

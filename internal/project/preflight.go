@@ -16,14 +16,14 @@ import (
 // What is left of a template that is misspelled or not closed.
 var brokenTemplate = regexp.MustCompile(`\{\{\s*(\w+)\s*:[^}]*\}*`)
 
-// Check finds, before any device is touched, the templates in a unit that could
+// Check finds, before any device is touched, the templates in a task that could
 // not be filled in. flags are --var's. sets lists the variables that a sentence
 // sets, and may be nil. After a hook, any variable may be set.
-func (p *Project) Check(unit Unit, flags map[string]string, store *secrets.Store, sets func(text string) []string) error {
+func (p *Project) Check(task Task, flags map[string]string, store *secrets.Store, sets func(text string) []string) error {
 	var failures []error
-	for _, test := range unit.Tests {
+	for _, test := range task.Tests {
 		c := checker{project: p, store: store, variables: p.Variables(test, flags)}
-		c.afterHook = len(test.Setup) > 0 || unit.Suite != nil && len(unit.Suite.Setup) > 0
+		c.afterHook = len(test.Setup) > 0 || task.Suite != nil && len(task.Suite.Setup) > 0
 		for _, account := range p.Config.Registry.Accounts[test.Use.Account] {
 			maps.Copy(c.variables, account)
 		}
@@ -36,7 +36,7 @@ func (p *Project) Check(unit Unit, flags map[string]string, store *secrets.Store
 			}
 		}
 	}
-	for _, hook := range unit.listedHooks() {
+	for _, hook := range task.listedHooks() {
 		if err := hook.checkFiles(); err != nil {
 			failures = append(failures, err)
 		}
@@ -44,15 +44,15 @@ func (p *Project) Check(unit Unit, flags map[string]string, store *secrets.Store
 	return errors.Join(slices.CompactFunc(failures, func(a, b error) bool { return a.Error() == b.Error() })...)
 }
 
-// UsesHooks reports whether running the unit needs a sandbox.
-func (u Unit) UsesHooks() bool {
+// UsesHooks reports whether running the task needs a sandbox.
+func (u Task) UsesHooks() bool {
 	inline := func(s Step) bool {
 		return slices.ContainsFunc(Templates(s.Text), func(t Template) bool { return t.Kind == RunHook })
 	}
 	return len(u.listedHooks()) > 0 || slices.ContainsFunc(u.Tests, func(t *Test) bool { return slices.ContainsFunc(t.Steps, inline) })
 }
 
-func (u Unit) listedHooks() (hooks []Hook) {
+func (u Task) listedHooks() (hooks []Hook) {
 	if u.Suite != nil {
 		hooks = slices.Concat(u.Suite.Setup, u.Suite.Teardown)
 	}

@@ -26,11 +26,11 @@ func TestCheckFindsWhatCouldNotBeFilledIn(t *testing.T) {
 		t.Run(steps, func(t *testing.T) {
 			p := files{"a.yaml": testHead + steps, ".env": "A=1", ".env.secrets.local": "PW=p@ss", "seed.sh": "",
 				"hooks.yaml": oneHook + "  - {id: lost, runtime: bash, file: lost.sh}\n"}.load(t)
-			units, err := p.Discover(project.Selection{})
+			tasks, err := p.Discover(project.Selection{})
 			check(t, err)
 			store, err := p.Secrets(nil)
 			check(t, err)
-			if err := p.Check(units[0], map[string]string{"FLAG": ""}, store, nil); want == "" {
+			if err := p.Check(tasks[0], map[string]string{"FLAG": ""}, store, nil); want == "" {
 				check(t, err)
 			} else {
 				refused(t, err, want)

@@ -8,7 +8,7 @@ import (
 	"tapfarm/internal/base/fault"
 )
 
-func (u Unit) tagged(tags []string) bool {
+func (u Task) tagged(tags []string) bool {
 	for _, test := range u.Tests {
 		for _, tag := range test.Tags {
 			if slices.ContainsFunc(tags, func(wanted string) bool { return strings.EqualFold(wanted, tag) }) {
@@ -20,21 +20,21 @@ func (u Unit) tagged(tags []string) bool {
 }
 
 // withoutSuitesTests drops the lone tests that a suite runs already.
-func withoutSuitesTests(units []Unit) []Unit {
+func withoutSuitesTests(tasks []Task) []Task {
 	inSuite := map[string]bool{}
-	for _, unit := range units {
-		for _, test := range unit.Tests {
-			inSuite[test.Path] = inSuite[test.Path] || unit.Suite != nil
+	for _, task := range tasks {
+		for _, test := range task.Tests {
+			inSuite[test.Path] = inSuite[test.Path] || task.Suite != nil
 		}
 	}
-	return slices.DeleteFunc(units, func(u Unit) bool { return u.Suite == nil && inSuite[u.Tests[0].Path] })
+	return slices.DeleteFunc(tasks, func(u Task) bool { return u.Suite == nil && inSuite[u.Tests[0].Path] })
 }
 
 // checkIDs refuses two files with one id, which would share their history and memory.
-func checkIDs(units []Unit) error {
+func checkIDs(tasks []Task) error {
 	files := map[string]string{}
-	for _, unit := range units {
-		for _, test := range unit.Tests {
+	for _, task := range tasks {
+		for _, test := range task.Tests {
 			if other, taken := files[test.ID]; taken && other != test.File {
 				return fault.Refused("%s and %s have the same test-id, %q", other, test.File, test.ID).Remedy("Change or remove one.")
 			}
@@ -44,9 +44,9 @@ func checkIDs(units []Unit) error {
 	return nil
 }
 
-func shard(units []Unit, which string) ([]Unit, error) {
+func shard(tasks []Task, which string) ([]Task, error) {
 	if which == "" {
-		return units, nil
+		return tasks, nil
 	}
 	first, second, _ := strings.Cut(which, "/")
 	index, _ := strconv.Atoi(first)
@@ -54,10 +54,10 @@ func shard(units []Unit, which string) ([]Unit, error) {
 	if index < 1 || index > count {
 		return nil, fault.Refused("%q is not a shard", which).Remedy("Write it as i/n, from 1/n to n/n.")
 	}
-	mine := []Unit{}
-	for i, unit := range units {
+	mine := []Task{}
+	for i, task := range tasks {
 		if i%count == index-1 {
-			mine = append(mine, unit)
+			mine = append(mine, task)
 		}
 	}
 	return mine, nil

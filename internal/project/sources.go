@@ -13,10 +13,10 @@ func (p *Project) Sources() (paths []string) {
 	return paths
 }
 
-// HooksOf lists the hooks that a unit runs: those it lists, and those in its steps.
-func (p *Project) HooksOf(unit Unit) []Hook {
-	hooks := unit.listedHooks()
-	for _, test := range unit.Tests {
+// HooksOf lists the hooks that a task runs: those it lists, and those in its steps.
+func (p *Project) HooksOf(task Task) []Hook {
+	hooks := task.listedHooks()
+	for _, test := range task.Tests {
 		for _, step := range test.Steps {
 			for _, template := range Templates(step.Text) {
 				if hook, known := p.Hook(template.Name); known && template.Kind == RunHook {

@@ -6,8 +6,8 @@ import (
 	"tapfarm/internal/project/internal/yamltree"
 )
 
-// Unit is what is given to one device: a suite's tests in order, or one test.
-type Unit struct {
+// Task is what is given to one device: a suite's tests in order, or one test.
+type Task struct {
 	// Suite is nil for a lone test.
 	Suite *Suite
 	Tests []*Test
@@ -37,34 +37,34 @@ type suiteEntry struct {
 	ID   string `yaml:"id" doc:"The test's id, if its file has none."`
 }
 
-func (p *Project) buildSuite(tree *yamltree.Node) (unit Unit, err error) {
+func (p *Project) buildSuite(tree *yamltree.Node) (task Task, err error) {
 	var file suiteFile
 	if err := p.decode(tree, "", &file); err != nil {
-		return unit, err
+		return task, err
 	}
 	if len(file.Tests) == 0 {
-		return unit, tree.Refuse("the suite has no tests")
+		return task, tree.Refuse("the suite has no tests")
 	}
 	suite := &Suite{
 		ID: cmp.Or(file.ID, tree.File), Name: file.Name, File: tree.File,
 		Target: file.Target, Context: file.Context, Tags: file.Tags, use: file.Use,
 	}
 	if suite.Use, err = p.mergeUse(file.Use); err != nil {
-		return unit, err
+		return task, err
 	}
 	if suite.Setup, suite.Teardown, err = p.hooksOf(tree, file.commonKeys); err != nil {
-		return unit, err
+		return task, err
 	}
-	unit.Suite = suite
+	task.Suite = suite
 	for i, entry := range file.Tests {
 		tests, err := p.loadTest(entry.Test, suite)
 		if err != nil {
-			return unit, itemAt(tree.Get("tests"), i).Refuse("%w", err)
+			return task, itemAt(tree.Get("tests"), i).Refuse("%w", err)
 		}
 		if entry.ID != "" && tests[0].ID == tests[0].File {
 			tests[0].ID = entry.ID
 		}
-		unit.Tests = append(unit.Tests, tests...)
+		task.Tests = append(task.Tests, tests...)
 	}
-	return unit, nil
+	return task, nil
 }

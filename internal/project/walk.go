@@ -107,10 +107,10 @@ func (p *Project) EveryTest() (tests []*Test, complete bool) {
 	files, err := other.walk(p.Root, Selection{All: true}, nil)
 	complete = err == nil
 	for _, path := range files {
-		units, err := other.loadUnits(path)
+		tasks, err := other.loadTasks(path)
 		complete = complete && (err == nil || !p.Discovers(p.relative(path)) && !p.isSuite(path))
-		for _, unit := range units {
-			tests = append(tests, unit.Tests...)
+		for _, task := range tasks {
+			tests = append(tests, task.Tests...)
 		}
 	}
 	return tests, complete

@@ -30,7 +30,7 @@ func accessOptions(config project.Accessibility) accessibility.Options {
 // checkAccessibility follows a step that passed. Violations are warnings, unless the config makes them fail the step.
 func (s *script) checkAccessibility(ctx context.Context, last bool) error {
 	config := s.Project.Config.Services.Accessibility
-	if !config.Enabled || s.seat.Platform == project.API || config.RunAfter == "test-end" && !last {
+	if !config.Enabled || s.slot.Platform == project.API || config.RunAfter == "test-end" && !last {
 		return nil
 	}
 	seen, err := s.session.Settled(ctx)

@@ -32,7 +32,7 @@ func (s *stage) leaseAccounts(ctx context.Context) (release func(), err error) {
 	for _, name := range slices.Sorted(maps.Keys(s.leased)) {
 		// The account that this phone is logged in to comes first, which saves logging in again.
 		pool := s.Project.Config.Registry.Accounts[name]
-		if i := slices.IndexFunc(pool, func(a project.Account) bool { return s.seat.Notes[s.loginNote(a)] }); i > 0 {
+		if i := slices.IndexFunc(pool, func(a project.Account) bool { return s.slot.LoggedIn[s.loginNote(a)] }); i > 0 {
 			pool = slices.Concat(pool[i:], pool[:i])
 		}
 		account, one, err := accounts.Lease(ctx, locker, name, pool)
@@ -44,7 +44,7 @@ func (s *stage) leaseAccounts(ctx context.Context) (release func(), err error) {
 	return release, nil
 }
 
-// loginNote marks a seat on which the login flow has run for that account.
+// loginNote marks a slot on which the login flow has run for that account.
 func (s *stage) loginNote(account project.Account) string {
 	return fmt.Sprint("login ", s.Project.Root, s.job.use().Mobile.Login, s.job.target.Name, account)
 }

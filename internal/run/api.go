@@ -35,9 +35,9 @@ func (s *script) exchange(ctx context.Context, request project.Request, timeout 
 	}
 	base, err := s.targetURL(s.variables)
 	if err == nil {
-		base, err = s.Fleet.Address(ctx, base)
+		base, err = s.Drivers.Address(ctx, base)
 	}
-	if err == nil && s.seat.Platform != project.API {
+	if err == nil && s.slot.Platform != project.API {
 		// What the last touch sent must have arrived before its effect is asked about.
 		_, err = s.session.Settled(ctx)
 		defer s.session.Disturb()

@@ -11,9 +11,9 @@ import (
 	"tapfarm/web"
 )
 
-// Planned is a unit and where it may run, for a farm that finds the device itself.
+// Planned is a task and where it may run, for a farm that finds the device itself.
 type Planned struct {
-	project.Unit
+	project.Task
 	Target project.Target
 	// Platforms are best first. Web after a phone is the fallback.
 	Platforms []screen.Platform
@@ -25,7 +25,7 @@ type Planned struct {
 // Planned is what the run holds, before any device is looked for.
 func (r *Run) Planned() (planned []Planned) {
 	for _, j := range r.jobs {
-		planned = append(planned, Planned{j.Unit, j.target, j.platforms, j.selector, j.skip})
+		planned = append(planned, Planned{j.Task, j.target, j.platforms, j.selector, j.skip})
 	}
 	return planned
 }
@@ -64,7 +64,7 @@ func (r *Run) logins() (web.AuthStore, error) {
 // Adopt puts a run that took place elsewhere into the project's history. gather
 // is called first, to bring its evidence to the record's new Dir.
 func Adopt(ctx context.Context, setting Setting, record *result.Run, gather func()) (*result.Run, error) {
-	r, err := Prepare(setting, Request{Units: []project.Unit{}})
+	r, err := Prepare(setting, Request{Tasks: []project.Task{}})
 	if err != nil {
 		return nil, err
 	}

@@ -16,21 +16,21 @@ import (
 
 // runJob runs a job in one place. An error means that the place let it down, and that another may not.
 func (r *Run) runJob(ctx context.Context, j *job, place drivers.Place) error {
-	seat, err := r.Fleet.Take(ctx, place)
+	slot, err := r.Drivers.Acquire(ctx, place)
 	if err != nil {
 		return err
 	}
 	j.results = nil
-	stage := &stage{Run: r, job: j, seat: seat}
-	if err = fault.Guard(func() error { return stage.runUnit(ctx) }); err != nil {
-		seat.Abandon(ctx)
+	stage := &stage{Run: r, job: j, slot: slot}
+	if err = fault.Guard(func() error { return stage.runTests(ctx) }); err != nil {
+		slot.Discard(ctx)
 	} else {
-		seat.Leave(ctx)
+		slot.Release(ctx)
 	}
 	return err
 }
 
-func (s *stage) runUnit(ctx context.Context) error {
+func (s *stage) runTests(ctx context.Context) error {
 	release, err := s.leaseAccounts(ctx)
 	defer release()
 	switch {

@@ -29,7 +29,7 @@ func (s *stage) unfitForVideo(ctx context.Context) error {
 	switch {
 	case s.session.ShowedSecret(ctx):
 		return errors.New("a secret was on screen")
-	case s.gaveSecret && onPhone(s.seat.Platform):
+	case s.gaveSecret && onPhone(s.slot.Platform):
 		return errors.New("the test uses a secret, and a phone shows even a password as it is typed")
 	}
 	return nil

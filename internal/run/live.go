@@ -31,7 +31,7 @@ type Live struct {
 // target, it leaves the screen as it is. The caller must Close it.
 func Open(ctx context.Context, setting Setting, request Request) (_ *Live, err error) {
 	test := &project.Test{ID: "live", Name: "live", File: "the command", Use: setting.Project.Config.Use}
-	request.Units, request.AllDevices = []project.Unit{{Tests: []*project.Test{test}}}, false
+	request.Tasks, request.AllDevices = []project.Task{{Tests: []*project.Test{test}}}, false
 	request.screenAsItIs = request.Override == project.Override{} && len(setting.Project.Config.Registry.Targets) == 0 &&
 		(onPhone(request.Platform) || request.Platform == "" && request.Device.ID != "")
 	r, err := Prepare(setting, request)
@@ -42,9 +42,9 @@ func Open(ctx context.Context, setting Setting, request Request) (_ *Live, err e
 	if j.skip != "" {
 		return nil, fault.Refused("nothing to open: %s", j.skip).Remedy("Pass --url or --app.")
 	}
-	live := &Live{ownFleet: r.Fleet == nil}
+	live := &Live{ownFleet: r.Drivers == nil}
 	if live.ownFleet {
-		r.Fleet = drivers.New(drivers.Options{Progress: r.progress()})
+		r.Drivers = drivers.New(drivers.Options{Progress: r.progress()})
 	}
 	s := &stage{Run: r, job: j}
 	defer func() {
@@ -52,7 +52,7 @@ func Open(ctx context.Context, setting Setting, request Request) (_ *Live, err e
 			err = errors.Join(r.maskError(err), live.leave(ctx, s))
 		}
 	}()
-	if s.seat, err = r.takeAnySeat(ctx, j); err != nil {
+	if s.slot, err = r.takeAnySeat(ctx, j); err != nil {
 		return nil, err
 	}
 	a := s.newAttempt(test, 1, nil)
@@ -63,18 +63,18 @@ func Open(ctx context.Context, setting Setting, request Request) (_ *Live, err e
 	return live, s.openDriver(ctx, a.variables)
 }
 
-func (r *Run) takeAnySeat(ctx context.Context, j *job) (seat *drivers.Seat, err error) {
+func (r *Run) takeAnySeat(ctx context.Context, j *job) (slot *drivers.Slot, err error) {
 	phones, err := r.choosePlatform(ctx, j, r.finder())
 	place := drivers.Place{Platform: j.platform(), Remote: j.remote, AppiumURL: j.use().Mobile.AppiumURL}
 	if err == nil && len(phones) == 0 {
-		return r.Fleet.Take(ctx, place)
+		return r.Drivers.Acquire(ctx, place)
 	}
 	for _, place.Device = range phones {
-		if seat, err = r.Fleet.Take(ctx, place); err == nil {
+		if slot, err = r.Drivers.Acquire(ctx, place); err == nil {
 			break
 		}
 	}
-	return seat, err
+	return slot, err
 }
 
 // Observe is the screen once it has settled, masked.
@@ -145,12 +145,12 @@ func (l *Live) Close(ctx context.Context) error {
 
 func (l *Live) leave(ctx context.Context, s *stage) error {
 	s.closeDriver(ctx)
-	if s.seat != nil {
-		s.seat.Leave(ctx)
-		s.seat = nil
+	if s.slot != nil {
+		s.slot.Release(ctx)
+		s.slot = nil
 	}
 	if l.ownFleet {
-		return s.Fleet.Close(ctx)
+		return s.Drivers.Close(ctx)
 	}
 	return nil
 }

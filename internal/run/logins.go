@@ -54,24 +54,24 @@ func (a *attempt) saveLogin(ctx context.Context) error {
 // logInOnPhone runs use.mobile.login once per phone and account, and again whenever the app was reset.
 func (a *attempt) logInOnPhone(ctx context.Context) error {
 	file := a.job.use().Mobile.Login
-	if file == "" || !onPhone(a.seat.Platform) {
+	if file == "" || !onPhone(a.slot.Platform) {
 		return nil
 	}
 	note := a.loginNote(a.leased[a.test.Use.Account])
-	if a.seat.Notes[note] && !phone.WasReset(a.driver) {
+	if a.slot.LoggedIn[note] && !phone.WasReset(a.driver) {
 		return nil
 	}
 	flows, err := a.Project.LoadTest(file)
 	if err != nil {
 		return err
 	}
-	clear(a.seat.Notes) // whoever was logged in no longer is
+	clear(a.slot.LoggedIn) // whoever was logged in no longer is
 	flow := a.newScript(flows[0])
 	if err := flow.run(ctx); err != nil {
 		// The failed login's steps are the ones that explain this test's result.
 		a.record.Steps = append(flow.records, a.record.Steps...)
 		return err
 	}
-	a.seat.Notes[note] = true
+	a.slot.LoggedIn[note] = true
 	return nil
 }

@@ -14,7 +14,7 @@ const maxRules = 64 << 10
 
 // modelRung is the script's last rung, or nil when no model is configured or allowed.
 func (s *script) modelRung() (planner.Model, error) {
-	if s.request.Locked || s.request.Roaming != nil {
+	if s.request.Locked || s.request.Exploring != nil {
 		return nil, nil
 	}
 	client, err := s.models.Client(s.source.Use)

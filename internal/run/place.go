@@ -25,7 +25,7 @@ type finder struct {
 	known   map[devices.Selector]found
 }
 
-func (r *Run) finder() finder { return finder{r.Fleet.Devices, map[devices.Selector]found{}} }
+func (r *Run) finder() finder { return finder{r.Drivers.Devices, map[devices.Selector]found{}} }
 
 func (f finder) find(ctx context.Context, selector devices.Selector) ([]devices.Device, error) {
 	answer, asked := f.known[selector]

@@ -16,7 +16,7 @@ import (
 
 // job is a suite or a lone test, for one platform.
 type job struct {
-	project.Unit
+	project.Task
 	target project.Target
 	// platforms are where it may run, best first, until place leaves one.
 	platforms []screen.Platform
@@ -56,19 +56,19 @@ func onPhone(platform screen.Platform) bool {
 	return platform == screen.Android || platform == screen.IOS
 }
 
-// plan checks a unit and makes a job for each platform that it asks for.
-func (r *Run) plan(unit project.Unit) ([]*job, error) {
-	if len(unit.Tests) == 0 {
+// plan checks a task and makes a job for each platform that it asks for.
+func (r *Run) plan(task project.Task) ([]*job, error) {
+	if len(task.Tests) == 0 {
 		return nil, nil
 	}
-	first := unit.Tests[0]
+	first := task.Tests[0]
 	target, err := r.Project.Target(first, r.request.Override)
 	if err != nil && !r.request.screenAsItIs {
 		return nil, err
 	}
-	base := job{Unit: unit, target: target}
+	base := job{Task: task, target: target}
 	r.request.apply(base.use())
-	for _, test := range unit.Tests {
+	for _, test := range task.Tests {
 		r.request.apply(&test.Use)
 	}
 	if err := errors.Join(r.chooseDevice(&base), r.preflight(&base)); err != nil {
@@ -91,10 +91,10 @@ func (r *Run) plan(unit project.Unit) ([]*job, error) {
 	}
 	switch asked := first.Platforms; {
 	case wanted != "":
-		if add(wanted); unit.Suite == nil && len(asked) > 0 && !slices.Contains(asked, wanted) {
+		if add(wanted); task.Suite == nil && len(asked) > 0 && !slices.Contains(asked, wanted) {
 			jobs[0].skip = fmt.Sprintf("its platforms leave out %s", wanted)
 		}
-	case len(asked) > 0 && unit.Suite == nil:
+	case len(asked) > 0 && task.Suite == nil:
 		for _, platform := range asked {
 			add(platform)
 		}

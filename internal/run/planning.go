@@ -38,13 +38,13 @@ func (s *script) startPlanning() (*planner.Planner, error) {
 	options := planner.Options{
 		Store: store, Run: s.Run.record.ID, TestID: test.ID, File: cmp.Or(s.formerFiles[test.File], test.File),
 		Product: cmp.Or(target.Product, target.Name, "default"), Target: target.Name,
-		Platform: s.seat.Platform, Locale: test.Use.Mobile.Locale,
+		Platform: s.slot.Platform, Locale: test.Use.Mobile.Locale,
 		MaySkip: slices.ContainsFunc(test.Steps, func(step project.Step) bool { return step.Optional || len(step.If) > 0 }),
 		Strict:  s.request.Strict, Locked: s.request.Locked, UpdateLock: s.request.UpdateLock,
 		NoCache: s.request.NoCache || !test.Use.Cache, NoMemory: s.request.NoMemory,
 		Model: model, MaxHints: s.Project.Config.Services.Memory.MaxInjections,
 	}
-	options.OS, _, _ = strings.Cut(s.seat.Device.OSVersion, ".")
+	options.OS, _, _ = strings.Cut(s.slot.Device.OSVersion, ".")
 	if options.Platform == screen.Web {
 		options.Locale = test.Use.Browser.Locale
 	}

@@ -14,11 +14,11 @@ func (r *Run) preflight(j *job) error {
 	if err := accessOptions(r.Project.Config.Services.Accessibility).Validate(); err != nil {
 		return err
 	}
-	unit, err := r.withLoginFlow(j)
+	task, err := r.withLoginFlow(j)
 	if err != nil {
 		return err
 	}
-	for _, test := range unit.Tests {
+	for _, test := range task.Tests {
 		variables := r.Project.Variables(test, r.request.Variables)
 		target := j.target
 		// A URL that a hook completes is checked again once it has.
@@ -38,22 +38,22 @@ func (r *Run) preflight(j *job) error {
 			}
 		}
 	}
-	return r.Project.Check(unit, r.request.Variables, r.Secrets, variablesSetBy)
+	return r.Project.Check(task, r.request.Variables, r.Secrets, variablesSetBy)
 }
 
 // withLoginFlow is the job's tests and its use.mobile.login, which runs with the first one's variables.
-func (r *Run) withLoginFlow(j *job) (project.Unit, error) {
+func (r *Run) withLoginFlow(j *job) (project.Task, error) {
 	file := j.use().Mobile.Login
 	if file == "" {
-		return j.Unit, nil
+		return j.Task, nil
 	}
 	flows, err := r.Project.LoadTest(file)
 	if err != nil {
-		return j.Unit, fmt.Errorf("use.mobile.login: %w", err)
+		return j.Task, fmt.Errorf("use.mobile.login: %w", err)
 	}
 	flow := *j.Tests[0]
 	flow.Steps = flows[0].Steps
-	return project.Unit{Suite: j.Suite, Tests: append(slices.Clip(j.Tests), &flow)}, nil
+	return project.Task{Suite: j.Suite, Tests: append(slices.Clip(j.Tests), &flow)}, nil
 }
 
 func variablesSetBy(step string) []string { return planner.Validate(PlannedText(step)).Sets }

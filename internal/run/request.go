@@ -18,51 +18,56 @@ const (
 	maxRetries = 10
 )
 
-// Request is what to run, and how. The zero value runs the whole project as its files say.
-type Request struct {
-	project.Selection
+// Options say how to run tests. They mean the same on this machine and on a farm, whose jobs carry them.
+type Options struct {
 	project.Override
-	// Units are run instead of the Selection, when the caller has loaded them itself.
-	Units     []project.Unit `json:"-"`
 	Variables map[string]string
-
 	// Platform chooses where tests run, and skips those that cannot.
 	Platform screen.Platform
-	// Device narrows the phones. Its ID may be a name from registry.devices.
-	Device devices.Selector
-	// AllDevices runs each test on every matching phone, not on the first that is free.
-	AllDevices bool
 	// AllowFallback lets a phone's test run in a phone-sized browser when there is no phone.
 	AllowFallback bool
-	AppiumURL     string
-	// Workers is how many browser tests run at once.
-	Workers int
-	Browser string
-	// Headless overrides the config, unless nil.
-	Headless *bool
+	Browser       string
 	// Phone makes the browser emulate a phone.
 	Phone bool
-	// LoggedOut loads no saved login, whatever the config says.
-	LoggedOut bool `json:"-"`
 
 	// Retries is the least number of times that a failed test is tried again.
 	Retries     int
 	StepTimeout time.Duration
-	// Bail skips what has not started once a test has failed.
-	Bail bool
 
-	Strict, Locked, UpdateLock, NoCache, NoMemory bool
+	Strict, Locked, UpdateLock, NoMemory bool
 
 	EveryStep bool // a screenshot of each step, not only of a failure
 	Record    bool
+}
+
+// Request is what to run, how, and on which of this machine's devices. The zero value runs the whole project as its files say.
+type Request struct {
+	project.Selection
+	Options
+	// Tasks are run instead of the Selection, when the caller has loaded them itself.
+	Tasks []project.Task `json:"-"`
+
+	// Device narrows the phones. Its ID may be a name from registry.devices.
+	Device devices.Selector
+	// AllDevices runs each test on every matching phone, not on the first that is free.
+	AllDevices bool
+	AppiumURL  string
+	// Workers is how many browser tests run at once.
+	Workers int
+	// Headless overrides the config, unless nil.
+	Headless *bool
+	// Bail skips what has not started once a test has failed.
+	Bail    bool
+	NoCache bool
+
+	// LoggedOut loads no saved login, whatever the config says.
+	LoggedOut bool `json:"-"`
 	// Guard refuses places besides those that the project's own guard does.
 	Guard project.Guard `json:"-"`
-
-	// Pin is set by a farm's agent, which has chosen the place itself.
+	// Pin is set by a farm's agent, which has chosen the device itself.
 	Pin *Pin `json:"-"`
-
-	// Roaming is set for a live session that acts with no test to follow.
-	Roaming *Roaming `json:"-"`
+	// Exploring is set for a live session that acts with no test to follow.
+	Exploring *Exploring `json:"-"`
 
 	// screenAsItIs opens nothing: the phone is taken with whatever it shows.
 	screenAsItIs bool

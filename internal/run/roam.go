@@ -15,28 +15,28 @@ const (
 	roamingFrozenAfter = 8 * time.Second
 )
 
-// Roaming keeps a browser on the target's origin, and every step away from the model.
-type Roaming struct {
+// Exploring keeps a browser on the target's origin, and every step away from the model.
+type Exploring struct {
 	// Origins may be opened besides the target's.
 	Origins []string
 }
 
 func (s *stage) confine(ctx context.Context, page *web.PageOptions, use *project.Use) error {
-	home, err := s.Fleet.Address(ctx, page.URL)
+	home, err := s.Drivers.Address(ctx, page.URL)
 	page.Allow, page.FrozenAfter = s.roamingGuard(home).URL, roamingFrozenAfter
 	use.Timeout.Settle = min(use.Timeout.Settle, roamingSettle)
 	return err
 }
 
 func (s *stage) roamingGuard(home string) project.Guard {
-	return s.guard.And(project.OnlyOrigins(append([]string{home}, s.request.Roaming.Origins...)))
+	return s.guard.And(project.OnlyOrigins(append([]string{home}, s.request.Exploring.Origins...)))
 }
 
 // Home is the target of a roaming session, its address (if it has one), and the check that every other address must pass.
 func (l *Live) Home(ctx context.Context) (target project.Target, address string, allow func(url string) error, err error) {
 	s := l.script
 	if address, err = s.targetURL(s.variables); err == nil {
-		address, err = s.Fleet.Address(ctx, address)
+		address, err = s.Drivers.Address(ctx, address)
 	}
 	return s.job.target, address, s.roamingGuard(address).URL, s.maskError(err)
 }

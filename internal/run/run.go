@@ -25,8 +25,8 @@ import (
 type Setting struct {
 	Project *project.Project
 	Secrets *secrets.Store
-	// Fleet keeps drivers warm between runs. With nil, the run has one of its own.
-	Fleet *drivers.Fleet
+	// Drivers keeps drivers warm between runs. With nil, the run has one of its own.
+	Drivers *drivers.Pool
 	// Accounts keeps two tests off one account. With nil, that holds on this machine.
 	Accounts accounts.Locker
 	// Events hears of progress, one event at a time. It may be nil.
@@ -69,13 +69,13 @@ func Prepare(setting Setting, request Request) (*Run, error) {
 	}
 	r.learnProductionIDs()
 	r.models = &models.Roster{Project: r.Project, Secrets: r.Secrets, Warn: r.warn}
-	units, err := request.Units, error(nil)
-	if units == nil {
-		units, err = r.Project.Discover(request.Selection)
+	tasks, err := request.Tasks, error(nil)
+	if tasks == nil {
+		tasks, err = r.Project.Discover(request.Selection)
 	}
-	for _, unit := range units {
-		jobs, unitErr := r.plan(unit)
-		r.jobs, err = append(r.jobs, jobs...), errors.Join(err, unitErr)
+	for _, task := range tasks {
+		jobs, taskErr := r.plan(task)
+		r.jobs, err = append(r.jobs, jobs...), errors.Join(err, taskErr)
 	}
 	r.record.Warnings = append(r.record.Warnings, r.Project.Warnings()...)
 	return r, err
@@ -128,15 +128,15 @@ func (r *Run) Execute(ctx context.Context) (*result.Run, error) {
 func (r *Run) ensureFleet() (closeFleet func(context.Context) error) {
 	file := r.history.Log(r.record.ID, "appium.log")
 	log := r.kept.Writer(file)
-	if r.Fleet != nil {
-		leave := r.Fleet.Attend(r.progress(), log)
+	if r.Drivers != nil {
+		leave := r.Drivers.Attach(r.progress(), log)
 		return func(context.Context) error {
 			leave()
 			return errors.Join(log.Close(), file.Close())
 		}
 	}
-	r.Fleet = drivers.New(drivers.Options{Progress: r.progress(), Log: log})
-	return func(ctx context.Context) error { return errors.Join(r.Fleet.Close(ctx), log.Close(), file.Close()) }
+	r.Drivers = drivers.New(drivers.Options{Progress: r.progress(), Log: log})
+	return func(ctx context.Context) error { return errors.Join(r.Drivers.Close(ctx), log.Close(), file.Close()) }
 }
 
 func (r *Run) finish(ctx context.Context) *result.Run {

@@ -50,7 +50,7 @@ func (s *script) run(ctx context.Context) (err error) {
 	}
 	defer func() { s.finishPlanning(err == nil && ranAny(s.records)) }()
 	defer fault.Recover(&err) // first, or a panic would be stored as a pass
-	steps := s.source.StepsOn(s.seat.Platform)
+	steps := s.source.StepsOn(s.slot.Platform)
 	for i, step := range steps {
 		s.tell(result.StepStarted, s.records[i])
 		err = s.step(ctx, step, i, i == len(steps)-1)

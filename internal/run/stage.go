@@ -22,11 +22,11 @@ import (
 // cleanupLimit bounds each piece of clean-up, which goes on after an interruption.
 const cleanupLimit = 30 * time.Second
 
-// stage is a job on its seat, with the app or page that is open there.
+// stage is a job on its slot, with the app or page that is open there.
 type stage struct {
 	*Run
 	job  *job
-	seat *drivers.Seat
+	slot *drivers.Slot
 	// leased is the job's account from each pool.
 	leased map[string]project.Account
 	// evidenceMasker is Run.kept with a saved login's values, once there is one.
@@ -53,17 +53,17 @@ func (s *stage) openDriver(ctx context.Context, variables map[string]string) err
 		return err
 	}
 	use := s.job.use()
-	if s.request.Roaming != nil && s.seat.Platform == screen.Web {
+	if s.request.Exploring != nil && s.slot.Platform == screen.Web {
 		err = s.confine(ctx, &launch.Page, use)
 	}
 	if err == nil {
-		s.driver, err = s.seat.Open(ctx, launch)
+		s.driver, err = s.slot.Open(ctx, launch)
 	}
 	if err != nil {
 		return err
 	}
 	s.session, s.logged = step.NewSession(s.driver, step.Options{Settle: use.Timeout.Settle, Masker: s.Secrets.Masker()}), 0
-	if !onPhone(s.seat.Platform) {
+	if !onPhone(s.slot.Platform) {
 		return nil
 	}
 	if use.Mobile.Locale != "" {
@@ -103,7 +103,7 @@ func (s *stage) launch(variables map[string]string) (launch drivers.Launch, err 
 	}
 	target, use, record := s.job.target, s.job.use(), s.recording()
 
-	id, path := target.AppOn(s.seat.Platform)
+	id, path := target.AppOn(s.slot.Platform)
 	launch.App = phone.App{
 		ID: id, Path: path, Activity: target.AppActivity, State: use.Mobile.AppState, Record: record,
 		Permissions: use.Mobile.Permissions, Prompts: use.Mobile.Prompts, Reverse: use.Mobile.Reverse,
@@ -111,7 +111,7 @@ func (s *stage) launch(variables map[string]string) (launch drivers.Launch, err 
 	if id == "" && path == "" {
 		launch.App.URL, launch.App.Browser = url, s.job.browser
 	}
-	if s.seat.Platform != screen.Web {
+	if s.slot.Platform != screen.Web {
 		return launch, nil
 	}
 	launch.Browser = web.Options{Name: use.Browser.Name, Headless: use.Browser.Headless}
@@ -159,7 +159,7 @@ func describe(j *job, s *stage) (id, name string) {
 	case j.remote != nil:
 		return j.remote.Name, j.remote.Name + " · " + platformNames[j.platform()]
 	case onPhone(j.platform()):
-		device := s.seat.Device
+		device := s.slot.Device
 		return device.ID, strings.TrimSpace(fmt.Sprintf("%s · %s %s", cmp.Or(device.Name, device.ID), platformNames[j.platform()], device.OSVersion))
 	case j.phoneSized(s.request):
 		return j.use().Browser.Name, j.use().Browser.Name + ", phone-sized"

@@ -12,17 +12,17 @@ import (
 )
 
 // CheckStored reports the locks and memory files of these tests that cannot be read. With everything, it reads all of memory.
-func CheckStored(p *project.Project, units []project.Unit, everything bool) error {
+func CheckStored(p *project.Project, tasks []project.Task, everything bool) error {
 	store, err := StoreOf(p)
 	if err != nil {
 		return err
 	}
-	return store.Check(ownersIn(p, units), everything)
+	return store.Check(ownersIn(p, tasks), everything)
 }
 
 // FollowMoves brings renamed and moved tests their locks and accepted targets, and returns a warning for each.
 // A locked run writes nothing, and finds a lock that was left behind by itself.
-func FollowMoves(p *project.Project, units []project.Unit, request Request) (warnings []string, _ error) {
+func FollowMoves(p *project.Project, tasks []project.Task, request Request) (warnings []string, _ error) {
 	store, err := StoreOf(p)
 	if err != nil || request.Locked {
 		return nil, err
@@ -33,7 +33,7 @@ func FollowMoves(p *project.Project, units []project.Unit, request Request) (war
 	if request.NoCache {
 		store.Cache = ""
 	}
-	moves, err := store.FollowMoves(ownersIn(p, units), treeOf(p))
+	moves, err := store.FollowMoves(ownersIn(p, tasks), treeOf(p))
 	if err != nil {
 		return nil, fault.Environment("a test was renamed or moved, and its accepted targets cannot follow it: %w", err)
 	}
@@ -45,22 +45,22 @@ func FollowMoves(p *project.Project, units []project.Unit, request Request) (war
 }
 
 func (r *Run) followMoves() error {
-	var units []project.Unit
+	var tasks []project.Task
 	for _, j := range r.jobs {
-		units = append(units, j.Unit)
+		tasks = append(tasks, j.Task)
 	}
 	if r.request.Locked {
-		r.formerFiles = leftLocks(r.Project, units)
+		r.formerFiles = leftLocks(r.Project, tasks)
 	}
-	warnings, err := FollowMoves(r.Project, units, r.request)
+	warnings, err := FollowMoves(r.Project, tasks, r.request)
 	r.record.Warnings = append(r.record.Warnings, warnings...)
 	return err
 }
 
 // leftLocks maps a test's file to the name that it had when its lock was written.
-func leftLocks(p *project.Project, units []project.Unit) map[string]string {
+func leftLocks(p *project.Project, tasks []project.Task) map[string]string {
 	former := map[string]string{}
-	for _, move := range (planner.Store{Root: p.Root}).MovedLocks(ownersIn(p, units), treeOf(p)) {
+	for _, move := range (planner.Store{Root: p.Root}).MovedLocks(ownersIn(p, tasks), treeOf(p)) {
 		if file, err := filepath.Rel(p.Root, strings.TrimSuffix(move.From, ".lock.yaml")+".yaml"); err == nil {
 			former[move.Test.File] = filepath.ToSlash(file)
 		}
@@ -76,12 +76,12 @@ func treeOf(p *project.Project) planner.Tree {
 }
 
 // ownersIn includes the login flows, which have accepted targets of their own.
-func ownersIn(p *project.Project, units []project.Unit) []planner.Owner {
+func ownersIn(p *project.Project, tasks []project.Task) []planner.Owner {
 	var tests []*project.Test
 	flows := map[string]bool{"": true}
-	for _, unit := range units {
-		tests = append(tests, unit.Tests...)
-		for _, test := range unit.Tests {
+	for _, task := range tasks {
+		tests = append(tests, task.Tests...)
+		for _, test := range task.Tests {
 			if login := test.Use.Mobile.Login; !flows[login] {
 				flow, _ := p.LoadTest(login) // planning reports what is wrong with it
 				tests, flows[login] = append(tests, flow...), true
@@ -103,7 +103,7 @@ func ownersOf(tests []*project.Test) []planner.Owner {
 }
 
 // MemoryOf lists the folders of memory that these tests read.
-func MemoryOf(p *project.Project, units []project.Unit) ([]string, error) {
+func MemoryOf(p *project.Project, tasks []project.Task) ([]string, error) {
 	store, err := StoreOf(p)
-	return store.Folders(ownersIn(p, units)), err
+	return store.Folders(ownersIn(p, tasks)), err
 }

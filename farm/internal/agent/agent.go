@@ -22,11 +22,11 @@ import (
 // An error sends the task back to the queue, except that a fault.Refused is
 // the task's result: another attempt would be refused too.
 type Executor interface {
-	Execute(ctx context.Context, work Work) (api.Report, error)
+	Execute(ctx context.Context, work Task) (api.Report, error)
 }
 
-// Work is a task, and all that it needs on this machine.
-type Work struct {
+// Task is a leased task, with all that it needs on this machine.
+type Task struct {
 	api.Assignment
 	Job    *api.JobRequest // without its files
 	Device api.Device

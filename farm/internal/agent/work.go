@@ -66,7 +66,7 @@ func (a *Agent) perform(ctx context.Context, device api.Device, assignment *api.
 	log.Info("started")
 	end := a.begin(assignment, device)
 
-	report, err := a.execute(leased, Work{Assignment: *assignment, Device: device, Out: filepath.Join(dir, evidenceDir)})
+	report, err := a.execute(leased, Task{Assignment: *assignment, Device: device, Out: filepath.Join(dir, evidenceDir)})
 	switch cause := context.Cause(leased); {
 	case errors.Is(cause, errLost):
 		log.Info("stopped", "why", cause)
@@ -100,7 +100,7 @@ func (a *Agent) perform(ctx context.Context, device api.Device, assignment *api.
 	return report.Requeue == ""
 }
 
-func (a *Agent) execute(ctx context.Context, work Work) (_ api.Report, err error) {
+func (a *Agent) execute(ctx context.Context, work Task) (_ api.Report, err error) {
 	defer fault.Recover(&err)
 	executor := a.Kinds[work.Kind]
 	if executor == nil {

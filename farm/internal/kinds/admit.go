@@ -16,47 +16,47 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// task is a piece of a job, under the policy of the machine that runs it.
-type task struct {
+// admitted is a task that the policy of this machine allows, with what the policy lends to it.
+type admitted struct {
 	*ops.Workspace
-	machine *machine.Machine
-	work    agent.Work
-	unit    project.Unit
-	request run.Request
+	machine  *machine.Machine
+	assigned agent.Task
+	task     project.Task
+	request  run.Request
 	// place is the address or app id that the task starts on.
 	place string
 	grant machine.Grant
 }
 
-// admit opens a job, and lends the unit that choose picks what the machine's owner allows.
-func admit(ctx context.Context, m *machine.Machine, work agent.Work, choose func(*project.Project) (project.Unit, error)) (*task, error) {
-	p, err := openProject(work.Job, work.Dir)
+// admit opens a job, and lends the task that choose picks what the machine's owner allows.
+func admit(ctx context.Context, m *machine.Machine, assigned agent.Task, choose func(*project.Project) (project.Task, error)) (*admitted, error) {
+	p, err := openProject(assigned.Job, assigned.Dir)
 	if err != nil {
-		return nil, refusal(err, work.Dir)
+		return nil, refusal(err, assigned.Dir)
 	}
-	t := &task{Workspace: &ops.Workspace{Project: p, Fleet: m.Fleet}, machine: m, work: work, request: requestOf(work.Job)}
+	t := &admitted{Workspace: &ops.Workspace{Project: p, Drivers: m.Drivers}, machine: m, assigned: assigned, request: requestOf(assigned.Job)}
 	// The job's other tasks share this history, so none may prune it.
 	p.Config.Services.History = project.History{}
 	p.Config.Services.Hooks = project.HookSandbox{Sandbox: m.Policy.Hooks.Sandbox, Images: m.Policy.Hooks.Images}
-	if account := work.Account; account != nil {
+	if account := assigned.Account; account != nil {
 		pool := p.Config.Registry.Accounts[account.Pool]
 		p.Config.Registry.Accounts[account.Pool] = pool[min(account.Index, len(pool)):min(account.Index+1, len(pool))]
 	}
-	if t.unit, err = choose(p); err != nil {
-		return nil, refusal(err, work.Dir)
+	if t.task, err = choose(p); err != nil {
+		return nil, refusal(err, assigned.Dir)
 	}
-	t.request.Units = []project.Unit{t.unit}
+	t.request.Tasks = []project.Task{t.task}
 	for _, step := range []func() error{t.pin, t.lendSecrets, t.checkScripts, t.checkReach} {
 		if err := step(); err != nil {
-			return nil, refusal(err, work.Dir)
+			return nil, refusal(err, assigned.Dir)
 		}
 	}
 	return t, t.lendLogins(ctx)
 }
 
 // pin holds the task to its device, and finds what it opens there.
-func (t *task) pin() error {
-	test, platform := t.unit.Tests[0], screen.Platform(t.work.Device.Platform)
+func (t *admitted) pin() error {
+	test, platform := t.task.Tests[0], screen.Platform(t.assigned.Device.Platform)
 	target, err := t.Project.Target(test, t.request.Override)
 	if err != nil {
 		return err
@@ -66,12 +66,12 @@ func (t *task) pin() error {
 	switch {
 	case target.Platform == project.API:
 		t.request.Platform = project.API
-	case t.work.Fallback != "":
-		t.request.Pin.Fallback = "This ran in a phone-sized browser, since the farm had " + t.work.Fallback + "."
+	case t.assigned.Fallback != "":
+		t.request.Pin.Fallback = "This ran in a phone-sized browser, since the farm had " + t.assigned.Fallback + "."
 		test.Platforms = nil // they name the phone that is missing
 	case isPhone(platform):
-		t.request.Pin.Phone = t.work.Device.ID
-		if selector := t.work.Job.Device; selector != nil {
+		t.request.Pin.Phone = t.assigned.Device.ID
+		if selector := t.assigned.Job.Device; selector != nil {
 			t.request.Device.ID = selector.ID // a name in registry.devices can also name the app
 		}
 		id, build := target.AppOn(platform)
@@ -85,8 +85,8 @@ func (t *task) pin() error {
 }
 
 // checkReach covers the ways onto the network that pass no browser and no API step.
-func (t *task) checkReach() error {
-	units := []project.Unit{t.unit}
+func (t *admitted) checkReach() error {
+	tasks := []project.Task{t.task}
 	for _, use := range t.uses() {
 		for _, port := range use.Mobile.Reverse {
 			if err := t.request.Guard.URL(fmt.Sprint("http://localhost:", port)); err != nil {
@@ -98,14 +98,14 @@ func (t *task) checkReach() error {
 			if err != nil {
 				return err
 			}
-			units = append(units, project.Unit{Tests: flow})
+			tasks = append(tasks, project.Task{Tests: flow})
 		}
 	}
 	if t.machine.Policy.Hooks.Network {
 		return nil
 	}
-	for _, unit := range units {
-		for _, hook := range t.Project.HooksOf(unit) {
+	for _, task := range tasks {
+		for _, hook := range t.Project.HooksOf(task) {
 			if hook.Network {
 				return fault.Refused("hook %q asks for the network, which this agent does not give to hooks", hook.Name).
 					Remedy("The agent's owner can set hooks.network in its agent.yaml.")
@@ -118,31 +118,31 @@ func (t *task) checkReach() error {
 	return nil
 }
 
-func (t *task) uses() (uses []project.Use) {
-	if t.unit.Suite != nil {
-		uses = append(uses, t.unit.Suite.Use)
+func (t *admitted) uses() (uses []project.Use) {
+	if t.task.Suite != nil {
+		uses = append(uses, t.task.Suite.Use)
 	}
-	for _, test := range t.unit.Tests {
+	for _, test := range t.task.Tests {
 		uses = append(uses, test.Use)
 	}
 	return uses
 }
 
 // explain words why a run did not start.
-func (t *task) explain(err error) error {
+func (t *admitted) explain(err error) error {
 	if fault.Code(err) != fault.ExitRefused {
 		return t.unclassed(err)
 	}
-	for _, name := range secretsNamed(t.Project, t.request, t.work.Job.Explore) {
+	for _, name := range secretsNamed(t.Project, t.request, t.assigned.Job.Explore) {
 		if !t.Secrets.Has(name) && strings.Contains(err.Error(), "secret "+name+" ") {
 			return fault.Refused("this agent does not lend the secret %s to %s", name, t.place).Remedy(grantRemedy)
 		}
 	}
-	return fault.Refused("%s", t.Secrets.Masker().Mask(refusal(err, t.work.Dir).Error()))
+	return fault.Refused("%s", t.Secrets.Masker().Mask(refusal(err, t.assigned.Dir).Error()))
 }
 
 // unclassed makes any error send the task back to the queue. It is masked, as the job's submitter reads it.
-func (t *task) unclassed(err error) error {
+func (t *admitted) unclassed(err error) error {
 	if err == nil {
 		return nil
 	}

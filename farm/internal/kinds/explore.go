@@ -22,23 +22,23 @@ import (
 )
 
 // splitExploration makes one task for each selector: findings are merged across personas, so these stay together.
-func splitExploration(job *api.JobRequest, selectors []api.Selector) (units []queue.Unit, warnings []string, err error) {
+func splitExploration(job *api.JobRequest, selectors []api.Selector) (tasks []queue.Task, warnings []string, err error) {
 	err = unpacked(job, func(dir string) error {
 		p, err := openProject(job, dir)
 		if err != nil {
 			return err
 		}
 		request := requestOf(job)
-		request.Units = []project.Unit{explore.Unit(p)}
+		request.Tasks = []project.Task{explore.Task(p)}
 		wanted, err := explorationOf(job, p, request)
 		if err = errors.Join(err, explore.Check(p, wanted)); err != nil {
 			return err
 		}
-		units, err = plan(job, p, request, selectors)
+		tasks, err = plan(job, p, request, selectors)
 		warnings = p.Warnings()
 		return err
 	})
-	return units, warnings, err
+	return tasks, warnings, err
 }
 
 func explorationOf(job *api.JobRequest, p *project.Project, open run.Request) (explore.Request, error) {
@@ -57,26 +57,26 @@ func explorationOf(job *api.JobRequest, p *project.Project, open run.Request) (e
 // explorer sends personas through an app, by the same call as `tapfarm explore`.
 type explorer struct{ *machine.Machine }
 
-func (e explorer) Execute(ctx context.Context, work agent.Work) (api.Report, error) {
-	defer e.Listen(work.Progress)()
-	task, err := admit(ctx, e.Machine, work, func(p *project.Project) (project.Unit, error) { return explore.Unit(p), nil })
+func (e explorer) Execute(ctx context.Context, assigned agent.Task) (api.Report, error) {
+	defer e.Listen(assigned.Progress)()
+	admitted, err := admit(ctx, e.Machine, assigned, func(p *project.Project) (project.Task, error) { return explore.Task(p), nil })
 	if err != nil {
 		return api.Report{}, err
 	}
-	request, err := explorationOf(work.Job, task.Project, task.request)
+	request, err := explorationOf(assigned.Job, admitted.Project, admitted.request)
 	if err != nil {
-		return api.Report{}, refusal(err, work.Dir)
+		return api.Report{}, refusal(err, assigned.Dir)
 	}
-	found, err := task.Explore(ctx, request, work.Progress)
+	found, err := admitted.Explore(ctx, request, assigned.Progress)
 	if found == nil {
-		return api.Report{}, task.explain(err)
+		return api.Report{}, admitted.explain(err)
 	}
-	test := explorationResult(found, work, task.unit.Tests[0])
-	if err := errors.Join(err, os.Remove(work.Out), os.Rename(found.Dir, work.Out), task.request.Pin.Lost); err != nil {
-		return api.Report{}, task.unclassed(err)
+	test := explorationResult(found, assigned, admitted.task.Tests[0])
+	if err := errors.Join(err, os.Remove(assigned.Out), os.Rename(found.Dir, assigned.Out), admitted.request.Pin.Lost); err != nil {
+		return api.Report{}, admitted.unclassed(err)
 	}
 	report := api.Report{Tests: []result.Test{test}}
-	err = fs.WalkDir(os.DirFS(work.Out), ".", func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(assigned.Out), ".", func(name string, entry fs.DirEntry, err error) error {
 		// The agent itself lists the files that steps name.
 		if err == nil && entry.Type().IsRegular() && !slices.ContainsFunc(test.Steps, func(step result.Step) bool { return step.Screenshot == name }) {
 			kind := cmp.Or(map[string]string{".png": "screenshot", ".yaml": "test"}[path.Ext(name)], "attachment")
@@ -88,10 +88,10 @@ func (e explorer) Execute(ctx context.Context, work agent.Work) (api.Report, err
 }
 
 // explorationResult is a test with a step for each finding, so that JUnit and the dashboard can show it.
-func explorationResult(found *findings.Report, work agent.Work, as *project.Test) result.Test {
-	least := findings.Severity(cmp.Or(cmp.Or(work.Job.Explore, &api.Exploration{}).FailOn, string(findings.Critical)))
+func explorationResult(found *findings.Report, assigned agent.Task, as *project.Test) result.Test {
+	least := findings.Severity(cmp.Or(cmp.Or(assigned.Job.Explore, &api.Exploration{}).FailOn, string(findings.Critical)))
 	test := result.Test{
-		ID: as.ID, Name: as.Name, File: as.File, Platform: found.Platform, Device: work.Device.ID, DeviceName: work.Device.Name,
+		ID: as.ID, Name: as.Name, File: as.File, Platform: found.Platform, Device: assigned.Device.ID, DeviceName: assigned.Device.Name,
 		Verdict: result.Passed, Attempts: 1, DurationMs: found.DurationMs, Warnings: found.Warnings, Model: found.Model,
 	}
 	for _, finding := range found.Findings {

@@ -3,14 +3,13 @@
 package kinds
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
-	"time"
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/jobfiles"
+	"tapfarm/farm/internal/joboptions"
 	"tapfarm/farm/internal/machine"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/internal/base/fault"
@@ -62,12 +61,7 @@ func openProject(job *api.JobRequest, dir string) (*project.Project, error) {
 
 // requestOf is what a job asks of every run that is made for it.
 func requestOf(job *api.JobRequest) run.Request {
-	request := run.Request{
-		Override: project.Override{Target: job.Target, URL: job.URL, App: job.App}, Variables: job.Variables,
-		Browser: job.Browser, Phone: job.Phone, Headless: new(true), StepTimeout: time.Duration(job.StepTimeoutMs) * time.Millisecond,
-		Strict: job.Strict, Locked: job.Locked, UpdateLock: job.UpdateLock, NoMemory: job.NoMemory, EveryStep: job.EveryStep, Record: job.Record,
-		Retries: *cmp.Or(job.Retries, new(0)),
-	}
+	request := run.Request{Options: joboptions.Read(job), Headless: new(true)}
 	if job.AppFile != nil {
 		request.App = jobfiles.AppName(*job.AppFile)
 	}

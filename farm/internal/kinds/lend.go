@@ -29,7 +29,7 @@ var (
 	privateLogins = ".tapfarm/auth-" + rand.Text()
 )
 
-func (t *task) lendSecrets() error {
+func (t *admitted) lendSecrets() error {
 	brought, err := t.Project.Secrets(func(string) string { return "" })
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (t *task) lendSecrets() error {
 }
 
 // checkScripts keeps a submitter's code off a page that holds what is lent, since no masking would survive it.
-func (t *task) checkScripts() error {
+func (t *admitted) checkScripts() error {
 	if t.grant.Scripts {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (t *task) checkScripts() error {
 	login := slices.ContainsFunc(t.uses(), func(use project.Use) bool {
 		return use.AuthState.Name != "" && len(t.grant.Secrets) > 0 || slices.Contains(t.grant.Logins, use.AuthState.Name)
 	})
-	for _, test := range t.unit.Tests {
+	for _, test := range t.task.Tests {
 		for _, step := range test.Steps {
 			if (secret || login) && slices.ContainsFunc(project.Templates(step.Text), func(each project.Template) bool { return each.Kind == project.RunJS }) {
 				return fault.Refused("%s: {{runJS}} could read what this agent lends to %s", step.Place(), t.place).
@@ -66,7 +66,7 @@ func (t *task) checkScripts() error {
 
 // lendLogins gives the task the agent's saved logins if it names granted ones only. Otherwise
 // it has those that the job's own tests have saved here, which go with the job's folder.
-func (t *task) lendLogins(ctx context.Context) error {
+func (t *admitted) lendLogins(ctx context.Context) error {
 	granted := func(use project.Use) bool { return slices.Contains(t.grant.Logins, use.AuthState.Name) }
 	named := slices.DeleteFunc(t.uses(), func(use project.Use) bool { return use.AuthState.Name == "" })
 	if len(named) == 0 || t.request.Platform != screen.Web {
@@ -117,14 +117,14 @@ func credentials(state *web.AuthState) (values []string) {
 	return slices.Compact(values)
 }
 
-func (t *task) askForLogin(ctx context.Context, name string) error {
+func (t *admitted) askForLogin(ctx context.Context, name string) error {
 	request := t.request
-	request.Headless, request.Target = new(false), cmp.Or(request.Target, t.unit.Tests[0].Target)
+	request.Headless, request.Target = new(false), cmp.Or(request.Target, t.task.Tests[0].Target)
 	_, err := t.CaptureLogin(ctx, request, ops.Capture{Name: name, Lifetime: web.AuthLifetime, Store: request.Pin.Logins, LoggedIn: func(ctx context.Context) error {
 		ask := fmt.Sprintf("Log in to %s as %q in the browser that has opened on the agent, then press Enter there.", t.place, name)
-		t.work.Progress(result.Event{Kind: result.Notice, Text: ask})
+		t.assigned.Progress(result.Event{Kind: result.Notice, Text: ask})
 		return t.machine.AwaitLogin(ctx, ask)
-	}}, t.work.Progress)
+	}}, t.assigned.Progress)
 	if err != nil {
 		return fault.Refused("the login %q must be made by hand on the agent, and was not: %w", name, err)
 	}

@@ -57,13 +57,13 @@ var (
 )
 
 type specReader struct {
-	work   agent.Work
-	report api.Report
+	assigned agent.Task
+	report   api.Report
 }
 
 // readSpecReport gives a result for each case. failure is how Playwright ended.
-func readSpecReport(work agent.Work, path string, failure error) api.Report {
-	r := &specReader{work: work}
+func readSpecReport(assigned agent.Task, path string, failure error) api.Report {
+	r := &specReader{assigned: assigned}
 	var top specSuite
 	data, err := textfile.Read(path, maxSpecReport)
 	if err == nil {
@@ -73,7 +73,7 @@ func readSpecReport(work agent.Work, path string, failure error) api.Report {
 		r.readSuite(file, nil)
 	}
 	// What goes wrong outside a case, such as a syntax error, must not leave the file green.
-	whole := r.newTest(work.File, work.File)
+	whole := r.newTest(assigned.File, assigned.File)
 	for _, problem := range top.Errors {
 		whole.Error = strings.TrimSpace(whole.Error + "\n" + r.plain(problem.Message))
 	}
@@ -91,18 +91,18 @@ func readSpecReport(work agent.Work, path string, failure error) api.Report {
 }
 
 func (r *specReader) newTest(id, name string) result.Test {
-	return result.Test{ID: id, Name: name, File: r.work.File, Platform: screen.Web, Device: cmp.Or(r.work.Job.Browser, "chromium"), Verdict: result.Failed}
+	return result.Test{ID: id, Name: name, File: r.assigned.File, Platform: screen.Web, Device: cmp.Or(r.assigned.Job.Browser, "chromium"), Verdict: result.Failed}
 }
 
 func (r *specReader) plain(message string) string {
-	return strings.ReplaceAll(colourCode.ReplaceAllString(message, ""), r.work.Dir+string(filepath.Separator), "")
+	return strings.ReplaceAll(colourCode.ReplaceAllString(message, ""), r.assigned.Dir+string(filepath.Separator), "")
 }
 
 func (r *specReader) readSuite(suite specSuite, titles []string) {
 	for _, spec := range suite.Specs {
 		name := strings.Join(append(slices.Clip(titles), spec.Title), " › ")
 		for _, one := range spec.Tests {
-			test := r.newTest(r.work.File+" › "+name, name)
+			test := r.newTest(r.assigned.File+" › "+name, name)
 			test.Device = cmp.Or(one.ProjectName, test.Device)
 			r.readCase(&test, one, spec.Line)
 			r.report.Tests = append(r.report.Tests, test)
@@ -129,7 +129,7 @@ func (r *specReader) readCase(test *result.Test, one specCase, line int) {
 			test.Warnings = append(test.Warnings, fmt.Sprintf("attempt %d failed", i+1))
 		}
 		for _, attachment := range attempt.Attachments {
-			if path, err := filepath.Rel(r.work.Out, attachment.Path); err == nil && filepath.IsLocal(path) {
+			if path, err := filepath.Rel(r.assigned.Out, attachment.Path); err == nil && filepath.IsLocal(path) {
 				r.attach(test, attachment.Name, filepath.ToSlash(path), last)
 			}
 		}

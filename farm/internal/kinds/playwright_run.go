@@ -24,36 +24,36 @@ var inherited = []string{"PATH", "HOME", "TMPDIR", "LANG", "SystemRoot", "USERPR
 // playwright runs a spec file with @playwright/test, with all the rights of the agent's user.
 type playwright struct{ *machine.Machine }
 
-func (p playwright) Execute(ctx context.Context, work agent.Work) (api.Report, error) {
-	defer p.Listen(work.Progress)()
-	grant := p.Policy.GrantFor(work.Job.URL)
-	if err := p.Policy.Guard(grant).URL(work.Job.URL); err != nil {
+func (p playwright) Execute(ctx context.Context, assigned agent.Task) (api.Report, error) {
+	defer p.Listen(assigned.Progress)()
+	grant := p.Policy.GrantFor(assigned.Job.URL)
+	if err := p.Policy.Guard(grant).URL(assigned.Job.URL); err != nil {
 		return api.Report{}, err
 	}
 	store, err := p.Secrets(grant, nil)
 	if err != nil {
 		return api.Report{}, err
 	}
-	chromium, err := installPlaywright(ctx, work.Job.Browser, p)
+	chromium, err := installPlaywright(ctx, assigned.Job.Browser, p)
 	if err != nil {
 		return api.Report{}, err
 	}
-	config, err := prepareSpecs(work)
+	config, err := prepareSpecs(assigned)
 	if err != nil {
 		return api.Report{}, err
 	}
-	reportFile := filepath.Join(work.Out, "playwright.json")
-	cmd, err := playwrightCommand(ctx, specArguments(work, config)...)
+	reportFile := filepath.Join(assigned.Out, "playwright.json")
+	cmd, err := playwrightCommand(ctx, specArguments(assigned, config)...)
 	if err != nil {
 		return api.Report{}, err
 	}
-	cmd.Dir, cmd.Env = work.Dir, append(specEnvironment(work.Job, store, chromium), append(cmd.Env, "PLAYWRIGHT_JSON_OUTPUT_FILE="+reportFile)...)
-	work.Progress(result.Event{Kind: result.Notice, Text: "Running " + work.File})
+	cmd.Dir, cmd.Env = assigned.Dir, append(specEnvironment(assigned.Job, store, chromium), append(cmd.Env, "PLAYWRIGHT_JSON_OUTPUT_FILE="+reportFile)...)
+	assigned.Progress(result.Event{Kind: result.Notice, Text: "Running " + assigned.File})
 	_, failure := proc.Output(cmd)
 	if ctx.Err() != nil {
 		return api.Report{}, ctx.Err()
 	}
-	report := readSpecReport(work, reportFile, failure)
+	report := readSpecReport(assigned, reportFile, failure)
 	return withoutSecrets(report, store), nil
 }
 
@@ -73,13 +73,13 @@ func withoutSecrets(report api.Report, store *secrets.Store) api.Report {
 	return report
 }
 
-func specArguments(work agent.Work, config string) []string {
+func specArguments(assigned agent.Task, config string) []string {
 	args := []string{
-		"test", regexp.QuoteMeta("/"+filepath.Base(work.Dir)+"/"+work.File) + "$", "--config=" + config, "--output=" + filepath.Join(work.Out, "results"),
+		"test", regexp.QuoteMeta("/"+filepath.Base(assigned.Dir)+"/"+assigned.File) + "$", "--config=" + config, "--output=" + filepath.Join(assigned.Out, "results"),
 		"--reporter=json", "--workers=1", "--forbid-only", "--pass-with-no-tests",
 	}
-	if work.Job.Retries != nil {
-		args = append(args, fmt.Sprint("--retries=", *work.Job.Retries))
+	if assigned.Job.Retries != nil {
+		args = append(args, fmt.Sprint("--retries=", *assigned.Job.Retries))
 	}
 	return args
 }

@@ -73,21 +73,21 @@ func installPlaywright(ctx context.Context, browser string, progress io.Writer) 
 }
 
 // prepareSpecs lets the job's files import @playwright/test, and returns the config to run them with.
-func prepareSpecs(work agent.Work) (string, error) {
-	if err := os.Symlink(playwrightTest().Path(), filepath.Join(work.Dir, "node_modules")); err != nil && !errors.Is(err, fs.ErrExist) {
+func prepareSpecs(assigned agent.Task) (string, error) {
+	if err := os.Symlink(playwrightTest().Path(), filepath.Join(assigned.Dir, "node_modules")); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", err
 	}
 	names := []string{"playwright.config.ts", "playwright.config.js", "playwright.config.mts", "playwright.config.mjs", "playwright.config.cts", "playwright.config.cjs"}
-	if work.Job.Config != "" {
-		names = []string{work.Job.Config}
+	if assigned.Job.Config != "" {
+		names = []string{assigned.Job.Config}
 	}
-	dir, own := work.Dir, "const own = {};"
+	dir, own := assigned.Dir, "const own = {};"
 	for _, name := range names {
-		path := filepath.Join(work.Dir, name)
+		path := filepath.Join(assigned.Dir, name)
 		if _, err := os.Stat(path); err == nil {
 			dir, own = filepath.Dir(path), fmt.Sprintf("import own from %s;", strconv.Quote("./"+filepath.Base(path)))
 			break
-		} else if name == work.Job.Config {
+		} else if name == assigned.Job.Config {
 			return "", fault.Refused("the job has no file %s", name)
 		}
 	}

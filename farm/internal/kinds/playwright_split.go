@@ -16,7 +16,7 @@ import (
 var specName = regexp.MustCompile(`\.(spec|test)\.[cm]?[jt]sx?$`)
 
 // splitPlaywright makes a task of each spec file. Its cases are known only once it runs, since the server runs no job's code.
-func splitPlaywright(job *api.JobRequest, selectors []api.Selector) (units []queue.Unit, _ []string, _ error) {
+func splitPlaywright(job *api.JobRequest, selectors []api.Selector) (tasks []queue.Task, _ []string, _ error) {
 	chosen := func(file string) bool {
 		return len(job.Paths) == 0 || slices.ContainsFunc(job.Paths, func(name string) bool {
 			name = path.Clean(name)
@@ -32,13 +32,13 @@ func splitPlaywright(job *api.JobRequest, selectors []api.Selector) (units []que
 			return nil, nil, fault.Refused("Playwright specs run in a browser, not on %s", selector.Platform)
 		}
 		for _, file := range files {
-			unit := queue.Unit{File: file}
-			unit.Selector = api.Selector{Platform: string(screen.Web), Agent: selector.Agent}
-			units = append(units, unit)
+			task := queue.Task{File: file}
+			task.Selector = api.Selector{Platform: string(screen.Web), Agent: selector.Agent}
+			tasks = append(tasks, task)
 		}
-		if len(units) > api.MaxJobTasks {
+		if len(tasks) > api.MaxJobTasks {
 			break // the queue refuses it
 		}
 	}
-	return units, nil, nil
+	return tasks, nil, nil
 }

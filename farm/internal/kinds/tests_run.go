@@ -17,35 +17,35 @@ import (
 // tests runs plain-language tests, through the same call as `tapfarm run`.
 type tests struct{ *machine.Machine }
 
-func (t tests) Execute(ctx context.Context, work agent.Work) (api.Report, error) {
-	defer t.Listen(work.Progress)()
-	task, err := admit(ctx, t.Machine, work, func(p *project.Project) (project.Unit, error) { return assignedUnit(p, work) })
+func (t tests) Execute(ctx context.Context, assigned agent.Task) (api.Report, error) {
+	defer t.Listen(assigned.Progress)()
+	admitted, err := admit(ctx, t.Machine, assigned, func(p *project.Project) (project.Task, error) { return assignedTask(p, assigned) })
 	if err != nil {
 		return api.Report{}, err
 	}
-	run, err := task.Run(ctx, task.request, work.Progress)
+	run, err := admitted.Run(ctx, admitted.request, assigned.Progress)
 	if run == nil {
-		return api.Report{}, task.explain(err)
+		return api.Report{}, admitted.explain(err)
 	}
 	// Only the files that the report names leave the machine.
-	err = errors.Join(err, os.Remove(work.Out), os.Rename(run.Dir, work.Out), task.request.Pin.Lost)
+	err = errors.Join(err, os.Remove(assigned.Out), os.Rename(run.Dir, assigned.Out), admitted.request.Pin.Lost)
 	for _, warning := range run.Warnings {
-		if !slices.Contains(task.Project.Warnings(), warning) { // the job's result has those once
+		if !slices.Contains(admitted.Project.Warnings(), warning) { // the job's result has those once
 			run.Tests[0].Warnings = append(run.Tests[0].Warnings, warning)
 		}
 	}
-	return api.Report{Tests: run.Tests}, task.unclassed(err)
+	return api.Report{Tests: run.Tests}, admitted.unclassed(err)
 }
 
-func assignedUnit(p *project.Project, work agent.Work) (project.Unit, error) {
-	units, err := p.Discover(project.Selection{Paths: []string{filepath.Join(p.Root, work.File)}})
+func assignedTask(p *project.Project, assigned agent.Task) (project.Task, error) {
+	tasks, err := p.Discover(project.Selection{Paths: []string{filepath.Join(p.Root, assigned.File)}})
 	if err != nil {
-		return project.Unit{}, err
+		return project.Task{}, err
 	}
-	for _, unit := range units {
-		if slices.EqualFunc(unit.Tests, work.Tests, func(test *project.Test, id string) bool { return test.ID == id }) {
-			return unit, nil
+	for _, task := range tasks {
+		if slices.EqualFunc(task.Tests, assigned.Tests, func(test *project.Test, id string) bool { return test.ID == id }) {
+			return task, nil
 		}
 	}
-	return project.Unit{}, fault.Refused("this agent finds other tests in %s than the server did", work.File).Remedy("Run the same version of tapfarm on both.")
+	return project.Task{}, fault.Refused("this agent finds other tests in %s than the server did", assigned.File).Remedy("Run the same version of tapfarm on both.")
 }

@@ -17,28 +17,28 @@ import (
 )
 
 // splitTests checks a job as a local run would, but for its secrets, which only agents have.
-func splitTests(job *api.JobRequest, selectors []api.Selector) (units []queue.Unit, warnings []string, err error) {
+func splitTests(job *api.JobRequest, selectors []api.Selector) (tasks []queue.Task, warnings []string, err error) {
 	err = unpacked(job, func(dir string) error {
 		p, err := openProject(job, dir)
 		if err != nil {
 			return err
 		}
 		request := requestOf(job)
-		request.Units, err = p.Discover(project.Selection{
+		request.Tasks, err = p.Discover(project.Selection{
 			Paths: job.Paths, Tags: job.Tags, ExcludeTags: job.ExcludeTags, Suites: job.Select == "suites", All: cmp.Or(job.Select, "all") == "all",
 		})
 		if err != nil {
 			return err
 		}
-		units, err = plan(job, p, request, selectors)
+		tasks, err = plan(job, p, request, selectors)
 		warnings = p.Warnings()
 		return err
 	})
-	return units, warnings, err
+	return tasks, warnings, err
 }
 
-// plan makes tasks of the request's units, for each selector.
-func plan(job *api.JobRequest, p *project.Project, request run.Request, selectors []api.Selector) (units []queue.Unit, _ error) {
+// plan makes tasks of the request's tasks, for each selector.
+func plan(job *api.JobRequest, p *project.Project, request run.Request, selectors []api.Selector) (tasks []queue.Task, _ error) {
 	setting := run.Setting{Project: p, Secrets: standInSecrets(request, p)}
 	for _, selector := range selectors {
 		request.Platform = screen.Platform(selector.Platform)
@@ -48,54 +48,54 @@ func plan(job *api.JobRequest, p *project.Project, request run.Request, selector
 			return nil, err
 		}
 		for _, planned := range run.Planned() {
-			unit, err := unitOf(p, planned, selector.Agent)
+			task, err := taskOf(p, planned, selector.Agent)
 			if err != nil {
 				return nil, err
 			}
-			unit.Fallback = unit.Fallback && job.Fallback
-			units = append(units, unit)
+			task.Fallback = task.Fallback && job.Fallback
+			tasks = append(tasks, task)
 		}
-		if len(units) > api.MaxJobTasks {
+		if len(tasks) > api.MaxJobTasks {
 			break // the queue refuses it
 		}
 	}
-	return units, nil
+	return tasks, nil
 }
 
-func unitOf(p *project.Project, planned run.Planned, agent string) (queue.Unit, error) {
-	unit := queue.Unit{File: planned.Tests[0].File, Skip: planned.Skip}
+func taskOf(p *project.Project, planned run.Planned, agent string) (queue.Task, error) {
+	task := queue.Task{File: planned.Tests[0].File, Skip: planned.Skip}
 	suite := ""
 	if planned.Suite != nil {
-		unit.File, suite = planned.Suite.File, planned.Suite.Name
+		task.File, suite = planned.Suite.File, planned.Suite.Name
 	}
 	for _, test := range planned.Tests {
-		unit.Tests = append(unit.Tests, queue.Test{ID: test.ID, Name: test.Name, File: test.File, Suite: suite})
-		if pool := test.Use.Account; pool != "" && unit.Pool != "" && pool != unit.Pool {
-			return unit, fault.Refused("%s takes accounts from both %s and %s", unit.File, unit.Pool, pool).Remedy("On a farm, a suite can use one pool.")
+		task.Tests = append(task.Tests, queue.Test{ID: test.ID, Name: test.Name, File: test.File, Suite: suite})
+		if pool := test.Use.Account; pool != "" && task.Pool != "" && pool != task.Pool {
+			return task, fault.Refused("%s takes accounts from both %s and %s", task.File, task.Pool, pool).Remedy("On a farm, a suite can use one pool.")
 		} else if pool != "" {
-			unit.Pool, unit.PoolSize = pool, len(p.Config.Registry.Accounts[pool])
+			task.Pool, task.PoolSize = pool, len(p.Config.Registry.Accounts[pool])
 		}
 	}
 	phones := slices.DeleteFunc(slices.Clone(planned.Platforms), func(platform screen.Platform) bool { return !isPhone(platform) })
 	if len(phones) == 0 { // a test of an API takes a browser's slot
-		unit.Selector = api.Selector{Platform: string(screen.Web), Agent: agent}
-		return unit, nil
+		task.Selector = api.Selector{Platform: string(screen.Web), Agent: agent}
+		return task, nil
 	}
 	for _, platform := range phones {
 		if _, build := planned.Target.AppOn(platform); build != "" && planned.Skip == "" {
 			if _, err := os.Stat(build); err != nil {
-				return unit, fault.Refused("the job lacks the %s build of target %s", platform, planned.Target.Name).
+				return task, fault.Refused("the job lacks the %s build of target %s", platform, planned.Target.Name).
 					Remedy("Upload it, and name it under builds or as appFile.")
 			}
 		}
 	}
 	device := planned.Device
-	unit.Selector = api.Selector{ID: device.ID, OS: device.OS, Model: device.Model, Kind: device.Kind, Agent: agent}
+	task.Selector = api.Selector{ID: device.ID, OS: device.OS, Model: device.Model, Kind: device.Kind, Agent: agent}
 	if len(phones) == 1 {
-		unit.Selector.Platform = string(phones[0])
+		task.Selector.Platform = string(phones[0])
 	}
-	unit.Fallback = slices.Contains(planned.Platforms, screen.Web) && device == devices.Selector{}
-	return unit, nil
+	task.Fallback = slices.Contains(planned.Platforms, screen.Web) && device == devices.Selector{}
+	return task, nil
 }
 
 func isPhone(platform screen.Platform) bool {
@@ -114,8 +114,8 @@ func standInSecrets(request run.Request, p *project.Project) *secrets.Store {
 // secretsNamed lists those in the request's tests and their login flows, and in the values that these may use.
 func secretsNamed(p *project.Project, request run.Request, values ...any) (names []string) {
 	sources, flows := []any{values, request.Variables, p.Env, request.URL, p.Config.Registry}, map[string]bool{"": true}
-	for _, unit := range request.Units {
-		for _, test := range unit.Tests {
+	for _, task := range request.Tasks {
+		for _, test := range task.Tests {
 			sources = append(sources, test.Steps, test.Vars)
 			if login := test.Use.Mobile.Login; !flows[login] {
 				flow, _ := p.LoadTest(login) // a run reports what is wrong with it

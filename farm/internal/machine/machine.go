@@ -31,8 +31,8 @@ const (
 
 // Machine is safe for concurrent use. The caller must Close it.
 type Machine struct {
-	Policy Policy
-	Fleet  *drivers.Fleet
+	Policy  Policy
+	Drivers *drivers.Pool
 
 	dir       string
 	log       *slog.Logger
@@ -50,20 +50,20 @@ func Open(dir string, log *slog.Logger) (_ *Machine, err error) {
 	if _, err := m.Secrets(Grant{}, nil); err != nil {
 		return nil, err
 	}
-	m.Fleet = drivers.New(drivers.Options{Progress: m, Devices: devices.Options{Holder: holder}})
+	m.Drivers = drivers.New(drivers.Options{Progress: m, Devices: devices.Options{Holder: holder}})
 	return m, nil
 }
 
 // Close ends the browsers and sessions that were kept warm.
 func (m *Machine) Close(ctx context.Context) {
-	if err := m.Fleet.Close(ctx); err != nil {
+	if err := m.Drivers.Close(ctx); err != nil {
 		m.log.Warn("cleaning up", "error", err)
 	}
 }
 
 // Devices lists the phones, and a slot for each browser test that may run at once. Call it from one goroutine.
 func (m *Machine) Devices(ctx context.Context) []api.Device {
-	phones, err := m.Fleet.Devices.List(ctx)
+	phones, err := m.Drivers.Devices.List(ctx)
 	if trouble := fmt.Sprint(err); trouble != m.trouble && ctx.Err() == nil {
 		if m.trouble = trouble; err != nil {
 			m.log.Warn("some phones may be missing", "error", err)

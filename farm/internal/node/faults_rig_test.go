@@ -49,7 +49,7 @@ func TestMain(m *testing.M) {
 		log.Error("the agent ended", "error", agent.New(agent.Options{
 			Client: must(api.NewClient(args[1], args[2])), Dir: args[0], Log: slog.New(slog.DiscardHandler),
 			Devices: func(context.Context) []api.Device { return phones("a", "b", "c", "d") },
-			Kinds: map[string]agent.Executor{api.KindTests: executor(func(ctx context.Context, work agent.Work) (api.Report, error) {
+			Kinds: map[string]agent.Executor{api.KindTests: executor(func(ctx context.Context, work agent.Task) (api.Report, error) {
 				time.Sleep(300 * time.Millisecond) // so that kills find tests under way
 				return pass(ctx, work)
 			})},

@@ -22,7 +22,7 @@ import (
 func TestJobCarriesFilesInAndEvidenceOut(t *testing.T) {
 	t.Parallel()
 	f := startFarm(t)
-	f.agent("lab", phones("a"), func(_ context.Context, work agent.Work) (api.Report, error) {
+	f.agent("lab", phones("a"), func(_ context.Context, work agent.Task) (api.Report, error) {
 		work.Progress(result.Event{Kind: result.Notice, Text: "installing"})
 		seen := slices.Concat(must(os.ReadFile(filepath.Join(work.Dir, "img/a.bin"))), must(os.ReadFile(filepath.Join(work.Dir, jobfiles.AppName(*work.Job.AppFile))))[:3])
 		report := verdict(work.File, result.Failed)
@@ -136,7 +136,7 @@ func TestCancelStopsTheRunningTestAndIsNoPass(t *testing.T) {
 	t.Parallel()
 	f := startFarm(t)
 	started, stopped := make(chan struct{}), make(chan struct{})
-	f.agent("lab", phones("a"), func(ctx context.Context, work agent.Work) (api.Report, error) {
+	f.agent("lab", phones("a"), func(ctx context.Context, work agent.Task) (api.Report, error) {
 		if work.File == "t0000.yaml" {
 			return pass(ctx, work)
 		}
@@ -204,7 +204,7 @@ func TestReservedAndDrainedDevicesTakeNoWork(t *testing.T) {
 func TestLongResults(t *testing.T) {
 	t.Parallel()
 	f := startFarm(t)
-	f.agent("lab", phones("a"), func(_ context.Context, work agent.Work) (api.Report, error) {
+	f.agent("lab", phones("a"), func(_ context.Context, work agent.Task) (api.Report, error) {
 		report := verdict(work.File, result.Failed)
 		steps := map[string]int{"t0000.yaml": 2_000, "t0001.yaml": 10_000}[work.File]
 		report.Tests[0].Steps = slices.Repeat([]result.Step{{Text: string(bytes.Repeat([]byte("x"), 1000))}}, steps)

@@ -27,7 +27,7 @@ func TestOneOfTwoDevicesDiesInTheThirdTest(t *testing.T) {
 	t.Parallel()
 	f := startFarm(t)
 	var dead atomic.Value
-	f.agent("lab", phones("a", "b"), func(ctx context.Context, work agent.Work) (api.Report, error) {
+	f.agent("lab", phones("a", "b"), func(ctx context.Context, work agent.Task) (api.Report, error) {
 		if work.File == "t0002.yaml" {
 			dead.CompareAndSwap(nil, work.Device.ID)
 		}
@@ -46,7 +46,7 @@ func TestOneOfTwoDevicesDiesInTheThirdTest(t *testing.T) {
 func TestTaskThatNoDeviceSurvivesEndsWithAnError(t *testing.T) {
 	t.Parallel()
 	f := startFarm(t)
-	f.agent("lab", phones("a"), func(_ context.Context, work agent.Work) (api.Report, error) {
+	f.agent("lab", phones("a"), func(_ context.Context, work agent.Task) (api.Report, error) {
 		if work.File == "t0001.yaml" {
 			return api.Report{}, fault.Refused("not on this agent")
 		}
@@ -142,7 +142,7 @@ func TestReportedTwiceAndWebhookFailsOnce(t *testing.T) {
 func TestTestMissingFromAReportIsAnError(t *testing.T) {
 	t.Parallel()
 	f := startFarm(t)
-	f.agent("lab", phones("a"), func(context.Context, agent.Work) (api.Report, error) { return api.Report{}, nil })
+	f.agent("lab", phones("a"), func(context.Context, agent.Task) (api.Report, error) { return api.Report{}, nil })
 	equal(t, "verdicts", verdicts(f.await(f.submit(jobOf(1, "")))), "error")
 }
 
@@ -150,7 +150,7 @@ func TestAccountsHoldAcrossAgents(t *testing.T) {
 	t.Parallel()
 	f := startFarm(t)
 	var inUse [2]atomic.Int32
-	run := func(ctx context.Context, work agent.Work) (api.Report, error) {
+	run := func(ctx context.Context, work agent.Task) (api.Report, error) {
 		equal(t, "users of an account", inUse[work.Account.Index].Add(1), 1)
 		defer inUse[work.Account.Index].Add(-1)
 		time.Sleep(20 * time.Millisecond) // long enough for a rival to overlap
@@ -167,7 +167,7 @@ func TestStoppedAgentHandsWorkBack(t *testing.T) {
 	t.Parallel()
 	f := startFarm(t, func(o *node.Options) { o.Lease = time.Hour })
 	started := make(chan struct{})
-	lab := f.agent("lab", phones("a"), func(ctx context.Context, work agent.Work) (api.Report, error) {
+	lab := f.agent("lab", phones("a"), func(ctx context.Context, work agent.Task) (api.Report, error) {
 		close(started)
 		<-ctx.Done()
 		return verdict(work.File, result.Failed), nil
@@ -184,7 +184,7 @@ func TestResultOutlivesServerAndAgent(t *testing.T) {
 	t.Parallel()
 	f := startFarm(t, func(o *node.Options) { o.Lease = time.Minute })
 	var runs atomic.Int32
-	lab := f.agent("lab", phones("a"), func(_ context.Context, work agent.Work) (api.Report, error) {
+	lab := f.agent("lab", phones("a"), func(_ context.Context, work agent.Task) (api.Report, error) {
 		runs.Add(1)
 		f.stop()
 		report := verdict(work.File, result.Passed)

@@ -22,21 +22,21 @@ import (
 const patience = 2 * time.Minute
 
 // split makes a task of each file. A file that says "pool N" needs one of N accounts.
-func split(job *api.JobRequest, selectors []api.Selector) (units []queue.Unit, _ []string, _ error) {
+func split(job *api.JobRequest, selectors []api.Selector) (tasks []queue.Task, _ []string, _ error) {
 	for _, file := range slices.Sorted(maps.Keys(job.Files)) {
-		unit := queue.Unit{File: file, Tests: []queue.Test{{ID: file, Name: file, File: file}}}
-		if _, err := fmt.Sscanf(job.Files[file], "pool %d", &unit.PoolSize); err == nil {
-			unit.Pool = "shoppers"
+		task := queue.Task{File: file, Tests: []queue.Test{{ID: file, Name: file, File: file}}}
+		if _, err := fmt.Sscanf(job.Files[file], "pool %d", &task.PoolSize); err == nil {
+			task.Pool = "shoppers"
 		}
 		if job.Files[file] == "skip" {
-			unit.Skip = "it cannot run here"
+			task.Skip = "it cannot run here"
 		}
-		for _, unit.Selector = range selectors {
-			unit.Selector.Platform = cmp.Or(unit.Selector.Platform, "android")
-			units = append(units, unit)
+		for _, task.Selector = range selectors {
+			task.Selector.Platform = cmp.Or(task.Selector.Platform, "android")
+			tasks = append(tasks, task)
 		}
 	}
-	return units, nil, nil
+	return tasks, nil, nil
 }
 
 func jobOf(tests int, content string) api.JobRequest {
@@ -47,9 +47,9 @@ func jobOf(tests int, content string) api.JobRequest {
 	return job
 }
 
-type executor func(context.Context, agent.Work) (api.Report, error)
+type executor func(context.Context, agent.Task) (api.Report, error)
 
-func (e executor) Execute(ctx context.Context, work agent.Work) (api.Report, error) {
+func (e executor) Execute(ctx context.Context, work agent.Task) (api.Report, error) {
 	return e(ctx, work)
 }
 
@@ -57,7 +57,7 @@ func verdict(file string, v result.Verdict) api.Report {
 	return api.Report{Tests: []result.Test{{ID: file, Name: file, File: file, Verdict: v, Attempts: 1}}}
 }
 
-func pass(_ context.Context, work agent.Work) (api.Report, error) {
+func pass(_ context.Context, work agent.Task) (api.Report, error) {
 	return verdict(work.File, result.Passed), nil
 }
 

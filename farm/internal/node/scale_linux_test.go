@@ -100,7 +100,7 @@ type timesheet struct {
 	starts []time.Time
 }
 
-func (s *timesheet) Execute(_ context.Context, work agent.Work) (api.Report, error) {
+func (s *timesheet) Execute(_ context.Context, work agent.Task) (api.Report, error) {
 	s.mu.Lock()
 	start := time.Now()
 	s.starts = append(s.starts, start)

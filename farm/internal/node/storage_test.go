@@ -22,7 +22,7 @@ import (
 	"tapfarm/internal/results/result"
 )
 
-func passWithVideo(_ context.Context, work agent.Work) (api.Report, error) {
+func passWithVideo(_ context.Context, work agent.Task) (api.Report, error) {
 	report := verdict(work.File, result.Passed)
 	report.Tests[0].Video = "v.webm"
 	return report, os.WriteFile(filepath.Join(work.Out, "v.webm"), make([]byte, 300<<10), 0o600)

@@ -46,7 +46,7 @@ type plan struct {
 	Ticket   string            `json:"ticket,omitempty"`
 	Cases    map[string]string `json:"cases,omitempty"`
 	Warnings []string          `json:"warnings,omitempty"`
-	Tasks    []Unit            `json:"tasks"`
+	Tasks    []Task            `json:"tasks"`
 }
 
 type taskRecord struct {

@@ -14,10 +14,10 @@ import (
 
 // A Splitter is the server's half of a kind of job: it checks the job, and divides
 // it once for each selector. Bad input is a fault.Refused.
-type Splitter func(job *api.JobRequest, selectors []api.Selector) (units []Unit, warnings []string, err error)
+type Splitter func(job *api.JobRequest, selectors []api.Selector) (tasks []Task, warnings []string, err error)
 
-// Unit is what one device runs at a go.
-type Unit struct {
+// Task is what one device runs at a go.
+type Task struct {
 	scheduler.Demand
 	File  string `json:"file"`
 	Tests []Test `json:"tests"`          // each gets a result, whatever happens
@@ -51,7 +51,7 @@ func (q *Queue) split(job *api.JobRequest) (*plan, error) {
 	for i := range p.Tasks {
 		p.Tasks[i].Kind = job.Kind
 	}
-	if !slices.ContainsFunc(p.Tasks, func(task Unit) bool { return task.Skip == "" }) {
+	if !slices.ContainsFunc(p.Tasks, func(task Task) bool { return task.Skip == "" }) {
 		return nil, fault.Refused("the job has no test to run").Remedy("Check its files, paths, tags and platform.")
 	}
 	slices.Sort(p.Warnings)

@@ -21,8 +21,8 @@ import (
 // uploadApps sends the build that --app names, or else those of the tests' targets.
 func uploadApps(ctx context.Context, client *api.Client, p *project.Project, request run.Request, job *api.JobRequest) error {
 	seen := map[string]bool{}
-	for _, unit := range request.Units {
-		target, err := p.Target(unit.Tests[0], request.Override)
+	for _, task := range request.Tasks {
+		target, err := p.Target(task.Tests[0], request.Override)
 		if err != nil {
 			return err
 		}

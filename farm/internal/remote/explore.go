@@ -50,7 +50,7 @@ func Explore(interrupt context.Context, client *api.Client, p *project.Project, 
 
 func explorationJob(ctx context.Context, client *api.Client, p *project.Project, r explore.Request) (api.JobRequest, error) {
 	files := append(explore.Sources(), r.OpenAPI)
-	r.Open.Units = []project.Unit{explore.Unit(p)}
+	r.Open.Tasks = []project.Task{explore.Task(p)}
 	job, err := jobFor(ctx, client, p, r.Open, files...)
 	job.Kind, job.Paths, job.Explore = api.KindExplore, nil, &api.Exploration{
 		Goal: r.Goal, Personas: r.Personas, Steps: r.Steps, Seed: r.Seed, MaxSeconds: int((r.Time + time.Second - 1) / time.Second), Fill: r.Fill,

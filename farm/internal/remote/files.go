@@ -31,15 +31,15 @@ type packer struct {
 	err     error
 }
 
-func pack(p *project.Project, units []project.Unit, more []string, job *api.JobRequest) error {
+func pack(p *project.Project, tasks []project.Task, more []string, job *api.JobRequest) error {
 	job.Files, job.BinaryFiles = map[string]string{}, map[string][]byte{}
 	k, config := &packer{project: p, job: job}, p.Config
 	k.private = []string{k.path(config.Workspace.SecretsFile), k.path(config.Services.AuthState.Dir), p.StateDir()}
 	flows := map[string]bool{"": true}
-	for _, unit := range units {
-		tests, logins := slices.Clone(unit.Tests), []string{unit.Tests[0].Use.Mobile.Login}
-		if unit.Suite != nil {
-			logins = append(logins, unit.Suite.Use.Mobile.Login)
+	for _, task := range tasks {
+		tests, logins := slices.Clone(task.Tests), []string{task.Tests[0].Use.Mobile.Login}
+		if task.Suite != nil {
+			logins = append(logins, task.Suite.Use.Mobile.Login)
 		}
 		for _, login := range logins {
 			if !flows[login] {
@@ -50,7 +50,7 @@ func pack(p *project.Project, units []project.Unit, more []string, job *api.JobR
 		for _, test := range tests {
 			k.addTest(test)
 		}
-		for _, hook := range p.HooksOf(project.Unit{Suite: unit.Suite, Tests: tests}) {
+		for _, hook := range p.HooksOf(project.Task{Suite: task.Suite, Tests: tests}) {
 			k.add(append([]string{hook.File, hook.PackageFile}, hook.Deps...)...)
 		}
 	}
@@ -63,7 +63,7 @@ func pack(p *project.Project, units []project.Unit, more []string, job *api.JobR
 		return k.err
 	}
 	// Another test's memory would look, on the agent, as if a rename had left it behind.
-	folders, err := run.MemoryOf(p, units)
+	folders, err := run.MemoryOf(p, tasks)
 	k.add(folders...)
 	return errors.Join(k.err, err)
 }
@@ -143,14 +143,14 @@ func (k *packer) addFile(path string, size int64) error {
 	return nil
 }
 
-// unitFiles names the suites and tests, each once.
-func unitFiles(units []project.Unit) []string {
+// taskFiles names the suites and tests, each once.
+func taskFiles(tasks []project.Task) []string {
 	var files []string
-	for _, unit := range units {
-		if unit.Suite != nil {
-			files = append(files, unit.Suite.File)
+	for _, task := range tasks {
+		if task.Suite != nil {
+			files = append(files, task.Suite.File)
 		} else {
-			files = append(files, unit.Tests[0].File)
+			files = append(files, task.Tests[0].File)
 		}
 	}
 	return slices.Compact(files)

@@ -7,6 +7,7 @@ import (
 
 	"tapfarm/devices"
 	"tapfarm/farm/api"
+	"tapfarm/farm/internal/joboptions"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
 	"tapfarm/internal/run"
@@ -21,20 +22,15 @@ func jobFor(ctx context.Context, client *api.Client, p *project.Project, request
 	case request.AppiumURL != "" || request.Headless != nil && !*request.Headless:
 		return job, fault.Refused("--appium-url and --headed do not go with --farm").Remedy("An agent uses its own Appium, and hides its browsers.")
 	}
-	job = api.JobRequest{
-		Name: filepath.Base(p.Root), Paths: unitFiles(request.Units), Select: "tests", IdempotencyKey: rand.Text(),
-		Target: request.Target, URL: request.URL, App: request.App, Variables: request.Variables, Fallback: request.AllowFallback,
-		Browser: request.Browser, Phone: request.Phone, StepTimeoutMs: request.StepTimeout.Milliseconds(), Retries: &request.Retries,
-		Strict: request.Strict, Locked: request.Locked, UpdateLock: request.UpdateLock, NoMemory: request.NoMemory,
-		EveryStep: request.EveryStep, Record: request.Record, Platform: string(request.Platform),
-	}
+	job = api.JobRequest{Name: filepath.Base(p.Root), Paths: taskFiles(request.Tasks), Select: "tests", IdempotencyKey: rand.Text()}
+	joboptions.Write(&job, request.Options)
 	if p.ConfigFile != "" {
 		job.Config = filepath.Base(p.ConfigFile)
 	}
 	if device := request.Device; device != (devices.Selector{}) {
 		job.Device = &api.Selector{ID: device.ID, OS: device.OS, Model: device.Model, Kind: device.Kind}
 	}
-	if err := pack(p, request.Units, more, &job); err != nil {
+	if err := pack(p, request.Tasks, more, &job); err != nil {
 		return job, err
 	}
 	if request.AllDevices && request.Platform != screen.Web {

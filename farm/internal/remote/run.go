@@ -17,10 +17,10 @@ import (
 
 // Run has the contract of ops.Workspace.Run. An error that has no class is the client's.
 func Run(interrupt context.Context, client *api.Client, workspace *ops.Workspace, request run.Request, events func(result.Event)) (_ *result.Run, err error) {
-	if request.Units, err = workspace.Project.Discover(request.Selection); err != nil {
+	if request.Tasks, err = workspace.Project.Discover(request.Selection); err != nil {
 		return nil, err
 	}
-	moved, err := run.FollowMoves(workspace.Project, request.Units, request)
+	moved, err := run.FollowMoves(workspace.Project, request.Tasks, request)
 	if err != nil {
 		return nil, err
 	}

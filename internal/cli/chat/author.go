@@ -89,10 +89,10 @@ func unfinished(why string) error {
 
 // examples are the project's own steps, which show how to sign in and what things are called.
 func (c *Chat) examples() string {
-	units, _ := c.workspace.Project.Discover(project.Selection{}) // a project may have none, or broken ones
+	tasks, _ := c.workspace.Project.Discover(project.Selection{}) // a project may have none, or broken ones
 	var text strings.Builder
-	for _, unit := range units {
-		for _, test := range unit.Tests {
+	for _, task := range tasks {
+		for _, test := range task.Tests {
 			if test.Target != "" && c.Request.Target != "" && test.Target != c.Request.Target {
 				continue
 			}

@@ -26,7 +26,7 @@ var (
 
 // Chat is one conversation.
 type Chat struct {
-	Desk    *ops.Desk
+	Service *ops.Service
 	Request run.Request
 	Console *report.Console
 
@@ -42,10 +42,10 @@ type Chat struct {
 
 // Run opens the app and obeys the input until it ends. The code is that of the first line that failed, or 0.
 func (c *Chat) Run(ctx context.Context, in Input) (code int, err error) {
-	if c.workspace, err = c.Desk.Workspace(); err != nil {
+	if c.workspace, err = c.Service.Workspace(); err != nil {
 		return 0, err
 	}
-	if c.session, err = c.Desk.OpenSession(ctx, c.Request); err != nil {
+	if c.session, err = c.Service.OpenSession(ctx, c.Request); err != nil {
 		return 0, err
 	}
 	info := c.session.Info()
@@ -75,7 +75,7 @@ func (c *Chat) obey(ctx context.Context, line string) error {
 	if line = strings.TrimPrefix(strings.TrimSpace(line), "- "); line == "" || line[0] == '#' {
 		return nil
 	}
-	if workspace, err := c.Desk.Workspace(); err == nil { // a config that is being edited must not end the chat
+	if workspace, err := c.Service.Workspace(); err == nil { // a config that is being edited must not end the chat
 		c.workspace = workspace
 	}
 	switch {

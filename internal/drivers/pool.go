@@ -16,7 +16,7 @@ import (
 	"tapfarm/web"
 )
 
-// Options configure a Fleet. The zero value is silent.
+// Options configure a Pool. The zero value is silent.
 type Options struct {
 	// Progress is told of installs and waits.
 	Progress io.Writer
@@ -26,39 +26,39 @@ type Options struct {
 	Devices devices.Options
 	// IdleLease is how long an unused phone stays leased and warm. Zero is a minute.
 	IdleLease time.Duration
-	// OneProject says that all runs have the same secrets, so that each may Attend to progress and Appium's log.
+	// OneProject says that all runs have the same secrets, so that each may be shown the progress and Appium's log.
 	OneProject bool
 }
 
-// Fleet is safe for concurrent use. The caller must Close it.
-type Fleet struct {
+// Pool is safe for concurrent use. The caller must Close it.
+type Pool struct {
 	Devices *devices.Manager
 	options Options
-	// progress and log are nil unless the fleet serves one project.
-	progress, log *relay
+	// progress and log are nil unless the pool serves one project.
+	progress, log *broadcast
 
-	mu      sync.Mutex
-	pools   map[string]*phone.Pool // by Appium URL
-	idle    map[string]*Seat       // by device id
-	example *exampleServer
+	mu         sync.Mutex
+	phonePools map[string]*phone.Pool // by Appium URL
+	idle       map[string]*Slot       // by device id
+	example    *exampleServer
 
 	browsersMu sync.Mutex
 	browsers   map[string]*web.Browser
 }
 
 // New starts nothing yet.
-func New(options Options) *Fleet {
+func New(options Options) *Pool {
 	options.Progress = cmp.Or(options.Progress, io.Discard)
-	var progress, log *relay
+	var progress, log *broadcast
 	if options.OneProject {
-		progress, log = &relay{otherwise: options.Progress}, &relay{otherwise: cmp.Or(options.Log, io.Discard)}
+		progress, log = &broadcast{fallback: options.Progress}, &broadcast{fallback: cmp.Or(options.Log, io.Discard)}
 		options.Progress, options.Log = progress, log
 	}
 	options.Devices.Progress = cmp.Or(options.Devices.Progress, options.Progress)
 	options.IdleLease = cmp.Or(options.IdleLease, time.Minute)
-	return &Fleet{
+	return &Pool{
 		Devices: devices.NewManager(options.Devices), options: options, progress: progress, log: log,
-		pools: map[string]*phone.Pool{}, idle: map[string]*Seat{}, browsers: map[string]*web.Browser{},
+		phonePools: map[string]*phone.Pool{}, idle: map[string]*Slot{}, browsers: map[string]*web.Browser{},
 	}
 }
 
@@ -78,22 +78,22 @@ type Remote struct {
 	Capabilities map[string]any
 }
 
-// Close ends everything that the fleet started, even if ctx has ended. Leave every seat first.
-func (f *Fleet) Close(ctx context.Context) error {
+// Close ends everything that the pool started, even if ctx has ended. Release every slot first.
+func (p *Pool) Close(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
-	f.mu.Lock()
-	idle, pools, example := f.idle, f.pools, f.example
-	f.idle, f.pools, f.example = map[string]*Seat{}, map[string]*phone.Pool{}, nil
-	f.mu.Unlock()
+	p.mu.Lock()
+	idle, phonePools, example := p.idle, p.phonePools, p.example
+	p.idle, p.phonePools, p.example = map[string]*Slot{}, map[string]*phone.Pool{}, nil
+	p.mu.Unlock()
 
 	var closing sync.WaitGroup
-	for _, seat := range idle {
-		closing.Go(func() { seat.Abandon(ctx) })
+	for _, slot := range idle {
+		closing.Go(func() { slot.Discard(ctx) })
 	}
-	err := f.closeBrowsers(ctx)
+	err := p.closeBrowsers(ctx)
 	closing.Wait()
-	for _, pool := range pools {
-		err = errors.Join(err, pool.Close(ctx))
+	for _, phones := range phonePools {
+		err = errors.Join(err, phones.Close(ctx))
 	}
 	if example != nil {
 		err = errors.Join(err, example.server.Close())
@@ -101,11 +101,11 @@ func (f *Fleet) Close(ctx context.Context) error {
 	return err
 }
 
-func (f *Fleet) pool(appiumURL string) *phone.Pool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.pools[appiumURL] == nil {
-		f.pools[appiumURL] = phone.NewPool(phone.Options{AppiumURL: appiumURL, Log: f.options.Log, Progress: f.options.Progress})
+func (p *Pool) phonePool(appiumURL string) *phone.Pool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.phonePools[appiumURL] == nil {
+		p.phonePools[appiumURL] = phone.NewPool(phone.Options{AppiumURL: appiumURL, Log: p.options.Log, Progress: p.options.Progress})
 	}
-	return f.pools[appiumURL]
+	return p.phonePools[appiumURL]
 }

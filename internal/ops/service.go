@@ -14,8 +14,8 @@ import (
 	"tapfarm/internal/run"
 )
 
-// DeskOptions configure a Desk.
-type DeskOptions struct {
+// ServiceOptions configure a Service.
+type ServiceOptions struct {
 	Project project.Options
 	// Progress is told of installs and waits. It may be nil.
 	Progress io.Writer
@@ -25,11 +25,11 @@ type DeskOptions struct {
 	IdleLease time.Duration
 }
 
-// Desk is what a front end that runs for long holds between requests: warm drivers, runs in
-// the background and live sessions. It is safe for concurrent use. The caller must Close it.
-type Desk struct {
-	options DeskOptions
-	fleet   *drivers.Fleet
+// Service is what the dashboard, MCP, chat and the daemon keep between requests: warm drivers,
+// runs in the background and live sessions. It is safe for concurrent use. The caller must Close it.
+type Service struct {
+	options ServiceOptions
+	pool    *drivers.Pool
 
 	mu       sync.Mutex
 	closed   bool
@@ -38,35 +38,35 @@ type Desk struct {
 	opened   int
 }
 
-var errDeskClosed = fault.Refused("tapfarm is shutting down")
+var errServiceClosed = fault.Refused("tapfarm is shutting down")
 
-// NewDesk starts nothing yet.
-func NewDesk(options DeskOptions) *Desk {
+// NewService starts nothing yet.
+func NewService(options ServiceOptions) *Service {
 	options.SessionIdle = cmp.Or(options.SessionIdle, 10*time.Minute)
-	return &Desk{options: options, fleet: drivers.New(drivers.Options{Progress: options.Progress, IdleLease: options.IdleLease, OneProject: true})}
+	return &Service{options: options, pool: drivers.New(drivers.Options{Progress: options.Progress, IdleLease: options.IdleLease, OneProject: true})}
 }
 
-// Workspace is the project as its files are now, on the desk's warm drivers.
-func (d *Desk) Workspace() (*Workspace, error) {
-	workspace, err := Open(d.options.Project)
+// Workspace is the project as its files are now, on the service's warm drivers.
+func (svc *Service) Workspace() (*Workspace, error) {
+	workspace, err := Open(svc.options.Project)
 	if err != nil {
 		return nil, err
 	}
-	return d.Lend(workspace), nil
+	return svc.Share(workspace), nil
 }
 
-// Lend puts a workspace of the desk's project on the warm drivers.
-func (d *Desk) Lend(workspace *Workspace) *Workspace {
-	workspace.Fleet = d.fleet
+// Share makes a workspace of the service's project use the service's drivers.
+func (svc *Service) Share(workspace *Workspace) *Workspace {
+	workspace.Drivers = svc.pool
 	return workspace
 }
 
 // Close cancels the runs, waits for their teardown, and ends the sessions and drivers, even if ctx has ended.
-func (d *Desk) Close(ctx context.Context) (err error) {
-	d.mu.Lock()
-	d.closed = true
-	runs, sessions := d.runs, d.sessions
-	d.mu.Unlock()
+func (svc *Service) Close(ctx context.Context) (err error) {
+	svc.mu.Lock()
+	svc.closed = true
+	runs, sessions := svc.runs, svc.sessions
+	svc.mu.Unlock()
 	for _, run := range runs {
 		run.Cancel()
 	}
@@ -76,10 +76,10 @@ func (d *Desk) Close(ctx context.Context) (err error) {
 	for _, run := range runs {
 		<-run.done
 	}
-	return errors.Join(err, d.fleet.Close(ctx))
+	return errors.Join(err, svc.pool.Close(ctx))
 }
 
-// admit adds an item to a list that may hold limit active ones, and forgets the oldest of the rest past kept.
+// admit appends an item, unless the list has limit active ones already. It drops the oldest inactive items to stay within kept.
 func admit[T any](list []T, item T, active func(T) bool, limit, kept int) (_ []T, admitted bool) {
 	var next []T
 	surplus, busy := len(list)+1-kept, 0
