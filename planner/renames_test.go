@@ -13,6 +13,10 @@ func TestRenames(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	known, err := os.ReadFile("testdata/renames-refused.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
 	var drifts, survived, regressions, caught int
 	for line := range strings.Lines(string(data)) {
 		if strings.HasPrefix(line, "#") {
@@ -33,10 +37,12 @@ func TestRenames(t *testing.T) {
 		p.Store.State = ""
 		for same := range strings.SplitSeq(cells[3], "; ") {
 			o := p.run(named(same))
-			if drifts++; o.verdict != "failed" && o.last.Target.ID == "it" {
+			healed, rename := o.verdict != "failed" && o.last.Target.ID == "it", heading+" | "+name+" | "+same
+			if drifts++; healed {
 				survived++
-			} else {
-				t.Logf("%q to %q is refused. %s", name, same, o.last.Note)
+			}
+			if strings.Contains(string(known), "\n"+rename+"\n") == healed {
+				t.Errorf("healed is %v, against renames-refused.txt: %s\t%s", healed, rename, o.last.Note)
 			}
 		}
 		for other := range strings.SplitSeq(cells[4], "; ") {
@@ -49,7 +55,4 @@ func TestRenames(t *testing.T) {
 		}
 	}
 	t.Logf("drifts survived: %d of %d; regressions caught: %d of %d", survived, drifts, caught, regressions)
-	if survived*100 < drifts*80 {
-		t.Error("fewer than 80% of the drifts were survived")
-	}
 }

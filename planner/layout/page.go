@@ -132,6 +132,12 @@ func (p *Page) Of(e *screen.Element) *Node { return &p.Nodes[e.Index] }
 
 func (p *Page) Web() bool { return p.Platform == screen.Web }
 
+// widestPhone is in CSS pixels. Android calls anything wider a tablet.
+const widestPhone = 600
+
+// Handheld is true of a phone's screen, and of a web page that is as narrow as one.
+func (p *Page) Handheld() bool { return !p.Web() || p.Bounds.Width() <= widestPhone }
+
 // Holds reports whether inner is n or inside it.
 func (n *Node) Holds(inner *Node) bool { return n.Index <= inner.Index && inner.Index <= n.Last }
 

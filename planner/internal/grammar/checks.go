@@ -275,7 +275,7 @@ func none(m *match) *Clause {
 	if one := singular(subject); one.text() != subject.text() {
 		c.Target = append(c.Target, targets(supply("the", one))...)
 	}
-	c.Negated, c.Plural, c.General = true, true, c.Each == nil && subject[0].raw == subject[0].word
+	c.Negated, c.Plural, c.General = true, true, c.Each == nil && !subject[0].capitalised()
 	return c
 }
 
@@ -462,7 +462,7 @@ func count(m *match) *Clause {
 		return c
 	}
 	one := singular(subject)
-	c.General = subject[0].raw == subject[0].word
+	c.General = !subject[0].capitalised()
 	if c.Target, c.Args = targets(one), []string{subject.text()}; IsContent(one[0].word) && len(one) == 1 {
 		c.Target = append(c.Target, Target{Noun: Item})
 	} else if len(one) == 1 && len(c.Target) == 1 && !one.quoted() {

@@ -232,3 +232,8 @@ func lexiconOf[T comparable](table map[T]string) lexicon[T] {
 }
 
 func phrasesOf(list string) lexicon[bool] { return lexiconOf(map[bool]string{true: list}) }
+
+// capitalised reports whether a word is written as a label is: "Orders", and not "orders" or "ORDERS".
+func (t token) capitalised() bool {
+	return t.raw != strings.ToLower(t.raw) && t.raw != strings.ToUpper(t.raw)
+}

@@ -45,10 +45,10 @@ func (g *grounding) act() match.Result {
 	case g.Verb == grammar.Press:
 		return g.press()
 	case g.Verb == grammar.Back:
-		if way := g.controls(g.Other); way.Tied == 1 && way.Grade() >= match.GradeSpelling && !g.Web() {
+		if way := g.controls(g.Other); way.Tied == 1 && way.Grade() >= match.GradeSpelling && g.Handheld() {
 			return g.tapper().onFound(way, g.Other)
 		}
-		if back := backControl(g.Page); back != nil && !g.Web() && !g.On {
+		if back := backControl(g.Page); back != nil && g.Handheld() && !g.On {
 			return match.Result{Outcome: match.Act, Action: screen.Tap{At: back.Touch}, Target: back.Element, Rank: rankUntargeted}
 		}
 		return untargeted(screen.Back{})

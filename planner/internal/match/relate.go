@@ -27,8 +27,14 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 		if f.Strict && isCompound(a.Text, words.Normal(f.Label(anchors.Target))) {
 			continue
 		}
+		if first, _, _ := strings.Cut(a.Text, " "); anchor.Grade < GradeSynonym && a.Thing().Role == screen.RoleButton && words.IsCommand(first) && t.Relation == grammar.Within {
+			continue // "Add to cart" is no cart
+		}
 		if anchor.Node != a.Thing() || anchors.Target.Label == "" {
 			a = anchor.Node // "the Email field" is the field and not its caption
+		}
+		if t.Relation >= grammar.Under && anchors.Target.Noun == grammar.Anything && layout.IsField(a) {
+			a = shownCaption(anchors, a)
 		}
 		var found []Candidate
 		switch t.Relation {
@@ -53,6 +59,16 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 		}
 	}
 	return kept
+}
+
+// shownCaption is the text that gives a field its name, if there is one: what is below Email is the Email field itself.
+func shownCaption(anchors Finding, field *layout.Node) *layout.Node {
+	for _, c := range anchors.Candidates {
+		if c.Node.Owner == nil && c.Node.Worded && c.Node.Text == field.Text && layout.Gap(c.Node.Bounds, field.Bounds) < field.Bounds.Height() {
+			return c.Node
+		}
+	}
+	return field
 }
 
 // isCompound reports whether a name is that of another item than the label's, as "Milk chocolate" is.
