@@ -12,6 +12,11 @@ func decision(r grounder.Result) Decision {
 		Rung: ByGrounder, Action: r.Action, Target: r.Target, Negative: r.Negative,
 		Message: r.Message, Near: r.Near, Toward: r.Toward, Timeout: r.Timeout,
 	}
+	d.Check, d.OnContent = r.Check, r.Check && r.Reading.OnContent(r.Target)
+	d.Inexact = r.Outcome == match.Act && r.Target != nil && r.Match != match.Exact
+	if list, picks := r.Picks(); picks {
+		d.Pick = &Pick{list}
+	}
 	if pause, ok := r.Action.(grammar.Pause); ok {
 		d.Action = Pause(pause)
 	}

@@ -61,6 +61,12 @@ type Decision struct {
 	Target *screen.Element
 	// Negative marks a check that something is not there or not so.
 	Negative bool
+	// Check marks an assertion, and OnContent one about what the page shows, as opposed to its address or a variable.
+	Check, OnContent bool
+	// Inexact marks an action whose words fit Target only in part or in meaning, and Accepted one whose Target an earlier run took too.
+	Inexact, Accepted bool
+	// Pick marks a tap that gives a control its value.
+	Pick *Pick
 	// Capture marks a Pass that sets a variable.
 	Capture *Variable
 	// Healed says what changed, when Target is not what the step or its accepted identity names.
@@ -81,6 +87,12 @@ type Decision struct {
 
 	// commit is what Step.Advance does with this decision.
 	commit func()
+}
+
+// Pick is a choice that is made by tapping an option.
+type Pick struct {
+	// List is the control that was tapped to show the options, or nil if they were in view.
+	List *screen.Element
 }
 
 // Variable is a value that later clauses and steps read as {{env:Name}}.

@@ -234,7 +234,7 @@ func (t *turn) touch(a aim, seen identity.Sighting, result grounder.Result, rung
 func (t *turn) visitOf(a aim, seen identity.Sighting, result grounder.Result, rung Rung) (Decision, *visit) {
 	v := &visit{known: a.known, label: a.Label, title: seen.Title(), varies: a.varies(), secret: len(secretsIn(a.Text)) > 0}
 	d := decision(result)
-	d.Rung = rung
+	d.Rung, d.Accepted = rung, a.accepted.Target != nil && !a.varies()
 	d = t.commit(d, result, v)
 	advance := d.commit
 	// Describing the look-alikes reads the whole screen, so it waits until the action is made.

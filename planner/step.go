@@ -28,6 +28,8 @@ type Input struct {
 	Vars  func(name string) (string, bool)
 	// Mask hides secrets in the step's words as they are hidden on the screens. It may be nil.
 	Mask func(string) string
+	// Following holds the steps that are sure to run after this one.
+	Following []string
 	// NoHeal fails the step if it would be healed.
 	NoHeal  bool
 	Capture *Capture

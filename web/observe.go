@@ -26,6 +26,7 @@ var errLoading = errors.New("the page is loading")
 type reading struct {
 	Rows                                  []row
 	URL, Title                            string
+	IdleFor, ReactsIn                     int // milliseconds
 	Width, Height                         int
 	Busy, Cut, Parsing, Scrolls, ToNewTab bool
 }
@@ -77,6 +78,13 @@ func replaced(err error) bool {
 }
 
 func (d *driver) readPage(ctx context.Context, page playwright.Page) (reading, error) {
+	return askUnlessLoading(ctx, d, page, func() (reading, error) {
+		return callScript[reading](d, page.MainFrame(), "observe", readRequest{MaxElements: screen.MaxElements, MaxDepth: maxDepth})
+	})
+}
+
+// askUnlessLoading is ask, but gives up with errLoading on a page that is waiting for its next document.
+func askUnlessLoading[T any](ctx context.Context, d *driver, page playwright.Page, call func() (T, error)) (T, error) {
 	patient, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	var check func()
@@ -88,13 +96,11 @@ func (d *driver) readPage(ctx context.Context, page playwright.Page) (reading, e
 		}
 	}
 	defer time.AfterFunc(navigationPatience, check).Stop()
-	read, err := ask(patient, d, frozenAfter, func() (reading, error) {
-		return callScript[reading](d, page.MainFrame(), "observe", readRequest{MaxElements: screen.MaxElements, MaxDepth: maxDepth})
-	})
+	value, err := ask(patient, d, frozenAfter, call)
 	if err != nil && errors.Is(context.Cause(patient), errLoading) {
 		err = errLoading
 	}
-	return read, err
+	return value, err
 }
 
 // standIn is the screen of a page that cannot be read just now.
@@ -122,6 +128,10 @@ func (d *driver) assemble(ctx context.Context, page playwright.Page, read readin
 	s := screen.New(screen.Web, bounds, root)
 	s.URL, s.Title, s.Incomplete = read.URL, read.Title, a.incomplete
 	s.Busy = a.busy || d.traffic.busy() || d.traffic.navigating(page)
+	s.Document, s.ReactsIn = d.documents.of(page), time.Duration(read.ReactsIn)*time.Millisecond
+	if !d.traffic.open() {
+		s.IdleFor = time.Duration(read.IdleFor) * time.Millisecond
+	}
 	if strings.HasPrefix(read.URL, "chrome-error:") {
 		s.URL, s.Incomplete = page.URL(), "the page failed to load"
 	}

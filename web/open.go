@@ -54,6 +54,7 @@ type driver struct {
 	tabs      tabs
 	dialogs   dialogs
 	traffic   traffic
+	documents documents
 	logs      logs
 	frames    frames
 	guard     guard
@@ -93,6 +94,7 @@ func (b *Browser) newDriver(settings playwright.BrowserNewContextOptions) (*driv
 	d.tabs.watch(session, guarded(session.panicked, d.adopt))
 	d.dialogs.watch(session)
 	d.traffic.watch(session)
+	d.documents.watch(session)
 	d.logs.watch(session)
 	if err = session.AddInitScript(playwright.Script{Content: &b.source}); err == nil {
 		_, err = session.NewPage()

@@ -27,11 +27,11 @@ func (d *driver) Perform(ctx context.Context, action screen.Action) error {
 func (d *driver) perform(ctx context.Context, page playwright.Page, action screen.Action) error {
 	switch a := action.(type) {
 	case screen.Tap:
-		return d.input(ctx, page, func() error { return d.tap(page, a) })
+		return d.pressOn(ctx, page, a.Target, func() error { return d.tap(page, a) })
 	case screen.LongPress:
-		return d.input(ctx, page, func() error { return d.longPress(ctx, page, a.At) })
+		return d.pressOn(ctx, page, a.Target, func() error { return d.longPress(ctx, page, a.At) })
 	case screen.RightClick:
-		return d.input(ctx, page, func() error { return rightClick(page, a.At) })
+		return d.pressOn(ctx, page, a.Target, func() error { return rightClick(page, a.At) })
 	case screen.Hover:
 		return d.input(ctx, page, func() error { return moveMouse(page, a.At, 1) })
 	case screen.Drag:

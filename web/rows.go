@@ -16,6 +16,7 @@ type row struct {
 	Reach                                                    screen.Reach
 	Name, Label, Value, Hint, ID, Class, Link, Input, States string
 	Struck                                                   []string
+	Length                                                   int
 	Bounds                                                   [4]int
 	Touch                                                    *[2]int
 	// Frame is where a frame of another origin lies, to be handed to its own script.
@@ -30,6 +31,7 @@ func (r *row) element(frameKey string) *screen.Element {
 		Disabled: is("disabled"), Clickable: is("clickable"), Checkable: is("checkable"), Checked: is("checked"),
 		Selected: is("selected"), Focused: is("focused"), Secure: is("secure"), Filled: is("filled"), Scrollable: is("scrollable"),
 		Invalid: is("invalid"), Alert: is("alert"), Red: is("red"), Struck: r.Struck,
+		Mixed: is("mixed"), Length: r.Length,
 		Bounds: screen.Rect{Left: r.Bounds[0], Top: r.Bounds[1], Right: r.Bounds[2], Bottom: r.Bounds[3]},
 		Reach:  r.Reach, Ref: frameKey + "/" + strconv.FormatInt(r.Ref, 10),
 	}

@@ -31,6 +31,7 @@ type flight struct {
 	patience   time.Duration
 	endpoint   string
 	navigation bool
+	poll       bool
 }
 
 func (t *traffic) watch(session playwright.BrowserContext) {
@@ -67,9 +68,8 @@ func (t *traffic) began(request playwright.Request) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if f.navigation || !t.polls[f.endpoint] {
-		t.flights[request] = f
-	}
+	f.poll = !f.navigation && t.polls[f.endpoint]
+	t.flights[request] = f
 }
 
 func (t *traffic) ended(request playwright.Request) {
@@ -93,8 +93,11 @@ func (t *traffic) any(holds func(flight) bool) bool {
 }
 
 func (t *traffic) busy() bool {
-	return t.any(func(f flight) bool { return time.Since(f.since) < f.patience })
+	return t.any(func(f flight) bool { return !f.poll && time.Since(f.since) < f.patience })
 }
+
+// open reports whether any request may yet be answered, a long poll included.
+func (t *traffic) open() bool { return t.any(func(flight) bool { return true }) }
 
 // navigating reports whether page is waiting for its next document.
 func (t *traffic) navigating(page playwright.Page) bool {

@@ -59,6 +59,10 @@ func (l *layout) readView(n *node) {
 	}
 	n.readTab()
 	n.Checkable = n.Checkable && n.Role != screen.RoleText || isToggle(n.Role)
+	// React Native has no other way to say so.
+	if name, mixed := strings.CutSuffix(n.Name, ", mixed"); mixed && n.Checkable {
+		n.Name, n.Mixed = name, true
+	}
 	for _, child := range n.children {
 		l.readView(child)
 		if n.Role == screen.RoleList && child.Role == screen.RoleGroup {

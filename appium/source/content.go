@@ -3,6 +3,7 @@ package source
 import (
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"tapfarm/planner/screen"
 )
@@ -14,7 +15,7 @@ func (n *node) setContent(text string, hintKnown bool) {
 	case !n.Secure:
 		n.Value = text
 	case hintKnown || strings.ContainsAny(text, "•●∙\uf79a") || strings.Trim(text, "*") == "":
-		n.Filled = true
+		n.Filled, n.Length = true, utf8.RuneCountInString(text)
 	default:
 		// Devices mask a password, so readable text is the placeholder.
 		n.Hint = text

@@ -169,7 +169,7 @@ func (n *node) readValue(x element) {
 	case n.Role == screen.RoleField:
 		n.setContent(x.value, x.placeholderKnown)
 	case isToggle(n.Role):
-		n.Checkable = true
+		n.Checkable, n.Mixed = true, x.value == "2" || strings.HasSuffix(x.value, "mixed")
 		n.Checked = x.value == "1" || x.value == "true" || strings.EqualFold(x.value, "on") || strings.HasSuffix(x.value, ", checked") || x.value == "checked"
 	case (n.Role == screen.RoleButton || n.Role == screen.RoleTab) && x.value == "1" && (n.Selected || x.traits == ""):
 		n.Selected = true

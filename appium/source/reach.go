@@ -21,12 +21,14 @@ type layout struct {
 	drawn    int
 	controls stack // whatever takes touches, by drawing order
 	bars     stack
+	panels   stack // whatever floats over a page with content of its own
 }
 
 // finish works out what a touch would reach, and where to touch it.
 func (l *layout) finish() *screen.Screen {
-	l.controls.height, l.bars.height = l.bounds.Bottom, l.bounds.Bottom
-	l.draw(l.root, l.bounds)
+	l.controls.height, l.bars.height, l.panels.height = l.bounds.Bottom, l.bounds.Bottom, l.bounds.Bottom
+	measure(l.root)
+	l.draw(l.root, l.bounds, true)
 	for _, bar := range l.systemBars {
 		l.drawn++
 		bar.first, bar.last = l.drawn, l.drawn
@@ -38,11 +40,15 @@ func (l *layout) finish() *screen.Screen {
 	return s
 }
 
-// draw numbers the nodes in drawing order.
-func (l *layout) draw(n *node, clip screen.Rect) {
+// draw numbers the nodes in drawing order. onPage means that n is in no panel and nothing that scrolls.
+func (l *layout) draw(n *node, clip screen.Rect, onPage bool) {
 	l.drawn++
 	n.first = l.drawn
-	if area := n.Bounds.Intersect(clip); !n.invisible && !area.Empty() {
+	if area := n.Bounds.Intersect(clip); !n.invisible && !n.buried && !area.Empty() {
+		if onPage && l.isPanel(n) {
+			l.panels.push(n, area)
+			onPage = false
+		}
 		switch {
 		case n.bar:
 			l.bars.push(n, area)
@@ -50,7 +56,7 @@ func (l *layout) draw(n *node, clip screen.Rect) {
 			l.controls.push(n, area)
 		}
 		if n.Scrollable {
-			clip = area
+			clip, onPage = area, false
 		}
 	}
 	children := n.children
@@ -59,8 +65,11 @@ func (l *layout) draw(n *node, clip screen.Rect) {
 		children = slices.Clone(children)
 		slices.SortStableFunc(children, byOrder)
 	}
+	if n != l.root { // windows are stacked by rules of their own
+		l.buryPages(children)
+	}
 	for _, child := range children {
-		l.draw(child, clip)
+		l.draw(child, clip, onPage)
 	}
 	n.last = l.drawn
 }
@@ -103,7 +112,7 @@ func (l *layout) judge(n, parent *node, around surroundings) screen.Reach {
 	switch {
 	case parent == nil, n.Role == screen.RoleToast:
 		return screen.Reachable
-	case n.Bounds.Empty():
+	case n.Bounds.Empty(), n.buried:
 		return screen.Hidden
 	case l.modal != nil && !around.floating && !l.modal.holds(n) && !n.holds(l.modal):
 		n.Cover = &l.modal.Element
@@ -113,7 +122,7 @@ func (l *layout) judge(n, parent *node, around surroundings) screen.Reach {
 	case area.Empty():
 		return screen.Hidden
 	}
-	reach := l.aim(n, area, around)
+	reach := l.placeTouch(n, area, around)
 	if !n.invisible || reach == screen.UnderKeyboard || reach == screen.OffScreen {
 		return reach
 	}
@@ -143,16 +152,19 @@ func (l *layout) isSliver(n *node, area, clip screen.Rect) bool {
 // spots are the places tried for a touch, in eighths of the width and height.
 var spots = [...][2]int{{4, 4}, {2, 4}, {6, 4}, {4, 2}, {4, 6}, {1, 4}, {7, 4}, {4, 1}, {4, 7}, {1, 1}, {7, 7}}
 
-// aim sets n.Touch to a point of area that nothing else would take.
-func (l *layout) aim(n *node, area screen.Rect, around surroundings) screen.Reach {
+// placeTouch sets n.Touch to a point of area that nothing else would take.
+func (l *layout) placeTouch(n *node, area screen.Rect, around surroundings) screen.Reach {
 	if n.Role == screen.RoleSwitch && l.platform == screen.IOS && area.Width() > 4*area.Height() {
 		area.Left = area.Right - 2*min(area.Height(), 35) // a toggle as wide as its row has the knob at the end
 	}
 	n.Touch = area.Center()
-	verdict, shared := screen.Covered, false
+	verdict, shared, underPanel := screen.Covered, false, false
 	for i, spot := range spots {
 		p := screen.Point{X: area.Left + area.Width()*spot[0]/8, Y: area.Top + area.Height()*spot[1]/8}
 		reach, taker := l.hit(n, p, around)
+		if panel := l.panelOver(n, p); panel != nil && !around.floating && (reach == screen.Reachable || reach == screen.Covered && !l.canCover(&taker.Element)) {
+			reach, taker, underPanel = screen.Covered, panel, underPanel || i == 0
+		}
 		switch {
 		case reach == screen.Reachable && (taker == nil || !n.Clickable):
 			n.Touch, n.Cover = p, nil
@@ -166,7 +178,7 @@ func (l *layout) aim(n *node, area screen.Rect, around surroundings) screen.Reac
 			}
 		}
 	}
-	if verdict == screen.Covered && !l.canCover(n.Cover) {
+	if verdict == screen.Covered && !underPanel && !l.canCover(n.Cover) {
 		verdict, n.Cover = screen.Reachable, nil
 	}
 	return verdict

@@ -20,8 +20,10 @@ type node struct {
 
 	pkg       string
 	drawOrder int
-	invisible bool // the platform says that it is not shown
-	bar       bool // lies over scrolling content wherever it is in the tree
+	invisible bool        // the platform says that it is not shown
+	bar       bool        // lies over scrolling content wherever it is in the tree
+	buried    bool        // part of a page that another page lies over
+	content   screen.Rect // around all that is named in it
 	// first and last are the places of the node and of its last descendant in drawing order.
 	first, last int
 }

@@ -343,6 +343,7 @@ declare namespace Wire {
     category?: string;
     near?: string[];
     closest?: Target[];
+    inexact?: string[];
     heals?: string[];
     target?: Target;
     screenshot?: string;

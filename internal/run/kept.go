@@ -74,7 +74,7 @@ func (r *Run) keptTest(test result.Test) *result.Test {
 func (r *Run) keptStep(step result.Step) *result.Step {
 	step.Error, step.Target = r.kept.Mask(step.Error), secrets.Masked(r.kept, step.Target)
 	step.Near, step.Heals = secrets.Masked(r.kept, step.Near), secrets.Masked(r.kept, step.Heals)
-	step.Closest = secrets.Masked(r.kept, step.Closest)
+	step.Closest, step.Inexact = secrets.Masked(r.kept, step.Closest), secrets.Masked(r.kept, step.Inexact)
 	return &step
 }
 

@@ -71,6 +71,12 @@ func (s *script) decider(step project.Step, text string) step.Decider {
 	if twins := s.source.Twins(step); len(twins) > 1 {
 		input.Twins = twins
 	}
+	for _, later := range s.following {
+		if later.Optional || len(later.If) > 0 || later.Text == "" {
+			break
+		}
+		input.Following = append(input.Following, later.Text)
+	}
 	if step.Capture != nil {
 		capture := planner.Capture(*step.Capture)
 		input.Capture = &capture

@@ -19,13 +19,14 @@ const optionalWait = 3 * time.Second
 // script runs a test's steps in order, up to the first that fails.
 type script struct {
 	*attempt
-	source   *project.Test
-	planner  *planner.Planner
-	records  []result.Step
-	judged   map[*project.Condition]bool
-	audits   audits
-	announce bool
-	scripted int // {{runJS}} results so far
+	source    *project.Test
+	planner   *planner.Planner
+	records   []result.Step
+	judged    map[*project.Condition]bool
+	audits    audits
+	announce  bool
+	scripted  int            // {{runJS}} results so far
+	following []project.Step // the steps after the current one
 }
 
 func (a *attempt) newScript(source *project.Test) *script {
@@ -52,6 +53,7 @@ func (s *script) run(ctx context.Context) (err error) {
 	defer fault.Recover(&err) // first, or a panic would be stored as a pass
 	steps := s.source.StepsOn(s.slot.Platform)
 	for i, step := range steps {
+		s.following = steps[i+1:]
 		s.tell(result.StepStarted, s.records[i])
 		err = s.step(ctx, step, i, i == len(steps)-1)
 		s.tell(result.StepFinished, s.records[i])
@@ -79,7 +81,6 @@ func (s *script) step(ctx context.Context, written project.Step, index int, last
 	outcome, retried, skipped := step.Outcome{Err: err}, false, err == nil && !applies
 	if err == nil && applies {
 		outcome, retried = s.try(ctx, written)
-		s.record.Warnings = append(s.record.Warnings, outcome.Warnings...)
 		skipped = outcome.Err != nil && written.Optional && !outcome.Acted && slices.Contains(excusable, step.Explain(outcome.Err).Category)
 	}
 	if breach := s.breach(); breach != nil {
@@ -114,6 +115,7 @@ func (s *script) step(ctx context.Context, written project.Step, index int, last
 
 func fillRecord(record *result.Step, outcome step.Outcome, started time.Time) {
 	record.ResolvedBy, record.Heals, record.Target = string(outcome.Rung), outcome.Heals, outcome.Target
+	record.Inexact = outcome.Inexact
 	record.Verdict, record.DurationMs = verdictOf(outcome.Err), time.Since(started).Milliseconds()
 	if outcome.Err != nil {
 		failure := step.Explain(outcome.Err)

@@ -9,62 +9,116 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// act performs the decided action once its target is within reach and at rest.
-func (c *clause) act(ctx context.Context) error {
-	if err := c.ready(ctx); err != nil {
+// perform carries out the decided action once its target is the best there is, at rest and within reach.
+func (c *clause) perform(ctx context.Context) error {
+	if err := c.awaitBestMatch(ctx); err != nil {
 		return err
 	}
-	action := c.decision.Action
-	if c.options.Prepare != nil {
-		var err error
-		if action, err = c.options.Prepare(action); err != nil {
+	if err := c.awaitTarget(ctx); err != nil {
+		return err
+	}
+	if err := c.recheckInput(ctx); err != nil {
+		return err
+	}
+	action, err := c.prepare()
+	if err != nil {
+		return err
+	}
+	if photographed := c.recordTarget(ctx); photographed {
+		if err := c.confirmTarget(ctx); err != nil {
 			return err
 		}
 	}
-	c.record(ctx)
-	decidedOn := c.Screen()
-	err := c.perform(ctx, action)
-	if errors.Is(err, screen.ErrNotPerformed) {
-		c.failed = err
+	in := c.inputOf(action)
+	if err = c.dispatch(ctx, action); errors.Is(err, screen.ErrNotPerformed) {
+		c.notPerformed = err
 		return notYet{Failure: failf(result.NoEffect, "Could not %s: %v", action.Verb(), err)}
+	} else if err != nil {
+		return err
 	}
-	if err == nil {
-		c.advance(decidedOn)
+	c.record()
+	if in == nil || !c.watch.stale { // a switch that was in place was not touched
+		return nil
 	}
-	return err
+	return c.readBack(ctx, in)
 }
 
-// outdated reports whether deciding took so long that the screen has to be read again. Once
-// it has read the same, that is enough: on a slow machine, every decision takes that long.
-func (c *clause) outdated() bool {
-	if c.watch.fresh() || !c.watch.stale && c.approach.outdated == c.watch.now.digest {
-		return false
+// prepare completes the action. A touch is given its target, so that a driver which can will hit-test it at the press.
+func (c *clause) prepare() (screen.Action, error) {
+	action := c.decision.Action
+	switch touch := action.(type) {
+	case screen.Tap:
+		touch.Target = c.decision.Target
+		action = touch
+	case screen.LongPress:
+		touch.Target = c.decision.Target
+		action = touch
+	case screen.RightClick:
+		touch.Target = c.decision.Target
+		action = touch
 	}
-	c.approach.outdated = c.watch.now.digest
-	return true
+	if c.options.Prepare == nil {
+		return action, nil
+	}
+	return c.options.Prepare(action)
 }
 
-func (c *clause) ready(ctx context.Context) error {
+// awaitTarget returns nil once the target is at rest, within reach and enabled.
+func (c *clause) awaitTarget(ctx context.Context) error {
 	target := c.decision.Target
 	if target == nil {
-		if dependsOnScreen(c.decision.Action) && !c.watch.echoed && !c.watch.reacted(restlessLimit) {
-			return notYet{failf(result.Timeout, "The screen did not settle"), true}
+		if dependsOnScreen(c.decision.Action) && !c.watch.inputShown && !c.watch.reacted(restlessLimit) {
+			return unsettled()
 		}
 		return nil
 	}
 	if _, upload := c.decision.Action.(screen.Upload); upload && target.Input == "file" {
 		return nil // a file input is often hidden behind a styled button, and needs no touch
 	}
-	if c.outdated() || !c.watch.still(target) || c.watch.outrunning(target) {
-		return notYet{failf(result.Blocked, "%s did not stop moving", target), true}
+	if c.readIsTooOld() || !c.watch.still(target) || c.watch.aboutToBeReplaced(target) {
+		return moving(target)
 	}
 	if err := c.reach(ctx, target); err != nil {
 		return err
 	}
-	if set, ok := c.decision.Action.(screen.Set); target.Disabled && (!ok || set.Control.Checked != set.On) {
+	if set, ok := c.decision.Action.(screen.Set); target.Disabled && (!ok || !inPosition(set.Control, set.On)) {
 		return notYet{Failure: failf(result.Blocked, "%s is still disabled", target)}
 	}
 	return nil
+}
+
+func moving(target *screen.Element) notYet {
+	return notYet{failf(result.Blocked, "%s did not stop moving", target), true}
+}
+
+// readIsTooOld reports whether deciding took so long that the screen has to be read again. Once
+// it has read the same, that is enough: on a slow machine, every decision takes that long.
+func (c *clause) readIsTooOld() bool {
+	if c.watch.fresh() || !c.watch.stale && c.approach.lastTooOld == c.watch.now.digest {
+		return false
+	}
+	c.approach.lastTooOld = c.watch.now.digest
+	return true
+}
+
+// confirmTarget sees that the target is still in its place after a screenshot, which can take a phone a second.
+func (c *clause) confirmTarget(ctx context.Context) error {
+	target := c.decision.Target
+	if target == nil {
+		return nil
+	}
+	if !c.watch.fresh() {
+		if err := c.observe(ctx); err != nil {
+			return err
+		}
+	}
+	if c.watch.now.digest == c.decidedOn.digest {
+		return nil
+	}
+	if now := c.decider.Decide(ctx, c.situation(c.watch.now)); now.Kind == planner.Act && now.Target != nil && samePlace(now.Target, target) {
+		return nil
+	}
+	return moving(target)
 }
 
 // dependsOnScreen lists the actions that have no target to wait for, yet would
@@ -78,15 +132,21 @@ func dependsOnScreen(action screen.Action) bool {
 	return false
 }
 
-func (c *clause) perform(ctx context.Context, action screen.Action) error {
+// dispatch turns an action into what a driver does.
+func (c *clause) dispatch(ctx context.Context, action screen.Action) error {
 	switch action := action.(type) {
 	case planner.Pause:
 		defer c.watch.moved()
 		return pause(ctx, action.For)
 	case screen.Set:
-		return c.set(ctx, action)
-	case screen.Type:
-		return c.enter(ctx, action)
+		if inPosition(action.Control, action.On) {
+			return nil
+		}
+		target := action.Control
+		if c.decision.Target != nil && target.Reach != screen.Reachable {
+			target = c.decision.Target
+		}
+		return c.send(ctx, screen.Tap{At: target.Touch, Target: target})
 	case screen.HideKeyboard:
 		return c.arrange(ctx, action)
 	case screen.Scroll:
@@ -105,41 +165,4 @@ func (c *clause) send(ctx context.Context, action screen.Action) error {
 		c.watch.acted(c.decision.Target)
 	}
 	return err
-}
-
-// set taps a switch once, if it is not where it should be, and sees it arrive.
-// It never taps again: a second tap could undo a first one that the tree does not show.
-func (c *clause) set(ctx context.Context, set screen.Set) error {
-	if set.Control.Checked == set.On {
-		return nil
-	}
-	control, at := set.Control, set.Control.Touch
-	if target := c.decision.Target; target != nil && control.Reach != screen.Reachable {
-		at = target.Touch
-	}
-	if err := c.send(ctx, screen.Tap{At: at}); err != nil {
-		return err
-	}
-	for {
-		if err := c.observe(ctx); err != nil {
-			return err
-		}
-		now := counterpart(control, c.Screen())
-		switch {
-		case now != nil && now.Checked == set.On:
-			c.watch.echoed = true
-			return nil
-		case (now == nil || now.Reach == screen.Covered) && c.watch.changed:
-			return nil // the app moved on, or asks for confirmation
-		case c.watch.sinceAction() >= c.timeout():
-			return failf(result.NoEffect, "%s was tapped once and is still %s after %s", control, position(!set.On), c.timeout())
-		}
-	}
-}
-
-func position(on bool) string {
-	if on {
-		return "on"
-	}
-	return "off"
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"tapfarm/internal/results/result"
@@ -20,80 +19,110 @@ type clause struct {
 	options StepOptions
 	outcome *Outcome
 
-	started time.Time
-	// credit is time that does not count as waiting: scrolling through a list, asking a model.
-	credit time.Duration
-
-	decision planner.Decision
-	failed   error // why the last action verifiably did not happen
-	lastCall bool  // the timeout has passed
-	// askedOn is the last read that the heal and model rungs saw, and answer is what they said.
-	askedOn *read
-	answer  planner.Decision
+	deadline  deadline
+	decision  planner.Decision
+	decidedOn *read
+	// notPerformed is why the last action verifiably did not happen.
+	notPerformed error
+	fallback     fallback
+	// wasPresent means that a negative check has seen the thing that it denies.
+	wasPresent bool
+	triedOCR   bool
 
 	search   search
 	approach approach
 }
 
+// fallback is the last answer of the heal and model rungs. They are slow, so each screen is shown to them once.
+type fallback struct {
+	on       *read
+	decision planner.Decision
+}
+
 // notYet is the reason why a clause is not done, which becomes its failure at the timeout.
 type notYet struct {
 	*Failure
-	// bounded marks a wait that ends by itself, and so is never cut short by the timeout.
-	bounded bool
+	// endsByItself marks a wait with a limit of its own, such as for a screen to settle. The timeout does not cut it short.
+	endsByItself bool
 }
 
+func unsettled() notYet { return notYet{failf(result.Timeout, "The screen did not settle"), true} }
+
+// run goes round the phases until the clause is done or its time is up. Acting ends in recording.
 func (c *clause) run(ctx context.Context) error {
-	for first, looked := true, false; ; first = false {
-		if !first || !c.watch.fresh() {
-			if err := c.observe(ctx); err != nil {
-				return err
-			}
-		}
-		c.decide(ctx)
-		if !looked && c.needsPicture() {
-			looked, c.reader = true, &ocr.Reader{}
-			continue
-		}
-		err := c.pursue(ctx)
-		waiting, ok := errors.AsType[notYet](err)
-		if !ok {
+	for {
+		if err := c.observeIfNeeded(ctx); err != nil {
 			return err
 		}
-		if c.lastCall && (!waiting.bounded || c.waited() > 2*c.timeout()+restlessLimit+c.watch.settle) {
-			return c.timedOut(waiting.Failure)
+		overdue := c.decide(ctx)
+		if !c.triedOCR && c.needsPicture() {
+			c.triedOCR, c.reader = true, &ocr.Reader{}
+			continue
+		}
+		err := c.act(ctx)
+		wait, waiting := errors.AsType[notYet](err)
+		if !waiting {
+			return err
+		}
+		if overdue && (!wait.endsByItself || c.deadline.waited() > c.longestWait()) {
+			return c.timedOut(wait.Failure)
 		}
 	}
 }
 
 func (c *clause) timeout() time.Duration { return cmp.Or(c.decision.Timeout, c.options.Timeout) }
 
-func (c *clause) waited() time.Duration { return time.Since(c.started) - c.credit }
+// longestWait is the timeout, and after it the longest wait that ends by itself: for a spinner, then for a restless screen.
+func (c *clause) longestWait() time.Duration { return 2*c.timeout() + restlessLimit + c.watch.settle }
 
-// decide asks the cheap rungs on every read, and the late ones only once waiting has not helped.
-func (c *clause) decide(ctx context.Context) {
-	now := c.watch.now
-	situation := planner.Situation{Screen: now.screen, Failed: c.failed, Extras: c.Session}
-	c.decision = c.decider.Decide(ctx, situation)
-	c.lastCall = c.waited() >= c.timeout()
+// observeIfNeeded reads the screen, unless the last step or scroll has just made a read that this clause has not used.
+func (c *clause) observeIfNeeded(ctx context.Context) error {
+	if c.watch.fresh() && c.watch.now != c.decidedOn {
+		return nil
+	}
+	return c.observe(ctx)
+}
+
+// decide asks the cheap rungs on every read, and the heal and model rungs only once waiting has not helped.
+// It reports whether the time is up, so that this decision is the last.
+func (c *clause) decide(ctx context.Context) (overdue bool) {
+	c.decidedOn = c.watch.now
+	c.decision = c.decider.Decide(ctx, c.situation(c.watch.now))
+	c.deadline.reads++
+	c.wasPresent = c.wasPresent || showsDenied(c.decision)
+	overdue = c.deadline.passed(c.timeout())
 	switch {
 	case !unresolved(c.decision):
-	case c.askedOn != nil && c.askedOn.digest == now.digest && c.failed == nil:
-		c.decision = c.answer
-	case c.lastCall || c.stalled():
-		asked := time.Now()
-		situation.Stalled = true
-		c.decision, c.failed = c.decider.Decide(ctx, situation), nil
-		c.credit += time.Since(asked)
-		if c.lastCall && !unresolved(c.decision) && (c.askedOn == nil || unresolved(c.answer)) {
+	case c.fallback.on != nil && c.fallback.on.digest == c.watch.now.digest && c.notPerformed == nil:
+		c.decision = c.fallback.decision
+	case overdue || c.stalled():
+		if found := c.fallBack(ctx); found && overdue {
 			// A target found at the last moment still has to be brought within reach.
-			c.credit, c.lastCall = c.credit+stallTime, false
+			c.deadline.leave(stallTime, c.timeout())
+			return false
 		}
-		c.askedOn, c.answer = now, c.decision
 	}
+	return overdue
+}
+
+func (c *clause) situation(on *read) planner.Situation {
+	return planner.Situation{Screen: on.screen, Failed: c.notPerformed, Extras: c.Session}
+}
+
+// fallBack asks the heal and model rungs, and reports whether they found what they had not found before.
+func (c *clause) fallBack(ctx context.Context) (found bool) {
+	defer c.deadline.exclude(time.Now())
+	situation := c.situation(c.decidedOn)
+	situation.Stalled = true
+	c.decision, c.notPerformed = c.decider.Decide(ctx, situation), nil
+	found = !unresolved(c.decision) && (c.fallback.on == nil || unresolved(c.fallback.decision))
+	c.fallback = fallback{c.decidedOn, c.decision}
+	return found
 }
 
 func unresolved(d planner.Decision) bool { return d.Kind == planner.Scroll || d.Kind == planner.Wait }
 
+// stalled reports whether more waiting and scrolling are unlikely to help.
 func (c *clause) stalled() bool {
 	switch {
 	case c.search.healing:
@@ -106,18 +135,19 @@ func (c *clause) stalled() bool {
 	return c.watch.settled() && c.watch.quietFor() >= stallTime
 }
 
-// pursue does what the decision calls for. It returns nil when the clause is done.
-func (c *clause) pursue(ctx context.Context) error {
+// act does what the decision calls for. It returns nil when the clause is done.
+func (c *clause) act(ctx context.Context) error {
 	switch c.decision.Kind {
 	case planner.Act:
-		return c.act(ctx)
+		return c.perform(ctx)
 	case planner.Pass:
 		return c.pass(ctx)
 	case planner.Scroll:
-		if err := c.seek(ctx); err != nil {
+		searching, err := c.seek(ctx)
+		if err != nil {
 			return err
 		}
-		return notYet{Failure: refusal(c.decision)}
+		return notYet{refusal(c.decision), searching}
 	case planner.Wait:
 		return notYet{Failure: refusal(c.decision)}
 	default:
@@ -128,74 +158,33 @@ func (c *clause) pursue(ctx context.Context) error {
 	}
 }
 
-// pass accepts a check. One that could be a leftover from before the last action has
-// to outlast the app's reaction, or "no error is shown" would pass before the error came.
-func (c *clause) pass(ctx context.Context) error {
-	if !c.watch.reacted(c.timeout()) && (c.decision.Negative || c.decision.Capture != nil || c.heldBefore(ctx)) {
-		return notYet{failf(result.Timeout, "The screen did not settle"), true}
-	}
-	c.record(ctx)
-	if v := c.decision.Capture; v != nil && c.options.Capture != nil {
-		c.options.Capture(v.Name, v.Value)
-	}
-	c.advance(c.Screen())
-	return nil
-}
-
-func (c *clause) heldBefore(ctx context.Context) bool {
-	if c.watch.before == nil {
-		return false
-	}
-	then := c.decider.Decide(ctx, planner.Situation{Screen: c.watch.before.screen, Extras: c.Session})
-	return then.Kind == planner.Pass || then.Kind == planner.Scroll && then.Target != nil
-}
-
-// record notes the clause's target for the report, while the screen still shows it.
-func (c *clause) record(ctx context.Context) {
+// recordTarget notes the clause's target for the report, while the screen still shows it.
+// It reports whether it took a screenshot.
+func (c *clause) recordTarget(ctx context.Context) (photographed bool) {
 	target, healed := c.decision.Target, c.decision.Healed != ""
 	// One picture stands for the step, and a heal is what its reader has to review.
 	if len(c.outcome.Heals) > 0 && !healed || target == nil && c.outcome.Target != nil {
-		return
+		return false
 	}
 	if target != nil {
 		c.outcome.Target = &result.Target{Name: target.String(), Bounds: target.Bounds, Viewport: c.Screen().Bounds}
 	}
-	if c.options.Screenshot || healed {
+	if photographed = c.options.Screenshot || healed; photographed {
 		// An app may forbid screenshots, which never changes a verdict.
 		c.outcome.Screenshot, _ = c.Screenshot(ctx)
 	}
+	return photographed
 }
 
-func (c *clause) advance(on *screen.Screen) {
-	if c.decision.Healed != "" {
-		c.outcome.Heals = append(c.outcome.Heals, c.decision.Healed)
+// record notes that the clause is done, and moves the decider on to the next.
+func (c *clause) record() {
+	switch d := c.decision; {
+	case d.Healed != "":
+		c.outcome.Heals = append(c.outcome.Heals, d.Healed)
+	case d.Inexact:
+		c.outcome.Inexact = append(c.outcome.Inexact, d.Target.String())
 	}
-	c.decider.Advance(c.decision, on)
-}
-
-// timedOut adds how long was waited, and what else on the screen may explain the failure.
-func (c *clause) timedOut(failure *Failure) error {
-	failure.Message += " after " + c.timeout().String()
-	for _, cause := range [...]struct{ lead, text string }{
-		{"A system prompt is in the way: ", c.Screen().Prompt},
-		{"In front: ", unmentionedDialog(c.Screen(), failure)},
-		{"Part of the screen could not be read: ", c.Screen().Incomplete},
-		{"", c.search.gaveUp()},
-	} {
-		if cause.text != "" {
-			failure.Notes = append(failure.Notes, cause.lead+cause.text)
-		}
-	}
-	return failure
-}
-
-// unmentionedDialog names the app's own open dialog, behind which Android lists nothing.
-func unmentionedDialog(s *screen.Screen, failure *Failure) string {
-	dialog := openDialog(s)
-	if dialog == nil || s.Prompt != "" || strings.Contains(failure.Error(), dialog.String()) {
-		return ""
-	}
-	return dialog.String()
+	c.decider.Advance(c.decision, c.decidedOn.screen)
 }
 
 func unsupported(err error) bool {

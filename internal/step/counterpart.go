@@ -12,6 +12,10 @@ func counterpart(old *screen.Element, later *screen.Screen) *screen.Element {
 		if e.Role != old.Role || e.ID != old.ID || e.Secure != old.Secure || e.Reach == screen.Hidden {
 			continue
 		}
+		// A page keeps a field's node. A list may hand a checkbox's node on to the next row.
+		if e.Ref != "" && e.Ref == old.Ref && !e.Checkable {
+			return e
+		}
 		// A phone may name a field or a switch after its content, so a place counts as much as a name.
 		if captionOf(e) != caption && (e.Bounds != old.Bounds || rowText(e) != rowText(old) && !sameField(e, old)) {
 			continue
@@ -25,7 +29,34 @@ func counterpart(old *screen.Element, later *screen.Screen) *screen.Element {
 			best, bestDistance = e, distance
 		}
 	}
+	if best == nil && onlyNamesake(old, rootOf(old)) == old {
+		return onlyNamesake(old, later.Root) // a message has appeared beside it, and moved it
+	}
 	return best
+}
+
+// onlyNamesake is the one element under root with the role, id and name of like, or nil.
+func onlyNamesake(like, root *screen.Element) (only *screen.Element) {
+	name := like.Name + like.Label + like.Hint
+	if name == "" && like.ID == "" {
+		return nil
+	}
+	for e := range root.Descendants() {
+		if e.Role == like.Role && e.ID == like.ID && e.Secure == like.Secure && e.Reach != screen.Hidden && e.Name+e.Label+e.Hint == name {
+			if only != nil {
+				return nil
+			}
+			only = e
+		}
+	}
+	return only
+}
+
+func rootOf(e *screen.Element) *screen.Element {
+	for e.Parent != nil {
+		e = e.Parent
+	}
+	return e
 }
 
 // sameField holds for a named field whose row changes as it is typed into, as a count or an error does.

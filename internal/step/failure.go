@@ -81,3 +81,30 @@ func Explain(err error) *Failure {
 	}
 	return &Failure{Category: category, Message: err.Error()}
 }
+
+func notKeptf(format string, args ...any) *Failure { return failf(result.NoEffect, format, args...) }
+
+// timedOut adds how long was waited, and what else on the screen may explain the failure.
+func (c *clause) timedOut(failure *Failure) error {
+	failure.Message += " after " + c.timeout().String()
+	for _, cause := range [...]struct{ lead, text string }{
+		{"A system prompt is in the way: ", c.Screen().Prompt},
+		{"In front: ", unmentionedDialog(c.Screen(), failure)},
+		{"Part of the screen could not be read: ", c.Screen().Incomplete},
+		{"", c.search.gaveUp()},
+	} {
+		if cause.text != "" {
+			failure.Notes = append(failure.Notes, cause.lead+cause.text)
+		}
+	}
+	return failure
+}
+
+// unmentionedDialog names the app's own open dialog, behind which Android lists nothing.
+func unmentionedDialog(s *screen.Screen, failure *Failure) string {
+	dialog := openDialog(s)
+	if dialog == nil || s.Prompt != "" || strings.Contains(failure.Error(), dialog.String()) {
+		return ""
+	}
+	return dialog.String()
+}

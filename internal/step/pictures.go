@@ -9,6 +9,9 @@ import (
 	"tapfarm/planner/screen"
 )
 
+// A canvas of less than a twentieth of the screen is an icon or a chart's mark, and is not read.
+const smallestCanvasShare = 20
+
 // drawnByTheApp matches the classes of views that paint their own content.
 var drawnByTheApp = regexp.MustCompile(`(?i)^canvas\b|SurfaceView$|TextureView$|UnityPlayer$`)
 
@@ -16,7 +19,7 @@ var drawnByTheApp = regexp.MustCompile(`(?i)^canvas\b|SurfaceView$|TextureView$|
 func canvases(s *screen.Screen) (areas []*screen.Element) {
 	blank := s.Blank()
 	for _, e := range s.Elements {
-		large := e.Bounds.Intersect(s.Bounds).Area()*20 > s.Bounds.Area()
+		large := e.Bounds.Intersect(s.Bounds).Area()*smallestCanvasShare > s.Bounds.Area()
 		if len(e.Children) == 0 && e.Reach == screen.Reachable && large && (blank || e.Role == screen.RoleWebView || drawnByTheApp.MatchString(e.Class)) {
 			areas = append(areas, e)
 		}

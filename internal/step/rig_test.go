@@ -3,6 +3,7 @@ package step
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -25,13 +26,14 @@ type app struct {
 	draw    func() []*screen.Element
 	adjust  func(*screen.Screen)
 	react   func(screen.Action) error
+	slowBy  time.Duration
 	reads   int
 	actions []screen.Action
 	actedAt time.Time
 }
 
 func (a *app) Observe(context.Context) (*screen.Screen, error) {
-	time.Sleep(readTime)
+	time.Sleep(readTime + a.slowBy)
 	a.reads++
 	s := screen.New(screen.Android, display, &screen.Element{Role: screen.RoleGroup, Bounds: display, Children: a.draw()})
 	if a.adjust != nil {
@@ -70,7 +72,7 @@ func (a *app) count(verb string) (n int) {
 
 func element(role screen.Role, name string, top int) *screen.Element {
 	bounds := screen.Rect{Top: top, Right: 400, Bottom: top + 50}
-	return &screen.Element{Role: role, Name: name, Bounds: bounds, Touch: bounds.Center()}
+	return &screen.Element{Role: role, Name: name, Clickable: role != screen.RoleText, Bounds: bounds, Touch: bounds.Center()}
 }
 
 func button(name string, top int) *screen.Element { return element(screen.RoleButton, name, top) }
@@ -156,8 +158,8 @@ func see(name string) *once {
 
 func notSee(name string) *once {
 	return &once{decide: func(s planner.Situation) planner.Decision {
-		if named(s.Screen, name) != nil {
-			return planner.Decision{Kind: planner.Wait, Reason: planner.Mismatch, Negative: true, Message: name + " is visible"}
+		if e := named(s.Screen, name); e != nil {
+			return planner.Decision{Kind: planner.Wait, Target: e, Reason: planner.Mismatch, Negative: true, Message: name + " is visible"}
 		}
 		return planner.Decision{Kind: planner.Pass, Negative: true}
 	}}
@@ -174,6 +176,9 @@ func play(t *testing.T, a *app, steps ...Decider) (outcome Outcome, took time.Du
 			}
 		}
 		took = time.Since(started)
+		if outcome.Err == nil && session.watch.held != nil {
+			outcome.Err = session.Finish(t.Context())
+		}
 	})
 	return outcome, took
 }
@@ -191,5 +196,23 @@ func mustFail(t *testing.T, want string, a *app, steps ...Decider) {
 	t.Helper()
 	if outcome, _ := play(t, a, steps...); outcome.Err == nil || outcome.Err.Error() != want {
 		t.Fatalf("got %v\nwant %s", outcome.Err, want)
+	}
+}
+
+// written plans steps as a test file does, each knowing those that follow it.
+func written(texts ...string) (steps []Decider) {
+	plan := planner.New(planner.Options{})
+	for i, text := range texts {
+		steps = append(steps, plan.Begin(planner.Input{Text: text, Following: texts[i+1:]}))
+	}
+	return steps
+}
+
+func text(name string, top int) *screen.Element { return element(screen.RoleText, name, top) }
+
+func mustFailWith(t *testing.T, want string, a *app, steps ...Decider) {
+	t.Helper()
+	if outcome, _ := play(t, a, steps...); outcome.Err == nil || !strings.Contains(outcome.Err.Error(), want) {
+		t.Errorf("got %v\nwant %s", outcome.Err, want)
 	}
 }

@@ -16,6 +16,10 @@ const (
 	maxScrolls = 150
 	// maxLists is how many scrollable containers of one screen are searched, largest first.
 	maxLists = 3
+	// probeShare makes a pull of a twentieth of the screen, which moves a list but is too short to refresh it.
+	probeShare = 20
+	// stripShape is how many times wider than tall a list must be to scroll sideways.
+	stripShape = 3
 )
 
 // search is the progress made in scrolling to a target that the screen does not list.
@@ -33,6 +37,9 @@ type search struct {
 	returning bool
 	depth     int // screenfuls from where the sweep began
 	probed    bool
+
+	// forExactDone means that the list of an inexact match has been searched for an exact one.
+	forExactDone bool
 }
 
 func (s *search) gaveUp() string {
@@ -42,38 +49,43 @@ func (s *search) gaveUp() string {
 	return fmt.Sprintf("The search stopped after %d scrolls", maxScrolls)
 }
 
-// seek makes one move of the search, if the screen is ready for one.
-func (c *clause) seek(ctx context.Context) error {
+// seek makes one move of the search, if the screen is ready for one. It reports whether
+// the search is getting somewhere, in which case the timeout does not end it.
+func (c *clause) seek(ctx context.Context) (searching bool, err error) {
 	if target := c.decision.Target; target != nil {
 		if !c.watch.still(target) {
-			return nil
+			return false, nil
 		}
 		if err := c.reach(ctx, target); !errors.As(err, new(notYet)) {
-			return err
+			return false, err
 		}
-		return nil
+		return false, nil
 	}
 	if !c.search.active && !c.beginSweep() {
-		return nil
+		return false, nil
+	}
+	if c.search.healing && !c.watch.calm(restlessLimit) {
+		return true, nil // the heal and model rungs have yet to see this screenful
 	}
 	if !c.Screen().Keyboard.Empty() {
 		// Android lists nothing that the keyboard has pushed out of the window.
 		if leaving, err := c.hideKeyboard(ctx); leaving || err != nil {
-			return err
+			return false, err
 		}
 	}
 	began := time.Now()
-	err := c.sweepOn(ctx)
-	// Later sweeps only fill the wait, in case the target comes late and out of sight.
-	if c.search.sweeps < 2 && c.search.moving {
-		c.credit, c.lastCall = c.credit+time.Since(began), false
+	err = c.sweepOn(ctx)
+	// After the plain sweep and the healing one, sweeps only fill the wait, in case the target comes late and out of sight.
+	const countedSweeps = 2
+	if searching = c.search.sweeps < countedSweeps && c.search.moving; searching {
+		c.deadline.exclude(began)
 	}
-	return err
+	return searching, err
 }
 
 func (c *clause) beginSweep() bool {
 	s, w := &c.search, &c.watch
-	atRest := w.reacted(restlessLimit) || w.echoed && w.calm(restlessLimit)
+	atRest := w.reacted(restlessLimit) || w.inputShown && w.calm(restlessLimit)
 	if !atRest || c.Screen().Blank() || s.scrolls >= maxScrolls {
 		return false
 	}
@@ -83,7 +95,7 @@ func (c *clause) beginSweep() bool {
 		}
 		s.healing = s.sweeps == 1
 	}
-	*s = search{sweeps: s.sweeps, scrolls: s.scrolls, healing: s.healing, active: true}
+	*s = search{sweeps: s.sweeps, scrolls: s.scrolls, healing: s.healing, active: true, forExactDone: s.forExactDone}
 	return true
 }
 
@@ -102,7 +114,7 @@ func (c *clause) sweepOn(ctx context.Context) error {
 	}
 	// A full pull at the top of a list would refresh it, so a short one first asks whether there is more.
 	if s.probed = scroll.Toward == screen.Up && s.depth <= 0 && !s.probed && c.noReveal; s.probed {
-		scroll.Distance = c.Screen().Bounds.Height() / 20
+		scroll.Distance = c.Screen().Bounds.Height() / probeShare
 	}
 	s.scrolls++
 	moved, err := c.scrollOnce(ctx, scroll)
@@ -144,8 +156,8 @@ func (c *clause) scrollOnce(ctx context.Context, scroll screen.Scroll) (bool, er
 			break
 		}
 		now := view()
-		resting := reads > 0 && now == last && !c.Screen().Busy && time.Since(began) >= settledSpan
-		if resting || time.Since(began) >= restlessLimit {
+		resting := reads > 0 && now == last && !c.Screen().Busy && !c.watch.timerDue() && time.Since(began) >= settledSpan
+		if resting || reads > 0 && time.Since(began) >= restlessLimit {
 			return now != before, nil
 		}
 		last = now
@@ -195,7 +207,7 @@ var opposite = map[screen.Direction]screen.Direction{
 
 // forwardIn goes sideways only in a strip: in a pager, that would leave the page.
 func forwardIn(list *screen.Element) screen.Direction {
-	if list != nil && list.Bounds.Width() > 3*list.Bounds.Height() {
+	if list != nil && list.Bounds.Width() > stripShape*list.Bounds.Height() {
 		return screen.Right
 	}
 	return screen.Down

@@ -13,8 +13,11 @@ import (
 // A field's text is a piece of a secret if they have this many characters in a row in common.
 const shortestPiece = 4
 
-// inPart ends the mask of a secret that its field has lost characters of.
-const inPart = ", in part]"
+// These end the mask of a secret that its field has lost characters of, or has added some to.
+const (
+	inPart      = ", in part]"
+	reformatted = ", changed]"
+)
 
 // exposure is what a session knows of secrets on its screen.
 type exposure struct {
@@ -86,10 +89,10 @@ func (s *Session) mask(seen *screen.Screen) {
 			continue
 		}
 		masked := s.masker.Mask(typed.text)
-		if !arrived(typed.text, field.Value, "") {
+		if !sameValue(typed.text, field.Value) {
 			masked = strings.ReplaceAll(masked, "]", inPart)
 		} else if essence(field.Value) != essence(typed.text) {
-			masked = strings.ReplaceAll(masked, "]", ", changed]")
+			masked = strings.ReplaceAll(masked, "]", reformatted)
 		}
 		left := field.Value
 		seen.Rewrite(func(text string) string { return strings.ReplaceAll(text, left, masked) })

@@ -40,6 +40,8 @@ type Session struct {
 	// reader is set while screens are read from their pictures too.
 	reader *ocr.Reader
 	noOCR  bool
+	// expectedErrorPage is the document with an error status on which a check of content has passed.
+	expectedErrorPage screen.Document
 }
 
 // NewSession starts watching a driver whose app has just been opened.
@@ -72,15 +74,27 @@ func (s *Session) Settled(ctx context.Context) (*screen.Screen, error) {
 	}
 }
 
-// Finish waits out the app's reaction to a last action that no check followed, so that a crash by it is seen.
+// Finish waits out the app's reaction to a last action that no check followed, so that a crash by it
+// is seen, and so is an input that the app takes back.
 func (s *Session) Finish(ctx context.Context) (err error) {
-	if s.watch.stale && s.watch.now != nil && !s.watch.now.screen.Bounds.Empty() {
+	w := &s.watch
+	if w.held != nil {
+		for err == nil && !w.quiet(restlessLimit) && w.sinceAction() < restlessLimit+w.settle {
+			err = s.observe(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		return w.held.undone(ctx, s.Screen())
+	}
+	if w.stale && w.now != nil && !w.now.screen.Bounds.Empty() {
 		_, err = s.Settled(ctx)
 	}
 	return err
 }
 
-// observe reads the screen, no sooner after the last read than is useful.
+// observe reads the screen, no sooner after the last read than is useful. It is the only call of the driver's Observe.
+// A clause reads to decide (observeIfNeeded), after a scroll (scrollOnce), after an input (readBack) and after a screenshot (confirmTarget).
 func (s *Session) observe(ctx context.Context) error {
 	if err := pause(ctx, s.watch.untilNextRead()); err != nil {
 		return err

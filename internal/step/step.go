@@ -28,10 +28,11 @@ type StepOptions struct {
 // Outcome is what became of a step.
 type Outcome struct {
 	// Rung is the least certain rung that any clause needed.
-	Rung     planner.Rung
-	Heals    []string
-	Warnings []string
-	Target   *result.Target
+	Rung  planner.Rung
+	Heals []string
+	// Inexact names the targets that the step's words fit only in part.
+	Inexact []string
+	Target  *result.Target
 	// Screenshot shows Target just before it was touched, or as it was checked.
 	Screenshot []byte
 	// Acted reports whether an action may have reached the app.
@@ -50,7 +51,7 @@ func (s *Session) Step(ctx context.Context, decider Decider, options StepOptions
 			outcome.Err = failf(result.Timeout, "The step was not done after %d actions and checks", maxClauses)
 			break
 		}
-		c := clause{Session: s, decider: decider, options: options, outcome: &outcome, started: time.Now()}
+		c := clause{Session: s, decider: decider, options: options, outcome: &outcome, deadline: deadline{started: time.Now()}}
 		outcome.Err = c.run(ctx)
 		if slices.Index(rungs, c.decision.Rung) > slices.Index(rungs, outcome.Rung) {
 			outcome.Rung = c.decision.Rung

@@ -1,7 +1,6 @@
 package step
 
 import (
-	"hash/maphash"
 	"time"
 
 	"tapfarm/planner/screen"
@@ -20,6 +19,12 @@ const (
 	restlessLimit = 3 * time.Second
 	// stallTime is how long a screen must rest before a missing target counts as drift.
 	stallTime = 2 * time.Second
+	// idleSpan is how long a page that has nothing due is still watched: a framework renders in tasks that no timer announces.
+	idleSpan = 150 * time.Millisecond
+	// restlessReads is the fewest reads that show a screen to be restless, and not just slow to read.
+	restlessReads = 3
+	// pollShare spaces reads by an eighth of the time that the screen has been quiet, so a change is seen at most that late.
+	pollShare = 8
 )
 
 // read is one observation.
@@ -35,41 +40,56 @@ type watch struct {
 	settle time.Duration
 
 	now     *read
-	earlier *read // the read before now, with nothing done in between
-	stale   bool  // something was done after now
+	earlier *read     // the read before now, with nothing done in between
+	stale   bool      // something was done after now
+	movedAt time.Time // when the last thing was done
 
 	equalReads     int
 	quietSince     time.Time // when now's digest was first seen
 	unsettledSince time.Time
+	unsettledReads int
+	// changedAt is the latest moment at which the screen may have changed, and progressAt
+	// the same for a change that is more than a clock or a carousel going round.
+	changedAt, progressAt time.Time
+	wordings              map[uint64]bool // seen since the last action
 
 	before  *read // the last read before the last action
 	touched *screen.Element
 	actedAt time.Time
 	// justActed means that the runner has not scrolled or moved anything since.
-	justActed bool
-	changed   bool // the content has differed from before
-	echoed    bool // the action's own effect, a typed value or a switch's position, was seen
+	justActed  bool
+	changed    bool       // the content has differed from before
+	inputShown bool       // the action's own effect, a typed value or a switch's position, was seen
+	held       *heldInput // the last action's input, until it has been looked at again
 }
 
 // acted records an action that the app may react to.
 func (w *watch) acted(target *screen.Element) {
 	w.moved()
 	w.before, w.touched, w.actedAt = w.now, target, time.Now()
-	w.changed, w.echoed, w.justActed = false, false, true
-	w.quietSince = w.actedAt
+	w.changed, w.inputShown, w.justActed = false, false, true
+	w.quietSince, w.changedAt, w.progressAt = w.actedAt, w.actedAt, w.actedAt
+	w.wordings, w.held = map[uint64]bool{}, nil
 }
 
 // moved records that the last read no longer shows the screen.
 func (w *watch) moved() {
-	w.stale, w.justActed, w.equalReads, w.unsettledSince = true, false, 0, time.Now()
+	w.stale, w.justActed, w.equalReads = true, false, 0
+	w.movedAt = time.Now()
+	w.unsettledSince, w.unsettledReads = w.movedAt, 0
 }
 
 func (w *watch) saw(s *screen.Screen, started time.Time) {
 	next := &read{screen: s, digest: s.Digest(), content: contentDigest(s.Root), started: started, ended: time.Now()}
 	if w.now == nil || next.digest != w.now.digest || s.Busy || w.now.screen.Busy {
-		w.equalReads, w.quietSince = 0, started
+		w.equalReads, w.quietSince, w.changedAt = 0, started, next.ended
+		wording := wordingDigest(s.Root)
+		if longBusy := s.Busy && started.Sub(w.unsettledSince) >= w.settle; longBusy || !w.wordings[wording] {
+			w.wordings[wording], w.progressAt = true, next.ended
+		}
 	}
 	w.equalReads++
+	w.unsettledReads++
 	if w.earlier = w.now; w.stale {
 		w.earlier = nil
 	}
@@ -78,7 +98,7 @@ func (w *watch) saw(s *screen.Screen, started time.Time) {
 		w.changed = true
 	}
 	if w.settled() {
-		w.unsettledSince = started
+		w.unsettledSince, w.unsettledReads = started, 0
 	}
 }
 
@@ -87,7 +107,7 @@ func (w *watch) untilNextRead() time.Duration {
 	if w.stale {
 		return 0
 	}
-	gap := min(max(frame, time.Since(w.quietSince)/8), slowestPoll)
+	gap := min(max(frame, time.Since(w.quietSince)/pollShare), slowestPoll)
 	if w.sinceAction() > restlessLimit && !w.settled() {
 		gap = slowestPoll
 	}
@@ -107,11 +127,38 @@ func (w *watch) settled() bool {
 // calm is settled, or restless for so long that the screen is taken as it is.
 // A spinner or a request promises an end, so it is given busyLimit.
 func (w *watch) calm(busyLimit time.Duration) bool {
-	limit := restlessLimit
 	if w.now.screen.Busy {
-		limit = max(limit, busyLimit)
+		return w.restlessFor(max(restlessLimit, busyLimit))
 	}
-	return w.settled() || !w.stale && w.now.started.Sub(w.unsettledSince) >= limit
+	return w.settled() || w.restlessFor(restlessLimit)
+}
+
+func (w *watch) restlessFor(limit time.Duration) bool {
+	return !w.stale && w.unsettledReads >= restlessReads && w.now.started.Sub(w.unsettledSince) >= limit
+}
+
+// quiet reports whether nothing more is to be expected: the screen has stayed as it is for the settle time,
+// or a page has nothing due in that time, or all that changes is the likes of a clock.
+func (w *watch) quiet(busyLimit time.Duration) bool {
+	s, unchanged := w.now.screen, w.now.started.Sub(w.changedAt)
+	switch {
+	case !w.calm(busyLimit):
+		return false
+	case s.Busy, unchanged >= w.settle, unchanged >= idleSpan && unchanged+s.IdleFor >= w.settle:
+		return true
+	}
+	return w.now.started.Sub(w.progressAt) >= max(restlessLimit, w.settle)
+}
+
+// timerDue reports whether a page is about to run a timer that the last action or scroll started.
+func (w *watch) timerDue() bool {
+	in := w.now.screen.ReactsIn
+	return in > 0 && w.now.started.Sub(w.movedAt)+in <= w.settle
+}
+
+// busyWithAction reports whether a spinner or a request began with the last action, and is young enough to wait for.
+func (w *watch) busyWithAction() bool {
+	return w.now.screen.Busy && w.before != nil && !w.before.screen.Busy && w.sinceAction() < w.settle
 }
 
 // reacted reports whether the app has had its say about the last action.
@@ -122,8 +169,11 @@ func (w *watch) reacted(busyLimit time.Duration) bool {
 // still reports whether target has stopped moving: it is where the read before had it. Once the
 // last action's effect has shown, the read from before that action serves as well as any.
 func (w *watch) still(target *screen.Element) bool {
+	if !w.justActed && w.timerDue() {
+		return false // a list may be about to recycle the rows that the runner has scrolled to
+	}
 	earlier := w.earlier
-	if earlier == nil && (w.changed || w.echoed) && w.justActed {
+	if earlier == nil && (w.changed || w.inputShown) && w.justActed {
 		earlier = w.before
 	}
 	if earlier == nil {
@@ -142,10 +192,10 @@ func (w *watch) still(target *screen.Element) bool {
 	return w.calm(restlessLimit)
 }
 
-// outrunning reports whether target may belong to a screen that the last action is about
+// aboutToBeReplaced reports whether target may belong to a screen that the last action is about
 // to replace: nothing has changed yet, and the app is busy or the same thing was just touched.
-func (w *watch) outrunning(target *screen.Element) bool {
-	if w.changed || w.echoed || w.before == nil {
+func (w *watch) aboutToBeReplaced(target *screen.Element) bool {
+	if w.changed || w.inputShown || w.before == nil {
 		return false
 	}
 	if w.now.screen.Busy {
@@ -157,45 +207,4 @@ func (w *watch) outrunning(target *screen.Element) bool {
 
 func samePlace(a, b *screen.Element) bool {
 	return a.Bounds == b.Bounds && a.Role == b.Role && a.ID == b.ID && a.Reach == b.Reach
-}
-
-var contentSeed = maphash.MakeSeed()
-
-// contentDigest sums up what the app says. It leaves out what a touch or a key
-// changes by itself (focus, keyboard, layout, typed values, ticks), because that
-// is no sign that the app has reacted.
-func contentDigest(root *screen.Element) uint64 {
-	return digestOf(root, func(h *maphash.Hash, e *screen.Element) {
-		if e.Role != screen.RoleField && (e.Name != "" || e.Label != "") {
-			maphash.WriteComparable(h, [...]string{e.Name, e.Label})
-			maphash.WriteComparable(h, [...]bool{e.Disabled, e.Selected})
-		}
-	})
-}
-
-// layoutDigest changes when the things inside root move or are replaced.
-func layoutDigest(root *screen.Element) uint64 {
-	return digestOf(root, func(h *maphash.Hash, e *screen.Element) {
-		maphash.WriteComparable(h, e.Bounds)
-		maphash.WriteComparable(h, [...]string{e.Name, e.Label})
-	})
-}
-
-func digestOf(root *screen.Element, add func(*maphash.Hash, *screen.Element)) uint64 {
-	var h maphash.Hash
-	h.SetSeed(contentSeed)
-	var walk func(*screen.Element)
-	walk = func(e *screen.Element) {
-		if e.Role == screen.RoleKeyboard {
-			return
-		}
-		if e.Reach != screen.Hidden {
-			add(&h, e)
-		}
-		for _, child := range e.Children {
-			walk(child)
-		}
-	}
-	walk(root)
-	return h.Sum64()
 }

@@ -61,6 +61,7 @@ type Element struct {
 	Clickable  bool `json:"clickable,omitempty"`
 	Checkable  bool `json:"checkable,omitempty"`
 	Checked    bool `json:"checked,omitempty"`
+	Mixed      bool `json:"mixed,omitempty"` // neither checked nor unchecked, as "Select all" when some are
 	Selected   bool `json:"selected,omitempty"`
 	Focused    bool `json:"focused,omitempty"`
 	Secure     bool `json:"secure,omitempty"`
@@ -78,6 +79,9 @@ type Element struct {
 	Reach  Reach `json:"reach,omitempty"`
 	// Cover is what lies over a Covered element, when that is known.
 	Cover *Element `json:"-"`
+
+	// Length counts the characters in a secure field. It is never saved.
+	Length int `json:"-"`
 
 	Children []*Element `json:"children,omitempty"`
 	Parent   *Element   `json:"-"`

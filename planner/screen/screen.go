@@ -5,6 +5,7 @@ package screen
 import (
 	"fmt"
 	"hash/maphash"
+	"time"
 )
 
 // Platform is where a test runs.
@@ -37,6 +38,11 @@ type Screen struct {
 	Keyboard Rect `json:"keyboard,omitzero"`
 	// Busy means that a spinner shows or a request is in flight.
 	Busy bool `json:"busy,omitempty"`
+	// IdleFor is how long a page is known to start nothing by itself: no timer, request or animation is due sooner.
+	IdleFor time.Duration `json:"-"`
+	// ReactsIn is when a page will run a timer that the last touch, key or scroll started; 0 if it has none.
+	ReactsIn time.Duration `json:"-"`
+	Document Document      `json:"-"`
 	// Incomplete says why the tree may lack things that are on the display
 	// (cut at a depth, a WebView with no children). Absence then proves nothing.
 	Incomplete string `json:"incomplete,omitempty"`
@@ -47,6 +53,14 @@ type Screen struct {
 	Elements []*Element `json:"-"`
 	// Source is the page source that a native screen was read from.
 	Source []byte `json:"-"`
+}
+
+// Document is one load of a web page.
+type Document struct {
+	// Number tells it from the other loads of a session.
+	Number int
+	// Status is the HTTP status that it came with, or 0.
+	Status int
 }
 
 // New links the tree under root into a Screen.
@@ -86,8 +100,9 @@ func (s *Screen) Digest() uint64 {
 	maphash.WriteComparable(&h, s.Keyboard)
 	for _, e := range s.Elements {
 		maphash.WriteComparable(&h, [...]string{string(e.Role), e.Name, e.Label, e.Value, e.ID, string(e.Reach)})
-		maphash.WriteComparable(&h, [...]bool{e.Disabled, e.Checked, e.Selected, e.Focused, e.Filled})
+		maphash.WriteComparable(&h, [...]bool{e.Disabled, e.Checked, e.Mixed, e.Selected, e.Focused, e.Filled})
 		maphash.WriteComparable(&h, e.Bounds)
+		maphash.WriteComparable(&h, e.Length)
 	}
 	return h.Sum64()
 }

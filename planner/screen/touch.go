@@ -22,13 +22,22 @@ const (
 type Tap struct {
 	At    Point
 	Count int
+	// Target is what At was worked out for, if anything. A driver that can hit-tests it
+	// at the moment of the press, and answers ErrNotPerformed if something else is there.
+	Target *Element `json:"-"`
 }
 
 // LongPress holds a touch.
-type LongPress struct{ At Point }
+type LongPress struct {
+	At     Point
+	Target *Element `json:"-"` // as in Tap
+}
 
 // RightClick opens a context menu.
-type RightClick struct{ At Point }
+type RightClick struct {
+	At     Point
+	Target *Element `json:"-"` // as in Tap
+}
 
 // Hover moves the pointer.
 type Hover struct{ At Point }

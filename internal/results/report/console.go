@@ -129,6 +129,9 @@ func (c *Console) step(step *result.Step) {
 		detail = "skipped"
 	}
 	c.line("  " + c.paint(colors[step.Verdict], marks[step.Verdict]) + " " + oneLine(step.Text) + "  " + c.paint(dim, detail))
+	for _, name := range step.Inexact {
+		c.line(c.paint(dim, indent(indent("closest match: "+name))))
+	}
 	for _, heal := range step.Heals {
 		c.line(c.paint(yellow, indent(indent("healed: "+heal))))
 	}

@@ -83,6 +83,8 @@ type Step struct {
 	Near []string `json:"near,omitempty"`
 	// Closest places those of them that the screenshot shows.
 	Closest []Target `json:"closest,omitempty"`
+	// Inexact names what was touched, where the step's words fit it only in part or in meaning.
+	Inexact []string `json:"inexact,omitempty"`
 	// Heals say what changed, for a healed step.
 	Heals      []string `json:"heals,omitempty"`
 	Target     *Target  `json:"target,omitempty"`

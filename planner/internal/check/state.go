@@ -85,7 +85,7 @@ func (k *checker) stateOf(c match.Candidate, noun grammar.Noun) (holds, known bo
 	case grammar.On:
 		return n.Checked, n.Checkable
 	case grammar.Off:
-		return !n.Checked, n.Checkable
+		return !n.Checked && !n.Mixed, n.Checkable
 	case grammar.Enabled:
 		// People call a switch enabled when it is on.
 		return !disabled && (!n.Checkable || n.Checked || noun == grammar.Checkbox || noun == grammar.Radio || k.Value != "enabled"), n.Owner != nil || disabled

@@ -97,12 +97,14 @@ function contentOf({ el, role, text }) {
   return stated ?? (role === 'select' ? tidy(text) : '');
 }
 
-/** @param {Item} item @returns {{value: string, states: string[]}} */
+/** @param {Item} item @returns {{value: string, states: string[], length?: number}} */
 export function stateOf(item) {
   const { el, role, control } = item, input = /** @type {HTMLInputElement} */ (el);
   const states = [];
   let value = control || role === 'progress' ? contentOf(item) : '';
+  let length;
   if (role === 'field' && isSecure(input)) {
+    length = value.length;
     states.push('secure');
     if (value) states.push('filled');
     value = '';
@@ -110,14 +112,15 @@ export function stateOf(item) {
   const ticked = role === 'group' ? null : el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
   if (checkableRoles.has(role) || ticked !== null) {
     states.push('checkable');
-    if (el.localName === 'input' ? input.checked : ticked === 'true') states.push('checked');
+    if (el.localName === 'input' && role !== 'radio' && input.indeterminate || ticked === 'mixed') states.push('mixed');
+    else if (el.localName === 'input' ? input.checked : ticked === 'true') states.push('checked');
   }
   if (control) {
     states.push('clickable');
     if (el.matches(':disabled') || el.closest('[aria-disabled=true]') || disabledClass.test(classesOf(el))) states.push('disabled');
   }
   if (isSelected(item)) states.push('selected');
-  return { value, states };
+  return { value, states, length };
 }
 
 /** @param {Item} item */

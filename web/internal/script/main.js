@@ -3,12 +3,14 @@ import { adoptAxe, audit } from './audit.js';
 import { Gone, elementOf } from './dom.js';
 import { choose, copy, prepareField } from './input.js';
 import { observe } from './observe.js';
+import { watchPending } from './pending.js';
+import { expectPress, pressMiss } from './press.js';
 import { reveal, scroll } from './scroll.js';
 import { watch } from './watch.js';
 
 /** @type {Record<string, (request: any) => unknown>} */
 const entries = {
-  observe, prepareField, choose, copy, scroll, reveal, adoptAxe, audit,
+  observe, expectPress, pressMiss, prepareField, choose, copy, scroll, reveal, adoptAxe, audit,
   localStorage: () => ({ ...localStorage }),
   sessionStorage: () => ({ ...sessionStorage }),
   setStorage: ({ key, value }) => localStorage.setItem(key, value),
@@ -33,4 +35,7 @@ async function call(name, request) {
   }
 }
 
-if (Reflect.defineProperty(globalThis, Symbol.for('tapfarm'), { value: { call, element: elementOf } })) watch();
+if (Reflect.defineProperty(globalThis, Symbol.for('tapfarm'), { value: { call, element: elementOf } })) {
+  watchPending();
+  watch();
+}

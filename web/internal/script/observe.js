@@ -3,7 +3,9 @@ import { drawnText, givenName, showsWork, stateOf } from './describe.js';
 import { classesOf, focusedIn, refOf, tidy } from './dom.js';
 import { boxAt, isEmpty, moved, overlap, scrollExtent } from './geometry.js';
 import { looksOf } from './looks.js';
-import { coversOf, reachesOf, spreadModals } from './reach.js';
+import { pending } from './pending.js';
+import { identifyingWords, touchables } from './press.js';
+import { coversOf, hitAt, reachesOf, spreadModals, whileSolid } from './reach.js';
 import { visit } from './tree.js';
 import { landmarkTags, namedByContent } from './vocabulary.js';
 import { departure } from './watch.js';
@@ -64,12 +66,12 @@ const boundsOf = (box, at) => [box.left + at.x, box.top + at.y, box.right + at.x
 /** @param {Item} item @param {string} name @param {Reach} found @param {Placement} at @param {Element | null} focused */
 function rowOf(item, name, { box, reach, touch }, at, focused) {
   const { el, part } = item, bounds = boundsOf(box, at);
-  const { value, states } = part ? { value: '', states: /** @type {string[]} */ ([]) } : stateOf(item);
+  const { value, states, length } = part ? { value: '', length: undefined, states: /** @type {string[]} */ ([]) } : stateOf(item);
   if (el === focused && item.control) states.push('focused');
   if (isScroller(item)) states.push('scrollable');
   const looks = looksOf(item, name);
   return {
-    ref: refOf(item.start ?? el), bounds, reach, value, states: [...states, ...looks.states].join(' '), struck: looks.struck, id: item.id,
+    ref: refOf(item.start ?? el), bounds, reach, value, length, states: [...states, ...looks.states].join(' '), struck: looks.struck, id: item.id,
     role: item.role !== 'group' ? item.role : item.words ? 'text' : isIcon(item) ? 'image' : 'group',
     touch: touch ? [Math.round(touch[0] + at.x), Math.round(touch[1] + at.y)] : undefined,
     ...part ? {} : {
@@ -102,7 +104,7 @@ function survey(doc, at, request, reading) {
   reading.cut ||= walk.cut;
   /** @type {Scene} */
   const scene = { doc, viewport, blocked: at.blocked, items: walk.items };
-  const reaches = reachesOf(roots, matters, scene);
+  const reaches = whileSolid(scene, () => reachesOf(roots, matters, scene));
   spreadModals(reaches, scene);
   for (const { cover } of [...reaches.values()]) {
     if (cover && (reaches.get(cover)?.reach ?? 'hidden') === 'hidden') reaches.set(cover, { reach: '', box: cover.box });
@@ -113,20 +115,23 @@ function survey(doc, at, request, reading) {
 /** @param {Document} doc @param {Placement} at @param {number} parent @param {Request} request @param {Reading} reading */
 function readDocument(doc, at, parent, request, reading) {
   const { rows } = reading, { roots, scene, reaches } = survey(doc, at, request, reading), focused = focusedIn(doc);
-  /** @param {Item} item @param {number} parent */
-  const write = (item, parent) => {
-    const found = reaches.get(item), { el } = item;
-    if (!found || found.reach === 'hidden' && el.getAttribute('type') !== 'file') return item.children.forEach(child => write(child, parent));
+  /** @param {Item} item @param {number} parent @param {Element} [around] the control that it is in */
+  const write = (item, parent, around) => {
+    const found = reaches.get(item), { el } = item, control = item.control ? el : around;
+    if (!found || found.reach === 'hidden' && el.getAttribute('type') !== 'file') return item.children.forEach(child => write(child, parent, control));
     const { name, label, children } = namesOf(item), index = rows.length;
     /** @type {Record<string, unknown>} */
     const row = { parent, name, label, ...rowOf(item, name, found, at, focused), cover: found.cover && refOf(found.cover.el) };
     rows.push(row);
+    const hit = found.touch && hitAt.get(found.touch);
+    if (hit) touchables.set(refOf(item.start ?? el), { el, hit, control: control ?? el, words: control || item.words ? identifyingWords(el) : '' });
     reading.busy ||= !item.part && !isEmpty(overlap(item.box, item.area.shown)) && showsWork(item);
-    children.forEach(child => write(child, index));
+    children.forEach(child => write(child, index, control));
     if (el.localName === 'select') {
       for (const option of /** @type {HTMLSelectElement} */ (el).options) {
         const states = [option.selected && 'selected', option.disabled && 'disabled'].filter(Boolean).join(' ');
-        if (!option.hidden) rows.push({ parent: index, role: 'option', name: tidy(option.label), states, reach: 'hidden', bounds: row.bounds });
+        const name = tidy(option.label);
+        if (!option.hidden) rows.push({ parent: index, role: 'option', name, value: option.value === name ? '' : option.value, states, reach: 'hidden', bounds: row.bounds });
       }
     } else if (el.localName === 'iframe' || el.localName === 'frame') {
       const inner = /** @type {HTMLIFrameElement} */ (el).contentDocument, placement = placementOf(item, scene, at);
@@ -144,12 +149,13 @@ export function observe(request) {
   const now = performance.now(), leavingFor = 1000, loadingFor = 5000;
   /** @type {Reading} */
   const reading = { rows: [], busy: now - departure.since < leavingFor || document.readyState !== 'complete' && now < loadingFor, cut: false };
+  touchables.clear();
   if (document.documentElement) readDocument(document, at, -1, request, reading);
   for (const row of reading.rows) for (const key in row) if (row[key] === '') row[key] = undefined;
   const { toNewTab } = departure;
   departure.toNewTab = false;
   return {
-    ...reading, toNewTab, url: location.href, title: document.title, width: Math.round(width), height: Math.round(height),
+    ...reading, ...pending(), toNewTab, url: location.href, title: document.title, width: Math.round(width), height: Math.round(height),
     parsing: document.readyState === 'loading', scrolls: (document.scrollingElement?.scrollHeight ?? 0) > height + 1,
   };
 }

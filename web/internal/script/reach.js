@@ -16,6 +16,9 @@ import { checkableRoles, leafTags } from './vocabulary.js';
  * @property {Map<Element, Item>} items
  */
 
+/** What lay at each touch point. @type {WeakMap<number[], Element>} */
+export const hitAt = new WeakMap();
+
 const probes = [[.5, .5], [.2, .5], [.8, .5], [.5, .15], [.5, .85], [.04, .5], [.96, .5], [.1, .1], [.9, .9]];
 
 /** @param {Item} item */
@@ -80,8 +83,10 @@ function hitTest(item, scene) {
       const x = Math.floor(part.left + (part.right - part.left) * across), y = Math.floor(part.top + (part.bottom - part.top) * down);
       const hit = scene.blocked.some(over => holds(over, x, y)) ? null : elementAt(scene.doc, x, y);
       const served = hit ? serves(hit, item, scene) || Number(!isBlanket(scene.items.get(hit), scene) && showsThrough(item, x, y, scene)) : 0;
-      if (served === 2 || served && !item.control && item.role !== 'row' && !item.words) return { reach: '', box, touch: [x, y] };
-      if (served) touch ??= [x, y];
+      const point = [x, y];
+      if (hit && served) hitAt.set(point, hit);
+      if (served === 2 || served && !item.control && item.role !== 'row' && !item.words) return { reach: '', box, touch: point };
+      if (served) touch ??= point;
       else cover ??= itemAround(hit, scene, () => true);
       if (!touch && isBlanket(cover, scene)) break;
     }
@@ -89,6 +94,28 @@ function hitTest(item, scene) {
   if (touch) return { reach: '', box, touch };
   if (cover && scrollsClear(item, cover, scene)) return { reach: 'off screen', box };
   return { reach: 'covered', box, cover };
+}
+
+/** An opaque message that lets touches through still hides what is under it. A field's floating label and a tooltip are no such thing. @param {Item} item */
+function hidesWithoutTaking({ el, ghost, control, transparent, text, role }) {
+  if (!ghost || control || transparent || !text.trim() && role !== 'progress') return false;
+  const { backgroundColor, opacity } = getComputedStyle(el), nearlyOpaque = .8;
+  const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1);
+  return alpha * Number(opacity) >= nearlyOpaque && !el.closest('label, [role=tooltip], [class*=tooltip i]') &&
+    (ghost === 'fixed' || !el.parentElement?.querySelector(':scope > :is(input, select, textarea)'));
+}
+
+/**
+ * Runs hit tests with such messages made solid. An animation does that with no change to the document that its scripts could see.
+ * @template T @param {Scene} scene @param {() => T} test
+ */
+export function whileSolid(scene, test) {
+  const solids = [...scene.items.values()].filter(hidesWithoutTaking).map(({ el }) => el.animate({ pointerEvents: ['auto', 'auto'] }, { duration: 1, fill: 'both' }));
+  try {
+    return test();
+  } finally {
+    for (const solid of solids) solid.cancel();
+  }
 }
 
 /** A modal or backdrop: it takes every touch meant for what lies below. @param {Item | undefined} item @param {Scene} scene */

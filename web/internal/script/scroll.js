@@ -2,6 +2,7 @@
 import { elementAt, elementOf, labelsOf, nodeOf, parentOf, refOf } from './dom.js';
 import { scrolls } from './geometry.js';
 import { drawnAround } from './hover.js';
+import { nextFrame } from './pending.js';
 import { boxOfPiece } from './text.js';
 
 /** @param {Element | null} el @param {boolean} vertical */
@@ -15,7 +16,7 @@ function scrollerAround(el, vertical) {
 }
 
 /** @param {{ref: number, toward: string, distance: number}} request ref 0 is the page */
-export function scroll({ ref, toward, distance }) {
+export async function scroll({ ref, toward, distance }) {
   const vertical = toward === 'up' || toward === 'down', middle = elementAt(document, innerWidth / 2, innerHeight / 2);
   // An app that fills the window scrolls a pane, not the page.
   const scroller = ref ? scrollerAround(elementOf(ref), vertical)
@@ -25,6 +26,7 @@ export function scroll({ ref, toward, distance }) {
   const mostOfIt = .7;
   const by = (distance > 0 ? distance : mostOfIt * (vertical ? scroller.clientHeight : scroller.clientWidth)) * (toward === 'up' || toward === 'left' ? -1 : 1);
   scroller.scrollBy({ [vertical ? 'top' : 'left']: by, behavior: 'instant' });
+  await nextFrame();
 }
 
 /** A line of bare text may be far from the middle of the element that holds it. @param {Text} text @param {Element} holder */
@@ -40,9 +42,10 @@ function centreText(text, holder) {
  * shows it, the answer is the ref of what to hover over.
  * @param {number} ref
  */
-export function reveal(ref) {
+export async function reveal(ref) {
   const el = elementOf(ref), drawn = drawnAround(el), [label] = labelsOf(el);
   (drawn !== el && label ? label : drawn).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
   if (nodeOf(ref) !== el) centreText(/** @type {Text} */ (nodeOf(ref)), el);
+  await nextFrame();
   return drawn !== el && !label ? refOf(drawn) : 0;
 }

@@ -21,6 +21,7 @@ import { CLICKS, listens } from './watch.js';
  * @property {boolean} part it is one line of el's text, not el itself
  * @property {Node} [start] where a part begins
  * @property {boolean} onHover only a hover shows it
+ * @property {string} [ghost] 'fixed' or 'absolute', if it floats over the page and takes no touches
  * @property {boolean} invisible
  * @property {boolean} transparent
  * @property {boolean} padded its text does not run into its neighbours'
@@ -55,6 +56,7 @@ function itemFor(el, style, setting) {
     el, role, id: idOf(el), display, box, area, layer,
     inner: el === el.ownerDocument.body && bodyScrollsPage(el) ? area : areaInside(el, style, box, area),
     control: controlRoles.has(role), holdsControl: false, part: false, onHover: false,
+    ghost: (layer || position === 'absolute') && style.pointerEvents === 'none' ? layer ? 'fixed' : position : undefined,
     invisible: display === 'none' || style.visibility !== 'visible',
     transparent: setting.transparent || style.opacity === '0',
     padded: display !== 'inline' || el.localName === 'br' || parseFloat(style.marginLeft) + parseFloat(style.marginRight) + parseFloat(style.paddingLeft) > 0,

@@ -202,8 +202,8 @@
     }
   }
 
-  /** Folds a container's only text or icon into it, as a native button or label holds its own. @param {View} view */
-  function fold(view) {
+  /** Folds a container's only text or icon into it, as a native button or label holds its own. @param {View} view @param {boolean} isBar it floats with a background, and so keeps its size */
+  function fold(view, isBar) {
     const pressable = !containers.includes(view.kind);
     const plain = view.children.every((child) => !child.clickable && (child.kind === 'text' || (pressable && child.kind === 'image')));
     const texts = view.children.filter((child) => child.kind === 'text');
@@ -213,7 +213,7 @@
     if (!view.text) view.description ||= view.children.find((child) => child.description)?.description;
     if (view.kind === 'group') view.kind = 'text';
     if (!view.clickable) {
-      view.frame = view.frame.w > 1 ? texts[0].frame : { ...view.frame, w: 0 }; // else it is for screen readers alone
+      if (!isBar) view.frame = view.frame.w > 1 ? texts[0].frame : { ...view.frame, w: 0 }; // else it is for screen readers alone
       view.testId ||= texts[0].testId;
     }
     view.children = [];
@@ -265,7 +265,7 @@
         at.dialogs.push({ ...view, kind: 'dialog', clickable: false, clips: true });
         return [];
       }
-      fold(view);
+      fold(view, /fixed|absolute/.test(style.position) && style.backgroundColor !== 'rgba(0, 0, 0, 0)');
     } else {
       describeControl(view, el);
     }

@@ -8,12 +8,19 @@ import (
 	"tapfarm/planner/screen"
 )
 
+const (
+	// fingersPerScreen says how thin a row can still be touched: a fortieth of a phone's length is about 4 mm.
+	fingersPerScreen = 40
+	// A scroll of less than an eighth of its container may be taken for a tap.
+	shortestScrollShare = 8
+)
+
 // approach is the progress made in bringing a known target within reach.
 type approach struct {
 	moves      int
 	lastLayout uint64    // of the screen before the last move
 	keyboardAt time.Time // when the keyboard was asked to leave
-	outdated   uint64    // the digest of the last read that was too old once it had been decided on
+	lastTooOld uint64    // the digest of the last read that was too old once it had been decided on
 	uncovered  bool      // a scroll out from under a bar was tried
 }
 
@@ -73,8 +80,7 @@ func (c *clause) scrollTo(ctx context.Context, target *screen.Element) error {
 	if c.stuck() {
 		return nil
 	}
-	began := c.watch.now.started
-	defer func() { c.credit += time.Since(began) }()
+	defer c.deadline.exclude(c.watch.now.started)
 	c.approach.moves++
 	c.approach.lastLayout = layoutDigest(c.Screen().Root)
 	if revealed, err := c.reveal(ctx, target); revealed || err != nil {
@@ -115,8 +121,8 @@ func scrollTowards(target, container *screen.Element, s *screen.Screen) screen.S
 	case offset < 0:
 		scroll.Toward = screen.Up
 	}
-	if abs(offset) < size*2/3 {
-		scroll.Distance = max(abs(offset), size/8)
+	if fullScroll := size * 2 / 3; abs(offset) < fullScroll {
+		scroll.Distance = max(abs(offset), size/shortestScrollShare)
 	}
 	return scroll
 }
@@ -129,7 +135,7 @@ func sliver(target *screen.Element, s *screen.Screen) bool {
 	}
 	view := viewOf(container, s)
 	shown := target.Bounds.Intersect(view)
-	finger := max(s.Bounds.Width(), s.Bounds.Height()) / 40
+	finger := max(s.Bounds.Width(), s.Bounds.Height()) / fingersPerScreen
 	return shown.Height() < finger && (shown.Top == view.Top || shown.Bottom == view.Bottom)
 }
 
