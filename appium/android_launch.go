@@ -71,10 +71,10 @@ func (a android) awaitWindow(ctx context.Context, app string) error {
 			return false, nil
 		}
 		var focused string
-		err = a.remote.Mobile(ctx, "getCurrentPackage", nil, &focused)
+		_ = a.remote.Mobile(ctx, "getCurrentPackage", nil, &focused) // the driver cannot tell on every phone, and any window will do then
 		drawing := focused != "" && focused != s.App && (focused == a.app.ID || time.Since(began) < handOverWait)
-		if err != nil || s.App == "" || drawing {
-			return false, err
+		if s.App == "" || drawing {
+			return false, nil
 		}
 		// An app that dies as it starts is never seen, and must be missed all the same.
 		if app != "" && app == a.app.ID {

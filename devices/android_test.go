@@ -170,6 +170,18 @@ func TestAnAndroidsEvidence(t *testing.T) {
 	if video := must(must(lease.Record(ctx)).Save(ctx, filepath.Join(t.TempDir(), "test"))); !strings.Contains(read(video), "ftyp") || !asked(phone, "rm -f") {
 		t.Errorf("%s holds %q", video, read(video))
 	}
+	phone.Override("screenrecord", testrig.Answer{Status: 130})
+	phone.ResetStats()
+	early := must(lease.Record(ctx))
+	eventually(t, "it has been started", func() bool { return asked(phone, "screenrecord") })
+	for _, request := range phone.Stats().Requests {
+		if strings.Contains(request, "screenrecord") {
+			phone.WriteFile(request[strings.LastIndex(request, " ")+1:], nil)
+		}
+	}
+	if path, err := early.Save(ctx, filepath.Join(t.TempDir(), "test")); err == nil || !strings.Contains(err.Error(), "first frame") {
+		t.Errorf("a recorder that was killed left %q, %v", path, err)
+	}
 	phone.Override("screenrecord", testrig.Answer{Output: "no encoder", Status: 1})
 	_, err := must(lease.Record(ctx)).Save(ctx, filepath.Join(t.TempDir(), "test"))
 	unsupported(t, err, "record video")

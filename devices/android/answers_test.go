@@ -61,6 +61,19 @@ func TestHealthAnswers(t *testing.T) {
 	}
 }
 
+func TestTheAppsOwnIconIsChosen(t *testing.T) {
+	for answer, want := range map[string]string{
+		"com.shop.debug/leaks.LauncherActivity\ncom.shop.debug/com.shop.Main\n": "com.shop.Main",
+		"com.shop.debug/.First\ncom.shop.debug/.Second\n":                       ".First",
+		"com.shop.debug/engine.Player\n":                                        "engine.Player",
+		"No activities found\n":                                                 "",
+	} {
+		if got := ownActivity(answer, "com.shop.debug"); got != want {
+			t.Errorf("%q: got %q, want %q", answer, got, want)
+		}
+	}
+}
+
 func FuzzLogcat(f *testing.F) {
 	f.Add(" 1766683200.120  1  1 E ActivityManager: ANR in com.shop")
 	f.Fuzz(func(t *testing.T, line string) {

@@ -49,13 +49,34 @@ func (p *phone) Launcher(ctx context.Context, appID string) (handset.App, error)
 	if err := handset.CheckAppID(appID); err != nil {
 		return handset.App{}, err
 	}
-	answer, err := p.try(ctx, slices.Concat([]string{"cmd", "package", "resolve-activity", "--brief"}, p.user,
-		[]string{"-c", "android.intent.category.LAUNCHER", appID})...)
-	if _, activity, found := strings.Cut(answer, appID+"/"); found || err != nil {
+	// resolve-activity would name Android's chooser for an app that has two icons.
+	answer, err := p.try(ctx, slices.Concat([]string{"cmd", "package", "query-activities", "--components"}, p.user,
+		[]string{"-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", appID})...)
+	if activity := ownActivity(answer, appID); activity != "" || err != nil {
 		return handset.App{ID: appID, Activity: activity}, err
 	}
 	_, err = p.installedFiles(ctx, appID, true)
 	return handset.App{ID: appID}, err
+}
+
+// ownActivity picks the first of the components whose name shares the most with the app's id.
+// In a debug build, a library often adds an icon of its own.
+func ownActivity(components, appID string) (own string) {
+	most := -1
+	for component := range strings.FieldsSeq(components) {
+		activity, ok := strings.CutPrefix(component, appID+"/")
+		class, shared := activity, 0
+		if strings.HasPrefix(class, ".") {
+			class = appID + class
+		}
+		for shared < min(len(class), len(appID)) && class[shared] == appID[shared] {
+			shared++
+		}
+		if ok && shared > most {
+			own, most = activity, shared
+		}
+	}
+	return own
 }
 
 func (p *phone) Reset(ctx context.Context, appID string) error {

@@ -1,6 +1,7 @@
 package android
 
 import (
+	"bufio"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -74,7 +75,14 @@ func (r *recording) Save(ctx context.Context, base string) (string, error) {
 	go func() {
 		sink.CloseWithError(r.phone.platform.client.Stream(ctx, r.phone.device.ID, sink, "cat", r.file))
 	}()
-	if err := errors.Join(r.err, atomicfile.Copy(base+".mp4", video, 0o644)); err != nil {
+	// An interrupt in screenrecord's first moments kills it, and leaves an empty file.
+	content := bufio.NewReader(video)
+	if _, err := content.Peek(1); errors.Is(err, io.EOF) {
+		return "", errors.New("the video ended before its first frame")
+	} else if err != nil {
+		return "", fmt.Errorf("saving the video: %w", err)
+	}
+	if err := errors.Join(r.err, atomicfile.Copy(base+".mp4", content, 0o644)); err != nil {
 		return "", fmt.Errorf("saving the video: %w", err)
 	}
 	return base + ".mp4", nil

@@ -61,6 +61,7 @@ var packageManager = dispatch(map[string]command{
 	"list":             dispatch(map[string]command{"packages": (*Device).listPackages, "instrumentation": (*Device).listInstrumentation}),
 	"path":             (*Device).packagePath,
 	"resolve-activity": (*Device).resolveActivity,
+	"query-activities": (*Device).queryActivities,
 	"clear":            (*Device).clearData,
 	"grant":            permit(true),
 	"revoke":           permit(false),

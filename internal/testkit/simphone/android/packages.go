@@ -52,6 +52,17 @@ func (d *Device) resolveActivity(_ context.Context, c call) int {
 	return c.say("priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false\n%s", app.component())
 }
 
+func (d *Device) queryActivities(_ context.Context, c call) int {
+	switch app := d.installed(c.last()); {
+	case !c.has("--components"):
+		return unknownUse
+	case app == nil || app.activity == "":
+		return c.say("No activities found")
+	default:
+		return c.say("%s", app.component())
+	}
+}
+
 func (d *Device) dumpPackage(_ context.Context, c call) int {
 	app := d.installed(c.last())
 	if app == nil {
