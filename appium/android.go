@@ -41,10 +41,7 @@ func (a android) perform(ctx context.Context, action screen.Action) error {
 		}
 		return a.withFocused(ctx, act.Field, func(string) error { return a.press(ctx, "Paste") })
 	case screen.SetLocation:
-		if !a.session.target.Virtual { // an emulator's position is set, not mocked
-			a.remember("location", a.stopMockLocation)
-		}
-		return a.mobile(ctx, "setGeolocation", object{"latitude": act.Latitude, "longitude": act.Longitude})
+		return a.setLocation(ctx, act)
 	case screen.SetDarkMode:
 		return a.setDarkMode(ctx, act.On)
 	case screen.SetNetwork:
@@ -53,6 +50,23 @@ func (a android) perform(ctx context.Context, action screen.Action) error {
 		return unsupported(inWords(action), "tapfarm has no adb connection to this device; use a capability or a mobile: command")
 	}
 	return browserOnly(action)
+}
+
+func (a android) setLocation(ctx context.Context, to screen.SetLocation) error {
+	set := func(ctx context.Context, at screen.SetLocation) error {
+		return a.mobile(ctx, "setGeolocation", object{"latitude": at.Latitude, "longitude": at.Longitude})
+	}
+	if !a.session.target.Virtual {
+		a.remember("location", a.stopMockLocation)
+		return set(ctx, to)
+	}
+	// An emulator's position is set, not mocked. It is asked for once: later answers may be a test's own, from a cache.
+	if a.session.position == nil {
+		a.session.position = &screen.SetLocation{Latitude: 37.422, Longitude: -122.084} // where a new emulator is
+		_ = a.remote.Mobile(ctx, "getGeolocation", nil, a.session.position)             // it may have had no fix yet
+	}
+	a.remember("location", func(ctx context.Context) error { return set(ctx, *a.session.position) })
+	return set(ctx, to)
 }
 
 // stopMockLocation ends the helper app's service itself: the driver's resetGeolocation does nothing.

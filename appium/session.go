@@ -49,6 +49,8 @@ type Session struct {
 	shallow bool
 	toast   toast
 	lost    atomic.Bool
+	// position is where an Android emulator was before a test moved it.
+	position *screen.SetLocation
 }
 
 // Connect opens a session on the WebDriver server at url.

@@ -50,3 +50,11 @@ func TestWebViewsCoveredButtonIsNeverTapped(t *testing.T) {
 		s.appGot()
 	}, screen.Android)
 }
+
+func TestAFrameInAWebViewProvesNoAbsence(t *testing.T) {
+	const page = `<p>Checkout</p><iframe srcdoc="Card declined"></iframe>`
+	onPhones(t, inWebView("data-debuggable", page), func(s *scenario) {
+		why := s.failsLast(result.Assertion, `Verify "Checkout" is visible`, `Verify "Card declined" is not visible`).Error
+		mustContain(s.T, why, "WebView")
+	}, screen.Android)
+}

@@ -22,7 +22,7 @@
     ['select', 'Spinner'],
     ['img, svg, canvas', 'Image'],
     ['progress, [role=progressbar]', 'ProgressBar'],
-    ['iframe', 'WebView'],
+    ['iframe, frame, object, embed', 'WebView'],
   ];
   const opaque = ['EditText', 'Spinner', 'SeekBar', 'Image', 'WebView'], inert = ['View', 'Image', 'ProgressBar', 'WebView'];
 
