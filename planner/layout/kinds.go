@@ -98,6 +98,13 @@ func (p *Page) Is(n *Node, noun grammar.Noun) bool {
 	return p.isContainer(n, noun)
 }
 
+// IsPicture tells an image that is content from the icons of a screen's bars.
+func (p *Page) IsPicture(n *Node) bool {
+	b, bar := n.Bounds, p.Bounds.Height()/8
+	drawn := n.Role == screen.RoleImage || strings.HasSuffix(n.Class, "ImageView") || p.Only(n, func(inner *Node) bool { return inner.Role == screen.RoleImage }) != nil
+	return drawn && min(b.Width(), b.Height()) > p.Bounds.Width()/20 && (Scrolls(n) || b.Bottom > p.Bounds.Top+bar && b.Top < p.Bounds.Bottom-bar)
+}
+
 // IsTab also knows a tab by its company: a line of like controls, of which one is selected or which is at the bottom of a phone.
 func (p *Page) IsTab(n *Node) bool {
 	if n.Role == screen.RoleTab {
@@ -188,7 +195,7 @@ func (p *Page) isContainer(n *Node, noun grammar.Noun) bool {
 // All lists the available elements that the noun fits.
 func (p *Page) All(noun grammar.Noun) []*Node {
 	if noun == grammar.Item {
-		return p.Items()
+		return p.CollectionOf("").Items
 	}
 	var found []*Node
 	for i := range p.Nodes {
@@ -211,24 +218,6 @@ func (p *Page) All(noun grammar.Noun) []*Node {
 		return nil
 	}
 	return found
-}
-
-// Items are the rows of the screen's one list. With several lists, there is no telling which holds "the songs".
-func (p *Page) Items() []*Node {
-	rows := p.All(grammar.Row)
-	siblings := map[*Node]int{}
-	for _, row := range rows {
-		siblings[row.Parent]++
-	}
-	if len(rows) > 1 {
-		rows = slices.DeleteFunc(rows, func(row *Node) bool { return siblings[row.Parent] < 2 || !p.HasLikeSibling(row) })
-	}
-	if slices.ContainsFunc(rows, func(row *Node) bool {
-		return row.Parent != rows[0].Parent || slices.ContainsFunc(p.Within(row), func(n Node) bool { return n.Role == screen.RoleList })
-	}) {
-		return nil
-	}
-	return rows
 }
 
 // HasLikeSibling reports whether the element before or after n is of its kind and width, and has text too.

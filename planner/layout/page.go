@@ -4,7 +4,10 @@ package layout
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )
@@ -45,7 +48,8 @@ type Page struct {
 	Nodes []Node
 	Texts []*Node // the worded elements that are not hidden
 
-	captions map[*Node][]*Node
+	captions    map[*Node][]*Node
+	collections []Collection
 }
 
 func New(s *screen.Screen) *Page {
@@ -131,6 +135,28 @@ func (p *Page) Within(n *Node) []Node { return p.Nodes[n.Index : n.Last+1] }
 func (p *Page) Of(e *screen.Element) *Node { return &p.Nodes[e.Index] }
 
 func (p *Page) Web() bool { return p.Platform == screen.Web }
+
+// RightToLeft reports whether most of the screen's texts are in a script that runs from the right.
+func (p *Page) RightToLeft() bool {
+	lead := 0
+	for _, t := range p.Texts[:min(len(p.Texts), Neighbourhood)] {
+		if at := strings.IndexFunc(t.Text, unicode.IsLetter); at >= 0 {
+			if r, _ := utf8.DecodeRuneInString(t.Text[at:]); unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Thaana) {
+				lead += 2
+			}
+			lead--
+		}
+	}
+	return lead > 0
+}
+
+// Onward is the side on which a line goes on.
+func (p *Page) Onward() grammar.Relation {
+	if p.RightToLeft() {
+		return grammar.LeftOf
+	}
+	return grammar.RightOf
+}
 
 // widestPhone is in CSS pixels. Android calls anything wider a tablet.
 const widestPhone = 600

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"regexp"
+
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
@@ -16,6 +18,9 @@ var onOrOff = words.Set("on off")
 var tabWords = words.Set("tab tabs nav navigation")
 
 var rowWords = words.Set("card item row tile product result entry")
+
+// cardClass finds a card by its own class or id, and not by those of its parts, such as "card-header".
+var cardClass = regexp.MustCompile(`(?i)card(?:view|-root)? `)
 
 var navigationWords = words.Set("nav navbar menu pagination breadcrumb filters tabs sidebar")
 

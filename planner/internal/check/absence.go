@@ -32,9 +32,15 @@ func (k *checker) absent(seen []match.Candidate, subject []grammar.Target) match
 	return k.unseen(subject)
 }
 
-// present leaves out what a phone lists beyond its screen, and the page that it keeps underneath the current one.
+// present leaves out what a phone lists beyond its screen. The title, the tab and the empty state that say "orders" are no orders.
 func (k *checker) present(c match.Candidate) bool {
-	return c.Node.Reach != screen.OffScreen || k.Web()
+	n := c.Node
+	if k.General && c.Why == "text" && slices.ContainsFunc(k.Target, func(t grammar.Target) bool {
+		return t.Noun == grammar.Item && words.Has(n.Text, t.Thing+"s") && (k.IsTitle(n) || n.Role == screen.RoleHeading || k.IsTab(n.Thing()) || noneOf.MatchString(n.Text))
+	}) {
+		return false
+	}
+	return n.Reach != screen.OffScreen || k.Web()
 }
 
 // inPlace keeps what is in the place that a negative check names. It refuses if the place has no known bounds.

@@ -92,6 +92,8 @@ func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around 
 		r = k.hasValue()
 	case grammar.Count:
 		r = k.count()
+	case grammar.Only, grammar.Sequence, grammar.Sorted, grammar.Every:
+		r = k.wholeList()
 	case grammar.Order:
 		r = k.order()
 	default:
@@ -175,7 +177,7 @@ func (k *checker) order() match.Result {
 		pair = append(pair, c)
 	}
 	first, second := pair[0].Node, pair[1].Node
-	if match.InReadingOrder(pair); pair[0].Node != first || first == second {
+	if k.InReadingOrder(pair); pair[0].Node != first || first == second {
 		return mismatch(first, "%s does not come before %s", first, second)
 	}
 	return pass(first)

@@ -8,6 +8,7 @@ import (
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/words"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
@@ -18,7 +19,7 @@ func (k *checker) count() match.Result {
 	}
 	var counted []match.Candidate
 	for _, t := range k.Target {
-		if t.Repeated || t.Shortened || t.Topic != "" && !k.Lists(t.Topic) {
+		if t.Repeated || t.Shortened || !k.Fits(t) {
 			continue
 		}
 		counted = match.Distinct(slices.DeleteFunc(k.instances(t), func(c match.Candidate) bool {
@@ -47,6 +48,12 @@ func (k *checker) count() match.Result {
 			return k.absent(k.sightings(k.Target), k.Target)
 		}
 		return k.unseen(k.Target)
+	}
+	if len(counted) > 0 && have == len(counted) && k.Op != grammar.Above && k.Op != grammar.AtLeast && counted[0].Why == "its kind" && k.IsRow(counted[0].Node) {
+		list := layout.Collection{Items: []*layout.Node{counted[0].Node, counted[len(counted)-1].Node}}
+		if !k.Whole(list) {
+			return cannotTell(nil, "There are %d on screen, and the list may go on past it. To count those, write: at least %d", have, have)
+		}
 	}
 	if k.Op == grammar.Above || k.Op == grammar.AtLeast {
 		return pass(nil)

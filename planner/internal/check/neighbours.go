@@ -37,7 +37,7 @@ func (k *checker) neighbours(label *layout.Node, op grammar.Op) []*layout.Node {
 	others = slices.DeleteFunc(others, func(t *layout.Node) bool {
 		return t.Owner != nil && t.Owner != label.Owner && !t.Owner.Selected && !t.Owner.Checked && len(others) > 2 && (k.isOneOfSeveral(t.Owner) || t.Owner.Checkable || t.Owner.Role == screen.RoleButton)
 	})
-	right, stacked := nextTo(label, grammar.RightOf, others), figureOf(label, others)
+	right, stacked := nextTo(label, k.Onward(), others), figureOf(label, others)
 	switch {
 	case stacked != nil && (right == nil || !hasDigit(right.Text) && figureOf(right, others) != nil):
 		return []*layout.Node{stacked} // a line of tiles, each with its figure
@@ -76,7 +76,7 @@ func nextTo(label *layout.Node, side grammar.Relation, texts []*layout.Node) *la
 	for _, t := range texts {
 		distance := layout.Along(side, label.Bounds, t.Bounds)
 		inLine := layout.SameColumn(t.Bounds, label.Bounds) && distance <= label.Bounds.Height()
-		if side == grammar.RightOf {
+		if side == grammar.RightOf || side == grammar.LeftOf {
 			inLine = layout.SameLine(t.Bounds, label.Bounds)
 		}
 		if inLine && distance >= 0 && !t.Holds(label) && (nearest == nil || distance < layout.Along(side, label.Bounds, nearest.Bounds)) {
@@ -104,7 +104,7 @@ func (k *checker) figureInRow(label *layout.Node) *layout.Node {
 	for row.Parent != nil && len(k.TextsIn(row.Parent)) <= 3 && row.Role != screen.RoleRow {
 		row = row.Parent
 	}
-	figure := nextTo(label, grammar.RightOf, k.TextsIn(row))
+	figure := nextTo(label, k.Onward(), k.TextsIn(row))
 	if figure == nil || !figure.Available() || strings.ContainsFunc(figure.Text, unicode.IsLetter) {
 		return nil
 	}
@@ -116,7 +116,7 @@ func (k *checker) inTable(label, card *layout.Node) bool {
 	texts := k.TextsIn(card)
 	texts = texts[:min(len(texts), layout.Neighbourhood)]
 	paired := func(t *layout.Node) bool {
-		right := nextTo(t, grammar.RightOf, texts)
+		right := nextTo(t, k.Onward(), texts)
 		return t != card && !layout.IsNumber(t.Text) && right != nil && hasDigit(right.Text)
 	}
 	return paired(label) && slices.ContainsFunc(texts, func(t *layout.Node) bool { return !layout.SameLine(t.Bounds, label.Bounds) && paired(t) })

@@ -19,7 +19,7 @@ func (k *checker) sightings(subject []grammar.Target) []match.Candidate {
 		case t.Topic != "" && t.Label != "" && k.Negated && !k.Lists(t.Topic):
 			// "The Sunset wallpaper" must not pass for absent because the screen says only Sunset.
 			all = append(all, slices.DeleteFunc(k.narrowed(k.showing(t), t), func(c match.Candidate) bool { return c.Grade < match.GradeExact })...)
-		case t.Numbered != "", t.Repeated, t.Shortened && k.Strict, t.Topic != "" && !k.Lists(t.Topic):
+		case t.Numbered != "", t.Repeated, t.Shortened && k.Strict, !k.Fits(t):
 		case t.Label == "" && t.Noun == grammar.Keyboard && !k.Keyboard.Empty():
 			all = append(all, match.Candidate{Node: &k.Nodes[0], Text: &k.Nodes[0]})
 		case t.Label == "" && (t.Noun == grammar.Screen || t.Noun == grammar.Text && !t.Positional() || t.Literal && !t.Positional() && t.Noun < grammar.Spinner):

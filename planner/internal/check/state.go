@@ -13,6 +13,10 @@ import (
 
 func (k *checker) inState(subject []grammar.Target) match.Result {
 	found := k.namedControl(k.subject(subject))
+	if k.State == grammar.Empty && (found.Tied == 0 || !layout.IsField(found.Candidates[0].Node) && !layout.IsChoice(found.Candidates[0].Node)) &&
+		!slices.ContainsFunc(subject, func(t grammar.Target) bool { return layout.CaptionedKind(t.Noun) != nil }) && (found.Tied > 0 || k.showsPlace(subject)) {
+		return k.isEmpty(subject)
+	}
 	if found.Tied == 0 {
 		return k.Refusal(found, subject)
 	}
@@ -96,9 +100,6 @@ func (k *checker) stateOf(c match.Candidate, noun grammar.Noun) (holds, known bo
 	case grammar.Focused:
 		return n.Focused, k.Platform != screen.IOS || n.Focused
 	case grammar.Empty:
-		if n.Role == screen.RoleList {
-			return len(k.TextsIn(n)) == 0, true
-		}
 		return n.Value == "" && !n.Filled, layout.IsField(n) || n.Role == screen.RoleSelect
 	case grammar.Done:
 		if row := n.Parent; !n.Checkable && row != nil {

@@ -30,6 +30,12 @@ func (k *checker) hasValue() match.Result {
 		found = k.Rank(found.Candidates[1:], found.Target)
 	}
 	found = k.namedValue(found)
+	if c, ok := found.Single(); ok && found.Target.Label == "" && found.Target.Ordinal != 0 && k.Op == grammar.Equals && !hasDigit(k.Value) && len(k.TextsIn(c.Node)) > 0 && !layout.IsField(c.Node) {
+		// "The first result is Madrid" names the item, whatever else it shows.
+		named := *k.Clause
+		named.Op = grammar.Contains
+		k = &checker{Finder: k.Finder, Clause: &named, Context: k.Context}
+	}
 	r := k.valueIn(found)
 	if r.Outcome == match.Pass || found.Tied > 0 && (found.Grade() >= match.GradeSpelling && (found.Candidates[0].Why == "text" || found.Tied == 1 && found.Candidates[0].Text.Worded && found.Target.Noun == grammar.Anything) || layout.IsField(found.Candidates[0].Node)) {
 		return r
@@ -48,7 +54,12 @@ func (k *checker) hasValue() match.Result {
 // attribute judges what an item shows with no label of its own, such as its price.
 func (k *checker) attribute(item match.Candidate) match.Result {
 	texts := slices.DeleteFunc(k.attributesOf(item), func(text string) bool { return text == item.Text.Name && len(match.Lines(text)) == 0 })
-	isMoney := func(text string) bool { return slices.ContainsFunc(quantity.All(text), quantity.Quantity.Money) }
+	if amount, ok := amountIn(texts, k.Attribute); ok && (unitsOf[k.Attribute] != nil || moneyAttributes[k.Attribute]) {
+		if _, bare := quantity.Whole(k.Fill(k.Value)); bare {
+			texts = nil
+		}
+		texts = append(texts, amount.Text)
+	}
 	if priced := moneyAttributes[k.Attribute]; priced && slices.ContainsFunc(texts, isMoney) || !priced && !isMoney(k.Fill(k.Value)) {
 		texts = slices.DeleteFunc(texts, func(text string) bool { return isMoney(text) != priced })
 	}
@@ -129,7 +140,7 @@ func (k *checker) valuesOf(c match.Candidate, label string, op grammar.Op) []str
 		return []string{inline}
 	}
 	if byName && k.inTable(t, n) {
-		return k.withRival(nextTo(t, grammar.RightOf, k.TextsIn(n)))
+		return k.withRival(nextTo(t, k.Onward(), k.TextsIn(n)))
 	}
 	if stacked := stackedValues(t.Name, label, op); byName && stacked != nil {
 		add(stacked...)
@@ -206,7 +217,7 @@ func ownLines(text, label string) []string {
 // withRival is a value, with the amount that follows it closely, as a sale price follows the old one.
 func (k *checker) withRival(value *layout.Node) []string {
 	texts := []string{k.currentText(value)}
-	if next := nextTo(value, grammar.RightOf, k.Texts[value.TextsBefore:min(len(k.Texts), value.TextsBefore+3)]); next != nil && next.Available() {
+	if next := nextTo(value, k.Onward(), k.Texts[value.TextsBefore:min(len(k.Texts), value.TextsBefore+3)]); next != nil && next.Available() {
 		if q, ok := quantity.Whole(k.currentText(next)); ok && q.Money() && (texts[0] == "" || layout.Gap(value.Bounds, next.Bounds) <= value.Bounds.Height()) {
 			texts = append(texts, q.Text)
 		}

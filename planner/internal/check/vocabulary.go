@@ -35,6 +35,11 @@ var signWords = words.Set("dr cr debit credit owed overdrawn")
 // moneyAttributes are what an item shows with a currency.
 var moneyAttributes = words.Set("price cost amount")
 
+// unitsOf are the words that may follow an item's figure and say which attribute it is.
+var unitsOf = map[string]map[string]bool{
+	"rating": words.Set("stars star out"), "distance": words.Set("km mi miles m"), "duration": words.Set("min mins minutes h hr hours"), "quantity": words.Set("x pcs"),
+}
+
 // labelPadding may be added to a label without making it another's: "Your email (required)".
 var labelPadding = words.StemSet("your my enter current required optional use enable")
 

@@ -40,6 +40,13 @@ var actionRules = slices.Concat(controlRules, []rule{
 		return c
 	}),
 
+	only("scroll|swipe $side to see|show|load|reveal more|the_rest of_the_list|items|results?", func(m *match) *Clause {
+		c := gesture(Scroll)(m)
+		if m.said("swipe") {
+			c.Direction = opposite[c.Direction]
+		}
+		return c
+	}),
 	only("scroll|swipe $side? until|till|to_find|to_reveal|to_see $isee? <target> $is? $shown?", scrollTo),
 	only("scroll $side? to the? very? top|bottom|end|beginning of? the? page|screen|list?", scrollToEnd),
 	only("scroll <target> to the? very? top|bottom|end|beginning", scrollToEnd),

@@ -93,7 +93,7 @@ func coordinated(ts tokens, told bool) []*Clause {
 	return nil
 }
 
-var checkRules = []rule{
+var checkRules = slices.Concat([]rule{
 	only("the? page|screen|app to? $is|has|have? finished|fully|finish? load|loaded|loading|settle|ready", verb(Visible)),
 	only("the? current|page|browser? url|address|path $be|$compare|changes_to|change_to <value>", page(PageURL)),
 	only("the? url <1value>", page(PageURL)),
@@ -121,12 +121,14 @@ var checkRules = []rule{
 	only("the? cookie|$storage key|item? <1name> $be|$compare <value>", stored),
 	only("the? <1name> cookie $be|$compare <value>", stored),
 	only("the? variable|value_of? <1left> $be|$compare <value>", compare),
-
+}, listRules, []rule{
 	only("<target> $be? $shown|$appears $bound? <1count> time|times", count),
 	only("<target> $be? $shown|$appears $bound? once|twice", count),
 	on("$thereis|$isee|i_have|we_have|the_user_has $bound? <1count> <target> $be? $shown? $onscreen?", count),
-	on("$bound? <1count> <target> $be $shown $onscreen?", count),
-	on("<place> has|have|contains|shows|lists|should_have|should_contain|should_show $bound? <1count> <target>", count),
+	on("$bound? <1count> <target> $be|$remains|$appears $shown|left|remaining? $onscreen?", count),
+	on("$bound? <1count> <target> $be|$remains|$appears $shown|left|remaining? in|on|under <place>", count),
+	on("$thereis|$isee $bound? <1count> <target> $shown|left|remaining? in|on|under <place>", count),
+	on("<place> $shows $bound? <1count> <target>", count),
 	only("the? number|count of <target> $is|$compare <1count>", count),
 	only("<target> $is|$appears|comes $shown? before|above|after|below <other>", order),
 
@@ -153,7 +155,7 @@ var checkRules = []rule{
 	on("<target> has|have a|an <1name> of <value>", attribute),
 	on("$valueof? <target> $compare $thetext? <value>", value),
 	on("$valueof? <target> $be set_to? <value>", value),
-}
+})
 
 func visible(subject, place tokens) *Clause {
 	if len(subject) > 2 && (subject[0].word == "both" || subject[0].word == "either") {
@@ -273,7 +275,7 @@ func none(m *match) *Clause {
 	}
 	// "No prices" are each a price.
 	if one := singular(subject); one.text() != subject.text() {
-		c.Target = append(c.Target, targets(supply("the", one))...)
+		c.Target = slices.Concat(c.Target, targets(supply("the", one)), asItems(one))
 	}
 	c.Negated, c.Plural, c.General = true, true, c.Each == nil && !subject[0].capitalised()
 	return c
@@ -463,11 +465,7 @@ func count(m *match) *Clause {
 	}
 	one := singular(subject)
 	c.General = !subject[0].capitalised()
-	if c.Target, c.Args = targets(one), []string{subject.text()}; IsContent(one[0].word) && len(one) == 1 {
-		c.Target = append(c.Target, Target{Noun: Item})
-	} else if len(one) == 1 && len(c.Target) == 1 && !one.quoted() {
-		c.Target = append(c.Target, Target{Noun: Item, Topic: one[0].word})
-	}
+	c.Target, c.Args = append(targets(one), asItems(one)...), []string{subject.text()}
 	return c
 }
 

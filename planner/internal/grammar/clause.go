@@ -47,7 +47,11 @@ const (
 	InState
 	HasValue
 	Count
-	Order // Target comes before Other
+	Order    // Target comes before Other
+	Only     // the list has Each, and nothing else
+	Sequence // the list has Each in that order
+	Sorted   // the list is in the order of its items' Attribute
+	Every    // each item has Value
 	PageURL
 	PageTitle
 	Compare // Args[0] with Value
@@ -233,6 +237,10 @@ type Target struct {
 	Kinded bool
 	// Topic is a word that was set aside, and that the screen has to show itself to be about: the "offer" of "the first offer".
 	Topic string
+	// Picture means an Icon that is content, and none of a toolbar's buttons.
+	Picture bool
+	// Thing is the word for an Item, by which its list may be told from others.
+	Thing string
 	// Definite means that an article stood before the words, which may then be a description.
 	Definite bool
 	// Numbered is the noun of "item 2", where that is read as the second item.

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"strings"
 	"time"
 
 	"tapfarm/planner/internal/words"
@@ -10,7 +11,7 @@ import (
 var nouns = lexiconOf(map[Noun]string{
 	Element:  "element, control, one, thing, view, widget, handle",
 	Button:   "button, btn, cta, chip, pill, fab, icon button, floating button, action button, floating action button, push button",
-	Icon:     "icon, image, img, logo, picture, thumbnail, symbol, glyph, emoji, arrow, app icon, shortcut",
+	Icon:     "icon, image, img, logo, picture, pic, thumbnail, symbol, glyph, emoji, arrow, app icon, shortcut",
 	Link:     "link, hyperlink, anchor, text link, nav link, breadcrumb",
 	Tab:      "tab, segment, tab button, nav item, navigation item, bottom tab, tab icon, tab item, nav button, navigation button, navigation tab, nav tab",
 	Option:   "option, choice, menu item, menu option, menu entry, filter, suggestion, preference, setting, category",
@@ -44,12 +45,16 @@ var relations = lexiconOf(map[Relation]string{
 		"containing, that contains, with, that has, showing",
 	Under:   "under, below, beneath, underneath",
 	Over:    "above, over, on top of",
-	LeftOf:  "left of, to the left of, on the left of, to left of",
-	RightOf: "right of, to the right of, on the right of, to right of",
+	LeftOf:  "left of, to the left of, on the left of, to left of, " + sideOf("left"),
+	RightOf: "right of, to the right of, on the right of, to right of, " + sideOf("right"),
 	After:   "after, following",
 	Before:  "before, preceding",
 	Between: "between, in between",
 })
+
+func sideOf(side string) string {
+	return strings.ReplaceAll("_ to, on _ of, on _ to, on the _ to, to the immediate _ of, on the _ side of, on _ side of, to the _ side of, at the _ of, _ side of, _ hand side of, on the _ hand side of", "_", side)
+}
 
 // phrasalVerbs end in a word that would otherwise start a place.
 var phrasalVerbs = phrasesOf("sign in, log in, sign on, log on, check in, zoom in, opt in, turn on, clock in")
@@ -91,6 +96,7 @@ var (
 	// attributes are what an item shows about itself, often with no label.
 	attributes = words.Set("email phone price cost status date time count rating score amount duration size distance location address description subtitle summary value state " +
 		"author artist category quantity version")
+	pictures = words.Set("image img picture pic thumbnail")
 	pronouns = words.Set("it them this that there")
 	// looks are what the tree cannot confirm, and what no step relies on alone.
 	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple round primary main floating")

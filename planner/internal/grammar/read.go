@@ -54,6 +54,14 @@ func readModified(ts tokens, carry string) []*Clause {
 		}
 		return clauses
 	}
+	// "Without typing anything" asks for nothing more.
+	if at := slices.IndexFunc(ts, func(t token) bool { return t.word == "without" }); at >= 0 && at+1 < len(ts) && omissions[ts[at+1].word] {
+		if comma := slices.IndexFunc(ts, token.isMark); at == 0 && comma > 0 && comma+1 < len(ts) {
+			return readModified(ts[comma+1:], carry)
+		} else if at > 0 && comma < at {
+			return readModified(trimMarks(ts[:at]), carry)
+		}
+	}
 	if rest, limit := cutTimeout(ts); limit > 0 {
 		clauses := readModified(rest, carry)
 		for _, c := range clauses {
@@ -76,6 +84,9 @@ func readModified(ts tokens, carry string) []*Clause {
 
 // readLed reads past openings such as "the user", and moves a leading place to the end.
 func readLed(ts tokens, carry string) []*Clause {
+	if len(ts) > 2 && isPersona(ts) {
+		ts = supply("the user", ts[1:])
+	}
 	if means := meansOf(ts); means != nil {
 		return readBare(means, carry)
 	}
@@ -103,6 +114,15 @@ func readLed(ts tokens, carry string) []*Clause {
 		}
 	}
 	return readBare(ts, carry)
+}
+
+// isPersona reports whether a clause starts with the name of who does it: "Alice clicks Save".
+func isPersona(ts tokens) bool {
+	verb := ts[1].word
+	acts := strings.HasSuffix(verb, "s") && !sureVerbs[verb] && startsWithVerb(ts[1:]) && verb != "opens" && verb != "turns" && verb != "goes" && verb != "switches" && verb != "clears"
+	sees := verb == "sees" || verb == "should" && (ts[2].word == "see" || len(ts) > 3 && ts[2].word == "not" && ts[3].word == "see")
+	_, opening := openings.prefix(ts)
+	return ts[0].capitalised() && !ts[0].quoted && !ts[1].capitalised() && opening == 0 && !startsWithVerb(ts) && !startsWithCommand(ts) && !articles[ts[0].word] && (acts || sees)
 }
 
 // meansOf is the "tapping Cancel" of "Dismiss the dialog by tapping Cancel", in which the rest only says why.

@@ -255,10 +255,8 @@ func counted(ts tokens, definite bool) []Target {
 		return nil
 	}
 	all := named(rest)
-	if len(rest) == 1 && IsContent(rest[0].word) && ordinal != 0 {
-		all = append(all, Target{Noun: Item})
-	} else if len(rest) == 1 && len(all) == 1 && ordinal != 0 && !rest.quoted() {
-		all = append(all, Target{Noun: Item, Topic: rest[0].word})
+	if ordinal != 0 {
+		all = append(all, asItems(rest)...)
 	}
 	if len(rest) > 1 && ordinal != 0 {
 		all = append(all, slices.DeleteFunc(described(rest, true), Target.Positional)...)
@@ -271,6 +269,20 @@ func counted(ts tokens, definite bool) []Target {
 		}
 	}
 	return all
+}
+
+// asItems reads a word as the name for what a list holds: "song", or "hotel card".
+func asItems(ts tokens) []Target {
+	word := ts[0].word
+	switch {
+	case ts[0].quoted || len(ts) > 2 || len(ts) == 2 && (nouns[ts[1].word] != Row || ts[0].capitalised() || narrows(ts[0])):
+		return nil
+	case IsContent(word):
+		return []Target{{Noun: Item, Thing: word}}
+	case nouns[word] == Anything || word == "message":
+		return []Target{{Noun: Item, Thing: word, Topic: word}}
+	}
+	return nil
 }
 
 // described reads a label among words that only say what sort of thing bears it: "the Sunset album", "the error message 'Too short'".
@@ -377,6 +389,7 @@ func named(ts tokens) []Target {
 	add := func(label tokens, noun Noun) {
 		t := labelled(label)
 		t.Noun = noun
+		t.Picture = noun == Icon && pictures[ts[len(ts)-1].word]
 		all = append(all, t)
 	}
 	for n := min(len(ts), 3); n > 0; n-- {

@@ -46,7 +46,7 @@ var classes = map[string]string{
 
 	"is": "is, are, was, were, be, to be, should be, must be, will be, shall be, becomes, become, to become, gets, has been, have been, remains, remain, stays, " +
 		"is now, are now, is still, are still, is currently, is already, should now be, should still be, should remain, should become, are all, are both, is also, " +
-		"can be, is being, needs to be, has to be",
+		"can be, is being, needs to be, has to be, is back, are back, should be back, is again, are again, stay, should stay, is once again",
 	"isnt": "is not, are not, isnt, arent, was not, were not, wasnt, should not be, shouldnt be, must not be, to not be, not to be, is no longer, are no longer, " +
 		"should no longer be, is not being, cant be, can no longer be, has not been, is never, is still not, is not yet, will not be, cannot be",
 	"be":    "$is, $isnt",
@@ -54,14 +54,18 @@ var classes = map[string]string{
 	"gone":  "gone, hidden, absent, invisible, missing, removed, closed, dismissed",
 	"appears": "appears, appear, to appear, should appear, has appeared, shows up, show up, to show up, to show, should show up, pops up, exists, exist, should exist, opens, to open, " +
 		"should open, loads, to load, does not appear, doesnt appear, do not appear, should not appear, does not exist, doesnt exist, should not exist, no longer appears, " +
-		"no longer exists, does not show up, never appears",
-	"vanishes": "disappears, disappear, to disappear, should disappear, has disappeared, have disappeared, vanishes, goes away, to go away, closes, to close, should close",
+		"no longer exists, does not show up, never appears, reappears, reappear, should reappear, comes back, comes up, slides in, slides up, should pop up, has opened, no longer appear",
+	"vanishes": "disappears, disappear, to disappear, should disappear, has disappeared, have disappeared, vanishes, goes away, to go away, closes, to close, should close, " +
+		"go away, should go away, has gone, have gone, has gone away, should vanish, has closed, close",
 	"onscreen": "on screen, on the screen, on the page, on page, on-screen, onscreen, anywhere, anymore, any more, anywhere on the page, anywhere on the screen, on this screen, on this page",
 	"isee": "i see, i can see, i should see, you see, you can see, you should see, we see, we should see, user sees, the user sees, user should see, the user should see, " +
+		"i should be able to see, you should be able to see, user should be able to see, the user should be able to see, i am able to see, we can see, " +
 		"user can see, the user can see, see, should see, you find, i do not see, i dont see, i should not see, i cannot see, i cant see, i no longer see, you do not see, " +
 		"you dont see, you should not see, user should not see, the user should not see, the user does not see, user does not see, should not see",
-	"iam":     "i am, im, we are, you are, user is, the user is, i should be, user should be, the user should be, i am not, user is not, the user is not",
-	"iamon":   "i am on, im on, we are on, were on, you are on, user is on, the user is on, i should be on, the user should be on, i land on, the user is taken to, the user is redirected to, user is redirected to",
+	"iam": "i am, im, we are, you are, user is, the user is, i should be, user should be, the user should be, i am not, user is not, the user is not",
+	"iamon": "i am on, im on, we are on, were on, you are on, user is on, the user is on, i should be on, the user should be on, i land on, the user is taken to, the user is redirected to, user is redirected to, " +
+		"i am back on, we are back on, you are back on, i am taken to, we are taken to, you are taken to, we land on, you land on, the user lands on, we should be on, you should be on, " +
+		"the app is on, the app goes to, the app returns to, we return to, you return to, i am still on, we are still on, you are still on, we stay on, you stay on",
 	"thereis": "there is, there are, theres, there should be, there is now, there are now, there are still, there is not, there isnt",
 	"shows": "shows, displays, contains, includes, says, lists, mentions, has, reads, show, display, contain, include, say, have, read, to show, to contain, to say, to have, " +
 		"should show, should display, should contain, should include, should mention, should say, should have, should read, should list, now shows, still shows, must contain, must show, " +
@@ -75,9 +79,13 @@ var classes = map[string]string{
 		"starts with, begins with, ends with, should start with, should end with, to end with, does not start with, does not end with, " +
 		"is greater than, is more than, is higher than, is larger than, is above, is over, is less than, is lower than, is smaller than, is fewer than, is below, is under, " +
 		"should be under, should be below, should be over, should be above, should be more than, costs, should cost, is priced at, is marked, is tagged, " +
+		"are greater than, are more than, are higher than, are above, are over, are less than, are lower than, are below, are under, are at least, are at most, " +
+		"costs less than, cost less than, costs more than, cost more than, costs under, cost under, costs at most, cost at most, costs at least, cost at least, " +
 		"is not greater than, is not more than, is not less than, is no more than, is no less than, is not above, is not below, should not be more than, should not be less than, " +
 		"is at least, is at most, should be greater than, should be less than, should be at least, should be at most",
-	"bound": "exactly, only, just, at least, at most, more than, fewer than, less than",
+	"remains": "remain, remains, should remain",
+	"place":   "first, second, third, fourth, fifth, last, at the top, at the bottom, at the end, on top, to the top, to the bottom, to the end",
+	"bound":   "exactly, only, just, at least, at most, more than, fewer than, less than",
 	"state": "on, off, checked, unchecked, ticked, unticked, enabled, disabled, clickable, tappable, editable, inactive, greyed out, grayed out, selected, unselected, deselected, " +
 		"active, current, highlighted, chosen, focused, in focus, empty, blank, cleared, filled, filled in, completed, complete, done, crossed out, struck through, " +
 		"masked, obscured",
@@ -129,10 +137,12 @@ var marks = phrasesOf(",, ;, ., !, \n")
 var fullStops = phrasesOf("., ;, \n, then, afterwards")
 
 var openings = phrasesOf("the user, user, i, we, you, please, now, first, next, finally, lastly, also, when, given, just, try to, should, can, will, must, want to, lets, -, *, " +
-	"go ahead, need to, have to, attempt to, simply, kindly, as a user, the tester, they, he, she, would like to, proceed to, •")
+	"go ahead, need to, have to, attempt to, simply, kindly, as a user, the tester, they, he, she, would like to, proceed to, wants to, tries to, selects to, chooses to, decides to, •")
 
 var conditions = phrasesOf("if present, if visible, if shown, if displayed, if it appears, if it exists, if it is visible, if it is shown, if it is present, if it is there, " +
 	"if its visible, if it shows up, if available, if prompted, if asked")
+
+var omissions = words.Set("typing entering filling select choose picking ticking checking changing making")
 
 var timeLimits = phrasesOf("within, up to, for up to, at most, for at most")
 
@@ -150,7 +160,7 @@ var fieldMarkers = phrasesOf("in, into, inside, within, as, with, field, box, in
 
 var negators = []string{"not", "no", "never", "isnt", "arent", "wasnt", "shouldnt", "doesnt", "dont", "cannot", "cant", "!=", "differs", "different"}
 
-var goneWords = []string{"absence", "gone", "hidden", "absent", "invisible", "missing", "removed", "closed", "dismissed", "disappear", "disappeared", "vanishes", "away", "close"}
+var goneWords = []string{"absence", "gone", "hidden", "absent", "invisible", "missing", "removed", "closed", "dismissed", "disappear", "disappeared", "vanish", "vanishes", "away", "close"}
 
 var statusWords = []string{"open", "opened", "closed", "available", "loaded", "found"}
 

@@ -111,7 +111,7 @@ func (f *Finder) BestOf(readings []grammar.Target, w Purpose, l Latitude) Findin
 func (f *Finder) Candidates(t grammar.Target, w Purpose, l Latitude) []Candidate {
 	var all []Candidate
 	switch {
-	case t.Topic != "" && !f.Lists(t.Topic), t.Numbered != "" && f.Numbers(t.Numbered):
+	case !f.Fits(t), t.Numbered != "" && f.Numbers(t.Numbered):
 	case t.It:
 		all = f.Previous(w)
 	case t.Label == "":
@@ -161,7 +161,7 @@ func (f *Finder) ofKind(t grammar.Target, w Purpose) []Candidate {
 		score = scoreItem
 	}
 	var all []Candidate
-	for _, n := range f.All(noun) {
+	for _, n := range f.instancesOf(noun, t) {
 		f.lift(Hit{n, GradeExact, score, "kind"}, w.Kind(), func(control *layout.Node, _ int) {
 			all = append(all, Candidate{control, n, GradeExact, score, "its kind"})
 		})
@@ -169,11 +169,35 @@ func (f *Finder) ofKind(t grammar.Target, w Purpose) []Candidate {
 	return all
 }
 
+// instancesOf lists the things of a kind. Rows that are counted are those of the screen's main list.
+func (f *Finder) instancesOf(noun grammar.Noun, t grammar.Target) []*layout.Node {
+	if noun == grammar.Item || noun == grammar.Row && t.Relation == grammar.Unrelated {
+		if items := f.CollectionOf(t.Thing).Items; noun == grammar.Item || len(items) > 0 {
+			return items
+		}
+	}
+	all := f.All(noun)
+	if pictures := slices.DeleteFunc(slices.Clone(all), func(n *layout.Node) bool { return !f.IsPicture(n) }); t.Picture && len(pictures) > 0 {
+		return pictures
+	}
+	return all
+}
+
+// Fits reports whether the screen is about the word that a reading has set aside.
+// Any word will do for the items of a screen's only list, when they are no more than counted or checked.
+func (f *Finder) Fits(t grammar.Target) bool {
+	if t.Topic == "" || f.Lists(t.Topic) {
+		return true
+	}
+	list := f.CollectionOf(t.Thing)
+	return t.Noun == grammar.Item && len(list.Items) > 0 && (f.IsCalled(list, words.Stem(t.Thing)) || f.Strict && !words.IsStock(t.Thing))
+}
+
 // listed reports whether the screen's one list is of the things that a word names.
 func (p *Page) listed(word string) bool {
 	known, ok := p.topics[word]
 	if !ok {
-		known = p.Lists(words.Normal(word)) && len(p.Items()) > 1
+		known = p.Lists(words.Normal(word)) && len(p.CollectionOf(word).Items) > 1
 		p.topics[word] = known
 	}
 	return known

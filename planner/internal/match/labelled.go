@@ -72,7 +72,7 @@ func (f *Finder) admits(h Hit, t grammar.Target, w Purpose) bool {
 		return false
 	case h.Grade >= GradeSynonym:
 		return true
-	case t.Ordinal != 0 && f.listed(label), t.Ordinal == 0 && t.Region == 0 && picksOne(t) && len(f.Items()) > 1:
+	case t.Ordinal != 0 && f.listed(label), t.Ordinal == 0 && t.Region == 0 && picksOne(t) && len(f.All(grammar.Item)) > 1:
 		return false // "the first session" is not the first whose small print has that word
 	case h.Grade == gradeObject && (w == Touching || w == Locating && n.Thing().Role == screen.RoleButton):
 		return t.Noun == grammar.Button || t.Noun == grammar.Icon || t.Noun == grammar.Link

@@ -194,6 +194,9 @@ func (p *Page) resembling(n *layout.Node, q *query) Hit {
 	if n.Name == "" && n.Label == "" && n.Hint == "" && n.ID == "" && n.Value == "" && n.Owner != n && !p.Web() {
 		return best
 	}
+	if isCutFrom(n, q.normal) {
+		return Hit{n, GradeSynonym, GradeSynonym, "text"}
+	}
 	for _, name := range p.namesOf(n) {
 		grade, off := p.grade(n, q.phrase, &name, q.Latitude), 0
 		for _, other := range q.others {
@@ -212,6 +215,15 @@ func (p *Page) resembling(n *layout.Node, q *query) Hit {
 		}
 	}
 	return best
+}
+
+// shortestCut keeps a menu's "Save as…" from being the start of "Save as draft".
+const shortestCut = 16
+
+// isCutFrom reports whether n shows the start of a label that was too long for it.
+func isCutFrom(n *layout.Node, label string) bool {
+	rest, starts := strings.CutPrefix(label, n.Text)
+	return starts && rest != "" && (strings.HasSuffix(n.Name, "…") || strings.HasSuffix(n.Name, "...")) && (len(n.Text) >= shortestCut || rest[0] != ' ' && len(n.Text) >= shortestCut/2)
 }
 
 // mayBePart says whether a reworded label may match among a name's other words, which is two steps from what was written.

@@ -64,7 +64,7 @@ func (f *Finder) nth(all []Candidate, t grammar.Target) []Candidate {
 		all = items
 	}
 	all = peers(all, layout.Abs(t.Ordinal))
-	InReadingOrder(all)
+	f.InReadingOrder(all)
 	at := t.Ordinal - 1
 	if t.Ordinal < 0 {
 		at = len(all) + t.Ordinal
@@ -97,7 +97,9 @@ func peers(all []Candidate, least int) []Candidate {
 	return best
 }
 
-func InReadingOrder(all []Candidate) {
+// InReadingOrder sorts by line, and then in the direction of the screen's script.
+func (p *Page) InReadingOrder(all []Candidate) {
+	rightToLeft := p.RightToLeft()
 	slices.SortStableFunc(all, func(a, b Candidate) int { return a.Node.Bounds.Top - b.Node.Bounds.Top })
 	for from := 0; from < len(all); {
 		to := from + 1
@@ -105,6 +107,9 @@ func InReadingOrder(all []Candidate) {
 			to++
 		}
 		slices.SortStableFunc(all[from:to], func(a, b Candidate) int { return a.Node.Bounds.Left - b.Node.Bounds.Left })
+		if rightToLeft {
+			slices.Reverse(all[from:to])
+		}
 		from = to
 	}
 }

@@ -1,0 +1,27 @@
+package grammar
+
+import (
+	"regexp"
+	"strings"
+)
+
+const (
+	credential = `("[^"]+"|“[^”]+”|'[^']+'|\S*\{\{[^}]+\}\}\S*|[^\s"]*[^\s",.])`
+	userWord   = `(?:the )?(?:user ?name|user|e-?mail(?: address)?|login)`
+)
+
+// login is a whole sign-in in one clause: "log in as ada with password hunter2".
+var login = regexp.MustCompile(`(?i)(?:(?:I|the user|user) )?\b(log|sign)s? ?(?:in|on)s? (?:as|with|using) (?:` + userWord + ` )?` + credential + `(?: ` + userWord + `)?` +
+	`,? (?:(?:with|and|using) (?:the )?password (?:of )?` + credential + `|(?:and|/) ` + credential + `(?: password)?)`)
+
+// spellOutLogin rewrites a sign-in as the three clauses that it takes. Whatever the first field is called, it is the one above the password.
+func spellOutLogin(text string) string {
+	return login.ReplaceAllStringFunc(text, func(clause string) string {
+		parts := login.FindStringSubmatch(clause)
+		user, password := parts[2], parts[3]+parts[4]
+		if parts[3] == "" && !strings.ContainsAny(password, `"“'{0123456789`) || fieldWords[strings.ToLower(user)] {
+			return clause // "Sign in with Google and continue"
+		}
+		return "type " + user + " into the field above the password field, then type " + password + " into the password field, then " + strings.ToLower(parts[1]) + " in"
+	})
+}
