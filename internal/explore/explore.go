@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -122,7 +121,7 @@ func (x *exploration) open(ctx context.Context) error {
 		live, err := run.Open(ctx, x.setting, x.request.Open)
 		if err != nil && len(x.sessions) > 0 {
 			break // there are no more phones
-		} else if fault.Code(err) == fault.ExitRefused && strings.Contains(err.Error(), "not among the origins") {
+		} else if errors.Is(err, project.ErrOtherOrigin) {
 			return fault.Refused("the target leads to another origin: %w", err).Remedy("Allow that with --allow-origin, or start from a saved login.")
 		} else if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"slices"
 
 	"tapfarm/internal/base/fault"
@@ -20,6 +21,9 @@ func refuseLocalSchemes(address string) error {
 	return nil
 }
 
+// ErrOtherOrigin is the cause of a refusal by OnlyOrigins.
+var ErrOtherOrigin = errors.New("not among the origins that may be opened here")
+
 // OnlyOrigins is a Guard that refuses web addresses on any other origin. With none listed it refuses nothing.
 // It judges whole addresses; a browser asks again once it has completed a relative one.
 func OnlyOrigins(allowed []string) Guard {
@@ -32,7 +36,7 @@ func OnlyOrigins(allowed []string) Guard {
 		if scheme != "data" && !slices.Contains(webSchemes, scheme) || slices.ContainsFunc(allowed, func(a string) bool { return origin(a) == origin(address) }) {
 			return nil
 		}
-		return fault.Refused("%s is not among the origins that may be opened here", address).Remedy("The machine's owner sets that list.")
+		return fault.Refused("%s is %w", address, ErrOtherOrigin).Remedy("The machine's owner sets that list.")
 	}}}
 }
 

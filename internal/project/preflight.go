@@ -19,10 +19,11 @@ var brokenTemplate = regexp.MustCompile(`\{\{\s*(\w+)\s*:[^}]*\}*`)
 // Check finds, before any device is touched, the templates in a task that could
 // not be filled in. flags are --var's. sets lists the variables that a sentence
 // sets, and may be nil. After a hook, any variable may be set.
-func (p *Project) Check(task Task, flags map[string]string, store *secrets.Store, sets func(text string) []string) error {
+// Secrets are not looked up: their uses are returned, for CheckSecrets.
+func (p *Project) Check(task Task, flags map[string]string, sets func(text string) []string) (uses []SecretUse, _ error) {
 	var failures []error
 	for _, test := range task.Tests {
-		c := checker{project: p, store: store, variables: p.Variables(test, flags)}
+		c := checker{project: p, variables: p.Variables(test, flags)}
 		c.afterHook = len(test.Setup) > 0 || task.Suite != nil && len(task.Suite.Setup) > 0
 		for _, account := range p.Config.Registry.Accounts[test.Use.Account] {
 			maps.Copy(c.variables, account)
@@ -35,14 +36,44 @@ func (p *Project) Check(task Task, flags map[string]string, store *secrets.Store
 				failures = append(failures, fault.Refused("%s: %w", step.Place(), err))
 			}
 		}
+		uses = append(uses, c.uses...)
 	}
 	for _, hook := range task.listedHooks() {
 		if err := hook.checkFiles(); err != nil {
 			failures = append(failures, err)
 		}
 	}
-	return errors.Join(slices.CompactFunc(failures, func(a, b error) bool { return a.Error() == b.Error() })...)
+	return uses, errors.Join(failures...)
 }
+
+// SecretUse is a step's use of secrets, or of a variable that nothing sets and that may be meant as one.
+type SecretUse struct{ place, text, variable string }
+
+// CheckSecrets adds to found, the faults of Check, the uses that store cannot fill in.
+func CheckSecrets(found error, uses []SecretUse, store *secrets.Store) error {
+	faults := slices.DeleteFunc(fault.Split(found), func(err error) bool {
+		unset, ok := errors.AsType[unsetError](err)
+		return ok && store.Has(unset.name) // it gets a better message below
+	})
+	for _, use := range uses {
+		_, err := store.Fill(use.text)
+		if store.Has(use.variable) {
+			err = fault.Refused("%s is a secret, not a variable", use.variable).Remedy("Write {{secret:%s}}.", use.variable)
+		}
+		if err != nil {
+			faults = append(faults, fault.Refused("%s: %w", use.place, err))
+		}
+	}
+	return errors.Join(fault.Split(errors.Join(faults...))...)
+}
+
+// unsetError is a step's use of a variable that nothing sets.
+type unsetError struct {
+	error
+	name string
+}
+
+func (e unsetError) Unwrap() error { return e.error }
 
 // UsesHooks reports whether running the task needs a sandbox.
 func (u Task) UsesHooks() bool {
@@ -64,9 +95,9 @@ func (u Task) listedHooks() (hooks []Hook) {
 
 type checker struct {
 	project   *Project
-	store     *secrets.Store
 	variables map[string]string
 	afterHook bool
+	uses      []SecretUse
 }
 
 func (c *checker) set(names ...string) {
@@ -90,7 +121,7 @@ func (c *checker) step(step Step) error {
 	}
 	text := strings.Join(texts, "\n")
 	c.afterHook = c.afterHook || slices.ContainsFunc(Templates(text), func(t Template) bool { return t.Kind == RunHook })
-	rest, err := Replace(text, func(t Template) (string, error) { return "", c.template(t) })
+	rest, err := Replace(text, func(t Template) (string, error) { return "", c.template(t, step.Place()) })
 	if err != nil {
 		return err
 	}
@@ -101,20 +132,20 @@ func (c *checker) step(step Step) error {
 	return nil
 }
 
-func (c *checker) template(t Template) (err error) {
+func (c *checker) template(t Template, place string) (err error) {
 	switch t.Kind {
 	case Env:
 		value, set := c.variables[t.Name]
-		switch {
-		case !set && c.store.Has(t.Name):
-			return fault.Refused("%s is a secret, not a variable", t.Name).Remedy("Write {{secret:%s}}.", t.Name)
-		case !set && !c.afterHook:
-			return unsetVariable(t.Name, c.variables)
-		case secrets.Referenced(value):
-			_, err = c.store.Fill(value)
+		if secrets.Referenced(value) {
+			c.uses = append(c.uses, SecretUse{place: place, text: value})
+		} else if !set {
+			c.uses = append(c.uses, SecretUse{place: place, variable: t.Name})
+		}
+		if !set && !c.afterHook {
+			return unsetError{unsetVariable(t.Name, c.variables), t.Name}
 		}
 	case Secret, TOTP:
-		_, err = c.store.Fill(t.Written)
+		c.uses = append(c.uses, SecretUse{place: place, text: t.Written})
 	case RunHook:
 		var hook Hook
 		if hook, err = c.project.findHook("runHook", t.Name); err == nil {

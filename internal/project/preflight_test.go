@@ -30,7 +30,8 @@ func TestCheckFindsWhatCouldNotBeFilledIn(t *testing.T) {
 			check(t, err)
 			store, err := p.Secrets(nil)
 			check(t, err)
-			if err := p.Check(tasks[0], map[string]string{"FLAG": ""}, store, nil); want == "" {
+			uses, err := p.Check(tasks[0], map[string]string{"FLAG": ""}, nil)
+			if err := project.CheckSecrets(err, uses, store); want == "" {
 				check(t, err)
 			} else {
 				refused(t, err, want)

@@ -28,12 +28,12 @@ func accessOptions(config project.Accessibility) accessibility.Options {
 }
 
 // checkAccessibility follows a step that passed. Violations are warnings, unless the config makes them fail the step.
-func (s *script) checkAccessibility(ctx context.Context, last bool) error {
-	config := s.Project.Config.Services.Accessibility
-	if !config.Enabled || s.slot.Platform == project.API || config.RunAfter == "test-end" && !last {
+func (s *stepRunner) checkAccessibility(ctx context.Context, last bool) error {
+	config := s.res.project.Config.Services.Accessibility
+	if !config.Enabled || s.app.slot.Platform == project.API || config.RunAfter == "test-end" && !last {
 		return nil
 	}
-	seen, err := s.session.Settled(ctx)
+	seen, err := s.app.session.Settled(ctx)
 	if err != nil || seen.Blank() || seen.Platform == screen.Web && seen.Incomplete != "" {
 		return err
 	}
@@ -41,7 +41,7 @@ func (s *script) checkAccessibility(ctx context.Context, last bool) error {
 		return nil
 	}
 	s.audits.digest, s.audits.place = seen.Digest(), placeOf(seen)
-	findings, err := accessibility.Check(ctx, s.driver, seen, accessOptions(config))
+	findings, err := accessibility.Check(ctx, s.app.driver, seen, accessOptions(config))
 	if err != nil {
 		return err
 	}

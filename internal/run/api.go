@@ -14,10 +14,10 @@ import (
 )
 
 // send runs an API step.
-func (s *script) send(ctx context.Context, request project.Request, timeout time.Duration) step.Outcome {
+func (s *stepRunner) send(ctx context.Context, request project.Request, timeout time.Duration) step.Outcome {
 	outcome := step.Outcome{Rung: planner.ByGrounder}
 	captured, err := s.exchange(ctx, request, timeout)
-	maps.Copy(s.variables, captured)
+	maps.Copy(s.variables.values, captured)
 	if mismatch, ok := errors.AsType[*httpstep.Mismatch](err); ok {
 		err = &step.Failure{Category: result.Assertion, Message: mismatch.Error()}
 	}
@@ -25,25 +25,25 @@ func (s *script) send(ctx context.Context, request project.Request, timeout time
 	return outcome
 }
 
-func (s *script) exchange(ctx context.Context, request project.Request, timeout time.Duration) (map[string]string, error) {
-	variables, err := s.revealedVariables()
+func (s *stepRunner) exchange(ctx context.Context, request project.Request, timeout time.Duration) (map[string]string, error) {
+	variables, err := s.variables.revealed(s.res.secrets)
 	if err == nil {
-		request, err = fillAll(request, s.filler(variables))
+		request, err = fillAll(request, s.res.filler(variables))
 	}
 	if err != nil {
 		return nil, err
 	}
-	base, err := s.targetURL(s.variables)
+	base, err := s.app.targetURL(s.variables.values)
 	if err == nil {
-		base, err = s.Drivers.Address(ctx, base)
+		base, err = s.res.drivers.Address(ctx, base)
 	}
-	if err == nil && s.slot.Platform != project.API {
+	if err == nil && s.app.slot.Platform != project.API {
 		// What the last touch sent must have arrived before its effect is asked about.
-		_, err = s.session.Settled(ctx)
-		defer s.session.Disturb()
+		_, err = s.app.session.Settled(ctx)
+		defer s.app.session.Disturb()
 	}
 	if err != nil {
 		return nil, err
 	}
-	return httpstep.Client{Base: base, Timeout: timeout, Allow: s.guard.URL}.Check(ctx, request)
+	return httpstep.Client{Base: base, Timeout: timeout, Allow: s.res.guard.URL}.Check(ctx, request)
 }

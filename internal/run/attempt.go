@@ -8,56 +8,44 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/drivers/phone"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/step"
 )
 
-// attempt is one try at one test.
+// attempt is one try at one test: its hooks, its app, its steps and its verdict.
 type attempt struct {
-	*stage
+	res       *resources
+	app       *app
 	test      *project.Test
-	variables map[string]string
+	account   project.Account
+	variables variables
 	record    result.Test
-	folder    string // of its evidence, from the run's
+	evidence  *evidence
 }
 
-func (s *stage) newAttempt(test *project.Test, number int, inherited map[string]string) *attempt {
-	a := &attempt{stage: s, test: test, variables: s.Project.Variables(test, s.request.Variables), record: newRecord(s.job, test, s)}
-	maps.Copy(a.variables, s.leased[test.Use.Account])
-	maps.Copy(a.variables, inherited)
-	a.record.Attempts = number
+func newAttempt(res *resources, on *app, test *project.Test, account project.Account, inherited map[string]string) *attempt {
+	a := &attempt{res: res, app: on, test: test, account: account, variables: newVariables(res, test, account, inherited), record: on.newRecord(test)}
+	a.evidence = &evidence{report: res.report, app: on, test: test, record: &a.record}
 	return a
-}
-
-// newRecord is the record of a test that has not started: all its steps are skipped.
-func newRecord(j *job, test *project.Test, s *stage) result.Test {
-	record := result.Test{
-		ID: test.ID, Name: test.Name, File: test.File, Platform: j.platform(), Fallback: j.fallback,
-		Verdict: result.Skipped, Steps: stepRecords(test, j), Warnings: []string{},
-	}
-	record.Device, record.DeviceName = describe(j, s)
-	if j.Suite != nil {
-		record.Suite = j.Suite.Name
-	}
-	return record
 }
 
 // run fills in the record, and returns what failed the test.
 func (a *attempt) run(ctx context.Context) error {
 	started := time.Now()
-	a.emit(result.Event{Kind: result.TestStarted, Test: a.heading()})
+	a.res.report.emit(result.Event{Kind: result.TestStarted, Test: a.heading()})
 
 	err := fault.Guard(func() error { return a.perform(ctx) })
 	if a.record.FailedStep() == nil {
 		err = orCancelled(ctx, err)
 	}
 	failed := err != nil
-	err = cmp.Or(err, fault.Guard(func() error { a.saveRecordings(ctx, failed); return nil }))
-	if a.job.Suite == nil {
-		a.closeDriver(ctx)
+	err = cmp.Or(err, fault.Guard(func() error { a.evidence.saveRecordings(ctx, failed); return nil }))
+	if a.app.task.Suite == nil {
+		a.app.close(ctx)
 	}
-	a.record.Warnings = append(a.record.Warnings, a.hooks.Teardown(ctx, a.test.Teardown, a.variables)...)
+	a.record.Warnings = append(a.record.Warnings, a.res.hooks.Teardown(ctx, a.test.Teardown, a.variables.values)...)
 
 	a.record.Verdict, a.record.DurationMs = verdictOf(err), time.Since(started).Milliseconds()
 	for i := range a.record.Steps {
@@ -73,13 +61,13 @@ func (a *attempt) run(ctx context.Context) error {
 }
 
 func (a *attempt) perform(ctx context.Context) error {
-	outputs, err := a.runHooks(ctx, a.test.Setup, a.variables)
-	maps.Copy(a.variables, outputs)
+	outputs, err := a.res.runHooks(ctx, a.test.Setup, a.variables.values)
+	maps.Copy(a.variables.values, outputs)
 	if err != nil {
 		return err
 	}
-	fresh := a.driver == nil
-	if err := a.openDriver(ctx, a.variables); err != nil {
+	fresh := a.app.driver == nil
+	if err := a.app.open(ctx, a.variables.values); err != nil {
 		return err
 	}
 	// The clock starts here: installing an app or a driver is not the test's time.
@@ -89,19 +77,46 @@ func (a *attempt) perform(ctx context.Context) error {
 	if fresh {
 		err = a.logInOnPhone(ctx)
 	} else if len(a.test.Setup) > 0 {
-		a.session.Disturb()
+		a.app.session.Disturb()
 	}
 	if err != nil {
 		return err
 	}
-	script := a.newScript(a.test)
-	script.announce = true
-	err = script.run(ctx)
-	a.record.Steps = script.records
-	if err != nil || !ranAny(script.records) {
+	a.record.Steps, err = a.stepRunner(a.test).run(ctx, func(kind result.EventKind, step result.Step) {
+		a.res.report.emit(result.Event{Kind: kind, Test: a.heading(), Step: &step})
+	})
+	if err != nil || !ranAny(a.record.Steps) {
 		return err
 	}
-	return a.saveLogin(ctx)
+	return a.app.saveLogin(ctx, a.test.Use.AuthState)
+}
+
+// logInOnPhone runs use.mobile.login once per phone and account, and again whenever the app was reset.
+func (a *attempt) logInOnPhone(ctx context.Context) error {
+	file := a.app.task.use().Mobile.Login
+	if file == "" || !onPhone(a.app.slot.Platform) || a.app.loggedInAs(a.account) && !phone.WasReset(a.app.driver) {
+		return nil
+	}
+	flows, err := a.res.project.LoadTest(file)
+	if err != nil {
+		return err
+	}
+	clear(a.app.slot.LoggedIn) // whoever was logged in no longer is
+	if steps, err := a.stepRunner(flows[0]).run(ctx, func(result.EventKind, result.Step) {}); err != nil {
+		// The failed login's steps are the ones that explain this test's result.
+		a.record.Steps = append(steps, a.record.Steps...)
+		return err
+	}
+	a.app.slot.LoggedIn[a.app.loginKey(a.account)] = true
+	return nil
+}
+
+// stepRunner takes the steps of the attempt's test, or of its login flow.
+func (a *attempt) stepRunner(test *project.Test) *stepRunner {
+	return &stepRunner{
+		res: a.res, app: a.app, test: test, variables: a.variables, evidence: a.evidence, record: &a.record,
+		records: stepRecords(test, a.app.slot.Platform), judged: map[*project.Condition]bool{},
+	}
 }
 
 // heading is the record without its steps, for events.

@@ -10,7 +10,7 @@ import (
 
 var errCancelled = &step.Failure{Category: result.Cancelled, Message: "The run was cancelled"}
 
-// orCancelled blames a cancellation for whatever went wrong during it. A test's own time limit is not one.
+// orCancelled replaces an error with errCancelled if the run was cancelled, which is then its likely cause. A test's own time limit does not count.
 func orCancelled(ctx context.Context, err error) error {
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		return errCancelled

@@ -12,7 +12,7 @@ import (
 )
 
 // runHooks runs hooks in order up to the first that fails, and returns what they set.
-func (r *Run) runHooks(ctx context.Context, list []project.Hook, variables map[string]string) (map[string]string, error) {
+func (r *resources) runHooks(ctx context.Context, list []project.Hook, variables map[string]string) (map[string]string, error) {
 	all := maps.Clone(variables)
 	err := r.hooks.Setup(ctx, list, all)
 	if failure, ok := errors.AsType[*hooks.Failure](err); ok {

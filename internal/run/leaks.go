@@ -9,27 +9,27 @@ import (
 
 // breach is the page's first request to production since the last call, or nil.
 // It fails a step even when a wait, a retry or `optional` has passed over the driver's own error.
-func (s *stage) breach() error {
-	if guarded, ok := s.driver.(web.Guarded); ok {
+func (a *app) breach() error {
+	if guarded, ok := a.driver.(web.Guarded); ok {
 		return guarded.Breach()
 	}
 	return nil
 }
 
 // secretCheck tells a recorded page's secrets from other text. It is nil when there are none.
-func (s *stage) secretCheck() func(string) bool {
-	if masker := s.Secrets.Masker(); masker != nil {
+func (a *app) secretCheck() func(string) bool {
+	if masker := a.res.secrets.Masker(); masker != nil {
 		return masker.Shows
 	}
 	return nil
 }
 
 // unfitForVideo says why the driver's video may show a secret, or is nil. A browser also looks between reads.
-func (s *stage) unfitForVideo(ctx context.Context) error {
+func (a *app) unfitForVideo(ctx context.Context) error {
 	switch {
-	case s.session.ShowedSecret(ctx):
+	case a.session.ShowedSecret(ctx):
 		return errors.New("a secret was on screen")
-	case s.gaveSecret && onPhone(s.slot.Platform):
+	case a.gaveSecret && onPhone(a.slot.Platform):
 		return errors.New("the test uses a secret, and a phone shows even a password as it is typed")
 	}
 	return nil

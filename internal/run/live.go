@@ -22,9 +22,11 @@ type Live struct {
 	// Where has the platform, the device and the reason for a fallback.
 	Where result.Test
 
-	mu       sync.Mutex
-	script   *script
-	ownFleet bool
+	mu         sync.Mutex
+	res        *resources
+	app        *app
+	steps      *stepRunner
+	ownDrivers bool
 }
 
 // Open opens what the request's target, platform and device say. Given a phone and no
@@ -38,39 +40,39 @@ func Open(ctx context.Context, setting Setting, request Request) (_ *Live, err e
 	if err != nil {
 		return nil, err
 	}
-	j := r.jobs[0]
-	if j.skip != "" {
-		return nil, fault.Refused("nothing to open: %s", j.skip).Remedy("Pass --url or --app.")
+	res, task := r.res, r.tasks[0]
+	if task.Skip != "" {
+		return nil, fault.Refused("nothing to open: %s", task.Skip).Remedy("Pass --url or --app.")
 	}
-	live := &Live{ownFleet: r.Drivers == nil}
-	if live.ownFleet {
-		r.Drivers = drivers.New(drivers.Options{Progress: r.progress()})
+	live := &Live{res: res, app: newApp(res, task, nil), ownDrivers: res.drivers == nil}
+	if live.ownDrivers {
+		res.drivers = drivers.New(drivers.Options{Progress: res.report})
 	}
-	s := &stage{Run: r, job: j}
 	defer func() {
 		if err != nil {
-			err = errors.Join(r.maskError(err), live.leave(ctx, s))
+			err = errors.Join(res.maskError(err), live.Close(ctx))
 		}
 	}()
-	if s.slot, err = r.takeAnySeat(ctx, j); err != nil {
+	if live.app.slot, err = acquireAnySlot(ctx, res, task); err != nil {
 		return nil, err
 	}
-	a := s.newAttempt(test, 1, nil)
-	live.Where, live.script = *a.heading(), a.newScript(test)
-	if live.script.planner, err = live.script.unstoredPlanner(); err != nil {
+	a := newAttempt(res, live.app, task.Tests[0], nil, nil)
+	a.record.Attempts = 1
+	live.Where, live.steps = *a.heading(), a.stepRunner(task.Tests[0])
+	if live.steps.planner, err = live.steps.unstoredPlanner(); err != nil {
 		return nil, err
 	}
-	return live, s.openDriver(ctx, a.variables)
+	return live, live.app.open(ctx, a.variables.values)
 }
 
-func (r *Run) takeAnySeat(ctx context.Context, j *job) (slot *drivers.Slot, err error) {
-	phones, err := r.choosePlatform(ctx, j, r.finder())
-	place := drivers.Place{Platform: j.platform(), Remote: j.remote, AppiumURL: j.use().Mobile.AppiumURL}
+func acquireAnySlot(ctx context.Context, res *resources, task *Task) (slot *drivers.Slot, err error) {
+	phones, err := choosePlatform(ctx, task, &res.request, newFinder(res.drivers))
+	place := task.place()
 	if err == nil && len(phones) == 0 {
-		return r.Drivers.Acquire(ctx, place)
+		return res.drivers.Acquire(ctx, place)
 	}
 	for _, place.Device = range phones {
-		if slot, err = r.Drivers.Acquire(ctx, place); err == nil {
+		if slot, err = res.drivers.Acquire(ctx, place); err == nil {
 			break
 		}
 	}
@@ -105,52 +107,48 @@ func (l *Live) Try(ctx context.Context, written project.Step) result.Step {
 	record, started := result.Step{Text: written.Text, Verdict: result.Passed}, time.Now()
 	var outcome step.Outcome
 	err := l.Use(func(*step.Session, screen.Driver) error {
-		outcome, _ = l.script.try(ctx, written)
-		return cmp.Or(l.script.breach(), outcome.Err)
+		outcome, _ = l.steps.try(ctx, written)
+		return cmp.Or(l.app.breach(), outcome.Err)
 	})
 	outcome.Err = err
 	fillRecord(&record, outcome, started)
-	return secrets.Masked(l.script.Secrets.Masker(), record)
+	return secrets.Masked(l.res.secrets.Masker(), record)
 }
 
-// Use lends the loop and its driver to a decider of another kind. Its actions must pass Prepare.
+// Use gives the session and its driver to a caller that chooses its own actions, such as the explorer. Those must pass Prepare.
 func (l *Live) Use(work func(*step.Session, screen.Driver) error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.script.driver == nil {
+	if l.app.driver == nil {
 		return fault.Refused("the session is closed")
 	}
-	return l.script.maskError(fault.Guard(func() error { return work(l.script.session, l.script.driver) }))
+	return l.res.maskError(fault.Guard(func() error { return work(l.app.session, l.app.driver) }))
 }
 
 // Prepare holds an action to the production guard, and fills in no secret.
 func (l *Live) Prepare(action screen.Action) (screen.Action, error) {
-	return l.script.prepareAction(nil, "")(action)
+	return l.app.prepareAction(nil, "")(action)
 }
 
 // Restart opens the target afresh, as the next test would find it.
 func (l *Live) Restart(ctx context.Context) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.script.closeDriver(ctx)
-	return l.script.maskError(l.script.openDriver(ctx, l.script.variables))
+	l.app.close(ctx)
+	return l.res.maskError(l.app.open(ctx, l.steps.variables.values))
 }
 
 // Close lets the device go, even if ctx has ended.
 func (l *Live) Close(ctx context.Context) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.leave(ctx, l.script.stage)
-}
-
-func (l *Live) leave(ctx context.Context, s *stage) error {
-	s.closeDriver(ctx)
-	if s.slot != nil {
-		s.slot.Release(ctx)
-		s.slot = nil
+	l.app.close(ctx)
+	if l.app.slot != nil {
+		l.app.slot.Release(ctx)
+		l.app.slot = nil
 	}
-	if l.ownFleet {
-		return s.Drivers.Close(ctx)
+	if l.ownDrivers {
+		return l.res.drivers.Close(ctx)
 	}
 	return nil
 }
@@ -164,9 +162,9 @@ type maskedError struct {
 func (e maskedError) Error() string { return e.text }
 func (e maskedError) Unwrap() error { return e.error }
 
-func (r *Run) maskError(err error) error {
+func (r *resources) maskError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return maskedError{err, r.Secrets.Masker().Mask(err.Error())}
+	return maskedError{err, r.secrets.Masker().Mask(err.Error())}
 }

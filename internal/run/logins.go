@@ -3,8 +3,8 @@ package run
 import (
 	"context"
 	"errors"
+	"fmt"
 
-	"tapfarm/internal/drivers/phone"
 	"tapfarm/internal/project"
 	"tapfarm/web"
 )
@@ -16,11 +16,11 @@ func Logins(p *project.Project) (web.AuthStore, error) {
 }
 
 // savedLogin is the login that a page starts with, or nil.
-func (s *stage) savedLogin(use project.AuthState) (*web.AuthState, error) {
-	if use.Name == "" || !use.Load || s.request.LoggedOut {
+func (a *app) savedLogin(use project.AuthState) (*web.AuthState, error) {
+	if use.Name == "" || !use.Load || a.res.request.LoggedOut {
 		return nil, nil
 	}
-	store, err := s.logins()
+	store, err := a.logins()
 	if err != nil {
 		return nil, err
 	}
@@ -28,13 +28,12 @@ func (s *stage) savedLogin(use project.AuthState) (*web.AuthState, error) {
 	if use.Capture && errors.Is(err, web.ErrNoAuthState) {
 		return nil, nil // this test is the one that makes it
 	}
-	s.hideLogin(state)
+	a.hideLogin(state)
 	return state, err
 }
 
 // saveLogin keeps the login of a test that passed, if it asks for that.
-func (a *attempt) saveLogin(ctx context.Context) error {
-	use := a.test.Use.AuthState
+func (a *app) saveLogin(ctx context.Context, use project.AuthState) error {
 	saver, ok := a.driver.(web.AuthSaver)
 	if use.Name == "" || !use.Capture || !ok {
 		return nil
@@ -51,27 +50,16 @@ func (a *attempt) saveLogin(ctx context.Context) error {
 	return store.Save(use.Name, state)
 }
 
-// logInOnPhone runs use.mobile.login once per phone and account, and again whenever the app was reset.
-func (a *attempt) logInOnPhone(ctx context.Context) error {
-	file := a.job.use().Mobile.Login
-	if file == "" || !onPhone(a.slot.Platform) {
-		return nil
+func (a *app) logins() (web.AuthStore, error) {
+	if pin := a.res.request.Pin; pin != nil && pin.Logins != nil {
+		return *pin.Logins, nil
 	}
-	note := a.loginNote(a.leased[a.test.Use.Account])
-	if a.slot.LoggedIn[note] && !phone.WasReset(a.driver) {
-		return nil
-	}
-	flows, err := a.Project.LoadTest(file)
-	if err != nil {
-		return err
-	}
-	clear(a.slot.LoggedIn) // whoever was logged in no longer is
-	flow := a.newScript(flows[0])
-	if err := flow.run(ctx); err != nil {
-		// The failed login's steps are the ones that explain this test's result.
-		a.record.Steps = append(flow.records, a.record.Steps...)
-		return err
-	}
-	a.slot.LoggedIn[note] = true
-	return nil
+	return Logins(a.res.project)
+}
+
+// loggedInAs reports whether use.mobile.login has run for that account in the phone's session.
+func (a *app) loggedInAs(account project.Account) bool { return a.slot.LoggedIn[a.loginKey(account)] }
+
+func (a *app) loginKey(account project.Account) string {
+	return fmt.Sprint("login ", a.res.project.Root, a.task.use().Mobile.Login, a.task.Target.Name, account)
 }

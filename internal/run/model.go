@@ -5,6 +5,7 @@ import (
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/textfile"
+	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 	"tapfarm/planner"
 	"tapfarm/planner/model"
@@ -12,19 +13,19 @@ import (
 
 const maxRules = 64 << 10
 
-// modelRung is the script's last rung, or nil when no model is configured or allowed.
-func (s *script) modelRung() (planner.Model, error) {
-	if s.request.Locked || s.request.Exploring != nil {
+// modelRung is the model as the planner asks it, or nil when no model is configured or allowed.
+func (s *stepRunner) modelRung() (planner.Model, error) {
+	if s.res.request.Locked || s.res.request.Exploring != nil {
 		return nil, nil
 	}
-	client, err := s.models.Client(s.source.Use)
+	client, err := s.res.models.Client(s.test.Use)
 	if client == nil {
 		return nil, err
 	}
-	rules, err := s.agentRules()
-	limits := s.source.Use.Planner
+	rules, err := agentRules(s.res.project)
+	limits := s.test.Use.Planner
 	return model.Rung{
-		Client: client, Context: s.source.Context, Rules: rules,
+		Client: client, Context: s.test.Context, Rules: rules,
 		MaxActions: cmp.Or(limits.MaxSubActions, limits.MaxActions, limits.MaxPlanningTurns),
 		Spent: func(used model.Completion) {
 			s.record.Model.Add(result.Usage{Calls: 1, InputTokens: used.InputTokens, OutputTokens: used.OutputTokens})
@@ -32,8 +33,8 @@ func (s *script) modelRung() (planner.Model, error) {
 	}, err
 }
 
-func (r *Run) agentRules() (string, error) {
-	path, err := r.Project.Path(r.Project.Config.Workspace.AgentRules)
+func agentRules(p *project.Project) (string, error) {
+	path, err := p.Path(p.Config.Workspace.AgentRules)
 	if path == "" || err != nil {
 		return "", err
 	}

@@ -26,10 +26,10 @@ func (l *Live) Record(ctx context.Context, text string, timeout time.Duration, n
 		if !isPassword || !secrets.NewMasker(map[string]string{"typed": typed}).Shows(secrets.WithoutReferences(text)) {
 			return
 		}
-		s, secret := l.script, name(typed)
-		s.Secrets = s.Secrets.With(secret, typed)
+		secret := name(typed)
+		l.res.secrets = l.res.secrets.With(secret, typed)
 		if len(typed) >= secrets.ShortestAdded {
-			s.session.Hide(secret, typed)
+			l.app.session.Hide(secret, typed)
 		}
 	})
 	defer listen(nil)

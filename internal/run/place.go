@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/drivers"
 	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
@@ -25,7 +25,7 @@ type finder struct {
 	known   map[devices.Selector]found
 }
 
-func (r *Run) finder() finder { return finder{r.Drivers.Devices, map[devices.Selector]found{}} }
+func newFinder(pool *drivers.Pool) finder { return finder{pool.Devices, map[devices.Selector]found{}} }
 
 func (f finder) find(ctx context.Context, selector devices.Selector) ([]devices.Device, error) {
 	answer, asked := f.known[selector]
@@ -36,54 +36,54 @@ func (f finder) find(ctx context.Context, selector devices.Selector) ([]devices.
 	return answer.devices, answer.err
 }
 
-// place settles each job's platform by the phones that are there now. It is the only
+// place settles each task's platform by the phones that are there now. It is the only
 // time that the fallback is considered, so that it never follows the loss of a device.
-func (r *Run) place(ctx context.Context) {
-	finder := r.finder()
-	var placed []*job
-	for _, j := range r.jobs {
-		if j.skip != "" {
-			r.conclude(j, result.Skipped, errors.New(j.skip))
-			placed = append(placed, j)
+func place(ctx context.Context, res *resources, tasks []*Task) (placed []*Task) {
+	finder := newFinder(res.drivers)
+	for _, task := range tasks {
+		if task.Skip != "" {
+			res.report.conclude(task, result.Skipped, errors.New(task.Skip))
+			placed = append(placed, task)
 			continue
 		}
-		phones, err := r.choosePlatform(ctx, j, finder)
+		phones, err := choosePlatform(ctx, task, &res.request, finder)
 		if err != nil {
-			r.request.Pin.lose(err)
-			r.conclude(j, result.Error, orCancelled(ctx, err))
+			task.noDevice = err
+			res.report.conclude(task, result.Error, orCancelled(ctx, err))
 		}
-		if !r.request.AllDevices || len(phones) == 0 {
-			placed = append(placed, j)
+		if !res.request.AllDevices || len(phones) == 0 {
+			placed = append(placed, task)
 			continue
 		}
 		for _, phone := range phones {
-			pinned := *j
-			pinned.selector.ID = phone.ID
+			pinned := *task
+			pinned.Device.ID = phone.ID
 			placed = append(placed, &pinned)
 		}
 	}
-	r.jobs = placed
+	return placed
 }
 
-func (r *Run) choosePlatform(ctx context.Context, j *job, finder finder) ([]devices.Device, error) {
+// choosePlatform leaves the task the first of its platforms that can be had, and returns the phones that match there.
+func choosePlatform(ctx context.Context, task *Task, request *Request, finder finder) ([]devices.Device, error) {
 	var missing error
 	var tried []string
-	for _, platform := range j.platforms {
-		if !onPhone(platform) || j.remote != nil {
+	for _, platform := range task.Platforms {
+		if !onPhone(platform) || task.remote != nil {
 			if missing != nil {
-				if err := r.mayFallBack(j, missing); err != nil {
+				if err := mayFallBack(task, request, missing); err != nil {
 					return nil, err
 				}
-				j.fallback = fmt.Sprintf("No %s device is attached, so this ran in a phone-sized browser.", strings.Join(tried, " or "))
+				task.fallback = fmt.Sprintf("No %s device is attached, so this ran in a phone-sized browser.", strings.Join(tried, " or "))
 			}
-			j.platforms = []screen.Platform{platform}
+			task.Platforms = []screen.Platform{platform}
 			return nil, nil
 		}
-		selector := j.selector
+		selector := task.Device
 		selector.Platform = string(platform)
 		phones, err := finder.find(ctx, selector)
 		if err == nil {
-			j.platforms, j.selector = []screen.Platform{platform}, selector
+			task.Platforms, task.Device = []screen.Platform{platform}, selector
 			return phones, nil
 		}
 		if !errors.Is(err, devices.ErrNoDevice) {
@@ -96,30 +96,13 @@ func (r *Run) choosePlatform(ctx context.Context, j *job, finder finder) ([]devi
 
 var platformNames = map[screen.Platform]string{screen.Android: "Android", screen.IOS: "iOS"}
 
-func (r *Run) mayFallBack(j *job, missing error) error {
+func mayFallBack(task *Task, request *Request, missing error) error {
 	switch {
-	case j.selector != devices.Selector{} || r.request.AllDevices:
+	case task.Device != devices.Selector{} || request.AllDevices:
 		return missing
-	case !r.request.AllowFallback:
+	case !request.AllowFallback:
 		return fault.Environment("%w", missing).
 			Remedy("%s\nTo run in a phone-sized browser instead, pass --allow-fallback.", fault.Hint(missing))
 	}
 	return nil
-}
-
-// conclude gives every test of a job that has no result yet the same one.
-func (r *Run) conclude(j *job, verdict result.Verdict, reason error) {
-	for _, test := range j.Tests[len(j.results):] {
-		record := newRecord(j, test, nil)
-		record.Verdict, record.Error, record.Hint = verdict, reason.Error(), fault.Hint(reason)
-		if errors.Is(reason, errCancelled) {
-			record.Category = result.Cancelled
-		}
-		r.publish(j, record)
-	}
-}
-
-func (r *Run) publish(j *job, record result.Test) {
-	j.results = append(slices.Clip(j.results), record)
-	r.emit(result.Event{Kind: result.TestFinished, Test: &record})
 }

@@ -10,103 +10,90 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/drivers"
 	"tapfarm/internal/project"
-	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
 )
 
-// job is a suite or a lone test, for one platform.
-type job struct {
-	project.Task
-	target project.Target
-	// platforms are where it may run, best first, until place leaves one.
-	platforms []screen.Platform
-	selector  devices.Selector
-	remote    *drivers.Remote
-	fallback  string
-	browser   string // on the phone, for a target with no app
-	// skip is why the job does not apply to this run.
-	skip string
+// Plan is a request divided into tasks. A local run and a farm's server make it in the same way.
+type Plan struct {
+	Tasks []*Task
 
-	losses int
-	// lost is the record of the attempt that last lost its device.
-	lost    *result.Test
-	results []result.Test
+	project *project.Project
+	request Request
+	guard   project.Guard
+	appIDs  map[string]string // by the path of the build
+	// secretUses are left for Prepare to check, since a farm's server has no secrets.
+	secretUses []project.SecretUse
 }
 
-func (j *job) platform() screen.Platform { return j.platforms[0] }
-
-// use is the settings of the job's session.
-func (j *job) use() *project.Use {
-	if j.Suite != nil {
-		return &j.Suite.Use
-	}
-	return &j.Tests[0].Use
-}
-
-// hasStepsOn is false if all of the job's steps are for other platforms. A live session has none yet.
-func (j *job) hasStepsOn(platform screen.Platform) bool {
-	return slices.ContainsFunc(j.Tests, func(test *project.Test) bool { return len(test.Steps) == 0 || len(test.StepsOn(platform)) > 0 })
-}
-
-func noStepsOn(platform screen.Platform) string {
-	return fmt.Sprintf("none of its steps is for %s", platform)
-}
-
-func onPhone(platform screen.Platform) bool {
-	return platform == screen.Android || platform == screen.IOS
-}
-
-// plan checks a task and makes a job for each platform that it asks for.
-func (r *Run) plan(task project.Task) ([]*job, error) {
-	if len(task.Tests) == 0 {
-		return nil, nil
-	}
-	first := task.Tests[0]
-	target, err := r.Project.Target(first, r.request.Override)
-	if err != nil && !r.request.screenAsItIs {
+// NewPlan loads the tests and checks their files, their variables and the production guard. It only reads
+// the project: it needs no secret and no device, and changes nothing that it is given.
+// It reports every fault at once, beside a plan of what is sound. That is nil only if the request itself is refused.
+func NewPlan(from *project.Project, request Request) (*Plan, error) {
+	if err := request.check(); err != nil {
 		return nil, err
 	}
-	base := job{Task: task, target: target}
-	r.request.apply(base.use())
-	for _, test := range task.Tests {
-		r.request.apply(&test.Use)
+	p := &Plan{project: from, request: request, guard: from.Guard(request.Variables).And(request.Guard), appIDs: map[string]string{}}
+	p.guardProductionBuilds()
+	selected, err := request.Tasks, error(nil)
+	if selected == nil {
+		selected, err = from.Discover(request.Selection)
 	}
-	if err := errors.Join(r.chooseDevice(&base), r.preflight(&base)); err != nil {
-		return nil, err
+	faults := []error{err}
+	for _, each := range selected {
+		faults = append(faults, p.add(each))
 	}
+	return p, errors.Join(faults...)
+}
 
-	r.request.Pin.apply(&base)
-
-	wanted := cmp.Or(r.request.Platform, screen.Platform(base.selector.Platform))
-	var jobs []*job
-	add := func(platforms ...screen.Platform) {
-		next := base
-		next.platforms = platforms
-		if !target.RunsOn(platforms[0]) && !r.request.screenAsItIs {
-			next.skip = fmt.Sprintf("its target has nothing to open on %s", platforms[0])
-		} else if !slices.ContainsFunc(platforms, next.hasStepsOn) {
-			next.skip = noStepsOn(platforms[0])
+// add checks a suite or a test, and makes a task of it for each platform that it asks for.
+func (p *Plan) add(selected project.Task) error {
+	if len(selected.Tests) == 0 {
+		return nil
+	}
+	target, err := p.project.Target(selected.Tests[0], p.request.Override)
+	if err != nil && !p.request.screenAsItIs {
+		return err
+	}
+	base := Task{Task: p.request.applyTo(selected), Target: target}
+	if err := errors.Join(p.chooseDevice(&base), p.preflight(&base)); err != nil {
+		return err
+	}
+	if pin := p.request.Pin; pin != nil {
+		base.Device, base.fallback = devices.Selector{ID: pin.Phone}, pin.Fallback
+	}
+	asked := selected.Tests[0].Platforms
+	if selected.Suite != nil {
+		asked = nil
+	}
+	for _, platforms := range p.platformsOf(&base, asked) {
+		task := base
+		switch task.Platforms = platforms; {
+		case len(asked) > 0 && !slices.Contains(asked, platforms[0]):
+			task.Skip = fmt.Sprintf("its platforms leave out %s", platforms[0])
+		case !target.RunsOn(platforms[0]) && !p.request.screenAsItIs:
+			task.Skip = fmt.Sprintf("its target has nothing to open on %s", platforms[0])
+		case !slices.ContainsFunc(platforms, task.hasStepsOn):
+			task.Skip = noStepsOn(platforms[0])
 		}
-		jobs = append(jobs, &next)
+		p.Tasks = append(p.Tasks, &task)
 	}
-	switch asked := first.Platforms; {
+	return nil
+}
+
+// platformsOf has one list for each time that the task is to run: the platforms that will do for it, best first.
+func (p *Plan) platformsOf(task *Task, asked []screen.Platform) [][]screen.Platform {
+	switch wanted := cmp.Or(p.request.Platform, screen.Platform(task.Device.Platform)); {
 	case wanted != "":
-		if add(wanted); task.Suite == nil && len(asked) > 0 && !slices.Contains(asked, wanted) {
-			jobs[0].skip = fmt.Sprintf("its platforms leave out %s", wanted)
-		}
-	case len(asked) > 0 && task.Suite == nil:
-		for _, platform := range asked {
-			add(platform)
-		}
-	case r.request.Device != devices.Selector{} && target.Platform != project.API:
-		add(phonesOf(target)...)
-	default:
-		add(target.Platforms()...)
+		return [][]screen.Platform{{wanted}}
+	case len(asked) > 0:
+		return slices.Collect(slices.Chunk(asked, 1))
+	case p.request.Device != devices.Selector{} && task.Target.Platform != project.API:
+		return [][]screen.Platform{phonesOf(task.Target)}
 	}
-	return jobs, nil
+	return [][]screen.Platform{task.Target.Platforms()}
 }
 
-// phonesOf is the platforms left when a flag asks for a phone. With none, the job is skipped.
+// phonesOf is the platforms left when a flag asks for a phone. With none, the task is skipped.
 func phonesOf(target project.Target) []screen.Platform {
 	phones := slices.DeleteFunc([]screen.Platform{screen.Android, screen.IOS}, func(p screen.Platform) bool { return !target.RunsOn(p) })
 	if len(phones) == 0 {
@@ -116,34 +103,33 @@ func phonesOf(target project.Target) []screen.Platform {
 }
 
 // chooseDevice turns --device or use.device, a registry name or an id, into a selector.
-func (r *Run) chooseDevice(j *job) error {
-	j.selector = r.request.Device
-	if j.selector.ID == "" && j.target.Platform != screen.Web && j.target.Platform != project.API && r.request.Platform != screen.Web {
-		j.selector.ID = j.use().Device
+func (p *Plan) chooseDevice(task *Task) error {
+	task.Device = p.request.Device
+	if task.Device.ID == "" && task.Target.Platform != screen.Web && task.Target.Platform != project.API && p.request.Platform != screen.Web {
+		task.Device.ID = task.use().Device
 	}
-	name := j.selector.ID
-	named, registered := r.Project.Config.Registry.Devices[name]
+	name := task.Device.ID
+	named, registered := p.project.Config.Registry.Devices[name]
 	if !registered {
 		return nil
 	}
 	match := named.Match
-	j.selector = devices.Selector{
+	task.Device = devices.Selector{
 		ID: cmp.Or(match.Serial, match.UDID, match.AVD), Platform: string(named.Platform),
-		OS:    cmp.Or(j.selector.OS, match.OS, match.PlatformVersion),
-		Model: cmp.Or(j.selector.Model, match.Model), Kind: cmp.Or(j.selector.Kind, match.Kind),
+		OS:    cmp.Or(task.Device.OS, match.OS, match.PlatformVersion),
+		Model: cmp.Or(task.Device.Model, match.Model), Kind: cmp.Or(task.Device.Kind, match.Kind),
 	}
-	j.target.AppPackage, j.target.BundleID = cmp.Or(j.target.AppPackage, match.AppPackage), cmp.Or(j.target.BundleID, match.BundleID)
-	j.target.AppActivity, j.browser = cmp.Or(j.target.AppActivity, match.AppActivity), match.BrowserName
+	task.Target.AppPackage, task.Target.BundleID = cmp.Or(task.Target.AppPackage, match.AppPackage), cmp.Or(task.Target.BundleID, match.BundleID)
+	task.Target.AppActivity, task.phoneBrowser = cmp.Or(task.Target.AppActivity, match.AppActivity), match.BrowserName
 	if named.URL == "" {
-		return j.selector.Validate()
+		return task.Device.Validate()
 	}
-	if r.Project.Confined() {
+	if p.project.Confined() {
 		return fault.Refused("a job cannot use registry.devices.%s, which has a url: it runs on the agent's own phones", name)
 	}
 	if named.Platform == "" {
 		return fault.Refused("registry.devices.%s has a url but no platform", name).Remedy("Add `platform: android` or `platform: ios`.")
 	}
-	remote, err := fillAll(drivers.Remote{Name: name, URL: named.URL, Capabilities: named.Capabilities}, r.filler(r.Project.Variables(nil, r.request.Variables)))
-	j.remote = &remote
-	return err
+	task.remote = &drivers.Remote{Name: name, URL: named.URL, Capabilities: named.Capabilities}
+	return nil
 }

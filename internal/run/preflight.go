@@ -9,51 +9,53 @@ import (
 	"tapfarm/planner"
 )
 
-// preflight refuses a job that would touch production or use a value that nothing sets.
-func (r *Run) preflight(j *job) error {
-	if err := accessOptions(r.Project.Config.Services.Accessibility).Validate(); err != nil {
+// preflight refuses a task that would touch production or use a value that nothing sets.
+func (p *Plan) preflight(task *Task) error {
+	if err := accessOptions(p.project.Config.Services.Accessibility).Validate(); err != nil {
 		return err
 	}
-	task, err := r.withLoginFlow(j)
+	all, err := p.withLoginFlow(task)
 	if err != nil {
 		return err
 	}
-	for _, test := range task.Tests {
-		variables := r.Project.Variables(test, r.request.Variables)
-		target := j.target
+	for _, test := range all.Tests {
+		variables := p.project.Variables(test, p.request.Variables)
+		target := task.Target
 		// A URL that a hook completes is checked again once it has.
 		url, unset := project.Expand(target.URL, variables)
 		if unset == nil {
 			target.URL = url
 		}
-		if err := cmp.Or(r.guard.Target(target), r.guardBuilds(target)); err != nil {
+		if err := cmp.Or(p.guard.Target(target), p.guardBuilds(target)); err != nil {
 			return err
 		}
-		if unset != nil && !j.UsesHooks() && !slices.ContainsFunc(target.Platforms(), onPhone) {
+		if unset != nil && !task.UsesHooks() && !slices.ContainsFunc(target.Platforms(), onPhone) {
 			return fmt.Errorf("the url of target %s: %w", target.Name, unset)
 		}
 		for _, step := range test.Steps {
-			if err := r.guard.Step(step, variables); err != nil {
+			if err := p.guard.Step(step, variables); err != nil {
 				return err
 			}
 		}
 	}
-	return r.Project.Check(task, r.request.Variables, r.Secrets, variablesSetBy)
+	uses, err := p.project.Check(all, p.request.Variables, variablesSetBy)
+	p.secretUses = append(p.secretUses, uses...)
+	return err
 }
 
-// withLoginFlow is the job's tests and its use.mobile.login, which runs with the first one's variables.
-func (r *Run) withLoginFlow(j *job) (project.Task, error) {
-	file := j.use().Mobile.Login
+// withLoginFlow is the task's tests and its use.mobile.login, which runs with the first one's variables.
+func (p *Plan) withLoginFlow(task *Task) (project.Task, error) {
+	file := task.use().Mobile.Login
 	if file == "" {
-		return j.Task, nil
+		return task.Task, nil
 	}
-	flows, err := r.Project.LoadTest(file)
+	flows, err := p.project.LoadTest(file)
 	if err != nil {
-		return j.Task, fmt.Errorf("use.mobile.login: %w", err)
+		return task.Task, fmt.Errorf("use.mobile.login: %w", err)
 	}
-	flow := *j.Tests[0]
+	flow := *task.Tests[0]
 	flow.Steps = flows[0].Steps
-	return project.Task{Suite: j.Suite, Tests: append(slices.Clip(j.Tests), &flow)}, nil
+	return project.Task{Suite: task.Suite, Tests: append(slices.Clip(task.Tests), &flow)}, nil
 }
 
 func variablesSetBy(step string) []string { return planner.Validate(PlannedText(step)).Sets }

@@ -1,5 +1,3 @@
-// Package run takes a selection of tests from files to results: it plans
-// where each runs, spreads them over devices, and records what happened.
 package run
 
 import (
@@ -91,7 +89,20 @@ func (r *Request) check() error {
 	return r.Device.Validate()
 }
 
-// apply lays the flags over a test's settings.
+// applyTo returns a copy of a task with the flags laid over its settings.
+func (r *Request) applyTo(task project.Task) project.Task {
+	if task.Suite != nil {
+		task.Suite = new(*task.Suite)
+		r.apply(&task.Suite.Use)
+	}
+	task.Tests = slices.Clone(task.Tests)
+	for i, test := range task.Tests {
+		task.Tests[i] = new(*test)
+		r.apply(&task.Tests[i].Use)
+	}
+	return task
+}
+
 func (r *Request) apply(use *project.Use) {
 	use.Browser.Name = cmp.Or(r.Browser, use.Browser.Name)
 	use.Mobile.AppiumURL = cmp.Or(r.AppiumURL, use.Mobile.AppiumURL)

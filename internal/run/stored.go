@@ -46,14 +46,16 @@ func FollowMoves(p *project.Project, tasks []project.Task, request Request) (war
 
 func (r *Run) followMoves() error {
 	var tasks []project.Task
-	for _, j := range r.jobs {
-		tasks = append(tasks, j.Task)
+	for _, task := range r.tasks {
+		tasks = append(tasks, task.Task)
 	}
-	if r.request.Locked {
-		r.formerFiles = leftLocks(r.Project, tasks)
+	if r.res.request.Locked {
+		r.res.formerFiles = leftLocks(r.res.project, tasks)
 	}
-	warnings, err := FollowMoves(r.Project, tasks, r.request)
-	r.record.Warnings = append(r.record.Warnings, warnings...)
+	warnings, err := FollowMoves(r.res.project, tasks, r.res.request)
+	for _, warning := range warnings {
+		r.res.report.warn(warning)
+	}
 	return err
 }
 

@@ -146,7 +146,7 @@ func (s *Store) fillAt(text string, now time.Time) (string, error) {
 
 func (s *Store) value(kind, name string, now time.Time) (string, error) {
 	if !s.Has(name) {
-		return "", fault.Refused("secret %s is not set", name).
+		return "", fault.Refused("%w", UnsetError{name}).
 			Remedy("Add it to the secrets file, or name its environment variable in workspace.secretsFromEnv.")
 	}
 	if kind == "secret" {
@@ -159,3 +159,8 @@ func (s *Store) value(kind, name string, now time.Time) (string, error) {
 	}
 	return key.code(now), nil
 }
+
+// UnsetError is the use of a secret that the store does not have.
+type UnsetError struct{ Name string }
+
+func (e UnsetError) Error() string { return "secret " + e.Name + " is not set" }

@@ -3,8 +3,8 @@ package kinds
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"strings"
 
 	"tapfarm/devices"
 	"tapfarm/farm/internal/agent"
@@ -13,6 +13,7 @@ import (
 	"tapfarm/internal/ops"
 	"tapfarm/internal/project"
 	"tapfarm/internal/run"
+	"tapfarm/internal/secrets"
 	"tapfarm/planner/screen"
 )
 
@@ -128,21 +129,19 @@ func (t *admitted) uses() (uses []project.Use) {
 	return uses
 }
 
-// explain words why a run did not start.
+// explain says, for the submitter, why a run did not start.
 func (t *admitted) explain(err error) error {
 	if fault.Code(err) != fault.ExitRefused {
-		return t.unclassed(err)
+		return t.requeued(err)
 	}
-	for _, name := range secretsNamed(t.Project, t.request, t.assigned.Job.Explore) {
-		if !t.Secrets.Has(name) && strings.Contains(err.Error(), "secret "+name+" ") {
-			return fault.Refused("this agent does not lend the secret %s to %s", name, t.place).Remedy(grantRemedy)
-		}
+	if unset, ok := errors.AsType[secrets.UnsetError](err); ok {
+		return fault.Refused("this agent does not lend the secret %s to %s", unset.Name, t.place).Remedy(grantRemedy)
 	}
 	return fault.Refused("%s", t.Secrets.Masker().Mask(refusal(err, t.assigned.Dir).Error()))
 }
 
-// unclassed makes any error send the task back to the queue. It is masked, as the job's submitter reads it.
-func (t *admitted) unclassed(err error) error {
+// requeued makes any error send the task back to the queue. It is masked, as the job's submitter reads it.
+func (t *admitted) requeued(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -34,7 +34,7 @@ func splitExploration(job *api.JobRequest, selectors []api.Selector) (tasks []qu
 		if err = errors.Join(err, explore.Check(p, wanted)); err != nil {
 			return err
 		}
-		tasks, err = plan(job, p, request, selectors)
+		tasks, err = planTasks(job, p, request, selectors)
 		warnings = p.Warnings()
 		return err
 	})
@@ -72,8 +72,8 @@ func (e explorer) Execute(ctx context.Context, assigned agent.Task) (api.Report,
 		return api.Report{}, admitted.explain(err)
 	}
 	test := explorationResult(found, assigned, admitted.task.Tests[0])
-	if err := errors.Join(err, os.Remove(assigned.Out), os.Rename(found.Dir, assigned.Out), admitted.request.Pin.Lost); err != nil {
-		return api.Report{}, admitted.unclassed(err)
+	if err := errors.Join(err, os.Remove(assigned.Out), os.Rename(found.Dir, assigned.Out)); err != nil {
+		return api.Report{}, admitted.requeued(err)
 	}
 	report := api.Report{Tests: []result.Test{test}}
 	err = fs.WalkDir(os.DirFS(assigned.Out), ".", func(name string, entry fs.DirEntry, err error) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"tapfarm/internal/ops"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
+	"tapfarm/internal/run"
 	"tapfarm/planner/screen"
 	"tapfarm/web"
 )
@@ -132,3 +134,24 @@ func (t *admitted) askForLogin(ctx context.Context, name string) error {
 }
 
 const grantRemedy = "The agent's owner lends secrets and logins under grants, in its agent.yaml."
+
+// secretsNamed lists those in the request's tests and their login flows, and in the values that these may use.
+func secretsNamed(p *project.Project, request run.Request) (names []string) {
+	sources, flows := []any{request.Variables, p.Env, request.URL, p.Config.Registry}, map[string]bool{"": true}
+	for _, task := range request.Tasks {
+		for _, test := range task.Tests {
+			sources = append(sources, test.Steps, test.Vars)
+			if login := test.Use.Mobile.Login; !flows[login] {
+				flow, _ := p.LoadTest(login) // a run reports what is wrong with it
+				sources, flows[login] = append(sources, flow), true
+			}
+		}
+	}
+	text, _ := json.Marshal(sources) // decoded from text, so it encodes
+	for _, template := range project.Templates(string(text)) {
+		if template.Kind == project.Secret || template.Kind == project.TOTP {
+			names = append(names, template.Name)
+		}
+	}
+	return names
+}

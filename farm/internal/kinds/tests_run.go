@@ -28,13 +28,13 @@ func (t tests) Execute(ctx context.Context, assigned agent.Task) (api.Report, er
 		return api.Report{}, admitted.explain(err)
 	}
 	// Only the files that the report names leave the machine.
-	err = errors.Join(err, os.Remove(assigned.Out), os.Rename(run.Dir, assigned.Out), admitted.request.Pin.Lost)
+	err = errors.Join(err, os.Remove(assigned.Out), os.Rename(run.Dir, assigned.Out))
 	for _, warning := range run.Warnings {
 		if !slices.Contains(admitted.Project.Warnings(), warning) { // the job's result has those once
 			run.Tests[0].Warnings = append(run.Tests[0].Warnings, warning)
 		}
 	}
-	return api.Report{Tests: run.Tests}, admitted.unclassed(err)
+	return api.Report{Tests: run.Tests}, admitted.requeued(err)
 }
 
 func assignedTask(p *project.Project, assigned agent.Task) (project.Task, error) {

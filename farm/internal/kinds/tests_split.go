@@ -2,7 +2,6 @@ package kinds
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"slices"
 
@@ -12,7 +11,6 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
 	"tapfarm/internal/run"
-	"tapfarm/internal/secrets"
 	"tapfarm/planner/screen"
 )
 
@@ -30,24 +28,23 @@ func splitTests(job *api.JobRequest, selectors []api.Selector) (tasks []queue.Ta
 		if err != nil {
 			return err
 		}
-		tasks, err = plan(job, p, request, selectors)
+		tasks, err = planTasks(job, p, request, selectors)
 		warnings = p.Warnings()
 		return err
 	})
 	return tasks, warnings, err
 }
 
-// plan makes tasks of the request's tasks, for each selector.
-func plan(job *api.JobRequest, p *project.Project, request run.Request, selectors []api.Selector) (tasks []queue.Task, _ error) {
-	setting := run.Setting{Project: p, Secrets: standInSecrets(request, p)}
+// planTasks plans the request once for each selector.
+func planTasks(job *api.JobRequest, p *project.Project, request run.Request, selectors []api.Selector) (tasks []queue.Task, _ error) {
 	for _, selector := range selectors {
 		request.Platform = screen.Platform(selector.Platform)
 		request.Device = devices.Selector{ID: selector.ID, OS: selector.OS, Model: selector.Model, Kind: selector.Kind}
-		run, err := run.Prepare(setting, request)
+		plan, err := run.NewPlan(p, request)
 		if err != nil {
 			return nil, err
 		}
-		for _, planned := range run.Planned() {
+		for _, planned := range plan.Tasks {
 			task, err := taskOf(p, planned, selector.Agent)
 			if err != nil {
 				return nil, err
@@ -62,7 +59,7 @@ func plan(job *api.JobRequest, p *project.Project, request run.Request, selector
 	return tasks, nil
 }
 
-func taskOf(p *project.Project, planned run.Planned, agent string) (queue.Task, error) {
+func taskOf(p *project.Project, planned *run.Task, agent string) (queue.Task, error) {
 	task := queue.Task{File: planned.Tests[0].File, Skip: planned.Skip}
 	suite := ""
 	if planned.Suite != nil {
@@ -100,34 +97,4 @@ func taskOf(p *project.Project, planned run.Planned, agent string) (queue.Task, 
 
 func isPhone(platform screen.Platform) bool {
 	return platform == screen.Android || platform == screen.IOS
-}
-
-// standInSecrets has a value, good as a TOTP key too, for every secret that the job names.
-func standInSecrets(request run.Request, p *project.Project) *secrets.Store {
-	values := map[string]string{}
-	for _, name := range secretsNamed(p, request) {
-		values[name] = "STANDINSTANDIN22"
-	}
-	return secrets.NewStore(values)
-}
-
-// secretsNamed lists those in the request's tests and their login flows, and in the values that these may use.
-func secretsNamed(p *project.Project, request run.Request, values ...any) (names []string) {
-	sources, flows := []any{values, request.Variables, p.Env, request.URL, p.Config.Registry}, map[string]bool{"": true}
-	for _, task := range request.Tasks {
-		for _, test := range task.Tests {
-			sources = append(sources, test.Steps, test.Vars)
-			if login := test.Use.Mobile.Login; !flows[login] {
-				flow, _ := p.LoadTest(login) // a run reports what is wrong with it
-				sources, flows[login] = append(sources, flow), true
-			}
-		}
-	}
-	text, _ := json.Marshal(sources) // decoded from text, so it encodes
-	for _, template := range project.Templates(string(text)) {
-		if template.Kind == project.Secret || template.Kind == project.TOTP {
-			names = append(names, template.Name)
-		}
-	}
-	return names
 }

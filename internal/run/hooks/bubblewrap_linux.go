@@ -81,28 +81,28 @@ func interpreter(ctx context.Context, runtime string) (path string, err error) {
 	return strings.TrimSpace(string(said)), nil
 }
 
-func (b bubblewrap) run(ctx context.Context, j job) error {
-	program, err := interpreter(ctx, j.hook.Runtime)
+func (b bubblewrap) run(ctx context.Context, call invocation) error {
+	program, err := interpreter(ctx, call.hook.Runtime)
 	if err != nil {
 		return err
 	}
-	args := append(b.arguments(), "--ro-bind", j.dir, "/hook")
+	args := append(b.arguments(), "--ro-bind", call.dir, "/hook")
 	if !strings.HasPrefix(program, "/usr/") && !strings.HasPrefix(program, "/bin/") {
-		inside := "/runtime/" + runtimes[j.hook.Runtime].program
+		inside := "/runtime/" + runtimes[call.hook.Runtime].program
 		args, program = append(args, "--ro-bind", program, inside), inside
 	}
-	if j.hook.Network {
+	if call.hook.Network {
 		args = append(args, "--share-net")
 	}
 	args = append(args, "--remount-ro", "/", "--chdir", "/workspace", "--info-fd", "3", "--block-fd", "4")
 
-	ctx, cancel := j.withTimeout(ctx)
+	ctx, cancel := call.withTimeout(ctx)
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	cmd := proc.Command(ctx, "bwrap", append(args, j.launch(program)...)...)
+	cmd := proc.Command(ctx, "bwrap", append(args, call.launch(program)...)...)
 	cmd.Env = []string{"PATH=" + sandboxPath, "LANG=C.UTF-8"}
-	j.connect(cmd)
+	call.connect(cmd)
 	pid, err := startLimited(cmd)
 	if err != nil {
 		return explain(ctx, err)

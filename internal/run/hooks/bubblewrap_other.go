@@ -13,4 +13,4 @@ type bubblewrap struct{}
 
 func (bubblewrap) probe(context.Context) error           { return errOnlyLinux }
 func (bubblewrap) prepare(context.Context, string) error { return errOnlyLinux }
-func (bubblewrap) run(context.Context, job) error        { return errOnlyLinux }
+func (bubblewrap) run(context.Context, invocation) error { return errOnlyLinux }

@@ -52,12 +52,12 @@ func (c container) prepare(ctx context.Context, runtime string) error {
 	return nil
 }
 
-func (c container) run(ctx context.Context, j job) error {
-	ctx, cancel := j.withTimeout(ctx)
+func (c container) run(ctx context.Context, call invocation) error {
+	ctx, cancel := call.withTimeout(ctx)
 	defer cancel()
 	name := "tapfarm-hook-" + strings.ToLower(rand.Text())
-	cmd := proc.Command(ctx, c.engine, c.arguments(name, j)...)
-	j.connect(cmd)
+	cmd := proc.Command(ctx, c.engine, c.arguments(name, call)...)
+	call.connect(cmd)
 	err := cmd.Run()
 	if ctx.Err() != nil { // ending the client leaves the container running
 		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeTimeout)
@@ -70,22 +70,22 @@ func (c container) run(ctx context.Context, j job) error {
 	return explain(ctx, err)
 }
 
-func (c container) arguments(name string, j job) []string {
+func (c container) arguments(name string, call invocation) []string {
 	network := "none"
-	if j.hook.Network {
+	if call.hook.Network {
 		network = "host" // so that localhost is the same as for the test
 	}
 	folder := fmt.Sprintf(":rw,exec,nosuid,mode=1777,size=%d", folderLimit)
-	volume := j.dir + ":/hook:ro"
+	volume := call.dir + ":/hook:ro"
 	if runtime.GOOS == "linux" { // for SELinux. podman fails to relabel a folder that it shares with its virtual machine
 		volume += ",Z"
 	}
-	launch := j.launch(runtimes[j.hook.Runtime].program)
+	launch := call.launch(runtimes[call.hook.Runtime].program)
 	return append([]string{
 		"run", "--rm", "--interactive", "--name", name, "--read-only", "--network", network,
 		"--memory", strconv.Itoa(memoryLimit), "--memory-swap", strconv.Itoa(memoryLimit), "--cpus", "1", "--pids-limit", strconv.Itoa(processLimit),
 		"--cap-drop", "ALL", "--security-opt", "no-new-privileges", "--user", "65534:65534",
 		"--volume", volume, "--tmpfs", "/workspace" + folder, "--tmpfs", "/tmp" + folder,
-		"--entrypoint", launch[0], "--", c.image(j.hook.Runtime),
+		"--entrypoint", launch[0], "--", c.image(call.hook.Runtime),
 	}, launch[1:]...)
 }

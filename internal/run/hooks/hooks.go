@@ -60,8 +60,8 @@ func (f *Failure) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("hook %q %s: %s", f.Hook, f.Reason, strings.TrimSpace(said)), ": ")
 }
 
-// job is one run of a hook.
-type job struct {
+// invocation is one run of a hook.
+type invocation struct {
 	hook project.Hook
 	// dir holds the script and its deps.
 	dir          string
@@ -99,7 +99,7 @@ func (r *Runner) Run(ctx context.Context, hook project.Hook, variables map[strin
 
 	log, outputs := &tail{limit: logLimit}, &tail{limit: dotenv.MaxBytes}
 	masked := r.options.Secrets.Masker().Writer(log)
-	err = box.run(ctx, job{hook: hook, dir: dir, variables: environment, log: masked, outputs: outputs, withheld: r.options.Secrets.Withheld()})
+	err = box.run(ctx, invocation{hook: hook, dir: dir, variables: environment, log: masked, outputs: outputs, withheld: r.options.Secrets.Withheld()})
 	_ = masked.Close() // a tail cannot fail
 	result := Result{Log: log.String()}
 	if ctx.Err() != nil {

@@ -41,21 +41,21 @@ func (host) prepare(_ context.Context, name string) error {
 	return nil
 }
 
-func (host) run(ctx context.Context, j job) error {
+func (host) run(ctx context.Context, call invocation) error {
 	output, release, err := claimOutputFile(ctx)
 	if err != nil {
 		return fmt.Errorf("claim %s for a hook: %w", outputFile, err)
 	}
 	defer release()
 
-	ctx, cancel := j.withTimeout(ctx)
+	ctx, cancel := call.withTimeout(ctx)
 	defer cancel()
-	cmd := proc.Command(ctx, hostProgram(j.hook.Runtime), filepath.Join(j.dir, filepath.Base(j.hook.File)))
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = j.dir, j.log, j.log, slices.DeleteFunc(os.Environ(), func(entry string) bool {
+	cmd := proc.Command(ctx, hostProgram(call.hook.Runtime), filepath.Join(call.dir, filepath.Base(call.hook.File)))
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = call.dir, call.log, call.log, slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(j.withheld, name)
+		return slices.Contains(call.withheld, name)
 	})
-	for name, value := range j.variables {
+	for name, value := range call.variables {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
 	cmd.Env = append(cmd.Env, "TAPFARM_OUTPUT="+output)
@@ -75,7 +75,7 @@ func (host) run(ctx context.Context, j job) error {
 		return err
 	}
 	defer written.Close()
-	_, err = io.Copy(j.outputs, io.LimitReader(written, dotenv.MaxBytes+1))
+	_, err = io.Copy(call.outputs, io.LimitReader(written, dotenv.MaxBytes+1))
 	return err
 }
 

@@ -36,7 +36,7 @@ type sandbox interface {
 	// prepare gets a runtime ready, outside the hook's own timeout.
 	prepare(ctx context.Context, runtime string) error
 	// run returns a reason if the hook is at fault.
-	run(ctx context.Context, j job) error
+	run(ctx context.Context, call invocation) error
 }
 
 // reason completes the sentence `hook "name" …`.
@@ -83,27 +83,27 @@ func (r *Runner) findSandbox(ctx context.Context) (sandbox, error) {
 		Remedy("Start Docker or podman, or install bubblewrap. To run hooks unconfined, set services.hooks.sandbox: host.")
 }
 
-// launch is the command line that runs the job's script inside a sandbox.
-func (j job) launch(program string) []string {
-	return []string{"/bin/sh", "-c", launchScript, "hook", program, "/workspace/" + filepath.Base(j.hook.File)}
+// launch is the command line that runs the hook's script inside a sandbox.
+func (call invocation) launch(program string) []string {
+	return []string{"/bin/sh", "-c", launchScript, "hook", program, "/workspace/" + filepath.Base(call.hook.File)}
 }
 
 var shellName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // connect gives cmd, which runs launch.sh, its variables and takes its log and outputs.
-func (j job) connect(cmd *exec.Cmd) {
+func (call invocation) connect(cmd *exec.Cmd) {
 	var exports strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(j.variables)) {
+	for _, name := range slices.Sorted(maps.Keys(call.variables)) {
 		if shellName.MatchString(name) && name != "PATH" {
-			fmt.Fprintf(&exports, "command export %s='%s'\n", name, strings.ReplaceAll(j.variables[name], "'", `'\''`))
+			fmt.Fprintf(&exports, "command export %s='%s'\n", name, strings.ReplaceAll(call.variables[name], "'", `'\''`))
 		}
 	}
 	fmt.Fprintf(&exports, "export HOME=/tmp TMPDIR=/tmp TAPFARM_OUTPUT=%s\n", outputFile)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(exports.String()), j.outputs, j.log
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(exports.String()), call.outputs, call.log
 }
 
-func (j job) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, j.hook.Timeout, reason(fmt.Sprintf("did not end within %s", j.hook.Timeout)))
+func (call invocation) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, call.hook.Timeout, reason(fmt.Sprintf("did not end within %s", call.hook.Timeout)))
 }
 
 // explain turns how a hook's command ended into a reason.

@@ -24,9 +24,9 @@ func StoreOf(p *project.Project) (planner.Store, error) {
 	return store, errors.Join(cacheErr, memoryErr)
 }
 
-// startPlanning makes the planner for one attempt at the script's test.
-func (s *script) startPlanning() (*planner.Planner, error) {
-	store, err := StoreOf(s.Project)
+// startPlanning makes the planner for one attempt at the test.
+func (s *stepRunner) startPlanning() (*planner.Planner, error) {
+	store, err := StoreOf(s.res.project)
 	if err != nil {
 		return nil, err
 	}
@@ -34,27 +34,27 @@ func (s *script) startPlanning() (*planner.Planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	test, target := s.source, s.job.target
+	test, target := s.test, s.app.task.Target
 	options := planner.Options{
-		Store: store, Run: s.Run.record.ID, TestID: test.ID, File: cmp.Or(s.formerFiles[test.File], test.File),
+		Store: store, Run: s.res.report.id, TestID: test.ID, File: cmp.Or(s.res.formerFiles[test.File], test.File),
 		Product: cmp.Or(target.Product, target.Name, "default"), Target: target.Name,
-		Platform: s.slot.Platform, Locale: test.Use.Mobile.Locale,
+		Platform: s.app.slot.Platform, Locale: test.Use.Mobile.Locale,
 		MaySkip: slices.ContainsFunc(test.Steps, func(step project.Step) bool { return step.Optional || len(step.If) > 0 }),
-		Strict:  s.request.Strict, Locked: s.request.Locked, UpdateLock: s.request.UpdateLock,
-		NoCache: s.request.NoCache || !test.Use.Cache, NoMemory: s.request.NoMemory,
-		Model: model, MaxHints: s.Project.Config.Services.Memory.MaxInjections,
+		Strict:  s.res.request.Strict, Locked: s.res.request.Locked, UpdateLock: s.res.request.UpdateLock,
+		NoCache: s.res.request.NoCache || !test.Use.Cache, NoMemory: s.res.request.NoMemory,
+		Model: model, MaxHints: s.res.project.Config.Services.Memory.MaxInjections,
 	}
-	options.OS, _, _ = strings.Cut(s.slot.Device.OSVersion, ".")
+	options.OS, _, _ = strings.Cut(s.app.slot.Device.OSVersion, ".")
 	if options.Platform == screen.Web {
 		options.Locale = test.Use.Browser.Locale
 	}
-	if suite := s.job.Suite; suite != nil {
+	if suite := s.app.task.Suite; suite != nil {
 		options.Suite = cmp.Or(suite.ID, suite.Name)
 	}
 	return planner.New(options), nil
 }
 
-func (s *script) finishPlanning(passed bool) {
+func (s *stepRunner) finishPlanning(passed bool) {
 	learned, warnings := s.planner.Finish(passed)
 	s.record.Warnings = append(s.record.Warnings, warnings...)
 	if learned != nil {
@@ -63,12 +63,12 @@ func (s *script) finishPlanning(passed bool) {
 }
 
 // decider plans a step whose hooks and scripts have run, leaving text.
-func (s *script) decider(step project.Step, text string) step.Decider {
+func (s *stepRunner) decider(step project.Step, text string) step.Decider {
 	input := planner.Input{
-		Text: text, File: step.File, Line: step.Line, Vars: s.variable, Mask: s.Secrets.Masker().Mask,
-		NoHeal: step.NoHeal || step.Optional || s.source.Use.Healing.MaxAttempts == 0,
+		Text: text, File: step.File, Line: step.Line, Vars: s.variables.lookup, Mask: s.res.secrets.Masker().Mask,
+		NoHeal: step.NoHeal || step.Optional || s.test.Use.Healing.MaxAttempts == 0,
 	}
-	if twins := s.source.Twins(step); len(twins) > 1 {
+	if twins := s.test.Twins(step); len(twins) > 1 {
 		input.Twins = twins
 	}
 	for _, later := range s.following {
@@ -84,13 +84,13 @@ func (s *script) decider(step project.Step, text string) step.Decider {
 	return s.planner.Begin(input)
 }
 
-// judge plans a condition, which is never stored, healed or shown to a model.
-func (s *script) judge(text string) step.Decider {
-	return planner.New(planner.Options{}).Begin(planner.Input{Text: text, Vars: s.variable, Mask: s.Secrets.Masker().Mask})
+// judge decides the `if` of a step, which is never stored, healed or shown to a model.
+func (s *stepRunner) judge(text string) step.Decider {
+	return planner.New(planner.Options{}).Begin(planner.Input{Text: text, Vars: s.variables.lookup, Mask: s.res.secrets.Masker().Mask})
 }
 
 // unstoredPlanner plans steps that belong to no test file, so that it reads and writes no lock, cache or memory.
-func (s *script) unstoredPlanner() (*planner.Planner, error) {
+func (s *stepRunner) unstoredPlanner() (*planner.Planner, error) {
 	model, err := s.modelRung()
 	return planner.New(planner.Options{Model: model}), err
 }

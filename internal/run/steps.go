@@ -11,31 +11,33 @@ import (
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/step"
 	"tapfarm/planner"
+	"tapfarm/planner/screen"
 )
 
 // optionalWait is the most that an optional step waits by default, since its target is often rightly absent.
 const optionalWait = 3 * time.Second
 
-// script runs a test's steps in order, up to the first that fails.
-type script struct {
-	*attempt
-	source    *project.Test
+// stepRunner takes a test's steps in order, up to the first that fails.
+type stepRunner struct {
+	res       *resources
+	app       *app
+	test      *project.Test
+	variables variables
+	evidence  *evidence
+	// record is the attempt's. It gets the warnings, the use of models and what was learned.
+	record *result.Test
+
 	planner   *planner.Planner
 	records   []result.Step
 	judged    map[*project.Condition]bool
 	audits    audits
-	announce  bool
 	scripted  int            // {{runJS}} results so far
 	following []project.Step // the steps after the current one
 }
 
-func (a *attempt) newScript(source *project.Test) *script {
-	return &script{attempt: a, source: source, records: stepRecords(source, a.job), judged: map[*project.Condition]bool{}}
-}
-
-func stepRecords(test *project.Test, j *job) []result.Step {
+func stepRecords(test *project.Test, platform screen.Platform) []result.Step {
 	records := []result.Step{}
-	for _, step := range test.StepsOn(j.platform()) {
+	for _, step := range test.StepsOn(platform) {
 		record := result.Step{Text: step.Text, Line: step.Line, Verdict: result.Skipped}
 		if step.File != test.File {
 			record.File = step.File
@@ -45,37 +47,33 @@ func stepRecords(test *project.Test, j *job) []result.Step {
 	return records
 }
 
-func (s *script) run(ctx context.Context) (err error) {
+// run returns a record for every step, and what failed the test. tell is called before and after each step.
+func (s *stepRunner) run(ctx context.Context, tell func(result.EventKind, result.Step)) (records []result.Step, err error) {
+	records = s.records // also after a panic
 	if s.planner, err = s.startPlanning(); err != nil {
-		return err
+		return records, err
 	}
 	defer func() { s.finishPlanning(err == nil && ranAny(s.records)) }()
 	defer fault.Recover(&err) // first, or a panic would be stored as a pass
-	steps := s.source.StepsOn(s.slot.Platform)
+	steps := s.test.StepsOn(s.app.slot.Platform)
 	for i, step := range steps {
 		s.following = steps[i+1:]
-		s.tell(result.StepStarted, s.records[i])
+		tell(result.StepStarted, s.records[i])
 		err = s.step(ctx, step, i, i == len(steps)-1)
-		s.tell(result.StepFinished, s.records[i])
+		tell(result.StepFinished, s.records[i])
 		if err != nil {
-			return err
+			break
 		}
 	}
-	return nil
+	return records, err
 }
 
 func ranAny(steps []result.Step) bool {
 	return slices.ContainsFunc(steps, func(step result.Step) bool { return step.Verdict != result.Skipped })
 }
 
-func (s *script) tell(kind result.EventKind, step result.Step) {
-	if s.announce {
-		s.emit(result.Event{Kind: kind, Test: s.heading(), Step: &step})
-	}
-}
-
 // step runs one step and fills in its record.
-func (s *script) step(ctx context.Context, written project.Step, index int, last bool) error {
+func (s *stepRunner) step(ctx context.Context, written project.Step, index int, last bool) error {
 	record, started := &s.records[index], time.Now()
 	applies, err := s.applies(ctx, written)
 	outcome, retried, skipped := step.Outcome{Err: err}, false, err == nil && !applies
@@ -83,7 +81,7 @@ func (s *script) step(ctx context.Context, written project.Step, index int, last
 		outcome, retried = s.try(ctx, written)
 		skipped = outcome.Err != nil && written.Optional && !outcome.Acted && slices.Contains(excusable, step.Explain(outcome.Err).Category)
 	}
-	if breach := s.breach(); breach != nil {
+	if breach := s.app.breach(); breach != nil {
 		outcome.Err, skipped = breach, false
 	}
 	if skipped {
@@ -93,7 +91,7 @@ func (s *script) step(ctx context.Context, written project.Step, index int, last
 		outcome = step.Outcome{} // what the earlier steps left is still judged
 	}
 	if last && outcome.Err == nil {
-		outcome.Err = cmp.Or(s.session.Finish(ctx), s.breach())
+		outcome.Err = cmp.Or(s.app.session.Finish(ctx), s.app.breach())
 	}
 	if outcome.Err == nil {
 		outcome.Err = s.checkAccessibility(ctx, last)
@@ -103,13 +101,13 @@ func (s *script) step(ctx context.Context, written project.Step, index int, last
 	}
 	fillRecord(record, outcome, started)
 	if outcome.Err != nil {
-		s.saveFailure(ctx, record, index, outcome.Err)
+		s.evidence.saveFailure(ctx, record, index, outcome.Err)
 		return outcome.Err
 	}
 	if retried {
 		record.Verdict = result.Flaky
 	}
-	record.Screenshot = s.saveEvidence(index, ".png", outcome.Screenshot)
+	record.Screenshot = s.evidence.saveForStep(index, ".png", outcome.Screenshot)
 	return nil
 }
 
@@ -133,7 +131,7 @@ var (
 )
 
 // try runs a step, and resumes it at the failed clause for each of its retries.
-func (s *script) try(ctx context.Context, written project.Step) (outcome step.Outcome, retried bool) {
+func (s *stepRunner) try(ctx context.Context, written project.Step) (outcome step.Outcome, retried bool) {
 	defer fault.Recover(&outcome.Err)
 	once, err := s.begin(ctx, written)
 	if err != nil {
@@ -148,8 +146,8 @@ func (s *script) try(ctx context.Context, written project.Step) (outcome step.Ou
 	return outcome, retried
 }
 
-func (s *script) begin(ctx context.Context, written project.Step) (once func() step.Outcome, err error) {
-	timeout := cmp.Or(written.Timeout, s.source.Use.Timeout.Step)
+func (s *stepRunner) begin(ctx context.Context, written project.Step) (once func() step.Outcome, err error) {
+	timeout := cmp.Or(written.Timeout, s.test.Use.Timeout.Step)
 	if written.Optional && written.Timeout == 0 {
 		timeout = min(timeout, optionalWait)
 	}
@@ -165,19 +163,19 @@ func (s *script) begin(ctx context.Context, written project.Step) (once func() s
 	}
 	decider := s.decider(written, text)
 	options := step.StepOptions{
-		Timeout: timeout, Prepare: s.preparer(written), Screenshot: s.request.EveryStep || written.Screenshot,
-		Capture: func(name, value string) { s.variables[name] = value },
+		Timeout: timeout, Prepare: s.preparer(written), Screenshot: s.res.request.EveryStep || written.Screenshot,
+		Capture: func(name, value string) { s.variables.values[name] = value },
 	}
-	return func() step.Outcome { return s.session.Step(ctx, decider, options) }, nil
+	return func() step.Outcome { return s.app.session.Step(ctx, decider, options) }, nil
 }
 
 // applies judges a step's conditions, each once.
-func (s *script) applies(ctx context.Context, step project.Step) (bool, error) {
+func (s *stepRunner) applies(ctx context.Context, step project.Step) (bool, error) {
 	for _, condition := range step.If {
 		holds, known := s.judged[condition]
 		if !known {
 			var err error
-			if holds, err = s.session.Holds(ctx, s.judge(condition.Text)); err != nil {
+			if holds, err = s.app.session.Holds(ctx, s.judge(condition.Text)); err != nil {
 				return false, err
 			}
 			s.judged[condition] = holds
@@ -187,9 +185,4 @@ func (s *script) applies(ctx context.Context, step project.Step) (bool, error) {
 		}
 	}
 	return true, nil
-}
-
-func (a *attempt) variable(name string) (string, bool) {
-	value, set := a.variables[name]
-	return value, set
 }

@@ -1,0 +1,42 @@
+package run
+
+import (
+	"maps"
+
+	"tapfarm/internal/project"
+	"tapfarm/internal/secrets"
+)
+
+// variables are what {{env:NAME}} holds during one attempt.
+type variables struct {
+	values map[string]string
+	// own are those from the project's files: the test's row of data and its account.
+	// Only these may stand for a secret, unlike what is captured from an app.
+	own map[string]string
+}
+
+// newVariables lays the account, and then the outputs of a suite's setup, over the test's.
+func newVariables(res *resources, test *project.Test, account project.Account, inherited map[string]string) variables {
+	v := variables{values: res.project.Variables(test, res.request.Variables), own: map[string]string{}}
+	maps.Copy(v.values, account)
+	maps.Copy(v.values, inherited)
+	maps.Copy(v.own, test.Vars)
+	maps.Copy(v.own, account)
+	return v
+}
+
+func (v variables) lookup(name string) (string, bool) {
+	value, set := v.values[name]
+	return value, set
+}
+
+// revealed is the values with the secrets in own filled in, for a request.
+func (v variables) revealed(store *secrets.Store) (_ map[string]string, err error) {
+	values := maps.Clone(v.values)
+	for name, value := range v.own {
+		if values[name] == value && err == nil {
+			values[name], err = store.Fill(value)
+		}
+	}
+	return values, err
+}
