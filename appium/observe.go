@@ -111,3 +111,8 @@ func (d *Driver) fresh(ctx context.Context) (*screen.Screen, error) {
 	}
 	return d.Observe(ctx)
 }
+
+// FindLike asks the device for the first element of e's class, which is the cheapest find that it has.
+func (d *Driver) FindLike(ctx context.Context, e *screen.Element) error {
+	return d.session.explain("find an element", d.remote.Post(ctx, "/element", object{"using": "class name", "value": e.Class}, nil))
+}

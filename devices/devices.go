@@ -41,3 +41,6 @@ var (
 	// ErrNoDevice means that no device is ready, though every tool answered.
 	ErrNoDevice = errors.New("no device is ready")
 )
+
+// Quarantined is the state of a device that is set aside.
+const Quarantined = handset.Quarantined

@@ -17,7 +17,7 @@ const (
 	iosDepth     = 50
 )
 
-// NoAppWindow is why a screen of Android is Incomplete between two windows, or while an app's main thread is busy.
+// NoAppWindow is why a screen is Incomplete between two windows, or while an app's main thread is busy.
 const NoAppWindow = "the app's window is missing from the tree"
 
 // Parse reads a page source that was taken with the driver's default depth.

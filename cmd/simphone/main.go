@@ -58,6 +58,8 @@ func phoneCommand(name, summary string, platform simphone.Platform) *cobra.Comma
 	flags.IntVar(&faults.EmptySources, "empty-sources", 0, "how many reads give an empty tree")
 	flags.IntVar(&faults.ExtraDepth, "extra-depth", 0, "how many containers wrap the app's views")
 	flags.BoolVar(&faults.FrozenToggles, "frozen-toggles", false, "switches never change in the tree")
+	flags.BoolVar(&faults.StrokesAsTaps, "strokes-as-taps", false, "scrolls, swipes and long presses arrive as taps")
+	flags.BoolVar(&faults.RotationLocked, "rotation-locked", false, "the screen never turns")
 	flags.BoolVar(&faults.DoneBar, "done-bar", false, "iOS: the app has a bar with Done above the keys")
 	flags.BoolVar(&faults.DoneKey, "done-key", false, "iOS: the return key is Done, and submits the form")
 	flags.BoolVar(&faults.NoAutoFill, "no-autofill", false, "iOS: make no offers about passwords")

@@ -55,6 +55,15 @@ jobs:
           echo no | "$tools/avdmanager" create avd --name ci --package "$IMAGE" --device pixel_6
           tapfarm devices boot ci --headless
 
+      - name: Check the emulator
+        run: |
+          export PATH="$ANDROID_HOME/platform-tools:$PATH"
+          # Chrome's welcome screens would cover the check's page.
+          adb shell "echo '_ --disable-fre --no-first-run --no-default-browser-check' > /data/local/tmp/chrome-command-line"
+          adb shell am set-debug-app --persistent com.android.chrome
+          adb shell pm grant com.android.chrome android.permission.POST_NOTIFICATIONS
+          tapfarm devices check --platform android --bundle device-check.zip
+
       - name: Test
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
@@ -67,4 +76,5 @@ jobs:
           include-hidden-files: true
           path: |
             junit.xml
+            device-check.zip
             .tapfarm/runs/

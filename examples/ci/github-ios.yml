@@ -39,6 +39,9 @@ jobs:
       - name: Boot a simulator
         run: tapfarm devices boot --platform ios --model iPhone --os 18 --headless
 
+      - name: Check the simulator
+        run: tapfarm devices check --platform ios --bundle device-check.zip
+
       - name: Test
         run: tapfarm run --platform ios --app "$APP" --junit-output junit.xml
 
@@ -49,4 +52,5 @@ jobs:
           include-hidden-files: true
           path: |
             junit.xml
+            device-check.zip
             .tapfarm/runs/

@@ -20,7 +20,7 @@ func devicesCommand() *cobra.Command {
 	var asJSON, all, watch bool
 	cmd := &cobra.Command{
 		Use:   "devices",
-		Short: "List, boot and stop phones, emulators and simulators",
+		Short: "List, check, boot and stop phones, emulators and simulators",
 		Long: "List phones, emulators and simulators, each with its state and, unless it is ready, what to do.\n" +
 			"ANDROID_ADB_SERVER_PORT, ADB_SERVER_SOCKET, ANDROID_SERIAL and USBMUXD_SOCKET_ADDRESS are honoured.",
 		Args: cobra.NoArgs,
@@ -44,7 +44,7 @@ func devicesCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&all, "all", false, "also list AVDs and simulators that are stopped")
 	cmd.Flags().BoolVar(&watch, "watch", false, "list again at each change, until interrupted")
 	cmd.MarkFlagsMutuallyExclusive("all", "watch")
-	cmd.AddCommand(bootDeviceCommand(), stopDeviceCommand(), recoverDeviceCommand())
+	cmd.AddCommand(bootDeviceCommand(), stopDeviceCommand(), recoverDeviceCommand(), checkDeviceCommand())
 	return cmd
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tapfarm/devices"
 	"tapfarm/internal/ops"
 )
 
@@ -17,6 +18,7 @@ func doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check this machine's tools and devices, and say how to fix what is missing",
 		Long: "Check this machine's tools and devices, and say how to fix what is missing. It installs nothing.\n" +
+			"`tapfarm devices check` then tries a phone itself.\n" +
 			"The exit code is 3 if no platform is ready, or with --platform if that one is not.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -50,6 +52,9 @@ func printCheckup(out io.Writer, checkup []ops.CheckupArea) {
 			if finding.Remedy != "" {
 				fmt.Fprintf(out, "      %s\n", finding.Remedy)
 			}
+		}
+		if area.Ready && (area.Name == devices.Android || area.Name == devices.IOS) {
+			fmt.Fprintf(out, "  To try every touch and key on a phone, run `tapfarm devices check --platform %s`.\n", area.Name)
 		}
 	}
 }

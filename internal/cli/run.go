@@ -63,11 +63,13 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&r.NoMemory, "no-memory", false, "neither read nor write memory")
 	flags.StringVar(&f.screenshotMode, "screenshot-mode", "failure", "failure or every-step")
 	flags.BoolVar(&r.Record, "record", false, "record a video of each test")
+	flags.BoolVar(&r.TraceDriver, "trace-driver", false, "write a masked bundle of the phones' requests and screens, for a bug report")
 	flags.StringVar(&f.farm, "farm", "", "run on the farm at this `URL`, with the token in TAPFARM_TOKEN")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a file of the project changes")
 	flags.BoolVar(&f.cold, "no-daemon", false, "run in this process, even if a daemon is running")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the tests and show their steps, with no device")
 	flags.BoolVar(&f.list, "list-tests", false, "list the tests that would run")
+	cmd.MarkFlagsMutuallyExclusive("trace-driver", "farm")
 	goal.registerShared(cmd, 100, 2) // Crawlix's defaults
 	return cmd
 }

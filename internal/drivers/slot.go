@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tapfarm/devices"
+	"tapfarm/internal/base/trace"
 	"tapfarm/internal/drivers/phone"
 	"tapfarm/internal/project"
 	"tapfarm/planner/screen"
@@ -73,6 +74,9 @@ func (s *Slot) Open(ctx context.Context, launch Launch) (screen.Driver, error) {
 		return screenless{}, nil
 	case screen.Web:
 		return s.pool.openPage(ctx, launch)
+	}
+	if s.lease != nil {
+		trace.From(ctx).Device(phone.Traced(s.Device))
 	}
 	if s.session == nil {
 		var err error

@@ -57,6 +57,8 @@ type Request struct {
 	// Bail skips what has not started once a test has failed.
 	Bail    bool
 	NoCache bool
+	// TraceDriver writes a bundle of what the phones were asked and showed into the run's folder.
+	TraceDriver bool `json:"-"`
 
 	// LoggedOut loads no saved login, whatever the config says.
 	LoggedOut bool `json:"-"`

@@ -74,12 +74,14 @@ func (r *Run) Execute(ctx context.Context) (*result.Run, error) {
 	defer report.journal.Close()
 	report.emit(result.Event{Kind: result.RunStarted})
 
+	ctx, saveTrace := r.traceDriver(ctx)
 	closeDrivers := r.openDrivers()
 	r.tasks = place(ctx, r.res, r.tasks)
 	newQueue(r.res, r.tasks, r.history).drain(ctx)
 	if err := closeDrivers(ctx); err != nil {
 		report.warn("cleaning up: " + err.Error())
 	}
+	saveTrace()
 	record := r.save(ctx, r.summarise(ctx, started))
 	usage.Report(ctx, r.res.project.Config.Analytics, record)
 	if ctx.Err() != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/base/trace"
 	"tapfarm/internal/secrets"
 	"tapfarm/internal/step/ocr"
 	"tapfarm/planner"
@@ -111,6 +112,7 @@ func (s *Session) observe(ctx context.Context) error {
 		return err
 	}
 	s.mask(seen)
+	trace.From(ctx).Screen(seen)
 	s.watch.saw(seen, started)
 	return nil
 }

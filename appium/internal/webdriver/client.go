@@ -32,6 +32,7 @@ type Session struct {
 	// Capabilities is what the server granted.
 	Capabilities Object
 
+	device string // for the trace
 	url    string
 	client *http.Client
 }
@@ -43,6 +44,7 @@ func Open(ctx context.Context, server string, capabilities Object) (*Session, er
 		url:     strings.TrimRight(server, "/") + "/session",
 		client:  &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, IdleConnTimeout: 30 * time.Second}},
 	}
+	s.device, _ = capabilities["appium:udid"].(string)
 	var answer struct {
 		SessionID    string
 		Capabilities Object
@@ -93,10 +95,10 @@ func Sensitive(ctx context.Context) context.Context {
 	return context.WithValue(ctx, sensitiveKey{}, true)
 }
 
-func (s *Session) send(ctx context.Context, method, path string, body Object, value any) error {
+func (s *Session) send(ctx context.Context, method, path string, body Object, value any) (err error) {
+	defer func(began time.Time) { s.record(ctx, began, method, path, body, err) }(time.Now())
 	var content []byte
 	if body != nil {
-		var err error
 		if content, err = json.Marshal(body); err != nil {
 			return err
 		}

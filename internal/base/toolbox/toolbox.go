@@ -76,6 +76,13 @@ func (b Bundle) stamp() (path, content string) {
 	return filepath.Join(b.Dir(), "installed.txt"), strings.Join(b.Packages, "\n") + "\n"
 }
 
+// Have lists the packages in the bundle's folder, whichever they are, as name@version.
+func (b Bundle) Have() []string {
+	path, _ := b.stamp()
+	have, _ := os.ReadFile(path) // none, if it was never installed
+	return strings.Fields(string(have))
+}
+
 // Installed reports whether exactly these packages were installed to the end.
 func (b Bundle) Installed() bool {
 	path, want := b.stamp()

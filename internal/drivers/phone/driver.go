@@ -122,6 +122,10 @@ func (d *driver) setPermission(ctx context.Context, a screen.SetPermission) erro
 
 func (d *driver) Screenshot(ctx context.Context) ([]byte, error) { return d.app.Screenshot(ctx) }
 
+func (d *driver) FindLike(ctx context.Context, e *screen.Element) error {
+	return d.app.FindLike(ctx, e)
+}
+
 // Logs is the device's log since the test began. A remote device's stays with its cloud.
 func (d *driver) Logs(context.Context) ([]screen.LogEntry, error) {
 	if d.watcher == nil {

@@ -18,6 +18,7 @@ import (
 	"tapfarm/appium"
 	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/base/trace"
 	"tapfarm/planner/screen"
 )
 
@@ -141,6 +142,15 @@ func checkURL(address string) error {
 		return fault.Refused("the Appium server's address is not an http or https URL").Remedy("Give it like http://127.0.0.1:4723.")
 	}
 	return nil
+}
+
+// Traced is what a bundle is told of a device.
+func Traced(d devices.Device) trace.Device {
+	traced := trace.Device{ID: d.ID, Platform: d.Platform, OSVersion: d.OSVersion, Model: d.Model, Kind: d.Kind}
+	if d.Kind == devices.Physical && d.Name != d.Model {
+		traced.OwnName = d.Name
+	}
+	return traced
 }
 
 func targetOf(device devices.Device, link devices.Link) appium.Target {

@@ -25,6 +25,8 @@ type Faults struct {
 	DoneKey           bool // on iOS the return key is Done, which submits the form and closes the keyboard
 	NoAutoFill        bool // iOS makes no offers about passwords
 	DeadWiFi          bool // usbmuxd lists the phone on Wi-Fi first, where it does not answer
+	StrokesAsTaps     bool // a scroll, a swipe or a long press arrives as a tap
+	RotationLocked    bool // the screen never turns
 	SecureScreen      bool // Android refuses screenshots
 
 	Profile    string // an Android maker's ways: one of android.Profiles

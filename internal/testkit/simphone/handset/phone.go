@@ -147,7 +147,7 @@ func (p *Phone) State(ctx context.Context) State {
 func (p *Phone) Rotate(ctx context.Context, landscape bool) error {
 	p.ui.Lock()
 	defer p.ui.Unlock()
-	p.landscape = landscape
+	p.landscape = landscape && !p.Faults().RotationLocked
 	return p.configure(ctx)
 }
 

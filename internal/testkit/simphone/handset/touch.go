@@ -56,6 +56,9 @@ func (p *Phone) Touch(ctx context.Context, stroke Stroke) error {
 		return errors.Join(errors.New("the phone was unplugged"), Sleep(ctx, time.Minute))
 	}
 	p.count(func(s *Stats) { s.Touches++ })
+	if p.Faults().StrokesAsTaps {
+		stroke = Tap(stroke.From)
+	}
 	if state := p.State(ctx); state.Front == "" && homeScreen(Box{Y: p.Model.Top}).clickableAt(stroke.From) != nil {
 		return p.Launch(ctx, cmp.Or(state.Running, DemoApp), "")
 	}
