@@ -22,6 +22,26 @@ func TestKillsLoseNothing(t *testing.T) {
 	killDuring(t, 120, 5, 1)
 }
 
+func TestRaisingReplicasCopiesWhatIsStored(t *testing.T) {
+	t.Parallel()
+	ports := freePorts(6)
+	for i, port := range ports[:3] {
+		spawn(t, "nats", t.TempDir(), port, ports[3+i], urls("nats", ports[3:]...))
+	}
+	cluster := urls("nats", ports[:3]...)
+	for _, replicas := range []int{1, 3} {
+		insist(t, func() (*store.Store, error) {
+			return store.Open(t.Context(), store.Options{URL: cluster, Replicas: replicas})
+		}).Close()
+	}
+	conn := insist(t, func() (*nats.Conn, error) { return nats.Connect(cluster) })
+	defer conn.Close()
+	for _, name := range []string{"KV_tapfarm", "OBJ_tapfarm", "tapfarm_jobs", "tapfarm_events", "tapfarm_webhooks"} {
+		stream := insist(t, func() (jetstream.Stream, error) { return must(jetstream.New(conn)).Stream(t.Context(), name) })
+		equal(t, "copies of "+name, stream.CachedInfo().Config.Replicas, 3)
+	}
+}
+
 // killDuring runs tests on two servers, three agents and three NATS nodes. At
 // even steps of progress it kills one process, chosen by the seed, and starts
 // it again. Once it is the NATS node that leads, which stays down to the end.

@@ -124,7 +124,7 @@ func (s *Store) provisionPatiently(ctx context.Context, options Options) error {
 func (s *Store) provision(ctx context.Context, options Options) (err error) {
 	replicas := max(options.Replicas, 1)
 	events := jetstream.StreamConfig{Name: "tapfarm_events", Subjects: []string{"tapfarm.events.>"}, MaxMsgsPerSubject: 200_000}
-	if replicas == 1 {
+	if options.URL == "" {
 		events.PersistMode = jetstream.AsyncPersistMode // progress is not worth a disk flush
 	}
 	for _, wanted := range []struct {
@@ -144,6 +144,9 @@ func (s *Store) provision(ctx context.Context, options Options) (err error) {
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			stream, err = s.js.CreateStream(ctx, wanted.config)
 		}
+		if err == nil {
+			stream, err = s.replicate(ctx, stream, replicas)
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", wanted.config.Name, err)
 		}
@@ -154,6 +157,17 @@ func (s *Store) provision(ctx context.Context, options Options) (err error) {
 	}
 	s.files, err = s.js.ObjectStore(ctx, fileBucket)
 	return err
+}
+
+// replicate raises the copies of a stream that was made with fewer. JetStream keeps
+// only one of a stream that flushes lazily, which holds nothing but progress.
+func (s *Store) replicate(ctx context.Context, stream jetstream.Stream, replicas int) (jetstream.Stream, error) {
+	config := stream.CachedInfo().Config
+	if config.Replicas >= replicas || config.PersistMode == jetstream.AsyncPersistMode {
+		return stream, nil
+	}
+	config.Replicas = replicas
+	return s.js.UpdateStream(ctx, config)
 }
 
 func (s *Store) checkVersion(ctx context.Context) error {
