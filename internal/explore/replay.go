@@ -198,7 +198,7 @@ func (r *replayer) replay(ctx context.Context, steps []string) verdict {
 	for i := 0; i < len(steps) && err == nil; i++ {
 		if i == len(steps)-1 && r.Kind == findings.Crash {
 			_, _ = r.read(ctx) // the next step reports any failure
-			picture = r.session.picture(ctx)
+			picture = r.picture(ctx)
 		}
 		err = r.do(ctx, project.Step{Text: steps[i], Timeout: r.patience})
 	}
@@ -219,11 +219,11 @@ func (r *replayer) replay(ctx context.Context, steps []string) verdict {
 	default:
 		outcome = r.runCheck(ctx, now)
 		if outcome == shown && !r.isGoal {
-			picture = r.session.picture(ctx)
+			picture = r.picture(ctx)
 		}
 	}
 	if outcome == shown && picture != nil {
-		r.Fault.Picture = picture
+		r.Picture = picture
 	}
 	return outcome
 }
@@ -286,7 +286,7 @@ func (r *replayer) findAgain(ctx context.Context) (verdict, []byte) {
 	for _, again := range append(r.faultsOn(ctx, now, r.Kind == findings.Jargon || r.Kind == findings.Clipped), oracle.DeadEnd(now)) {
 		if again != nil && again.ID() == r.ID() {
 			r.Target = again.Target
-			return shown, r.session.picture(ctx)
+			return shown, r.picture(ctx)
 		}
 	}
 	switch {

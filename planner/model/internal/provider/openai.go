@@ -77,7 +77,7 @@ func (o *openAI) request(prompt Prompt) (openai.ChatCompletionRequest, error) {
 	}
 	// OpenAI's newer models take only the new name of this limit, wherever they are served. Other servers all know the old one.
 	if strings.HasPrefix(o.settings.BaseURL, openAIURL) || openai.NewReasoningValidator().Validate(request) != nil {
-		request.MaxTokens, request.MaxCompletionTokens = 0, prompt.MaxTokens
+		request.MaxTokens, request.MaxCompletionTokens = 0, prompt.MaxTokens //nolint:staticcheck // other servers need the old name
 	}
 	if prompt.Schema == nil {
 		return request, nil
