@@ -58,7 +58,7 @@ npm_tools() {
 need_prettier() { npm_tools prettier prettier@3.10.3; }
 
 # prettier --check or --write goes over the JavaScript files.
-prettier() { "$tools/prettier/node_modules/.bin/prettier" --log-level warn "$1" 'internal/dashboard/**/*.js' 'internal/explore/*.js'; }
+prettier() { "$tools/prettier/node_modules/.bin/prettier" --log-level warn "$1" '**/*.js'; }
 
 # need_test_rig installs everything that the tests and benchmarks run against.
 need_test_rig() {

@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -132,7 +133,8 @@ func (p *Page) run(ctx context.Context, result any, function string, args ...int
 		Result           struct{ Value json.RawMessage }
 		ExceptionDetails *struct{ Exception struct{ Description string } }
 	}
-	expression := fmt.Sprintf("(%s)(%d, %d, %d).%s(...%s)", script, p.place.ScreenX, p.place.ScreenY, p.place.Width, function, list)
+	source := strings.TrimRight(script, ";\r\n") // the formatter ends the expression with a semicolon
+	expression := fmt.Sprintf("(%s)(%d, %d, %d).%s(...%s)", source, p.place.ScreenX, p.place.ScreenY, p.place.Width, function, list)
 	switch err := p.call(ctx, "Runtime.evaluate", map[string]any{"expression": expression, "returnByValue": true}, &answer); {
 	case err != nil:
 		return err

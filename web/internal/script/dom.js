@@ -2,15 +2,15 @@
 // other frames have other prototypes, so nothing here uses instanceof.
 
 /** @type {(el: Element) => Element | null} */
-export const parentOf = el => el.assignedSlot ?? el.parentElement ?? /** @type {ShadowRoot | null} */ (el.parentNode)?.host ?? null;
+export const parentOf = (el) => el.assignedSlot ?? el.parentElement ?? /** @type {ShadowRoot | null} */ (el.parentNode)?.host ?? null;
 
 /** @param {Element} el @returns {Iterable<Node>} */
 export function childrenOf(el) {
-  if (el.localName === 'slot') {
+  if (el.localName === "slot") {
     const assigned = /** @type {HTMLSlotElement} */ (el).assignedNodes();
     if (assigned.length) return assigned;
   }
-  if (el.localName === 'details' && !el.hasAttribute('open')) return el.querySelectorAll(':scope > summary');
+  if (el.localName === "details" && !el.hasAttribute("open")) return el.querySelectorAll(":scope > summary");
   return (el.shadowRoot ?? el).childNodes;
 }
 
@@ -39,13 +39,19 @@ export function focusedIn(doc) {
 }
 
 /** @type {(el: Element) => HTMLLabelElement[]} */
-export const labelsOf = el => [.../** @type {HTMLInputElement} */ (el).labels ?? []];
+export const labelsOf = (el) => Array.from(/** @type {HTMLInputElement} */ (el).labels ?? []);
 
 /** @type {(el: Element) => string} */
-export const classesOf = el => el.getAttribute('class') ?? '';
+export const classesOf = (el) => el.getAttribute("class") ?? "";
 
 /** @type {(text: string | null | undefined) => string} */
-export const tidy = text => text ? text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, '').replace(/\s+/g, ' ').trim() : '';
+export const tidy = (text) =>
+  text
+    ? text
+        .replace(/[\u00ad\u200b\ue000-\uf8ff]/g, "")
+        .replace(/\s+/g, " ")
+        .trim()
+    : "";
 
 // A ref starts with a number for its document, so that none survives a navigation.
 const firstRef = Math.floor(Math.random() * 2 ** 20) * 2 ** 30;
@@ -60,7 +66,7 @@ const forgetRef = new FinalizationRegistry((/** @type {number} */ ref) => referr
 export function refOf(el) {
   let ref = refs.get(el);
   if (!ref) {
-    refs.set(el, ref = ++lastRef);
+    refs.set(el, (ref = ++lastRef));
     referred.set(ref, new WeakRef(el));
     forgetRef.register(el, ref);
   }

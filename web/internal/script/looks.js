@@ -1,5 +1,5 @@
 // What the look of a text means: struck out, it is no longer the value; red, it may be an error.
-import { tidy } from './dom.js';
+import { tidy } from "./dom.js";
 
 /** @typedef {import('./tree.js').Item} Item */
 
@@ -8,26 +8,26 @@ const mostStruck = 8;
 
 /** @param {string} color as computed, such as "rgb(200, 0, 0)" */
 function isRed(color) {
-  const [red, green, blue] = color.startsWith('rgb') ? (color.match(/[\d.]+/g) ?? []).map(Number) : [];
+  const [red, green, blue] = color.startsWith("rgb") ? (color.match(/[\d.]+/g) ?? []).map(Number) : [];
   return red > 140 && green < red * 0.45 && blue < red * 0.5;
 }
 
 /** @param {Item} item @param {CSSStyleDeclaration} style @param {(Item | Text)[]} pieces what it holds */
 export function noteLooks(item, style, pieces) {
-  const worded = pieces.filter(piece => /\S/.test('nodeType' in piece ? piece.data : piece.text));
+  const worded = pieces.filter((piece) => /\S/.test("nodeType" in piece ? piece.data : piece.text));
   if (!worded.length) return;
-  item.red = worded.every(piece => 'nodeType' in piece ? isRed(style.color) : piece.red);
-  item.struck = style.textDecorationLine.includes('line-through')
-    ? [tidy(pieces.map(piece => 'nodeType' in piece ? piece.data : piece.text).join(''))]
-    : worded.flatMap(piece => 'nodeType' in piece ? [] : piece.struck).slice(0, mostStruck);
+  item.red = worded.every((piece) => ("nodeType" in piece ? isRed(style.color) : piece.red));
+  item.struck = style.textDecorationLine.includes("line-through")
+    ? [tidy(pieces.map((piece) => ("nodeType" in piece ? piece.data : piece.text)).join(""))]
+    : worded.flatMap((piece) => ("nodeType" in piece ? [] : piece.struck)).slice(0, mostStruck);
 }
 
 /** The states of an element's text, and the parts of its name that are struck out. @param {Item} item @param {string} name */
 export function looksOf({ el, red, struck, control }, name) {
   const states = [];
-  if (control && el.getAttribute('aria-invalid') === 'true') states.push('invalid');
-  if (name && red) states.push('red');
-  if (name && !control && el.closest('[role=alert], [aria-live=assertive]')) states.push('alert');
-  const parts = struck.map(part => part.includes(name) ? name : part).filter(part => name && name.includes(part));
+  if (control && el.getAttribute("aria-invalid") === "true") states.push("invalid");
+  if (name && red) states.push("red");
+  if (name && !control && el.closest("[role=alert], [aria-live=assertive]")) states.push("alert");
+  const parts = struck.map((part) => (part.includes(name) ? name : part)).filter((part) => name && name.includes(part));
   return { states, struck: parts.length ? parts : undefined };
 }

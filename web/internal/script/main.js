@@ -1,24 +1,33 @@
 // The entries that the Go side calls.
-import { adoptAxe, audit } from './audit.js';
-import { Gone, elementOf } from './dom.js';
-import { choose, copy, prepareField } from './input.js';
-import { observe } from './observe.js';
-import { watchPending } from './pending.js';
-import { expectPress, pressMiss } from './press.js';
-import { reveal, scroll } from './scroll.js';
-import { watch } from './watch.js';
+import { adoptAxe, audit } from "./audit.js";
+import { Gone, elementOf } from "./dom.js";
+import { choose, copy, prepareField } from "./input.js";
+import { observe } from "./observe.js";
+import { watchPending } from "./pending.js";
+import { expectPress, pressMiss } from "./press.js";
+import { reveal, scroll } from "./scroll.js";
+import { watch } from "./watch.js";
 
 /** @type {Record<string, (request: any) => unknown>} */
 const entries = {
-  observe, expectPress, pressMiss, prepareField, choose, copy, scroll, reveal, adoptAxe, audit,
+  observe,
+  expectPress,
+  pressMiss,
+  prepareField,
+  choose,
+  copy,
+  scroll,
+  reveal,
+  adoptAxe,
+  audit,
   localStorage: () => ({ ...localStorage }),
   sessionStorage: () => ({ ...sessionStorage }),
   setStorage: ({ key, value }) => localStorage.setItem(key, value),
-  restoreStorage: saved => {
+  restoreStorage: (saved) => {
     for (const [key, value] of Object.entries(saved.localStorage ?? {})) localStorage.setItem(key, value);
     for (const [key, value] of Object.entries(saved.sessionStorage ?? {})) sessionStorage.setItem(key, value);
   },
-  clearStorage: () => [localStorage, sessionStorage].forEach(storage => storage.clear()),
+  clearStorage: () => [localStorage, sessionStorage].forEach((storage) => storage.clear()),
 };
 
 // Taken now, because some libraries replace them.
@@ -35,7 +44,7 @@ async function call(name, request) {
   }
 }
 
-if (Reflect.defineProperty(globalThis, Symbol.for('tapfarm'), { value: { call, element: elementOf } })) {
+if (Reflect.defineProperty(globalThis, Symbol.for("tapfarm"), { value: { call, element: elementOf } })) {
   watchPending();
   watch();
 }

@@ -1,8 +1,8 @@
 // Hit tests: whether a touch would arrive at an item, where, and if not, what is in the way.
-import { elementAt, isWithin, labelsOf, parentOf } from './dom.js';
-import { holds, isEmpty, overlap, sizeOf } from './geometry.js';
-import { isDrawn } from './tree.js';
-import { checkableRoles, leafTags } from './vocabulary.js';
+import { elementAt, isWithin, labelsOf, parentOf } from "./dom.js";
+import { holds, isEmpty, overlap, sizeOf } from "./geometry.js";
+import { isDrawn } from "./tree.js";
+import { checkableRoles, leafTags } from "./vocabulary.js";
 
 /** @typedef {import('./geometry.js').Box} Box */
 /** @typedef {import('./tree.js').Item} Item */
@@ -19,12 +19,22 @@ import { checkableRoles, leafTags } from './vocabulary.js';
 /** What lay at each touch point. @type {WeakMap<number[], Element>} */
 export const hitAt = new WeakMap();
 
-const probes = [[.5, .5], [.2, .5], [.8, .5], [.5, .15], [.5, .85], [.04, .5], [.96, .5], [.1, .1], [.9, .9]];
+const probes = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.04, 0.5],
+  [0.96, 0.5],
+  [0.1, 0.1],
+  [0.9, 0.9],
+];
 
 /** @param {Item} item */
 function shownParts({ el, part, display, box, area }) {
-  const boxes = display === 'inline' && !part ? [...el.getClientRects(), box] : [box];
-  return boxes.map(one => overlap(one, area.shown)).filter(one => !isEmpty(one));
+  const boxes = display === "inline" && !part ? [...el.getClientRects(), box] : [box];
+  return boxes.map((one) => overlap(one, area.shown)).filter((one) => !isEmpty(one));
 }
 
 /** @param {Element | null} el @param {Scene} scene @param {(item: Item) => boolean} wanted */
@@ -44,23 +54,31 @@ const standsIn = (el, item) => sizeOf(el.getBoundingClientRect()) <= 4 * sizeOf(
  */
 function serves(hit, item, scene) {
   if (hit === item.el) return 2;
-  const taker = itemAround(hit, scene, around => around.control || around.el === item.el);
+  const taker = itemAround(hit, scene, (around) => around.control || around.el === item.el);
   if (taker?.el === item.el) return 2;
   if (isWithin(hit, item.el)) return 1;
   // A transparent tick box is drawn, and worked, by what lies beside it in the markup.
   if (item.transparent && checkableRoles.has(item.role) && hit.parentElement === item.el.parentElement && standsIn(hit, item)) return 2;
-  if (item.control) return labelsOf(item.el).some(label => isWithin(hit, label)) ? 2 : 0;
+  if (item.control) return labelsOf(item.el).some((label) => isWithin(hit, label)) ? 2 : 0;
   // Words still show when they let touches through, or lie under a link or input stretched over them.
-  const stretched = taker?.el === hit && taker.layer === item.layer && (taker.transparent || taker.role === 'link');
-  const passedThrough = getComputedStyle(item.el).pointerEvents === 'none' && !isBlanket(scene.items.get(hit), scene);
-  return stretched || passedThrough || isWithin(item.el, hit) && !item.el.closest('[inert]') ? 1 : 0;
+  const stretched = taker?.el === hit && taker.layer === item.layer && (taker.transparent || taker.role === "link");
+  const passedThrough = getComputedStyle(item.el).pointerEvents === "none" && !isBlanket(scene.items.get(hit), scene);
+  return stretched || passedThrough || (isWithin(item.el, hit) && !item.el.closest("[inert]")) ? 1 : 0;
 }
 
 /** @param {Element} el @param {Scene} scene */
 function paints(el, scene) {
-  const item = scene.items.get(el), { backgroundColor, backgroundImage } = getComputedStyle(el);
-  return isBlanket(item, scene) || !item?.transparent &&
-    (!item || item.role === 'image' || leafTags.has(el.localName) || backgroundImage !== 'none' || backgroundColor !== 'rgba(0, 0, 0, 0)');
+  const item = scene.items.get(el),
+    { backgroundColor, backgroundImage } = getComputedStyle(el);
+  return (
+    isBlanket(item, scene) ||
+    (!item?.transparent &&
+      (!item ||
+        item.role === "image" ||
+        leafTags.has(el.localName) ||
+        backgroundImage !== "none" ||
+        backgroundColor !== "rgba(0, 0, 0, 0)"))
+  );
 }
 
 /**
@@ -68,41 +86,50 @@ function paints(el, scene) {
  * @param {Item} item @param {number} x @param {number} y @param {Scene} scene
  */
 function showsThrough(item, x, y, scene) {
-  if (itemAround(item.el, scene, around => around.control)) return false;
-  const stack = /** @type {Document} */ (item.el.getRootNode()).elementsFromPoint(x, y), depth = stack.indexOf(item.el);
-  return depth > 0 && !stack.slice(0, depth).some(over => !isWithin(over, item.el) && paints(over, scene));
+  if (itemAround(item.el, scene, (around) => around.control)) return false;
+  const stack = /** @type {Document} */ (item.el.getRootNode()).elementsFromPoint(x, y),
+    depth = stack.indexOf(item.el);
+  return depth > 0 && !stack.slice(0, depth).some((over) => !isWithin(over, item.el) && paints(over, scene));
 }
 
 /** @param {Item} item @param {Scene} scene @returns {Reach} */
 function hitTest(item, scene) {
-  const { box } = item, parts = shownParts(item);
-  if (!parts.length) return { reach: 'off screen', box };
+  const { box } = item,
+    parts = shownParts(item);
+  if (!parts.length) return { reach: "off screen", box };
   let touch, cover;
   for (const part of parts) {
     for (const [across, down] of probes) {
-      const x = Math.floor(part.left + (part.right - part.left) * across), y = Math.floor(part.top + (part.bottom - part.top) * down);
-      const hit = scene.blocked.some(over => holds(over, x, y)) ? null : elementAt(scene.doc, x, y);
-      const served = hit ? serves(hit, item, scene) || Number(!isBlanket(scene.items.get(hit), scene) && showsThrough(item, x, y, scene)) : 0;
+      const x = Math.floor(part.left + (part.right - part.left) * across),
+        y = Math.floor(part.top + (part.bottom - part.top) * down);
+      const hit = scene.blocked.some((over) => holds(over, x, y)) ? null : elementAt(scene.doc, x, y);
+      const served = hit
+        ? serves(hit, item, scene) || Number(!isBlanket(scene.items.get(hit), scene) && showsThrough(item, x, y, scene))
+        : 0;
       const point = [x, y];
       if (hit && served) hitAt.set(point, hit);
-      if (served === 2 || served && !item.control && item.role !== 'row' && !item.words) return { reach: '', box, touch: point };
+      if (served === 2 || (served && !item.control && item.role !== "row" && !item.words)) return { reach: "", box, touch: point };
       if (served) touch ??= point;
       else cover ??= itemAround(hit, scene, () => true);
       if (!touch && isBlanket(cover, scene)) break;
     }
   }
-  if (touch) return { reach: '', box, touch };
-  if (cover && scrollsClear(item, cover, scene)) return { reach: 'off screen', box };
-  return { reach: 'covered', box, cover };
+  if (touch) return { reach: "", box, touch };
+  if (cover && scrollsClear(item, cover, scene)) return { reach: "off screen", box };
+  return { reach: "covered", box, cover };
 }
 
 /** An opaque message that lets touches through still hides what is under it. A field's floating label and a tooltip are no such thing. @param {Item} item */
 function hidesWithoutTaking({ el, ghost, control, transparent, text, role }) {
-  if (!ghost || control || transparent || !text.trim() && role !== 'progress') return false;
-  const { backgroundColor, opacity } = getComputedStyle(el), nearlyOpaque = .8;
+  if (!ghost || control || transparent || (!text.trim() && role !== "progress")) return false;
+  const { backgroundColor, opacity } = getComputedStyle(el),
+    nearlyOpaque = 0.8;
   const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1);
-  return alpha * Number(opacity) >= nearlyOpaque && !el.closest('label, [role=tooltip], [class*=tooltip i]') &&
-    (ghost === 'fixed' || !el.parentElement?.querySelector(':scope > :is(input, select, textarea)'));
+  return (
+    alpha * Number(opacity) >= nearlyOpaque &&
+    !el.closest("label, [role=tooltip], [class*=tooltip i]") &&
+    (ghost === "fixed" || !el.parentElement?.querySelector(":scope > :is(input, select, textarea)"))
+  );
 }
 
 /**
@@ -110,7 +137,9 @@ function hidesWithoutTaking({ el, ghost, control, transparent, text, role }) {
  * @template T @param {Scene} scene @param {() => T} test
  */
 export function whileSolid(scene, test) {
-  const solids = [...scene.items.values()].filter(hidesWithoutTaking).map(({ el }) => el.animate({ pointerEvents: ['auto', 'auto'] }, { duration: 1, fill: 'both' }));
+  const solids = [...scene.items.values()]
+    .filter(hidesWithoutTaking)
+    .map(({ el }) => el.animate({ pointerEvents: ["auto", "auto"] }, { duration: 1, fill: "both" }));
   try {
     return test();
   } finally {
@@ -119,32 +148,36 @@ export function whileSolid(scene, test) {
 }
 
 /** A modal or backdrop: it takes every touch meant for what lies below. @param {Item | undefined} item @param {Scene} scene */
-export const isBlanket = (item, scene) => Boolean(item?.layer &&
-  (item.el.matches(':modal') || sizeOf(overlap(item.box, scene.viewport)) >= .9 * sizeOf(scene.viewport)));
+export const isBlanket = (item, scene) =>
+  Boolean(item?.layer && (item.el.matches(":modal") || sizeOf(overlap(item.box, scene.viewport)) >= 0.9 * sizeOf(scene.viewport)));
 
 /** Whether cover is a sticky bar that item can be scrolled out from under. @param {Item} item @param {Item} cover @param {Scene} scene */
 function scrollsClear(item, cover, scene) {
-  const bar = itemAround(cover.el, scene, around => ['fixed', 'sticky'].includes(getComputedStyle(around.el).position));
+  const bar = itemAround(cover.el, scene, (around) => ["fixed", "sticky"].includes(getComputedStyle(around.el).position));
   const { scroller, shown } = item.area;
-  if (!bar || !scroller || isWithin(item.el, bar.el) || bar.el.matches(':modal')) return false;
-  const over = overlap(bar.box, shown), middle = (item.box.top + item.box.bottom) / 2, centre = (shown.top + shown.bottom) / 2;
+  if (!bar || !scroller || isWithin(item.el, bar.el) || bar.el.matches(":modal")) return false;
+  const over = overlap(bar.box, shown),
+    middle = (item.box.top + item.box.bottom) / 2,
+    centre = (shown.top + shown.bottom) / 2;
   if (over.bottom < centre) return scroller.scrollTop > Math.max(0, over.bottom - middle);
   return over.top > centre && scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop > Math.max(1, middle - over.top);
 }
 
 /** @param {Item} item @param {Scene} scene @returns {Reach} */
 function reachOf(item, scene) {
-  if (item.onHover) return { reach: 'off screen', box: item.box };
+  if (item.onHover) return { reach: "off screen", box: item.box };
   /** @type {Reach} */
-  const hidden = { reach: 'hidden', box: item.box };
+  const hidden = { reach: "hidden", box: item.box };
   let own = isDrawn(item) && (item.control || !item.transparent) ? hitTest(item, scene) : hidden;
-  if (own.reach === '') return own;
+  if (own.reach === "") return own;
   // What cannot be seen counts only as long as it can be touched.
-  if (item.transparent && (own.reach === 'covered' && !isBlanket(own.cover, scene) || getComputedStyle(item.el).pointerEvents === 'none')) own = hidden;
-  if (item.part || !item.el.matches('input[type=checkbox], input[type=radio], input[type=file]')) return own;
+  if (item.transparent && ((own.reach === "covered" && !isBlanket(own.cover, scene)) || getComputedStyle(item.el).pointerEvents === "none"))
+    own = hidden;
+  if (item.part || !item.el.matches("input[type=checkbox], input[type=radio], input[type=file]")) return own;
   for (const label of labelsOf(item.el)) {
-    const labelItem = scene.items.get(label), through = labelItem && reachOf(labelItem, scene);
-    if (through && (through.reach === '' || own.reach === 'hidden' && through.reach !== 'hidden')) return through;
+    const labelItem = scene.items.get(label),
+      through = labelItem && reachOf(labelItem, scene);
+    if (through && (through.reach === "" || (own.reach === "hidden" && through.reach !== "hidden"))) return through;
   }
   return own;
 }
@@ -159,15 +192,17 @@ export function reachesOf(roots, wanted, scene) {
   const reaches = new Map();
   /** @param {Item} item @param {number[] | undefined} around the touch point of the control that it is part of @returns {number[] | undefined} a point in it that works no control */
   const judge = (item, around) => {
-    const { box, control, role } = item, plain = !control && !item.transparent && isDrawn(item) && !isEmpty(overlap(box, item.area.shown));
-    const container = plain && !item.words && (role === 'group' || role === 'list');
-    if (wanted(item)) reaches.set(item, plain && around || container ? { reach: '', box, touch: around } : reachOf(item, scene));
-    const own = reaches.get(item), passed = !control ? around : role === 'link' || role === 'button' ? own?.touch : undefined;
-    const inner = item.children.map(child => judge(child, passed)).find(point => point && holds(box, point[0], point[1]));
+    const { box, control, role } = item,
+      plain = !control && !item.transparent && isDrawn(item) && !isEmpty(overlap(box, item.area.shown));
+    const container = plain && !item.words && (role === "group" || role === "list");
+    if (wanted(item)) reaches.set(item, (plain && around) || container ? { reach: "", box, touch: around } : reachOf(item, scene));
+    const own = reaches.get(item),
+      passed = !control ? around : role === "link" || role === "button" ? own?.touch : undefined;
+    const inner = item.children.map((child) => judge(child, passed)).find((point) => point && holds(box, point[0], point[1]));
     if (own && container && !around) Object.assign(own, inner ? { touch: inner } : reachOf(item, scene));
     return control ? undefined : own ? own.touch : inner;
   };
-  roots.forEach(root => judge(root, undefined));
+  roots.forEach((root) => judge(root, undefined));
   return reaches;
 }
 
@@ -182,26 +217,30 @@ export function spreadModals(reaches, scene) {
   let dialog;
   for (const [item, { reach, cover }] of reaches) {
     if (cover && cover.layer !== item.layer && isBlanket(cover, scene)) blankets.set(item.layer, cover);
-    if (item.role === 'dialog' && reach === '') dialog = item;
+    if (item.role === "dialog" && reach === "") dialog = item;
   }
   for (const [item, found] of reaches) {
     const blanket = blankets.get(item.layer);
-    if (blanket && found.reach !== 'hidden' && found.reach !== '') {
-      Object.assign(found, { reach: 'covered', cover: dialog ?? blanket });
+    if (blanket && found.reach !== "hidden" && found.reach !== "") {
+      Object.assign(found, { reach: "covered", cover: dialog ?? blanket });
     } else if (found.cover) {
       const { el } = found.cover;
-      found.cover = itemAround(el, scene, around => around.role === 'dialog' && !isWithin(item.el, around.el)) ??
-        itemAround(el, scene, around => around.control && !isWithin(item.el, around.el)) ?? found.cover;
+      found.cover =
+        itemAround(el, scene, (around) => around.role === "dialog" && !isWithin(item.el, around.el)) ??
+        itemAround(el, scene, (around) => around.control && !isWithin(item.el, around.el)) ??
+        found.cover;
     }
   }
 }
 
 /** The boxes of what lies over a frame, found by sampling it. @param {Item} frame @param {Scene} scene */
 export function coversOf(frame, scene) {
-  const shown = overlap(frame.box, frame.area.shown), covers = new Set(scene.blocked), steps = 6;
+  const shown = overlap(frame.box, frame.area.shown),
+    covers = new Set(scene.blocked),
+    steps = 6;
   for (let i = 0; i < steps * steps && !isEmpty(shown); i++) {
-    const x = shown.left + 1 + (shown.right - shown.left - 2) * (i % steps) / (steps - 1);
-    const y = shown.top + 1 + (shown.bottom - shown.top - 2) * Math.floor(i / steps) / (steps - 1);
+    const x = shown.left + 1 + ((shown.right - shown.left - 2) * (i % steps)) / (steps - 1);
+    const y = shown.top + 1 + ((shown.bottom - shown.top - 2) * Math.floor(i / steps)) / (steps - 1);
     const cover = itemAround(elementAt(scene.doc, x, y), scene, () => true);
     if (cover && !isWithin(frame.el, cover.el)) covers.add(isBlanket(cover, scene) ? shown : cover.box);
   }

@@ -22,7 +22,7 @@ func Source() string {
 		}
 		body.Write(module)
 	}
-	moduleSyntax := regexp.MustCompile(`(?m)^(import .*$|export )`)
+	moduleSyntax := regexp.MustCompile(`(?m)^(import [^;]*;|export )`)
 	return "(() => {\n'use strict';\n" + moduleSyntax.ReplaceAllString(body.String(), "") + "})();"
 }
 

@@ -1,12 +1,12 @@
 // Walks a document into a tree of the things that it draws.
-import { idOf, roleOf } from './describe.js';
-import { childrenOf, labelsOf } from './dom.js';
-import { areaInside, isEmpty, overlap, union } from './geometry.js';
-import { noteLooks } from './looks.js';
-import { drawnAround, hoverButtons } from './hover.js';
-import { arrange } from './text.js';
-import { checkableRoles, controlRoles, leafTags, unreadTags } from './vocabulary.js';
-import { CLICKS, listens } from './watch.js';
+import { idOf, roleOf } from "./describe.js";
+import { childrenOf, labelsOf } from "./dom.js";
+import { areaInside, isEmpty, overlap, union } from "./geometry.js";
+import { noteLooks } from "./looks.js";
+import { drawnAround, hoverButtons } from "./hover.js";
+import { arrange } from "./text.js";
+import { checkableRoles, controlRoles, leafTags, unreadTags } from "./vocabulary.js";
+import { CLICKS, listens } from "./watch.js";
 
 /** @typedef {import('./geometry.js').Area} Area */
 /** @typedef {import('./geometry.js').Box} Box */
@@ -49,64 +49,93 @@ import { CLICKS, listens } from './watch.js';
 /** @param {Element} el @param {CSSStyleDeclaration} style @param {Setting} setting @returns {Item} */
 function itemFor(el, style, setting) {
   const { position, display } = style;
-  const area = position === 'fixed' ? setting.fixed : position === 'absolute' ? setting.absolute : setting.flow;
-  const layer = position === 'fixed' ? el : setting.layer;
-  const box = el.getBoundingClientRect(), role = roleOf(el, position === 'fixed' || position === 'absolute' || layer !== null);
+  const area = position === "fixed" ? setting.fixed : position === "absolute" ? setting.absolute : setting.flow;
+  const layer = position === "fixed" ? el : setting.layer;
+  const box = el.getBoundingClientRect(),
+    role = roleOf(el, position === "fixed" || position === "absolute" || layer !== null);
   return {
-    el, role, id: idOf(el), display, box, area, layer,
+    el,
+    role,
+    id: idOf(el),
+    display,
+    box,
+    area,
+    layer,
     inner: el === el.ownerDocument.body && bodyScrollsPage(el) ? area : areaInside(el, style, box, area),
-    control: controlRoles.has(role), holdsControl: false, part: false, onHover: false,
-    ghost: (layer || position === 'absolute') && style.pointerEvents === 'none' ? layer ? 'fixed' : position : undefined,
-    invisible: display === 'none' || style.visibility !== 'visible',
-    transparent: setting.transparent || style.opacity === '0',
-    padded: display !== 'inline' || el.localName === 'br' || parseFloat(style.marginLeft) + parseFloat(style.marginRight) + parseFloat(style.paddingLeft) > 0,
-    words: '', text: '', unseen: '', struck: [], red: false, children: [],
+    control: controlRoles.has(role),
+    holdsControl: false,
+    part: false,
+    onHover: false,
+    ghost: (layer || position === "absolute") && style.pointerEvents === "none" ? (layer ? "fixed" : position) : undefined,
+    invisible: display === "none" || style.visibility !== "visible",
+    transparent: setting.transparent || style.opacity === "0",
+    padded:
+      display !== "inline" ||
+      el.localName === "br" ||
+      parseFloat(style.marginLeft) + parseFloat(style.marginRight) + parseFloat(style.paddingLeft) > 0,
+    words: "",
+    text: "",
+    unseen: "",
+    struck: [],
+    red: false,
+    children: [],
   };
 }
 
 /** The body's overflow belongs to the viewport unless the root has its own. @param {Element} body */
-const bodyScrollsPage = body => getComputedStyle(body.ownerDocument.documentElement).overflow === 'visible';
+const bodyScrollsPage = (body) => getComputedStyle(body.ownerDocument.documentElement).overflow === "visible";
 
 /** A collapsed menu often leaves a sliver of its first entry, too thin to read. @param {Item} item */
 export function isDrawn({ invisible, box, area }) {
-  const part = overlap(box, area.extent), height = part.bottom - part.top, sliver = 8;
+  const part = overlap(box, area.extent),
+    height = part.bottom - part.top,
+    sliver = 8;
   return !invisible && !isEmpty(part) && (height > sliver || 2 * height > box.bottom - box.top);
 }
 
 /** A file input or tick box may be hidden and still be worked through its label. @type {(item: Item) => boolean} */
-const worksUnseen = ({ el, role }) => el.localName === 'input' &&
-  (el.getAttribute('type') === 'file' || checkableRoles.has(role) && labelsOf(el).length > 0);
+const worksUnseen = ({ el, role }) =>
+  el.localName === "input" && (el.getAttribute("type") === "file" || (checkableRoles.has(role) && labelsOf(el).length > 0));
 
 /** @param {Element} el @param {Setting} setting @returns {Item[]} */
-const hoverItems = (el, setting) => hoverButtons(el).map(button => ({
-  ...itemFor(button, getComputedStyle(button), setting),
-  box: drawnAround(button).getBoundingClientRect(), area: setting.flow, display: 'block',
-  control: true, onHover: true, invisible: false, unseen: button.textContent ?? '',
-}));
+const hoverItems = (el, setting) =>
+  hoverButtons(el).map((button) => ({
+    ...itemFor(button, getComputedStyle(button), setting),
+    box: drawnAround(button).getBoundingClientRect(),
+    area: setting.flow,
+    display: "block",
+    control: true,
+    onHover: true,
+    invisible: false,
+    unseen: button.textContent ?? "",
+  }));
 
 /** @param {Item} item @param {CSSStyleDeclaration} style @param {Setting} outer @returns {Setting} */
 function settingInside(item, style, outer) {
-  const anchorsFixed = style.transform !== 'none';
+  const anchorsFixed = style.transform !== "none";
   return {
     flow: item.inner,
-    absolute: anchorsFixed || style.position !== 'static' ? item.inner : outer.absolute,
+    absolute: anchorsFixed || style.position !== "static" ? item.inner : outer.absolute,
     fixed: anchorsFixed ? item.inner : outer.fixed,
-    layer: item.layer, transparent: item.transparent, pointer: style.cursor === 'pointer', depth: outer.depth + 1,
+    layer: item.layer,
+    transparent: item.transparent,
+    pointer: style.cursor === "pointer",
+    depth: outer.depth + 1,
   };
 }
 
 /** @param {Item} item @param {CSSStyleDeclaration} style @param {Setting} setting @param {Walk} walk */
 function readContent(item, style, setting, walk) {
-  const seen = !item.transparent && !isEmpty(item.inner.extent) && (item.display === 'contents' ? !item.invisible : isDrawn(item));
+  const seen = !item.transparent && !isEmpty(item.inner.extent) && (item.display === "contents" ? !item.invisible : isDrawn(item));
   /** @type {(Item | Text)[]} */
   const pieces = [];
   for (const node of childrenOf(item.el)) {
     if (node.nodeType === Node.TEXT_NODE) {
-      if (seen || !item.invisible && !item.transparent && !node.nodeValue?.trim()) pieces.push(/** @type {Text} */ (node));
+      if (seen || (!item.invisible && !item.transparent && !node.nodeValue?.trim())) pieces.push(/** @type {Text} */ (node));
       else if (!item.invisible) item.unseen += node.nodeValue;
     } else if (node.nodeType === Node.ELEMENT_NODE) {
       for (const child of visit(/** @type {Element} */ (node), setting, walk)) {
-        item.unseen += child.onHover ? '' : child.unseen;
+        item.unseen += child.onHover ? "" : child.unseen;
         item.holdsControl ||= child.control || child.holdsControl;
         pieces.push(child);
       }
@@ -124,18 +153,22 @@ export function visit(el, setting, walk) {
     return [];
   }
   const style = getComputedStyle(el);
-  if (style.display === 'none' && el.localName !== 'input') return hoverItems(el, setting);
+  if (style.display === "none" && el.localName !== "input") return hoverItems(el, setting);
   const item = itemFor(el, style, setting);
   if (item.invisible) {
     const shownByHover = hoverItems(el, setting);
-    if (shownByHover.length || style.display === 'none' && !worksUnseen(item)) return shownByHover;
+    if (shownByHover.length || (style.display === "none" && !worksUnseen(item))) return shownByHover;
   }
   walk.items.set(el, item);
-  if (!leafTags.has(el.localName) && style.contentVisibility !== 'hidden') readContent(item, style, settingInside(item, style, setting), walk);
-  if (isEmpty(item.box) && item.inner === item.area) item.box = item.children.map(child => child.box).reduce(union, item.box);
-  if (item.display === 'contents') item.display = item.children.length ? 'block' : 'inline';
+  if (!leafTags.has(el.localName) && style.contentVisibility !== "hidden")
+    readContent(item, style, settingInside(item, style, setting), walk);
+  if (isEmpty(item.box) && item.inner === item.area) item.box = item.children.map((child) => child.box).reduce(union, item.box);
+  if (item.display === "contents") item.display = item.children.length ? "block" : "inline";
   // A listener on something that holds controls usually serves those, not itself.
-  item.control ||= setting.depth > 0 && el.localName !== 'label' && (style.cursor === 'pointer' && !setting.pointer ||
-    listens(el, CLICKS) && !item.holdsControl && item.role !== 'list' && item.role !== 'dialog');
+  item.control ||=
+    setting.depth > 0 &&
+    el.localName !== "label" &&
+    ((style.cursor === "pointer" && !setting.pointer) ||
+      (listens(el, CLICKS) && !item.holdsControl && item.role !== "list" && item.role !== "dialog"));
   return [item];
 }

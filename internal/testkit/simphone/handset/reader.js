@@ -32,25 +32,67 @@
 
   /** @type {Record<string, string>} */
   const byRole = {
-    button: 'button', link: 'link', checkbox: 'checkbox', menuitemcheckbox: 'checkbox', radio: 'radio', switch: 'switch',
-    menuitemradio: 'radio', tab: 'tab', menuitem: 'button', option: 'button', combobox: 'select', slider: 'slider',
-    progressbar: 'progress', img: 'image', heading: 'heading', list: 'list', listbox: 'list', listitem: 'cell', row: 'cell',
+    button: "button",
+    link: "link",
+    checkbox: "checkbox",
+    menuitemcheckbox: "checkbox",
+    radio: "radio",
+    switch: "switch",
+    menuitemradio: "radio",
+    tab: "tab",
+    menuitem: "button",
+    option: "button",
+    combobox: "select",
+    slider: "slider",
+    progressbar: "progress",
+    img: "image",
+    heading: "heading",
+    list: "list",
+    listbox: "list",
+    listitem: "cell",
+    row: "cell",
   };
   /** @type {Record<string, string>} */
   const byTag = {
-    button: 'button', summary: 'button', select: 'select', textarea: 'field', img: 'image', svg: 'image', canvas: 'image',
-    video: 'image', progress: 'progress', iframe: 'web', ul: 'list', ol: 'list', table: 'list', li: 'cell', tr: 'cell',
-    h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading',
+    button: "button",
+    summary: "button",
+    select: "select",
+    textarea: "field",
+    img: "image",
+    svg: "image",
+    canvas: "image",
+    video: "image",
+    progress: "progress",
+    iframe: "web",
+    ul: "list",
+    ol: "list",
+    table: "list",
+    li: "cell",
+    tr: "cell",
+    h1: "heading",
+    h2: "heading",
+    h3: "heading",
+    h4: "heading",
+    h5: "heading",
+    h6: "heading",
   };
   /** @type {Record<string, string>} */
   const byInputType = {
-    checkbox: 'checkbox', radio: 'radio', range: 'slider', password: 'password',
-    button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', color: 'button',
+    checkbox: "checkbox",
+    radio: "radio",
+    range: "slider",
+    password: "password",
+    button: "button",
+    submit: "button",
+    reset: "button",
+    image: "button",
+    file: "button",
+    color: "button",
   };
-  const toggles = ['checkbox', 'radio', 'switch'];
+  const toggles = ["checkbox", "radio", "switch"];
   // Page frameworks give menus a z-index like this, and parts of a control a small one.
   const popUpLayer = 100;
-  const containers = ['group', 'list', 'cell', 'heading'];
+  const containers = ["group", "list", "cell", "heading"];
 
   /** @type {WeakMap<Node, number>} */
   const ids = new WeakMap();
@@ -71,13 +113,13 @@
   const listening = new WeakSet();
   EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
     apply(listen, target, args) {
-      if (target && args[0] === 'click') listening.add(target);
+      if (target && args[0] === "click") listening.add(target);
       return Reflect.apply(listen, target, args);
     },
   });
 
   /** @param {string | null | undefined} text */
-  const tidy = (text) => (text ?? '').replace(/\s+/g, ' ').trim();
+  const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
   /** @param {Node} node @returns {node is HTMLElement} */
   const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
   /** @param {Element | Range} thing @param {Walk} at @returns {Box} */
@@ -87,64 +129,72 @@
   }
   /** @param {Box} a @param {Box} b @returns {Box} */
   function overlap(a, b) {
-    const x = Math.max(a.x, b.x), y = Math.max(a.y, b.y);
+    const x = Math.max(a.x, b.x),
+      y = Math.max(a.y, b.y);
     return { x, y, w: Math.max(0, Math.min(a.x + a.w, b.x + b.w) - x), h: Math.max(0, Math.min(a.y + a.h, b.y + b.h) - y) };
   }
   /** @param {Box} a @param {Box} b @returns {Box} */
   function union(a, b) {
     if (!a.w || !a.h) return b;
-    const x = Math.min(a.x, b.x), y = Math.min(a.y, b.y);
+    const x = Math.min(a.x, b.x),
+      y = Math.min(a.y, b.y);
     return { x, y, w: Math.max(a.x + a.w, b.x + b.w) - x, h: Math.max(a.y + a.h, b.y + b.h) - y };
   }
 
   /** @param {HTMLElement} el */
   function kindOf(el) {
-    const role = byRole[el.getAttribute('role') ?? ''];
-    if (el.localName === 'input') {
-      const kind = byInputType[/** @type {HTMLInputElement} */ (el).type] ?? 'field';
-      return kind === 'checkbox' && (role === 'switch' || el.hasAttribute('switch')) ? 'switch' : kind;
+    const role = byRole[el.getAttribute("role") ?? ""];
+    if (el.localName === "input") {
+      const kind = byInputType[/** @type {HTMLInputElement} */ (el).type] ?? "field";
+      return kind === "checkbox" && (role === "switch" || el.hasAttribute("switch")) ? "switch" : kind;
     }
-    if (el.isContentEditable) return 'field';
-    return role ?? (el.matches('a[href]') ? 'link' : byTag[el.localName] ?? 'group');
+    if (el.isContentEditable) return "field";
+    return role ?? (el.matches("a[href]") ? "link" : (byTag[el.localName] ?? "group"));
   }
 
   /** @param {HTMLElement} el @returns {Node[]} */
   function childrenOf(el) {
-    const slotted = el.localName === 'slot' ? /** @type {HTMLSlotElement} */ (el).assignedNodes() : [];
-    if (el.matches('details:not([open])')) return [...el.querySelectorAll(':scope > summary')];
+    const slotted = el.localName === "slot" ? /** @type {HTMLSlotElement} */ (el).assignedNodes() : [];
+    if (el.matches("details:not([open])")) return [...el.querySelectorAll(":scope > summary")];
     return slotted.length ? slotted : [...(el.shadowRoot ?? el).childNodes];
   }
 
   /** The words in a node, without those of the controls in it. @param {Node} node @returns {string} */
   function wordsIn(node) {
-    if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? node.textContent ?? '' : '';
+    if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? (node.textContent ?? "") : "";
     const { display, visibility } = getComputedStyle(node);
-    if (display === 'none' || visibility !== 'visible' || node.matches('select, textarea, svg, [aria-hidden=true]')) return '';
-    const words = childrenOf(node).map(wordsIn).join('');
-    return display === 'inline' && node.localName !== 'br' ? words : ` ${words} `;
+    if (display === "none" || visibility !== "visible" || node.matches("select, textarea, svg, [aria-hidden=true]")) return "";
+    const words = childrenOf(node).map(wordsIn).join("");
+    return display === "inline" && node.localName !== "br" ? words : ` ${words} `;
   }
 
   /** @param {HTMLElement} el */
   function descriptionOf(el) {
     const root = /** @type {Document} */ (el.getRootNode());
-    const named = (el.getAttribute('aria-labelledby') ?? '').split(' ').map((id) => root.getElementById(id)?.textContent);
-    return tidy(named.join(' ')) || tidy(el.getAttribute('aria-label') ?? el.getAttribute('alt'));
+    const named = (el.getAttribute("aria-labelledby") ?? "").split(" ").map((id) => root.getElementById(id)?.textContent);
+    return tidy(named.join(" ")) || tidy(el.getAttribute("aria-label") ?? el.getAttribute("alt"));
   }
 
   /** @param {HTMLElement} el */
   function takesClicks(el) {
-    if (el.localName === 'label' && /** @type {HTMLLabelElement} */ (el).control) return false;
+    if (el.localName === "label" && /** @type {HTMLLabelElement} */ (el).control) return false;
     // A listener on a large container is there for its children.
     if ((el.onclick || listening.has(el)) && el.offsetHeight < innerHeight / 3) return true;
-    return getComputedStyle(el).cursor === 'pointer' && (!el.parentElement || getComputedStyle(el.parentElement).cursor !== 'pointer');
+    return getComputedStyle(el).cursor === "pointer" && (!el.parentElement || getComputedStyle(el.parentElement).cursor !== "pointer");
   }
 
   /** Whether a node only styles a stretch of its parent's text. @param {Node} node @returns {boolean} */
   function isProse(node) {
     if (!isElement(node)) return true;
     const { display } = getComputedStyle(node);
-    return display === 'none' || (display === 'inline' && kindOf(node) === 'group' && !takesClicks(node) &&
-      !node.matches('label, slot, [data-testid], [aria-label]') && childrenOf(node).every(isProse));
+    return (
+      display === "none" ||
+      (display === "inline" &&
+        kindOf(node) === "group" &&
+        !takesClicks(node) &&
+        !node.matches("label, slot, [data-testid], [aria-label]") &&
+        childrenOf(node).every(isProse))
+    );
   }
 
   /** @param {HTMLElement} el @param {Walk} at @returns {View[]} */
@@ -154,13 +204,13 @@
     /** @type {Node[]} */
     let run = [];
     const endRun = () => {
-      const text = tidy(run.map(wordsIn).join(''));
+      const text = tidy(run.map(wordsIn).join(""));
       if (text) {
         const range = el.ownerDocument.createRange();
         range.setStartBefore(run[0]);
         range.setEndAfter(run[run.length - 1]);
         const frame = boxOf(range, at);
-        if (frame.w) views.push({ id: idOf(run[0]), kind: 'text', text, frame, testId: run.find(isElement)?.id, children: [] });
+        if (frame.w) views.push({ id: idOf(run[0]), kind: "text", text, frame, testId: run.find(isElement)?.id, children: [] });
       }
       run = [];
     };
@@ -179,25 +229,26 @@
   /** @param {View} view @param {HTMLElement} el */
   function describeControl(view, el) {
     const input = /** @type {HTMLInputElement} */ (el);
-    view.label = tidy([...(input.labels ?? [])].map(wordsIn).join(' '));
-    view.description ||= view.label ? '' : tidy(el.getAttribute('title'));
-    view.newPassword = input.autocomplete === 'new-password';
-    view.clickable ||= view.kind !== 'image' && view.kind !== 'progress';
+    view.label = tidy([...(input.labels ?? [])].map(wordsIn).join(" "));
+    view.description ||= view.label ? "" : tidy(el.getAttribute("title"));
+    view.newPassword = input.autocomplete === "new-password";
+    view.clickable ||= view.kind !== "image" && view.kind !== "progress";
     if (toggles.includes(view.kind)) {
-      view.checked = input.checked ?? el.getAttribute('aria-checked') === 'true';
+      view.checked = input.checked ?? el.getAttribute("aria-checked") === "true";
       view.text = tidy(wordsIn(el));
-    } else if (el.localName === 'select') {
-      view.wheel = el.hasAttribute('data-wheel');
-      view.value = [.../** @type {HTMLSelectElement} */ (el).selectedOptions].map((option) => option.label).join(', ');
-    } else if (view.kind === 'button') {
+    } else if (el.localName === "select") {
+      view.wheel = el.hasAttribute("data-wheel");
+      view.value = [.../** @type {HTMLSelectElement} */ (el).selectedOptions].map((option) => option.label).join(", ");
+    } else if (view.kind === "button") {
       view.text = input.value || input.type;
-    } else if (view.kind === 'image') {
-      view.description ||= tidy(el.querySelector('title')?.textContent);
+    } else if (view.kind === "image") {
+      view.description ||= tidy(el.querySelector("title")?.textContent);
     } else {
-      view.value = el.getAttribute('aria-valuenow') ?? (el.matches(':indeterminate') ? '' : String(input.value ?? el.innerText));
+      view.value = el.getAttribute("aria-valuenow") ?? (el.matches(":indeterminate") ? "" : String(input.value ?? el.innerText));
       view.hint = input.placeholder;
-      const min = Number(input.min || el.ariaValueMin || 0), max = Number(input.max || el.ariaValueMax || 100);
-      if (view.kind === 'slider') view.position = (Number(view.value) - min) / (max - min);
+      const min = Number(input.min || el.ariaValueMin || 0),
+        max = Number(input.max || el.ariaValueMax || 100);
+      if (view.kind === "slider") view.position = (Number(view.value) - min) / (max - min);
       view.maxLength = Math.max(0, input.maxLength || 0);
     }
   }
@@ -205,13 +256,13 @@
   /** Folds a container's only text or icon into it, as a native button or label holds its own. @param {View} view @param {boolean} isBar it floats with a background, and so keeps its size */
   function fold(view, isBar) {
     const pressable = !containers.includes(view.kind);
-    const plain = view.children.every((child) => !child.clickable && (child.kind === 'text' || (pressable && child.kind === 'image')));
-    const texts = view.children.filter((child) => child.kind === 'text');
-    if (!plain || texts.length > 1 || view.scrollable || ['list', 'cell'].includes(view.kind)) return;
+    const plain = view.children.every((child) => !child.clickable && (child.kind === "text" || (pressable && child.kind === "image")));
+    const texts = view.children.filter((child) => child.kind === "text");
+    if (!plain || texts.length > 1 || view.scrollable || ["list", "cell"].includes(view.kind)) return;
     if (!pressable && !texts.length) return;
     view.text = texts[0]?.text;
     if (!view.text) view.description ||= view.children.find((child) => child.description)?.description;
-    if (view.kind === 'group') view.kind = 'text';
+    if (view.kind === "group") view.kind = "text";
     if (!view.clickable) {
       if (!isBar) view.frame = view.frame.w > 1 ? texts[0].frame : { ...view.frame, w: 0 }; // else it is for screen readers alone
       view.testId ||= texts[0].testId;
@@ -221,66 +272,76 @@
 
   /** @param {HTMLElement} el @param {Box} frame */
   function isModal(el, frame) {
-    if (!el.matches('dialog, [role=dialog], [role=alertdialog]') || !frame.h) return false;
+    if (!el.matches("dialog, [role=dialog], [role=alertdialog]") || !frame.h) return false;
     const backdrop = el.parentElement;
-    return el.matches(':modal, [aria-modal=true], [role=alertdialog]') ||
-      (!!backdrop && getComputedStyle(backdrop).position === 'fixed' && backdrop.offsetHeight >= innerHeight);
+    return (
+      el.matches(":modal, [aria-modal=true], [role=alertdialog]") ||
+      (!!backdrop && getComputedStyle(backdrop).position === "fixed" && backdrop.offsetHeight >= innerHeight)
+    );
   }
 
   /** @param {HTMLElement} el @param {Walk} at @returns {View[]} */
   function viewsOf(el, at) {
-    const style = getComputedStyle(el), kind = kindOf(el), input = /** @type {HTMLInputElement} */ (el);
+    const style = getComputedStyle(el),
+      kind = kindOf(el),
+      input = /** @type {HTMLInputElement} */ (el);
     let frame = boxOf(el, at);
-    const unseen = frame.w < 3 || frame.h < 3 || frame.x < -500 || style.visibility !== 'visible';
+    const unseen = frame.w < 3 || frame.h < 3 || frame.x < -500 || style.visibility !== "visible";
     const drawnByLabel = toggles.includes(kind) && unseen && input.labels?.[0];
     if (drawnByLabel) frame = boxOf(drawnByLabel, at);
-    else if (style.display === 'none' || style.visibility !== 'visible' || el.inert) return [];
-    else if (style.opacity === '0' && !el.matches('input, select')) return [];
-    if (el.getAttribute('aria-hidden') === 'true' && !tidy(el.textContent)) return [];
+    else if (style.display === "none" || style.visibility !== "visible" || el.inert) return [];
+    else if (style.opacity === "0" && !el.matches("input, select")) return [];
+    if (el.getAttribute("aria-hidden") === "true" && !tidy(el.textContent)) return [];
 
     /** @type {View} */
     const view = {
-      id: idOf(el), kind, frame, children: [], description: descriptionOf(el),
-      testId: el.getAttribute('data-testid') ?? el.getAttribute('id') ?? '',
-      clickable: takesClicks(el), disabled: el.matches(':disabled, [aria-disabled=true]'),
-      focused: el.matches(':focus') && (kind === 'field' || kind === 'password'),
-      selected: el.matches('[aria-selected=true], [aria-pressed=true], [aria-current]:not([aria-current=false])'),
+      id: idOf(el),
+      kind,
+      frame,
+      children: [],
+      description: descriptionOf(el),
+      testId: el.getAttribute("data-testid") ?? el.getAttribute("id") ?? "",
+      clickable: takesClicks(el),
+      disabled: el.matches(":disabled, [aria-disabled=true]"),
+      focused: el.matches(":focus") && (kind === "field" || kind === "password"),
+      selected: el.matches("[aria-selected=true], [aria-pressed=true], [aria-current]:not([aria-current=false])"),
     };
-    const scrolls = (/auto|scroll/.test(style.overflowY) && el.scrollHeight > el.clientHeight + 1) ||
+    const scrolls =
+      (/auto|scroll/.test(style.overflowY) && el.scrollHeight > el.clientHeight + 1) ||
       (/auto|scroll/.test(style.overflowX) && el.scrollWidth > el.clientWidth + 1);
-    if (kind === 'web') {
-      const body = !el.hasAttribute('data-debuggable') && /** @type {HTMLIFrameElement} */ (el).contentDocument?.body;
+    if (kind === "web") {
+      const body = !el.hasAttribute("data-debuggable") && /** @type {HTMLIFrameElement} */ (el).contentDocument?.body;
       view.children = body ? contentOf(body, { ...at, dx: frame.x + el.clientLeft, dy: frame.y + el.clientTop, scrolled: true }) : [];
       view.clips = true;
-    } else if (containers.includes(kind) || (['button', 'link', 'tab'].includes(kind) && el.localName !== 'input')) {
+    } else if (containers.includes(kind) || (["button", "link", "tab"].includes(kind) && el.localName !== "input")) {
       view.scrollable = scrolls;
-      view.clips = style.overflow !== 'visible' && style.display !== 'contents';
+      view.clips = style.overflow !== "visible" && style.display !== "contents";
       view.children = contentOf(el, scrolls ? { ...at, scrolled: true } : at);
       if (!containers.includes(kind)) {
         view.clickable = true;
-        view.description ||= view.children.length ? '' : tidy(el.title) || tidy(wordsIn(el)); // words for screen readers alone
+        view.description ||= view.children.length ? "" : tidy(el.title) || tidy(wordsIn(el)); // words for screen readers alone
       }
       if (!view.clips) view.frame = view.children.reduce((box, child) => union(box, child.frame), frame);
       if (isModal(el, frame)) {
-        at.dialogs.push({ ...view, kind: 'dialog', clickable: false, clips: true });
+        at.dialogs.push({ ...view, kind: "dialog", clickable: false, clips: true });
         return [];
       }
-      fold(view, /fixed|absolute/.test(style.position) && style.backgroundColor !== 'rgba(0, 0, 0, 0)');
+      fold(view, /fixed|absolute/.test(style.position) && style.backgroundColor !== "rgba(0, 0, 0, 0)");
     } else {
       describeControl(view, el);
     }
-    if (!view.frame.w || !view.frame.h || (kind === 'select' && unseen)) return []; // a page may draw its own over a real one
-    if (!view.children.length && el.getAttribute('aria-busy') === 'true' && view.kind === 'group') view.kind = 'progress';
+    if (!view.frame.w || !view.frame.h || (kind === "select" && unseen)) return []; // a page may draw its own over a real one
+    if (!view.children.length && el.getAttribute("aria-busy") === "true" && view.kind === "group") view.kind = "progress";
 
-    const stuck = style.position === 'sticky' && !at.scrolled && (Math.abs(frame.y) < 1 || Math.abs(frame.y + frame.h - innerHeight) < 1);
+    const stuck = style.position === "sticky" && !at.scrolled && (Math.abs(frame.y) < 1 || Math.abs(frame.y + frame.h - innerHeight) < 1);
     view.layer = Number(style.zIndex) || 0;
-    const popUp = view.popUp = style.position === 'absolute' && view.layer >= popUpLayer;
-    if (style.position === 'fixed' || stuck || popUp) {
-      view.clickable ||= !popUp && frame.h >= innerHeight && style.pointerEvents !== 'none' && view.children.length < 2 && !scrolls;
-      if (view.kind !== 'group' || view.children.length || view.clickable) at.floating.push(view);
+    const popUp = (view.popUp = style.position === "absolute" && view.layer >= popUpLayer);
+    if (style.position === "fixed" || stuck || popUp) {
+      view.clickable ||= !popUp && frame.h >= innerHeight && style.pointerEvents !== "none" && view.children.length < 2 && !scrolls;
+      if (view.kind !== "group" || view.children.length || view.clickable) at.floating.push(view);
       return [];
     }
-    const wrapper = view.kind === 'group' && !view.clickable && !view.scrollable && !view.description;
+    const wrapper = view.kind === "group" && !view.clickable && !view.scrollable && !view.description;
     return wrapper && (!view.children.length || (view.children.length === 1 && !view.testId && !view.clips)) ? view.children : [view];
   }
 
@@ -302,18 +363,21 @@
     const children = document.body ? contentOf(document.body, at) : [];
     at.floating.sort((a, b) => (a.layer ?? 0) - (b.layer ?? 0));
     // A native list ends where the bars above and below it begin.
-    let top = 0, bottom = screen.h;
+    let top = 0,
+      bottom = screen.h;
     for (const { frame } of at.floating.filter((bar) => !bar.popUp && bar.frame.w >= screen.w - 1 && bar.frame.h < screen.h / 3)) {
       if (frame.y < 1) top = Math.max(top, frame.y + frame.h);
       else if (frame.y + frame.h > screen.h - 1) bottom = Math.min(bottom, frame.y);
     }
     const page = document.scrollingElement;
     const scrollable = !!page && (page.scrollHeight > screen.h + 1 || page.scrollWidth > screen.w + 1);
-    const content = { id: 1, kind: 'group', frame: { ...screen, y: top, h: bottom - top }, scrollable, clips: true, children };
+    const content = { id: 1, kind: "group", frame: { ...screen, y: top, h: bottom - top }, scrollable, clips: true, children };
     return JSON.stringify({
       title: document.title,
       views: cut([content, ...at.floating], screen, keepHidden),
-      dialog: cut(at.dialogs, screen, keepHidden).filter((dialog) => dialog.shown?.h && dialog.shown.w).pop(),
+      dialog: cut(at.dialogs, screen, keepHidden)
+        .filter((dialog) => dialog.shown?.h && dialog.shown.w)
+        .pop(),
     });
   }
 
