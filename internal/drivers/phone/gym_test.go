@@ -52,6 +52,11 @@ func TestIOS(t *testing.T) {
 	rig := testrig.IOS(t, serveGym(t))
 	g := openGym(t, rig.Env, devices.IOS, rig.Phones[0].Phone)
 	g.run(t, scenarios...)
+	t.Run("aReadLeavesOutWhatCostsAndIsNotUsed", func(t *testing.T) {
+		if source := string(g.start(t, phone.App{}).look().Source); strings.Contains(source, "accessible=") || !strings.Contains(source, "visible=") {
+			t.Error(source)
+		}
+	})
 	t.Run("aLostDeviceIsToldAndItsSessionReplaced", func(t *testing.T) { survivesLoss(t, g, g.Unplug, rig.Phones[0].Replug) })
 }
 
