@@ -207,10 +207,20 @@ var opposite = map[screen.Direction]screen.Direction{
 
 // forwardIn goes sideways only in a strip: in a pager, that would leave the page.
 func forwardIn(list *screen.Element) screen.Direction {
-	if list != nil && list.Bounds.Width() > stripShape*list.Bounds.Height() {
+	if list != nil && list.Bounds.Width() > stripShape*list.Bounds.Height() && !hasWideRows(list) {
 		return screen.Right
 	}
 	return screen.Down
+}
+
+// hasWideRows tells a short list on a wide screen from a strip.
+func hasWideRows(list *screen.Element) bool {
+	rows := list.Children
+	for len(rows) == 1 {
+		rows = rows[0].Children
+	}
+	wide := func(row *screen.Element) bool { return 2*row.Bounds.Width() > list.Bounds.Width() }
+	return len(rows) > 1 && wide(rows[0]) && wide(rows[1]) && rows[0].Bounds.Left == rows[1].Bounds.Left
 }
 
 // farthest is the listed element that lies farthest off screen in the scroll's direction, if any does.

@@ -94,3 +94,15 @@ func TestScrollToTheEnd(t *testing.T) {
 		t.Errorf("stopped at %d", l.offset)
 	}
 }
+
+func TestAShortListOnAWideScreenScrollsDown(t *testing.T) {
+	wide := screen.Rect{Right: 400, Bottom: 100}
+	card := func(left int) *screen.Element {
+		return &screen.Element{Bounds: screen.Rect{Left: left, Right: left + 250, Bottom: 100}}
+	}
+	for want, rows := range map[screen.Direction][]*screen.Element{screen.Down: {button("a", 0), button("b", 50)}, screen.Right: {card(0), card(250)}} {
+		if got := forwardIn(&screen.Element{Bounds: wide, Children: rows}); got != want {
+			t.Errorf("scrolls %s, want %s", got, want)
+		}
+	}
+}

@@ -97,8 +97,9 @@ export function pending() {
 /** Lets the page draw, and so hear of a scroll. A tab in the background draws nothing, and is not waited for. */
 export const nextFrame = () =>
   new Promise((done) => {
+    const slowestFrame = 1000;
     requestFrame(done);
-    startTimer(done, reactionSpan);
+    startTimer(done, document.hidden ? 0 : slowestFrame);
   });
 
 /** @type {(milliseconds: number) => Promise<void>} */
