@@ -108,6 +108,8 @@ func unsupported(action screen.Action, why string) error {
 
 // input sends events, which may well close their own tab.
 func (d *driver) input(ctx context.Context, page playwright.Page, send func() error) error {
+	d.traffic.noteInput()
+	defer d.traffic.noteInput()
 	if err := d.do(ctx, send); err != nil && (!page.IsClosed() || len(d.tabs.all()) == 0) {
 		return err
 	}

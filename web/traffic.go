@@ -11,10 +11,12 @@ import (
 )
 
 // A request that is still open after this long is a stream or a long poll, not work to
-// wait for. One that writes seldom is, and its answer is what a test is most often about.
+// wait for. One that writes, or that an input has caused, seldom is, and its answer is what a test is most often about.
 const (
 	longLivedRead  = 5 * time.Second
 	longLivedWrite = 20 * time.Second
+	// causedWithin is how soon after an input a request counts as its effect. It allows for a debounced search.
+	causedWithin = time.Second
 )
 
 // traffic knows the requests in flight.
@@ -23,6 +25,9 @@ type traffic struct {
 	flights map[playwright.Request]flight
 	// polls are the endpoints that proved long-lived, whose next requests are not waited for at all.
 	polls map[string]bool
+	// unprompted are the endpoints that the page has read with no input before it, and that have not answered quickly.
+	unprompted map[string]bool
+	inputAt    time.Time
 }
 
 type flight struct {
@@ -36,6 +41,7 @@ type flight struct {
 
 func (t *traffic) watch(session playwright.BrowserContext) {
 	t.flights, t.polls = map[playwright.Request]flight{}, map[string]bool{}
+	t.unprompted = map[string]bool{}
 	session.OnRequest(t.began)
 	session.OnRequestFinished(t.ended)
 	session.OnRequestFailed(t.ended)
@@ -63,13 +69,30 @@ func (t *traffic) began(request playwright.Request) {
 	}
 	path, _, _ := strings.Cut(request.URL(), "?")
 	f := flight{frame: request.Frame(), since: time.Now(), endpoint: request.Method() + " " + path, navigation: request.IsNavigationRequest()}
-	if f.patience = longLivedWrite; request.Method() == http.MethodGet {
-		f.patience = longLivedRead
-	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if f.patience = longLivedWrite; request.Method() == http.MethodGet && !t.caused(f, request.ResourceType()) {
+		f.patience = longLivedRead
+	}
 	f.poll = !f.navigation && t.polls[f.endpoint]
 	t.flights[request] = f
+}
+
+// caused reports whether a script's request is the effect of an input, and not a poll that happens to follow one.
+func (t *traffic) caused(f flight, kind string) bool {
+	if kind != "fetch" && kind != "xhr" {
+		return false
+	}
+	if f.since.Sub(t.inputAt) > causedWithin {
+		t.unprompted[f.endpoint] = true
+	}
+	return !t.unprompted[f.endpoint]
+}
+
+func (t *traffic) noteInput() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.inputAt = time.Now()
 }
 
 func (t *traffic) ended(request playwright.Request) {
@@ -77,6 +100,8 @@ func (t *traffic) ended(request playwright.Request) {
 	defer t.mu.Unlock()
 	if f, ok := t.flights[request]; ok && time.Since(f.since) > 2*f.patience {
 		t.polls[f.endpoint] = true
+	} else if ok && time.Since(f.since) < longLivedRead {
+		delete(t.unprompted, f.endpoint)
 	}
 	delete(t.flights, request)
 }
