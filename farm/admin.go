@@ -10,6 +10,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/auth"
+	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/store"
 	"tapfarm/internal/base/fault"
 )
@@ -28,7 +29,7 @@ type Admin interface {
 // Without create, a folder that holds no farm is refused, so that a mistyped one is not backed up.
 func OpenStorage(ctx context.Context, storage Storage, create bool) (Admin, error) {
 	if !create && storage.NATS == "" && !store.Exists(storage.Data) {
-		return nil, fault.Refused("%s holds no farm", storage.Data).Remedy("Pass the folder that `tapfarm serve` was given as --data.")
+		return nil, noFarm(storage.Data)
 	}
 	s, err := store.Open(ctx, storage.options())
 	if err != nil {
@@ -95,6 +96,31 @@ func Restore(ctx context.Context, storage Storage, path string) error {
 	}
 	defer s.Close()
 	return s.Restore(ctx, backup)
+}
+
+// Salvaged is what Salvage found.
+type Salvaged struct {
+	Damage []string
+	Copies string // the folder with the damaged files as they were
+	queue.Repairs
+}
+
+// Salvage makes a damaged data folder usable, with all that can still be read.
+func Salvage(ctx context.Context, data string) (found Salvaged, err error) {
+	if !store.Exists(data) {
+		return found, noFarm(data)
+	}
+	var s *store.Store
+	if s, found.Damage, found.Copies, err = store.Salvage(ctx, data); err != nil {
+		return found, err
+	}
+	defer s.Close()
+	found.Repairs, err = queue.Repair(ctx, s)
+	return found, err
+}
+
+func noFarm(data string) error {
+	return fault.Refused("%s holds no farm", data).Remedy("Pass the folder that `tapfarm serve` was given as --data.")
 }
 
 // Explain gives an api.Client's error the exit code and remedy of its kind. Other errors pass.

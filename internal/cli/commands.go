@@ -69,4 +69,5 @@ func addCommands(root *cobra.Command) {
 	add(farm, tokenCommand())
 	add(farm, backupCommand())
 	add(farm, restoreCommand())
+	add(farm, salvageCommand())
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -131,5 +132,31 @@ func restoreCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, args []string) error { return farm.Restore(cmd.Context(), storage, args[0]) },
 	}
 	storageFlags(cmd, &storage, ownDir("farm"))
+	return cmd
+}
+
+func salvageCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "salvage",
+		Short: "Go on with what is left of a farm's damaged data",
+		Long:  "Make a damaged data folder usable again, with every record that can still be read.\nThe damaged files are copied first. If you have a recent backup, `tapfarm restore` may lose less.",
+		Args:  cobra.NoArgs,
+	}
+	data := cmd.Flags().String("data", ownDir("farm"), "the farm's data `folder`")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		found, err := farm.Salvage(cmd.Context(), *data)
+		if err != nil {
+			return err
+		}
+		out := cmd.OutOrStdout()
+		if len(found.Damage) == 0 {
+			fmt.Fprintf(out, "No file is damaged. Jobs kept: %d.\n", found.Jobs)
+			return nil
+		}
+		fmt.Fprintf(out, "Damaged:\n  %s\nWhat was rewritten is kept as it was in %s.\n", strings.Join(found.Damage, "\n  "), found.Copies)
+		fmt.Fprintf(out, "Jobs kept: %d. Known to be lost: jobs %d, results %d, files %d.\n", found.Jobs, found.LostJobs, found.LostResults, found.LostFiles)
+		fmt.Fprintf(out, "A token may be lost, or a revoked one back: check `tapfarm token list --data %s`. Then start `tapfarm serve`.\n", *data)
+		return nil
+	}
 	return cmd
 }

@@ -72,6 +72,7 @@ func Start(ctx context.Context, options Options) (_ *Node, err error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Store.Log = options.Log
 	st, err := store.Open(ctx, options.Store)
 	if err != nil {
 		return nil, err

@@ -57,7 +57,7 @@ func (q *Queue) LeasedJob(ctx context.Context, agent string, lease api.Lease) (i
 	if err != nil {
 		return nil, 0, err
 	}
-	return q.store.OpenFile(ctx, "job/"+job.ID+"/"+job.Submission)
+	return q.store.OpenFile(ctx, job.file())
 }
 
 // LeasedApp opens an app, if a lease's job names it.

@@ -31,6 +31,18 @@ func (q *Queue) load(ctx context.Context) (err error) {
 	return nil
 }
 
+// reload forgets all, and reads the store until that works.
+func (q *Queue) reload(ctx context.Context) {
+	for pause(ctx, 250*time.Millisecond) {
+		q.board.Clear()
+		q.plans.Clear()
+		err := q.load(ctx)
+		if q.attend(ctx, err); err == nil {
+			return
+		}
+	}
+}
+
 // follow shows the board what every server writes.
 func (q *Queue) follow(ctx context.Context) {
 	for {

@@ -53,7 +53,7 @@ func (q *Queue) keep(ctx context.Context) {
 
 // attend logs a failure of something that the next round will try again.
 func (q *Queue) attend(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && q.store.Trouble() == nil { // the store logs that once
 		q.Log.Warn("upkeep is put off", "error", err)
 	}
 }

@@ -46,20 +46,33 @@ type Queue struct {
 
 // Open reads the open work from the store.
 func Open(ctx context.Context, s *store.Store, options Options) (*Queue, error) {
+	q := newQueue(s, options)
+	return q, q.load(ctx)
+}
+
+func newQueue(s *store.Store, options Options) *Queue {
 	options.Lease = cmp.Or(options.Lease, DefaultLease)
 	if options.Count == nil {
 		options.Count = func(string) {}
 	}
-	q := &Queue{Options: options, store: s, board: scheduler.New(options.Lease)}
-	return q, q.load(ctx)
+	return &Queue{Options: options, store: s, board: scheduler.New(options.Lease)}
 }
 
 // Run keeps the board current and sees to whatever falls due, until ctx ends.
 func (q *Queue) Run(ctx context.Context) {
-	var both sync.WaitGroup
-	both.Go(func() { q.follow(ctx) })
-	q.keep(ctx)
-	both.Wait()
+	for ctx.Err() == nil {
+		running, stop := context.WithCancel(ctx)
+		var both sync.WaitGroup
+		both.Go(func() { q.follow(running) })
+		both.Go(func() { q.keep(running) })
+		select {
+		case <-ctx.Done():
+		case <-q.store.Restarted():
+		}
+		stop()
+		both.Wait()
+		q.reload(ctx)
+	}
 }
 
 // Totals counts the open work.
@@ -67,7 +80,7 @@ func (q *Queue) Totals() api.QueueStatus { return q.board.Totals() }
 
 // emit tells those who follow a job. Results never depend on it.
 func (q *Queue) emit(ctx context.Context, id string, event api.Event) {
-	if err := q.store.Events.Append(ctx, event.Job, id, event); err != nil && ctx.Err() == nil {
+	if err := q.store.Events.Append(ctx, event.Job, id, event); err != nil && ctx.Err() == nil && q.store.Trouble() == nil {
 		q.Log.Warn("an event was dropped", "job", event.Job, "type", event.Type, "error", err)
 	}
 }

@@ -42,6 +42,9 @@ type jobRecord struct {
 
 func (j *jobRecord) ended() bool { return !j.FinishedAt.IsZero() }
 
+// file names the stored request.
+func (j *jobRecord) file() string { return "job/" + j.ID + "/" + j.Submission }
+
 type plan struct {
 	Ticket   string            `json:"ticket,omitempty"`
 	Cases    map[string]string `json:"cases,omitempty"`

@@ -21,6 +21,9 @@ const grace = time.Hour
 // Sweep removes the jobs that are too old and then, oldest first, as many as
 // it takes to fit the size. An app goes once no kept job names it.
 func (q *Queue) Sweep(ctx context.Context, keep Retention, now time.Time) error {
+	if err := q.store.DropUnfinishedUploads(ctx, now); err != nil {
+		return err
+	}
 	sizes, total, err := q.sizes(ctx)
 	if err != nil {
 		return err

@@ -76,10 +76,13 @@ func (q *Queue) create(ctx context.Context, job *jobRecord, request *api.JobRequ
 		return err
 	}
 	job.Tasks.Queued = len(p.Tasks)
+	if err := q.store.Trouble(); err != nil {
+		return err
+	}
 	if err := q.store.Jobs.Append(ctx, job.ID, job.Submission, listing{job.Submission}); err != nil {
 		return err
 	}
-	if err := q.store.PutFile(ctx, "job/"+job.ID+"/"+job.Submission, bytes.NewReader(body)); err != nil {
+	if err := q.store.PutFile(ctx, job.file(), bytes.NewReader(body)); err != nil {
 		return err
 	}
 	if _, err := q.store.Set(ctx, "plan."+job.ID+"."+job.Submission, p, 0); err != nil {

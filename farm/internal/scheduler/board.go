@@ -111,6 +111,19 @@ func New(lease time.Duration) *Board {
 	}
 }
 
+// Clear forgets everything.
+func (b *Board) Clear() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	clear(b.jobs)
+	clear(b.lanes)
+	clear(b.leased)
+	clear(b.accounts)
+	clear(b.agents)
+	clear(b.devices)
+	clear(b.holds)
+}
+
 // Changed is closed when a device that found nothing should look again.
 func (b *Board) Changed() <-chan struct{} {
 	b.mu.Lock()

@@ -14,7 +14,7 @@ import (
 )
 
 func (s *server) adminRoutes() {
-	route(s, endpoint{"get-health", "GET", "/healthz", "", "Whether this server can reach its store"},
+	route(s, endpoint{"get-health", "GET", "/healthz", "", "Whether this server can read and write its store"},
 		func(ctx context.Context, _ *none) (*reply[api.Health], error) {
 			return replied(api.Health{Status: "ok", Version: build.Version}, s.Store.Ping(ctx))
 		})

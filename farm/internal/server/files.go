@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"path"
@@ -41,8 +42,24 @@ func (s *Stream) open(limit int64) (io.Reader, error) {
 	if s.c.Request().ContentLength > limit {
 		return nil, &http.MaxBytesError{Limit: limit}
 	}
-	_ = http.NewResponseController(s.c.Response()).SetReadDeadline(time.Now().Add(transferTimeout))
-	return http.MaxBytesReader(s.c.Response(), s.c.Request().Body, limit), nil
+	body := http.MaxBytesReader(s.c.Response(), s.c.Request().Body, limit)
+	return upload{body, http.NewResponseController(s.c.Response()), time.Now().Add(transferTimeout)}, nil
+}
+
+// upload gives up on a sender that has gone silent, whose part would hold its space meanwhile.
+type upload struct {
+	body    io.Reader
+	control *http.ResponseController
+	giveUp  time.Time
+}
+
+func (u upload) Read(p []byte) (int, error) {
+	_ = u.control.SetReadDeadline(time.Now().Add(min(bodyTimeout, time.Until(u.giveUp))))
+	n, err := u.body.Read(p)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && err != io.EOF && !tooLarge {
+		err = huma.NewError(http.StatusRequestTimeout, "the upload broke off; send it again")
+	}
+	return n, err
 }
 
 func (s *server) consumesBytes(path string) {

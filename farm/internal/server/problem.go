@@ -40,6 +40,9 @@ func (s *server) problem(ctx context.Context, err error) huma.StatusError {
 			return huma.NewError(status, known.Error())
 		}
 	}
+	if trouble, ok := errors.AsType[*store.Trouble](err); ok {
+		return huma.Error503ServiceUnavailable(trouble.Error())
+	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf("the limit is %d MB", tooLarge.Limit>>20))
 	}

@@ -19,16 +19,9 @@ type File struct {
 	Name     string
 	Size     int64
 	Modified time.Time
-}
 
-// PutFile stores what content yields. If reading fails, nothing is stored.
-func (s *Store) PutFile(ctx context.Context, name string, content io.Reader) error {
-	// With no deadline here, the client gives each of its requests the default one.
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer time.AfterFunc(transferTimeout, cancel).Stop()
-	_, err := s.files.Put(ctx, jetstream.ObjectMeta{Name: name}, content)
-	return err
+	key    string // of its chunks
+	chunks uint64
 }
 
 // StatFile describes a file, or returns ErrNotFound.
@@ -41,7 +34,7 @@ func (s *Store) StatFile(ctx context.Context, name string) (File, error) {
 	} else if err != nil {
 		return File{}, err
 	}
-	return File{info.Name, int64(info.Size), info.ModTime}, nil
+	return File{Name: info.Name, Size: int64(info.Size), Modified: info.ModTime}, nil
 }
 
 // OpenFile returns a file's content and size, or ErrNotFound. It fetches one
@@ -84,7 +77,7 @@ func (s *Store) Files(ctx context.Context) iter.Seq2[File, error] {
 			if err == nil {
 				err = entry.Decode(&info)
 			}
-			if !yield(File{info.Name, int64(info.Size), entry.Time}, err) || err != nil {
+			if !yield(File{info.Name, int64(info.Size), entry.Time, "C." + info.NUID, uint64(info.Chunks)}, err) || err != nil {
 				return
 			}
 		}

@@ -13,7 +13,7 @@ import (
 // Log is a stream of entries under dotted keys. A filter is a key in which *
 // stands for one part and > for the rest.
 type Log struct {
-	js     jetstream.JetStream
+	store  *Store
 	stream jetstream.Stream
 	name   string
 	prefix string
@@ -40,10 +40,10 @@ func (l *Log) Append(ctx context.Context, key, id string, value any) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := bounded(ctx)
-	defer cancel()
-	_, err = l.js.Publish(ctx, l.prefix+key, data, jetstream.WithMsgID(id))
-	return err
+	return l.store.write(ctx, len(data), func(ctx context.Context) error {
+		_, err := l.store.js.Publish(ctx, l.prefix+key, data, jetstream.WithMsgID(id))
+		return err
+	})
 }
 
 // Bounds are the sequences of the oldest and the newest entry.
@@ -51,7 +51,7 @@ func (l *Log) Bounds(ctx context.Context) (first, last uint64, err error) {
 	ctx, cancel := bounded(ctx)
 	defer cancel()
 	// A stream's own Info method is not safe for concurrent use.
-	stream, err := l.js.Stream(ctx, l.name)
+	stream, err := l.store.js.Stream(ctx, l.name)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -64,6 +64,19 @@ func (l *Log) At(ctx context.Context, sequence uint64) (Entry, error) {
 	ctx, cancel := bounded(ctx)
 	defer cancel()
 	message, err := l.stream.GetMsg(ctx, sequence)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return Entry{}, ErrNotFound
+	} else if err != nil {
+		return Entry{}, err
+	}
+	return l.entry(message), nil
+}
+
+// Last returns the latest entry under a key, or ErrNotFound.
+func (l *Log) Last(ctx context.Context, key string) (Entry, error) {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	message, err := l.stream.GetLastMsgForSubject(ctx, l.prefix+key)
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return Entry{}, ErrNotFound
 	} else if err != nil {

@@ -30,15 +30,16 @@ func (s *Store) Set(ctx context.Context, key string, value any, revision uint64)
 	if err != nil {
 		return 0, err
 	}
-	ctx, cancel := bounded(ctx)
-	defer cancel()
-	revision, err = s.records.Update(ctx, key, data, revision)
-	// A cluster has a code of its own for a rival write that is still in flight.
-	const rivalInFlight = 10164
-	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok &&
-		(refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence || refusal.ErrorCode == rivalInFlight) {
-		return 0, ErrConflict
-	}
+	err = s.write(ctx, len(data), func(ctx context.Context) (err error) {
+		revision, err = s.records.Update(ctx, key, data, revision)
+		// A cluster has a code of its own for a rival write that is still in flight.
+		const rivalInFlight = 10164
+		if refusal, ok := errors.AsType[*jetstream.APIError](err); ok &&
+			(refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence || refusal.ErrorCode == rivalInFlight) {
+			return ErrConflict
+		}
+		return err
+	})
 	return revision, err
 }
 

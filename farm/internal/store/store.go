@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -21,9 +23,18 @@ const (
 	recordBucket = "tapfarm"
 	recordPrefix = "$KV." + recordBucket + "."
 	fileBucket   = "tapfarm"
+
+	recordStream  = "KV_" + recordBucket
+	fileStream    = "OBJ_" + fileBucket
+	jobStream     = "tapfarm_jobs"
+	eventStream   = "tapfarm_events"
+	webhookStream = "tapfarm_webhooks"
+
 	// A request to a cluster that is choosing a leader gets no answer at all.
 	requestTimeout = 5 * time.Second
 )
+
+var streamNames = []string{recordStream, fileStream, jobStream, eventStream, webhookStream}
 
 // Errors that callers tell apart.
 var (
@@ -38,6 +49,9 @@ type Options struct {
 	URL         string // an external cluster instead
 	Credentials string // its .creds file
 	Replicas    int
+	Log         *slog.Logger // hears of the disk's troubles
+
+	salvaged bool // the folder was checked just now, and may lack whole streams
 }
 
 // Store is a connection to a farm's state.
@@ -46,13 +60,16 @@ type Store struct {
 	Events   *Log // by job
 	Webhooks *Log // a work queue
 
-	conn       *nats.Conn
-	js         jetstream.JetStream
-	records    jetstream.KeyValue
-	recordLog  *Log
-	files      jetstream.ObjectStore
-	fileLog    *Log
-	stopServer func()
+	conn      *nats.Conn
+	js        jetstream.JetStream
+	records   jetstream.KeyValue
+	recordLog *Log
+	files     jetstream.ObjectStore
+	fileLog   *Log
+	embedded  *embedded // nil with an external cluster
+	opened    time.Time
+	// refused is set by a failed write to a cluster, whose reads go on when its disks are full.
+	refused atomic.Bool
 }
 
 // Open connects, and creates whatever is missing.
@@ -60,14 +77,13 @@ func Open(ctx context.Context, options Options) (_ *Store, err error) {
 	if options.URL == "" && (options.Replicas > 1 || options.Credentials != "") {
 		return nil, fault.Refused("--replicas and --nats-creds need --nats: the embedded server keeps one copy")
 	}
-	s := &Store{stopServer: func() {}}
+	s := &Store{opened: time.Now()}
 	connect := []nats.Option{nats.Name("tapfarm"), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond), nats.PingInterval(10 * time.Second)}
 	if options.URL == "" {
-		server, stop, err := embed(options.Dir)
-		if err != nil {
+		if s.embedded, err = embed(options); err != nil {
 			return nil, err
 		}
-		s.stopServer, connect = stop, append(connect, nats.InProcessServer(server))
+		connect = append(connect, nats.InProcessServer(s.embedded))
 	}
 	defer func() {
 		if err != nil {
@@ -84,30 +100,36 @@ func Open(ctx context.Context, options Options) (_ *Store, err error) {
 		return nil, err
 	}
 	if err = s.provisionPatiently(ctx, options); err != nil {
+		if trouble := s.Trouble(); trouble != nil {
+			return nil, trouble
+		}
 		return nil, fault.Environment("cannot set up the farm's streams: %w", err).Remedy("NATS needs JetStream, and at least --replicas nodes.")
 	}
-	return s, s.checkVersion(ctx)
+	if err = s.checkVersion(ctx); err != nil {
+		return nil, err
+	}
+	if s.embedded != nil {
+		s.embedded.watch(ctx, s.logs())
+	}
+	return s, nil
 }
 
 // Close disconnects, and stops the embedded server.
 func (s *Store) Close() {
+	if s.embedded != nil {
+		s.embedded.stopWatching()
+		defer s.embedded.close()
+	}
 	if s.conn != nil {
 		s.conn.Close()
 	}
-	s.stopServer()
-}
-
-// Ping fails unless the records' leader answers.
-func (s *Store) Ping(ctx context.Context) error {
-	_, err := s.Get(ctx, "version", new(int))
-	return err
 }
 
 // provisionPatiently outlasts the election in a cluster that has just started.
 func (s *Store) provisionPatiently(ctx context.Context, options Options) error {
 	for deadline := time.Now().Add(time.Minute); ; {
 		err := s.provision(ctx, options)
-		if err == nil || time.Now().After(deadline) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
+		if err == nil || time.Now().After(deadline) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || s.Trouble() != nil {
 			return err
 		}
 		select {
@@ -123,7 +145,7 @@ func (s *Store) provisionPatiently(ctx context.Context, options Options) error {
 // tell an agent that it has lost a lease which it holds.
 func (s *Store) provision(ctx context.Context, options Options) (err error) {
 	replicas := max(options.Replicas, 1)
-	events := jetstream.StreamConfig{Name: "tapfarm_events", Subjects: []string{"tapfarm.events.>"}, MaxMsgsPerSubject: 200_000}
+	events := jetstream.StreamConfig{Name: eventStream, Subjects: []string{"tapfarm.events.>"}, MaxMsgsPerSubject: 200_000}
 	if options.URL == "" {
 		events.PersistMode = jetstream.AsyncPersistMode // progress is not worth a disk flush
 	}
@@ -132,11 +154,11 @@ func (s *Store) provision(ctx context.Context, options Options) (err error) {
 		prefix string
 		config jetstream.StreamConfig
 	}{
-		{&s.recordLog, recordPrefix, jetstream.StreamConfig{Name: "KV_" + recordBucket, Subjects: []string{recordPrefix + ">"}, MaxMsgsPerSubject: 1, AllowRollup: true, Discard: jetstream.DiscardNew}},
-		{&s.fileLog, "$O." + fileBucket + ".", jetstream.StreamConfig{Name: "OBJ_" + fileBucket, Subjects: []string{"$O." + fileBucket + ".>"}, AllowRollup: true, Discard: jetstream.DiscardNew}},
-		{&s.Jobs, "tapfarm.jobs.", jetstream.StreamConfig{Name: "tapfarm_jobs", Subjects: []string{"tapfarm.jobs.>"}}},
+		{&s.recordLog, recordPrefix, jetstream.StreamConfig{Name: recordStream, Subjects: []string{recordPrefix + ">"}, MaxMsgsPerSubject: 1, AllowRollup: true, Discard: jetstream.DiscardNew}},
+		{&s.fileLog, "$O." + fileBucket + ".", jetstream.StreamConfig{Name: fileStream, Subjects: []string{"$O." + fileBucket + ".>"}, AllowRollup: true, Discard: jetstream.DiscardNew}},
+		{&s.Jobs, "tapfarm.jobs.", jetstream.StreamConfig{Name: jobStream, Subjects: []string{"tapfarm.jobs.>"}}},
 		{&s.Events, "tapfarm.events.", events},
-		{&s.Webhooks, "tapfarm.webhooks.", jetstream.StreamConfig{Name: "tapfarm_webhooks", Subjects: []string{"tapfarm.webhooks.>"}, Retention: jetstream.WorkQueuePolicy}},
+		{&s.Webhooks, "tapfarm.webhooks.", jetstream.StreamConfig{Name: webhookStream, Subjects: []string{"tapfarm.webhooks.>"}, Retention: jetstream.WorkQueuePolicy}},
 	} {
 		// The embedded server has no replica to lag behind, and direct reads cost less.
 		wanted.config.Replicas, wanted.config.AllowDirect = replicas, options.URL == ""
@@ -150,7 +172,7 @@ func (s *Store) provision(ctx context.Context, options Options) (err error) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", wanted.config.Name, err)
 		}
-		*wanted.log = &Log{js: s.js, stream: stream, name: wanted.config.Name, prefix: wanted.prefix}
+		*wanted.log = &Log{store: s, stream: stream, name: wanted.config.Name, prefix: wanted.prefix}
 	}
 	if s.records, err = s.js.KeyValue(ctx, recordBucket); err != nil {
 		return err

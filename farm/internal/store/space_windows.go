@@ -1,0 +1,13 @@
+package store
+
+import "golang.org/x/sys/windows"
+
+func diskSpace(dir string) (free, total int64, _ error) {
+	path, err := windows.UTF16PtrFromString(dir)
+	if err != nil {
+		return 0, 0, err
+	}
+	var available, size uint64
+	err = windows.GetDiskFreeSpaceEx(path, &available, &size, nil)
+	return int64(available), int64(size), err
+}
