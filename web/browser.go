@@ -43,15 +43,16 @@ type Remote struct {
 
 // Browser is one running browser. Several pages may use it at once.
 type Browser struct {
-	name     string
-	progress io.Writer
-	source   string
-	driver   *playwright.Playwright
-	browser  playwright.Browser
-	local    bool
-	gate     gate
-	spare    spare
-	closing  sync.Once
+	name      string
+	progress  io.Writer
+	source    string
+	driver    *playwright.Playwright
+	browser   playwright.Browser
+	local     bool
+	gate      gate
+	spare     spare
+	clipboard clipboard
+	closing   sync.Once
 }
 
 // Install fetches Playwright's driver and the named browser, unless the machine has them.

@@ -81,7 +81,7 @@ func (d *driver) paste(ctx context.Context, page playwright.Page, field *screen.
 			return err
 		}
 	}
-	return d.press(ctx, page, "ControlOrMeta+v")
+	return d.withOwnClipboard(ctx, func() error { return d.press(ctx, page, "ControlOrMeta+v") })
 }
 
 func (d *driver) press(ctx context.Context, page playwright.Page, key string) error {

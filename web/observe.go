@@ -25,6 +25,7 @@ var errLoading = errors.New("the page is loading")
 // reading is what observe.js returns for a document.
 type reading struct {
 	Rows                                  []row
+	Copied                                *string // since the last reading
 	URL, Title                            string
 	IdleFor, ReactsIn                     int // milliseconds
 	Width, Height                         int
@@ -139,6 +140,9 @@ func (d *driver) assemble(ctx context.Context, page playwright.Page, read readin
 }
 
 func (a *assembly) add(ctx context.Context, host *screen.Element, read reading, key string, frame playwright.Frame) {
+	if read.Copied != nil {
+		a.driver.noteCopy(*read.Copied)
+	}
 	a.room -= len(read.Rows)
 	a.busy = a.busy || read.Busy
 	if read.Parsing {

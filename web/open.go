@@ -60,6 +60,8 @@ type driver struct {
 	guard     guard
 	emulation emulation
 	recording *recording
+	// copied is what the page last put on the clipboard.
+	copied string
 }
 
 // Open shows options.URL in a fresh context, which shares no cookies or storage with others.

@@ -56,6 +56,9 @@ func (d *driver) perform(ctx context.Context, page playwright.Page, action scree
 		return d.upload(ctx, page, a)
 	case screen.Copy:
 		_, err := callPage[any](ctx, d, "copy", a.Text)
+		if err == nil {
+			d.noteCopy(a.Text)
+		}
 		return err
 	case screen.Paste:
 		return d.paste(ctx, page, a.Field)

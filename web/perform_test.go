@@ -75,6 +75,30 @@ func TestSelectUploadAndClipboard(t *testing.T) {
 	v.expect("to.value", "copied")
 }
 
+func TestATestPastesOnlyWhatItCopied(t *testing.T) {
+	const page = `<input id=from value=first><input id=to><button id=take onclick="from.select(); document.execCommand('copy')">Copy</button>`
+	first, second, third := show(t, page), show(t, page), show(t, page)
+	first.tapOn("take")
+	first.look()
+	second.must(screen.Copy{Text: "second"})
+	for _, c := range []struct {
+		visit
+		want string
+	}{{third, ""}, {first, "first"}, {second, "second"}} {
+		c.must(screen.Paste{Field: c.find("to")})
+		c.expect("to.value", c.want)
+	}
+}
+
+func TestAClosedShadowRootCanBeUsed(t *testing.T) {
+	v := show(t, `<div id=host><b>Send</b></div><script>const root = host.attachShadow({mode: 'closed'});
+		root.innerHTML = '<input id=note><button id=send><slot></slot></button>';
+		root.lastChild.onclick = () => window.sent = root.firstChild.value</script>`)
+	v.must(screen.Type{Field: v.find("note"), Text: "hello"})
+	v.tapOn("send")
+	v.expect("window.sent", "hello")
+}
+
 func TestPointerActionsArriveAsEvents(t *testing.T) {
 	const page = `<div id=pad style="height:400px;touch-action:none;user-select:none">Pad</div><script>seen = {};
 		for (const kind of ['click','dblclick','contextmenu','mousemove','touchstart','touchmove','wheel','keydown']) addEventListener(kind, e => seen[kind] = e.touches?.length ?? e.key ?? 1);

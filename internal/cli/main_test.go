@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 			return isolate(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"await": await, "exits": exits, "expand": expand, "serve": serveFolder, "shop": serveShop, "outage": serveOutage,
+			"await": await, "exits": exits, "expand": expand, "serve": serveFolder, "shop": serveShop, "outage": serveOutage, "forward": serveForward,
 		},
 	})
 }
@@ -98,6 +98,11 @@ func serveOutage(ts *testscript.TestScript, _ bool, args []string) {
 		w.Header().Set("Retry-After", args[2])
 		http.Error(w, `{"error": {"message": "not now"}}`, status)
 	}))
+}
+
+// forward VARIABLE URL redirects every request to that address.
+func serveForward(ts *testscript.TestScript, _ bool, args []string) {
+	listen(ts, args[0], http.RedirectHandler(args[1], http.StatusFound))
 }
 
 func listen(ts *testscript.TestScript, variable string, handler http.Handler) {

@@ -89,3 +89,13 @@ func TestSlowReadsDoNotUseAStepUp(t *testing.T) {
 	}
 	mustPass(t, a, tap("Go"), notSee("Error"))
 }
+
+func TestACanvasThatCannotBeReadProvesNoAbsence(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	game := &app{draw: func() []*screen.Element {
+		canvas := element(screen.RoleImage, "", 100)
+		canvas.Class, canvas.Bounds.Bottom = "canvas", 600
+		return show(button("Pause", 0), canvas)
+	}}
+	mustFailWith(t, "needs tesseract", game, written(`Verify "Game over" is not visible`)...)
+}

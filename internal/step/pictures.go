@@ -45,26 +45,30 @@ func unlabelled(s *screen.Screen) (controls []*screen.Element) {
 
 // needsPicture reports whether the clause's answer may lie in text that only a picture shows.
 func (c *clause) needsPicture() bool {
-	if c.reader != nil || c.noOCR || c.decision.Reason == planner.Unparsed {
+	if c.reader != nil || c.decision.Reason == planner.Unparsed {
 		return false
 	}
 	denied := c.decision.Kind == planner.Pass && c.decision.Negative
-	if !denied && !unresolved(c.decision) || !c.watch.reacted(restlessLimit) && c.watch.sinceAction() < restlessLimit {
+	if !denied && (c.noOCR || !unresolved(c.decision)) || !c.watch.reacted(restlessLimit) && c.watch.sinceAction() < restlessLimit {
 		return false
 	}
 	if len(canvases(c.Screen())) == 0 && (denied || c.watch.quietFor() < c.watch.settle || len(unlabelled(c.Screen())) == 0) {
 		return false
 	}
 	c.noOCR = !ocr.Installed()
-	return !c.noOCR
+	return denied || !c.noOCR // a canvas that cannot be read proves no absence
 }
 
 // readPicture adds the text of a screenshot to the areas that have none. It keeps doing
 // so for later reads until such areas are gone, so that one read compares with the next.
 func (s *Session) readPicture(ctx context.Context, seen *screen.Screen) *screen.Screen {
 	areas := append(unlabelled(seen), canvases(seen)...)
-	if len(areas) == 0 {
+	if len(areas) == 0 || s.noOCR && len(canvases(seen)) == 0 {
 		s.reader = nil
+		return seen
+	}
+	if s.noOCR {
+		seen.Incomplete = "it has a canvas, and reading one needs tesseract on PATH"
 		return seen
 	}
 	png, err := s.driver.Screenshot(ctx)

@@ -37,7 +37,7 @@ type knowledge struct {
 type record struct {
 	// Test is its latest outcome.
 	result.Test
-	// outcomes are newest first. A skip is none.
+	// outcomes are newest first. Skipped tests are left out.
 	outcomes []outcome
 }
 

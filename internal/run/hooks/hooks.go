@@ -100,7 +100,7 @@ func (r *Runner) Run(ctx context.Context, hook project.Hook, variables map[strin
 	log, outputs := &tail{limit: logLimit}, &tail{limit: dotenv.MaxBytes}
 	masked := r.options.Secrets.Masker().Writer(log)
 	err = box.run(ctx, invocation{hook: hook, dir: dir, variables: environment, log: masked, outputs: outputs, withheld: r.options.Secrets.Withheld()})
-	_ = masked.Close() // a tail cannot fail
+	_ = masked.Close() // it writes to memory, which cannot fail
 	result := Result{Log: log.String()}
 	if ctx.Err() != nil {
 		return result, context.Cause(ctx)

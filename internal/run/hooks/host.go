@@ -94,7 +94,7 @@ func claimOutputFile(ctx context.Context) (path string, release func(), err erro
 		return "", nil, err
 	}
 	release = func() { _, _ = os.Remove(path), lock.Unlock() }
-	_ = os.Remove(path) // creating it fails if this did
+	_ = os.Remove(path) // if this fails, so does creating the file, which is reported
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if err != nil {
 		release()

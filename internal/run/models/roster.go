@@ -17,7 +17,7 @@ import (
 type Roster struct {
 	Project *project.Project
 	Secrets *secrets.Store
-	// Warn hears that a plugin is loaded. It may be nil.
+	// Warn is told that a plugin is loaded. It may be nil.
 	Warn func(string)
 
 	mu      sync.Mutex

@@ -1,8 +1,31 @@
 // The document as it is drawn: through shadow roots and slots. Elements of
 // other frames have other prototypes, so nothing here uses instanceof.
 
+/** @type {WeakMap<Node, ShadowRoot>} */
+const closedRoots = new WeakMap();
+
+/** A closed shadow root can be had only at the moment that it is attached. */
+export function watchShadowRoots() {
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply(attach, host, args) {
+      const root = Reflect.apply(attach, host, args);
+      if (root.mode === "closed") closedRoots.set(host, root);
+      return root;
+    },
+  });
+}
+
+/** @type {(el: Element | null) => ShadowRoot | undefined} */
+const shadowOf = (el) => (el ? (el.shadowRoot ?? closedRoots.get(el)) : undefined);
+
+/** @param {Element} el */
+function slotOf(el) {
+  const closed = el.parentNode && closedRoots.get(el.parentNode);
+  return closed ? [...closed.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(el)) : el.assignedSlot;
+}
+
 /** @type {(el: Element) => Element | null} */
-export const parentOf = (el) => el.assignedSlot ?? el.parentElement ?? /** @type {ShadowRoot | null} */ (el.parentNode)?.host ?? null;
+export const parentOf = (el) => slotOf(el) ?? el.parentElement ?? /** @type {ShadowRoot | null} */ (el.parentNode)?.host ?? null;
 
 /** @param {Element} el @returns {Iterable<Node>} */
 export function childrenOf(el) {
@@ -11,7 +34,7 @@ export function childrenOf(el) {
     if (assigned.length) return assigned;
   }
   if (el.localName === "details" && !el.hasAttribute("open")) return el.querySelectorAll(":scope > summary");
-  return (el.shadowRoot ?? el).childNodes;
+  return (shadowOf(el) ?? el).childNodes;
 }
 
 /** @param {Element | null} inner @param {Element} outer */
@@ -23,8 +46,8 @@ export function isWithin(inner, outer) {
 /** @param {Document} doc @param {number} x @param {number} y */
 export function elementAt(doc, x, y) {
   let hit = doc.elementFromPoint(x, y);
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(x, y);
+  for (let root; (root = shadowOf(hit));) {
+    const inner = root.elementFromPoint(x, y);
     if (!inner || inner === hit) break;
     hit = inner;
   }
@@ -34,7 +57,7 @@ export function elementAt(doc, x, y) {
 /** @param {Document} doc */
 export function focusedIn(doc) {
   let el = doc.activeElement;
-  while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
+  for (let inner; (inner = shadowOf(el)?.activeElement);) el = inner;
   return el;
 }
 

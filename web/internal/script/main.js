@@ -1,12 +1,12 @@
 // The entries that the Go side calls.
 import { adoptAxe, audit } from "./audit.js";
-import { Gone, elementOf } from "./dom.js";
+import { Gone, elementOf, watchShadowRoots } from "./dom.js";
 import { choose, copy, prepareField } from "./input.js";
 import { observe } from "./observe.js";
 import { watchPending } from "./pending.js";
 import { expectPress, pressMiss } from "./press.js";
 import { reveal, scroll } from "./scroll.js";
-import { watch } from "./watch.js";
+import { watch, watchCopies } from "./watch.js";
 
 /** @type {Record<string, (request: any) => unknown>} */
 const entries = {
@@ -46,5 +46,7 @@ async function call(name, request) {
 
 if (Reflect.defineProperty(globalThis, Symbol.for("tapfarm"), { value: { call, element: elementOf } })) {
   watchPending();
+  watchShadowRoots();
+  watchCopies();
   watch();
 }

@@ -8,7 +8,7 @@ import { identifyingWords, touchables } from "./press.js";
 import { coversOf, hitAt, reachesOf, spreadModals, whileSolid } from "./reach.js";
 import { visit } from "./tree.js";
 import { landmarkTags, namedByContent } from "./vocabulary.js";
-import { departure } from "./watch.js";
+import { copied, departure } from "./watch.js";
 
 /** @typedef {import('./geometry.js').Box} Box */
 /** @typedef {import('./tree.js').Item} Item */
@@ -228,10 +228,13 @@ export function observe(request) {
   for (const row of reading.rows) for (const key in row) if (row[key] === "") row[key] = undefined;
   const { toNewTab } = departure;
   departure.toNewTab = false;
+  const { text } = copied;
+  copied.text = undefined;
   return {
     ...reading,
     ...pending(),
     toNewTab,
+    copied: text,
     url: location.href,
     title: document.title,
     width: Math.round(width),

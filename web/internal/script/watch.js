@@ -44,3 +44,31 @@ export function watch() {
     if (!event.destination.sameDocument && event.downloadRequest === null) departure.since = performance.now();
   });
 }
+
+/** What the page has put on the clipboard since the last reading. @type {{text?: string}} */
+export const copied = {};
+
+export function watchCopies() {
+  for (const kind of /** @type {const} */ (["copy", "cut"])) {
+    addEventListener(kind, (event) => {
+      copied.text = event.clipboardData?.getData("text/plain") || String(getSelection());
+    });
+  }
+  const clipboard = window.Clipboard?.prototype;
+  if (!clipboard) return; // a page that is not secure has none
+  clipboard.writeText = new Proxy(clipboard.writeText, {
+    apply: (write, self, args) =>
+      Reflect.apply(write, self, args).then(() => {
+        copied.text = String(args[0]);
+      }),
+  });
+  clipboard.write = new Proxy(clipboard.write, {
+    apply: (write, self, args) =>
+      Reflect.apply(write, self, args).then(async () => {
+        copied.text = await args[0][0]?.getType("text/plain").then(
+          (/** @type {Blob} */ blob) => blob.text(),
+          () => "",
+        );
+      }),
+  });
+}

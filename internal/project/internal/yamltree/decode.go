@@ -21,7 +21,7 @@ import (
 //
 // A *Node field keeps its value undecoded, and a lone value stands for a list of one.
 type Decoder struct {
-	// Unused hears of each key whose field is of type Unused.
+	// Unused is called for each key whose field is of type Unused.
 	Unused func(path string, at *Node)
 }
 
