@@ -67,7 +67,7 @@ func (x *exploration) newAdvisor() (*advisor, error) {
 	use := x.setting.Project.Config.Use
 	use.Models.RoundRobin = use.Models.RoundRobin || x.request.RoundRobin
 	use.Models.TokenBudget = cmp.Or(x.request.Tokens, use.Models.TokenBudget, defaultTokens)
-	client, err := (&models.Roster{Project: x.setting.Project, Secrets: x.setting.Secrets, Warn: x.warn}).Client(use)
+	client, err := (&models.Clients{Project: x.setting.Project, Secrets: x.setting.Secrets, Warn: x.warn}).Client(use)
 	if client == nil || err != nil {
 		return nil, err
 	}

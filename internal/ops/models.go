@@ -24,8 +24,8 @@ type ModelStatus struct {
 
 // Model is the client for the project's model or the user's default, or nil when there is neither.
 func (w *Workspace) Model(warn func(string)) (*model.Client, error) {
-	roster := models.Roster{Project: w.Project, Secrets: w.Secrets, Warn: warn}
-	return roster.Client(w.Project.Config.Use)
+	clients := models.Clients{Project: w.Project, Secrets: w.Secrets, Warn: warn}
+	return clients.Client(w.Project.Config.Use)
 }
 
 // Models lists the project's models, the user's default, and saved keys that neither uses.
@@ -104,7 +104,7 @@ func (w *Workspace) TryModel(ctx context.Context, name string, warn func(string)
 	if name != "" {
 		use.LLM = name
 	}
-	client, err := (&models.Roster{Project: w.Project, Secrets: w.Secrets, Warn: warn}).Client(use)
+	client, err := (&models.Clients{Project: w.Project, Secrets: w.Secrets, Warn: warn}).Client(use)
 	if err != nil {
 		return err
 	}

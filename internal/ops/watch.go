@@ -51,7 +51,7 @@ func Watch(ctx context.Context, options project.Options, progress io.Writer, run
 	}
 }
 
-// watcher hears of changes in a project's folders.
+// watcher is told of changes in a project's folders.
 type watcher struct {
 	*fsnotify.Watcher
 	progress io.Writer

@@ -31,7 +31,7 @@ type resources struct {
 	drivers  *drivers.Pool
 	accounts accounts.Locker
 	hooks    *hooks.Runner
-	models   *models.Roster
+	models   *models.Clients
 	report   *reporter
 	// formerFiles has the old names of the tests of a locked run that have left their locks behind.
 	formerFiles map[string]string
@@ -43,6 +43,6 @@ func newResources(setting Setting, request Request, guard project.Guard) *resour
 		project: setting.Project, secrets: setting.Secrets, drivers: setting.Drivers, accounts: setting.Accounts,
 		request: request, guard: guard, report: report,
 		hooks:  hooks.New(hooks.Options{Sandbox: setting.Project.Config.Services.Hooks, Secrets: setting.Secrets}),
-		models: &models.Roster{Project: setting.Project, Secrets: setting.Secrets, Warn: report.warn},
+		models: &models.Clients{Project: setting.Project, Secrets: setting.Secrets, Warn: report.warn},
 	}
 }

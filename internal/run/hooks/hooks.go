@@ -92,7 +92,7 @@ func (r *Runner) Run(ctx context.Context, hook project.Hook, variables map[strin
 		return Result{}, err
 	}
 	defer os.RemoveAll(private)
-	dir, err := stage(hook, private)
+	dir, err := copyWorkspace(hook, private)
 	if err != nil {
 		return Result{}, err
 	}

@@ -48,7 +48,7 @@ func (s Store) Import(exports []json.RawMessage) (Imported, error) {
 		if err := decode(export, &all[i].Version, &all[i]); err != nil {
 			return done, err
 		}
-		if _, err := s.local(all[i].File); err != nil {
+		if err := s.checkLocal(all[i].File); err != nil {
 			return done, err
 		}
 	}

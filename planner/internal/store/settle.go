@@ -26,7 +26,7 @@ type Rewriter func(Edit) (line int, unchanged string, err error)
 // it. The result has Unchanged in place of Rewritten if the step's words had to stay.
 func (s Store) Accept(id string, rewrite Rewriter) (Heal, error) {
 	return s.settle(id, func(p *Proposal) error {
-		if _, err := s.local(p.File); err != nil {
+		if err := s.checkLocal(p.File); err != nil {
 			return err
 		}
 		// A lock or memory that cannot be changed must leave the step as it is too.

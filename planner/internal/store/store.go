@@ -49,18 +49,18 @@ func LockPath(s Store, file string) string {
 	return lock.Path(filepath.Join(s.Root, filepath.FromSlash(file)))
 }
 
-// local checks a path that may come from another machine's export.
-func (s Store) local(file string) (string, error) {
+// checkLocal refuses a path that is not a test file of this project. It may come from another machine's export.
+func (s Store) checkLocal(file string) error {
 	root, err := os.OpenRoot(s.Root)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer root.Close()
 	extension := filepath.Ext(file)
 	if _, err := root.Stat(filepath.FromSlash(file)); err != nil || extension != ".yaml" && extension != ".yml" {
-		return "", fault.Refused("%s is not a test file of this project", file).Remedy("Run this in the project that the run came from.")
+		return fault.Refused("%s is not a test file of this project", file).Remedy("Run this in the project that the run came from.")
 	}
-	return filepath.Join(s.Root, filepath.FromSlash(file)), nil
+	return nil
 }
 
 // writerPatience is far longer than the few small files of one test take to write.

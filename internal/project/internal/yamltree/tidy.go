@@ -1,7 +1,6 @@
 package yamltree
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 )
@@ -64,21 +63,9 @@ func tidy(lines []string) *slip {
 		if key != "" {
 			indent += len(dashes)
 		}
-		var found *slip
-		switch {
-		case conflictMarker.MatchString(lines[i]):
-			found = &slip{0, "a merge conflict is marked here", "Keep one side, and delete the markers."}
-		case key == "" && dashes == "" && lacksColon(text, indent, lines[i+1:]):
-			found = &slip{0, fmt.Sprintf("%q has no colon", withoutComment(text)), "A key ends with a colon."}
-		case key == "" && dashes == "" && stepsAt >= 0 && indent == itemsAt && !strings.ContainsAny(text[:1], "[]&*!") && withoutComment(text) != "-" && !startKey.MatchString(text):
-			found = &slip{0, "this step does not start with a dash and a space", "Start each step with `- `."}
-		case key == "steps" && blockStart.MatchString(text):
-			found = &slip{0, "this makes one text of all the steps", "Write `steps:` alone, and each step under it with a dash."}
-		case key == "context" || key == "description" || key == "body" || deliberate.MatchString(text) && !strings.HasPrefix(text, `"`) && !strings.HasPrefix(text, "'"):
-		case isStep || key != "" || dashes != "" && !startKey.MatchString(text) && !strings.Contains(text, ": "):
-			found = value{text, lines[i+1 : i+1+continuation(lines[i+1:], indent)], isStep || stepsAt >= 0 && sentenceKeys[key]}.slip()
-		}
-		if found != nil {
+		current := entry{text: text, key: key, listed: dashes != "", indent: indent, amongSteps: stepsAt >= 0 && indent == itemsAt}
+		current.step = isStep || stepsAt >= 0 && sentenceKeys[key]
+		if found := current.slip(lines[i+1:]); found != nil {
 			found.line += i
 			return found
 		}

@@ -30,9 +30,9 @@ func privateFolder(box sandbox) (string, error) {
 	return os.MkdirTemp(parent, "")
 }
 
-// stage copies a hook's files flat into a new folder under private. Anyone may
+// copyWorkspace copies a hook's files flat into a new folder under private. Anyone may
 // read that folder, since a container runs as another user.
-func stage(hook project.Hook, private string) (string, error) {
+func copyWorkspace(hook project.Hook, private string) (string, error) {
 	dir := filepath.Join(private, "hook")
 	if err := errors.Join(os.Mkdir(dir, 0o755), os.Chmod(dir, 0o755)); err != nil {
 		return "", err

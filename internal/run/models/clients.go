@@ -12,9 +12,9 @@ import (
 	"tapfarm/planner/model"
 )
 
-// Roster hands out the clients of one run, which share its token budget and what
+// Clients hands out the clients of one run, which share its token budget and what
 // they learn of rate limits. It is safe for concurrent use.
-type Roster struct {
+type Clients struct {
 	Project *project.Project
 	Secrets *secrets.Store
 	// Warn is told that a plugin is loaded. It may be nil.
@@ -26,35 +26,35 @@ type Roster struct {
 }
 
 // Client is the models that use names, or else the project's first, or else the user's default. With none it is nil.
-func (r *Roster) Client(use project.Use) (*model.Client, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+func (c *Clients) Client(use project.Use) (*model.Client, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	key := fmt.Sprint(use.LLM, use.Models)
-	if client, made := r.clients[key]; made {
+	if client, made := c.clients[key]; made {
 		return client, nil
 	}
 	saved, err := Load(SavedPath())
 	if err != nil {
 		return nil, err
 	}
-	endpoints, err := r.endpoints(use, saved)
+	endpoints, err := c.endpoints(use, saved)
 	if err != nil {
 		return nil, err
 	}
-	if r.clients == nil {
-		r.clients, r.budget = map[string]*model.Client{}, &model.Budget{Tokens: use.Models.TokenBudget}
+	if c.clients == nil {
+		c.clients, c.budget = map[string]*model.Client{}, &model.Budget{Tokens: use.Models.TokenBudget}
 	}
-	if r.clients[key] = nil; len(endpoints) > 0 {
-		r.clients[key] = model.New(model.Options{
-			Endpoints: endpoints, RoundRobin: use.Models.RoundRobin, Keys: saved.Keys, Budget: r.budget, Mask: r.Secrets.Masker().Mask,
+	if c.clients[key] = nil; len(endpoints) > 0 {
+		c.clients[key] = model.New(model.Options{
+			Endpoints: endpoints, RoundRobin: use.Models.RoundRobin, Keys: saved.Keys, Budget: c.budget, Mask: c.Secrets.Masker().Mask,
 		})
 	}
-	return r.clients[key], nil
+	return c.clients[key], nil
 }
 
-func (r *Roster) endpoints(use project.Use, saved *Saved) (endpoints []model.Endpoint, err error) {
-	llms := r.Project.Config.Registry.LLMs
-	if r.Project.Confined() {
+func (c *Clients) endpoints(use project.Use, saved *Saved) (endpoints []model.Endpoint, err error) {
+	llms := c.Project.Config.Registry.LLMs
+	if c.Project.Confined() {
 		llms = nil // someone else's config does not choose what this machine calls and pays for
 	}
 	if len(llms) == 0 && saved.Default != nil {
@@ -67,26 +67,26 @@ func (r *Roster) endpoints(use project.Use, saved *Saved) (endpoints []model.End
 		}
 		endpoint := Endpoint(llms[at])
 		endpoint.Headers = secrets.Rewritten(endpoint.Headers, func(value string) string {
-			filled, fillErr := r.Secrets.Fill(value)
+			filled, fillErr := c.Secrets.Fill(value)
 			if fillErr != nil {
 				err = fillErr
 			}
 			return filled
 		})
-		endpoints = append(endpoints, r.withPlugin(endpoint))
+		endpoints = append(endpoints, c.withPlugin(endpoint))
 	}
 	return endpoints, err
 }
 
 // withPlugin warns of a plugin, and finds the project's files in its command, since it runs in a folder of its own.
-func (r *Roster) withPlugin(endpoint model.Endpoint) model.Endpoint {
-	if len(endpoint.Command) > 0 && r.Warn != nil {
-		r.Warn(fmt.Sprintf("model %s is a plugin: %q runs with your rights and reads your app's screens", endpoint, strings.Join(endpoint.Command, " ")))
+func (c *Clients) withPlugin(endpoint model.Endpoint) model.Endpoint {
+	if len(endpoint.Command) > 0 && c.Warn != nil {
+		c.Warn(fmt.Sprintf("model %s is a plugin: %q runs with your rights and reads your app's screens", endpoint, strings.Join(endpoint.Command, " ")))
 	}
 	endpoint.Command = slices.Clone(endpoint.Command)
 	for i, word := range endpoint.Command {
 		if strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") {
-			endpoint.Command[i] = filepath.Join(r.Project.Root, word)
+			endpoint.Command[i] = filepath.Join(c.Project.Root, word)
 		}
 	}
 	return endpoint
