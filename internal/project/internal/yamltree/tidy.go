@@ -41,10 +41,10 @@ func tidy(lines []string) *slip {
 	for i := 0; i < len(lines); i++ {
 		parts := lineParts.FindStringSubmatch(lines[i])
 		indent, dashes, key, text := len(parts[1]), parts[2], strings.Trim(parts[3], `"'`), strings.TrimSpace(parts[4])
-		if dashes == "" && key == "" && (text == "" || text[0] == '#') {
+		if dashes+key == "" && isBlank(text) {
 			continue
 		}
-		if openBraces > 0 || key == "" && strings.HasPrefix(text, "{") && deliberate.MatchString(text) || text == "{" {
+		if openBraces > 0 || opensFlowMap(key, text) {
 			bare := quoted.ReplaceAllString(text, "")
 			openBraces = max(0, openBraces+strings.Count(bare, "{")-strings.Count(bare, "}"))
 			lines[i] = quoteTemplates(lines[i])
@@ -81,6 +81,12 @@ func tidy(lines []string) *slip {
 		}
 	}
 	return nil
+}
+
+func isBlank(text string) bool { return text == "" || text[0] == '#' }
+
+func opensFlowMap(key, text string) bool {
+	return key == "" && strings.HasPrefix(text, "{") && deliberate.MatchString(text) || text == "{"
 }
 
 // spaceIndent turns tabs, and the no-break spaces of text pasted from a page, into spaces.
