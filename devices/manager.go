@@ -125,8 +125,11 @@ func (m *Manager) platform(name string) (platform, error) {
 }
 
 func (m *Manager) entry(device Device) leases.Entry {
-	return leases.Open(m.options.StateDir, m.platforms[device.Platform].Route(device))
+	return leases.Open(m.options.StateDir, m.Route(device))
 }
+
+// Route is how this machine reaches a listed device. Two adb servers may each have an emulator-5554.
+func (m *Manager) Route(device Device) string { return m.platforms[device.Platform].Route(device) }
 
 // Find returns the ready devices that match, free ones first. When there is none, the error
 // says why and what to do. It wraps ErrNoDevice unless a tool failed and may have hidden one,

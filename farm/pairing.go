@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/atomicfile"
@@ -19,6 +21,8 @@ import (
 var ErrNotPaired = errors.New("this machine is not paired with a farm")
 
 const pairingVersion = 1
+
+var pairingCode = regexp.MustCompile(`^[0-9]{6}$`)
 
 type pairing struct {
 	Version int    `json:"version"`
@@ -57,6 +61,11 @@ func Pair(ctx context.Context, dir, server, code, name string) error {
 			return fault.Refused("this machine is already paired with %s as %s", old.Server, old.Name).Remedy("Run `tapfarm logout` first, or pair another --dir.")
 		}
 	}
+	if code = strings.Join(strings.Fields(strings.ReplaceAll(code, "-", " ")), ""); !pairingCode.MatchString(code) {
+		return fault.Refused("a pairing code is six digits").Remedy("Get one on the farm's Agents page, or with `tapfarm pairing-code`.")
+	} else if name == "" || utf8.RuneCountInString(name) > 100 {
+		return fault.Refused("this machine needs a name of up to 100 characters")
+	}
 	client, err := api.NewClient(server, "")
 	if err == nil {
 		err = os.MkdirAll(dir, 0o700) // before the code is spent
@@ -65,11 +74,16 @@ func Pair(ctx context.Context, dir, server, code, name string) error {
 		return fault.Refused("%w", err)
 	}
 	defer client.Close()
-	token, err := client.Pair(ctx, api.PairRequest{Code: strings.NewReplacer(" ", "", "-", "").Replace(strings.TrimSpace(code)), Name: name})
-	if err != nil {
+	token, err := client.Pair(ctx, api.PairRequest{Code: code, Name: name})
+	switch status := api.Status(err); {
+	case status == http.StatusForbidden:
+		return fault.Refused("%w", err).Remedy("A code works once, for 10 minutes. Get a new one on the farm's Agents page, or with `tapfarm pairing-code`.")
+	case status == http.StatusUnauthorized || status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
+		return fault.Refused("%s is not a farm's address", client.Servers()).Remedy("Give the address that `tapfarm serve` prints, such as https://farm.example.com:7070.")
+	case err != nil:
 		return Explain(err)
 	}
-	data, err := json.Marshal(pairing{pairingVersion, server, name, token.Secret})
+	data, err := json.Marshal(pairing{pairingVersion, client.Servers(), name, token.Secret})
 	if err != nil {
 		return err
 	}

@@ -24,3 +24,9 @@ func Explore(ctx context.Context, client *api.Client, workspace *ops.Workspace, 
 	report, err := remote.Explore(ctx, client, workspace.Project, request, events)
 	return report, Explain(err)
 }
+
+// Rerun repeats a job, or its failures, and returns the new job's result. When ctx ends, that job is cancelled.
+func Rerun(ctx context.Context, client *api.Client, id string, request api.RerunRequest, events func(result.Event)) (*result.Run, error) {
+	run, err := remote.Rerun(ctx, client, id, request, events)
+	return run, Explain(err)
+}

@@ -34,6 +34,9 @@ type Token struct {
 	Secret    string    `json:"secret,omitempty" doc:"Shown once, when the token is made"`
 }
 
+// Local is the id and the name of every caller of a farm that asks for no tokens.
+const Local = "local"
+
 // TokenRequest asks for a Token.
 type TokenRequest struct {
 	Name  string `json:"name" minLength:"1" maxLength:"100"`
@@ -48,7 +51,7 @@ type PairingCode struct {
 
 // PairRequest redeems a PairingCode.
 type PairRequest struct {
-	Code string `json:"code" pattern:"^[0-9]{6}$"`
+	Code string `json:"code" pattern:"^[0-9]{6}$" patternDescription:"the six digits of a pairing code"`
 	Name string `json:"name" minLength:"1" maxLength:"100"`
 }
 

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -16,6 +17,9 @@ import (
 
 // callTimeout bounds a JSON call. It is above the longest poll.
 const callTimeout = 2 * time.Minute
+
+// pagePart is what follows the farm's own address in one that was copied from a browser.
+var pagePart = regexp.MustCompile(`(/signin/?|/api/v1(/[^?#]*)?)?([?#].*)?$`)
 
 // Client calls a farm. It is safe for concurrent use.
 type Client struct {
@@ -33,7 +37,7 @@ func NewClient(servers, token string) (*Client, error) {
 	transport.ResponseHeaderTimeout = callTimeout
 	c := &Client{token: token, http: &http.Client{Transport: transport}}
 	for server := range strings.SplitSeq(servers, ",") {
-		server = strings.TrimRight(strings.TrimSpace(server), "/")
+		server = strings.TrimRight(pagePart.ReplaceAllString(strings.TrimSpace(server), ""), "/")
 		if u, err := url.Parse(server); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 			return nil, fmt.Errorf("%q is not a server's URL, such as https://farm.example.com", server)
 		}
@@ -41,6 +45,9 @@ func NewClient(servers, token string) (*Client, error) {
 	}
 	return c, nil
 }
+
+// Servers are the farm's URLs, with commas.
+func (c *Client) Servers() string { return strings.Join(c.servers, ",") }
 
 // Close drops idle connections.
 func (c *Client) Close() { c.http.CloseIdleConnections() }

@@ -32,6 +32,26 @@ func (c *Client) Jobs(ctx context.Context, cursor uint64, limit int) (JobPage, e
 	return call[JobPage](ctx, c, http.MethodGet, fmt.Sprintf("/api/v1/jobs?cursor=%d&limit=%d", cursor, limit), nil)
 }
 
+// FindJobs is Jobs for those that fit the query.
+func (c *Client) FindJobs(ctx context.Context, query JobQuery, cursor uint64, limit int) (JobPage, error) {
+	return call[JobPage](ctx, c, http.MethodGet, fmt.Sprintf("/api/v1/jobs?cursor=%d&limit=%d&%s", cursor, limit, query.values().Encode()), nil)
+}
+
+// Rerun queues a job again, and returns the new one.
+func (c *Client) Rerun(ctx context.Context, id string, request RerunRequest) (Job, error) {
+	return call[Job](ctx, c, http.MethodPost, jobPath(id)+"/rerun", request)
+}
+
+// Earlier lists how a finished task's test did on the same device in the jobs before, newest first.
+func (c *Client) Earlier(ctx context.Context, id string, task int, test string) ([]EarlierResult, error) {
+	return call[[]EarlierResult](ctx, c, http.MethodGet, fmt.Sprintf("%s/tasks/%d/earlier?test=%s", jobPath(id), task, url.QueryEscape(test)), nil)
+}
+
+// Trends lists the flaky tests and failing devices of the latest jobs.
+func (c *Client) Trends(ctx context.Context) (Trends, error) {
+	return call[Trends](ctx, c, http.MethodGet, "/api/v1/trends", nil)
+}
+
 // Tasks lists a job's tasks. The first page has cursor 0.
 func (c *Client) Tasks(ctx context.Context, id string, cursor uint64, limit int) (TaskPage, error) {
 	return call[TaskPage](ctx, c, http.MethodGet, fmt.Sprintf("%s/tasks?cursor=%d&limit=%d", jobPath(id), cursor, limit), nil)

@@ -5,8 +5,11 @@ import (
 	"time"
 )
 
-// Ready is the state of a device that can run tests.
-const Ready = "ready"
+// States of a device. Any other is a fault, which its Remedy explains.
+const (
+	Ready = "ready" // it can run tests
+	Busy  = "busy"  // something else on its machine is using it
+)
 
 // Device is a phone, or one of an agent's browser slots.
 type Device struct {
@@ -18,12 +21,15 @@ type Device struct {
 	Kind      string `json:"kind"`
 	State     string `json:"state"`
 	Remedy    string `json:"remedy,omitempty"`
+	// Fingerprint is the same from all agents of one machine that see this phone.
+	Fingerprint string `json:"fingerprint,omitempty"`
 
 	// The server fills in the rest.
 	Key         string       `json:"key,omitempty" doc:"Names the device across the farm"`
 	Agent       string       `json:"agent,omitempty"`
 	AgentName   string       `json:"agentName,omitempty"`
 	Job         string       `json:"job,omitempty" doc:"The job that it is running"`
+	Draining    bool         `json:"draining,omitempty" doc:"Its agent takes no more work"`
 	Reservation *Reservation `json:"reservation,omitempty"`
 }
 
@@ -47,15 +53,25 @@ func (s Selector) String() string {
 	return strings.Join(parts, " ")
 }
 
-// Reservation keeps a device for a person. A running test finishes first.
+// Reservation keeps a device for a person and their jobs. A running test finishes first.
 type Reservation struct {
 	Holder string    `json:"holder"`
+	Owner  string    `json:"owner,omitempty" doc:"The id of the token that made it"`
 	Until  time.Time `json:"until"`
+}
+
+// IsFor reports whether the holder has this name.
+func (r Reservation) IsFor(name string) bool { return strings.EqualFold(r.Holder, name) }
+
+// BelongsTo reports whether a token is the holder's, or made the reservation.
+// One that was stored without its owner is anyone's.
+func (r Reservation) BelongsTo(token Token) bool {
+	return r.IsFor(token.Name) || r.Owner == token.ID || r.Owner == ""
 }
 
 // ReservationRequest asks for a Reservation.
 type ReservationRequest struct {
-	Holder  string `json:"holder" minLength:"1" maxLength:"200"`
+	Holder  string `json:"holder,omitempty" maxLength:"200" doc:"The name of the caller's token by default"`
 	Minutes int    `json:"minutes" minimum:"1" maximum:"10080"`
 }
 

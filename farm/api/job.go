@@ -111,7 +111,9 @@ type Job struct {
 	Name       string         `json:"name,omitempty"`
 	Ticket     string         `json:"ticket,omitempty"`
 	Submitter  string         `json:"submitter"`
+	RerunOf    string         `json:"rerunOf,omitempty" doc:"The job that this one repeats"`
 	Priority   int            `json:"priority"`
+	Place      int            `json:"place,omitempty" doc:"While tasks wait: 1 if the next free device is this job's, and one more for each job before it. Left out of lists"`
 	State      State          `json:"state" enum:"queued,running,done,cancelled"`
 	Waiting    string         `json:"waiting,omitempty" doc:"Why no device can take some of its tests"`
 	Tasks      Counts         `json:"tasks"`
@@ -144,8 +146,19 @@ type Task struct {
 	Agent    string        `json:"agent,omitempty"`
 	Device   string        `json:"device,omitempty"`
 	Requeues []string      `json:"requeues" doc:"Why it went back to the queue, each time"`
+	Planned  []PlannedTest `json:"planned" doc:"The tests that it is to run, where those are known beforehand"`
 	Tests    []result.Test `json:"tests"`
 	Evidence []Evidence    `json:"evidence"`
+}
+
+// PlannedTest is what is known of a test before it runs.
+type PlannedTest struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	File  string `json:"file"`
+	Suite string `json:"suite,omitempty"`
+	Case  string `json:"case,omitempty"`
+	Steps int    `json:"steps,omitempty" doc:"How many it has"`
 }
 
 // TaskPage is a part of a job's tasks, in order.

@@ -66,6 +66,7 @@ func addCommands(root *cobra.Command) {
 	add(farm, agentCommand())
 	add(farm, statusCommand())
 	add(farm, logoutCommand())
+	add(farm, jobsCommand())
 	add(farm, tokenCommand())
 	add(farm, backupCommand())
 	add(farm, restoreCommand())

@@ -22,7 +22,7 @@ func pairCommand() *cobra.Command {
 		if err := farm.Pair(cmd.Context(), *dir, *server, args[0], *name); err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Paired with %s as %s. Run `tapfarm start` to take jobs.\n", *server, *name)
+		fmt.Fprintf(cmd.OutOrStdout(), "Paired with %s as %s. Run `tapfarm start` to take jobs.\n", farm.PairedServer(*dir), *name)
 		return nil
 	}
 	return cmd

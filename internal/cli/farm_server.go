@@ -75,7 +75,7 @@ func pairingCodeCommand() *cobra.Command {
 			return farm.Explain(err)
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), code.Code)
-		fmt.Fprintf(cmd.ErrOrStderr(), "Before %s, run there: tapfarm pair %s --server %s\n", code.ExpiresAt.Local().Format(time.TimeOnly), code.Code, *server)
+		fmt.Fprintf(cmd.ErrOrStderr(), "Before %s, run there: tapfarm pair %s --server %s\n", code.ExpiresAt.Local().Format(time.TimeOnly), code.Code, client.Servers())
 		return nil
 	}
 	return cmd

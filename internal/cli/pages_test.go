@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"io"
+	"log"
+	"net/http/httputil"
+	"net/url"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -18,6 +22,15 @@ func TestPages(t *testing.T) {
 			noPhones.Env.Set(env)
 			return isolate(env)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serveFolder, "grab": grab, "expand": expand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serveFolder, "grab": grab, "expand": expand, "proxy": serveProxy},
 	})
+}
+
+// proxy VARIABLE URL stands in front of a server, and answers 502 while that is away.
+func serveProxy(ts *testscript.TestScript, _ bool, args []string) {
+	target, err := url.Parse(args[1])
+	ts.Check(err)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	listen(ts, args[0], proxy)
 }

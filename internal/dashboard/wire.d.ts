@@ -61,6 +61,12 @@ declare namespace Wire {
     holder?: string;
   }
 
+  interface EarlierResult {
+    job: string;
+    task: number;
+    test: Test;
+  }
+
   interface Entity {
     scope: string;
     screen: string;
@@ -73,6 +79,17 @@ declare namespace Wire {
     test?: Test;
     step?: Step;
     text?: string;
+  }
+
+  interface Evidence {
+    path: string;
+    kind: string;
+    job: string;
+    task: number;
+    test?: string;
+    step?: number;
+    ticket?: string;
+    case?: string;
   }
 
   interface Exit {
@@ -113,6 +130,18 @@ declare namespace Wire {
     info: number;
   }
 
+  interface FailingDevice {
+    agent: string;
+    device: string;
+    name?: string;
+    tests: number;
+    failed: number;
+    errors: number;
+    alone: number;
+    lost: number;
+    lastJob: string;
+  }
+
   interface FarmDevice {
     id: string;
     platform: string;
@@ -122,11 +151,19 @@ declare namespace Wire {
     kind: string;
     state: string;
     remedy?: string;
+    fingerprint?: string;
     key?: string;
     agent?: string;
     agentName?: string;
     job?: string;
+    draining?: boolean;
     reservation?: Reservation;
+  }
+
+  interface FarmTrends {
+    jobs: number;
+    tests: FlakyTest[];
+    devices: FailingDevice[];
   }
 
   interface Finding {
@@ -146,6 +183,16 @@ declare namespace Wire {
     steps: string[];
     confirmed: boolean;
     testFails: boolean;
+  }
+
+  interface FlakyTest {
+    id: string;
+    name: string;
+    file: string;
+    jobName?: string;
+    device: string;
+    flips: number;
+    outcomes: JobOutcome[];
   }
 
   interface Flow {
@@ -188,7 +235,9 @@ declare namespace Wire {
     name?: string;
     ticket?: string;
     submitter: string;
+    rerunOf?: string;
     priority: number;
+    place?: number;
     state: "queued" | "running" | "done" | "cancelled";
     waiting?: string;
     tasks: TaskCounts;
@@ -210,6 +259,12 @@ declare namespace Wire {
     progress?: Event;
     tests?: Test[];
     summary?: Job;
+  }
+
+  interface JobOutcome {
+    job: string;
+    task: number;
+    verdict: State;
   }
 
   interface Lease {
@@ -283,6 +338,15 @@ declare namespace Wire {
     exits: Exit[];
   }
 
+  interface PlannedTest {
+    id: string;
+    name: string;
+    file: string;
+    suite?: string;
+    case?: string;
+    steps?: number;
+  }
+
   interface Problem {
     message: string;
     hint?: string;
@@ -298,6 +362,7 @@ declare namespace Wire {
 
   interface Reservation {
     holder: string;
+    owner?: string;
     until: string;
   }
 
@@ -313,6 +378,15 @@ declare namespace Wire {
     error?: string;
     hint?: string;
     dir?: string;
+  }
+
+  interface Selector {
+    platform?: string;
+    id?: string;
+    os?: string;
+    model?: string;
+    kind?: string;
+    agent?: string;
   }
 
   interface Session {
@@ -368,6 +442,20 @@ declare namespace Wire {
     viewport: Rect;
   }
 
+  interface Task {
+    job: string;
+    number: number;
+    file: string;
+    selector: Selector;
+    state: "queued" | "running" | "done" | "cancelled";
+    agent?: string;
+    device?: string;
+    requeues: string[];
+    planned: PlannedTest[];
+    tests: Test[];
+    evidence: Evidence[];
+  }
+
   interface TaskCounts {
     queued: number;
     running: number;
@@ -408,6 +496,14 @@ declare namespace Wire {
     outcomes: Outcome[];
     flips: number;
     flaky: boolean;
+  }
+
+  interface Token {
+    id: string;
+    name: string;
+    scope: string;
+    createdAt: string;
+    secret?: string;
   }
 
   interface Trends {

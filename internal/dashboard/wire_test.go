@@ -31,6 +31,7 @@ var wireTypes = map[string]any{
 	"Session": ops.SessionInfo{}, "Frame": frame{}, "Device": devices.Device{},
 	"Exploration": findings.Report{}, "Explored": findings.Summary{}, "PersonaOutcome": findings.Outcome{},
 	"Agent": api.Agent{}, "FarmDevice": api.Device{}, "Job": api.Job{}, "JobEvent": api.Event{}, "TaskCounts": api.Counts{},
+	"Task": api.Task{}, "Token": api.Token{}, "FarmTrends": api.Trends{}, "EarlierResult": api.EarlierResult{},
 	"AgentWindow": agentState{}, "AgentStatus": farm.AgentStatus{},
 }
 

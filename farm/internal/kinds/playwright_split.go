@@ -10,6 +10,7 @@ import (
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project"
 	"tapfarm/planner/screen"
 )
 
@@ -32,7 +33,7 @@ func splitPlaywright(job *api.JobRequest, selectors []api.Selector) (tasks []que
 			return nil, nil, fault.Refused("Playwright specs run in a browser, not on %s", selector.Platform)
 		}
 		for _, file := range files {
-			task := queue.Task{File: file}
+			task := queue.Task{File: file, Opens: opens(project.Target{URL: job.URL})}
 			task.Selector = api.Selector{Platform: string(screen.Web), Agent: selector.Agent}
 			tasks = append(tasks, task)
 		}

@@ -2,8 +2,10 @@ package kinds
 
 import (
 	"cmp"
+	"net/url"
 	"os"
 	"slices"
+	"strings"
 
 	"tapfarm/devices"
 	"tapfarm/farm/api"
@@ -60,13 +62,13 @@ func planTasks(job *api.JobRequest, p *project.Project, request run.Request, sel
 }
 
 func taskOf(p *project.Project, planned *run.Task, agent string) (queue.Task, error) {
-	task := queue.Task{File: planned.Tests[0].File, Skip: planned.Skip}
+	task := queue.Task{File: planned.Tests[0].File, Skip: planned.Skip, Opens: opens(planned.Target)}
 	suite := ""
 	if planned.Suite != nil {
 		task.File, suite = planned.Suite.File, planned.Suite.Name
 	}
 	for _, test := range planned.Tests {
-		task.Tests = append(task.Tests, queue.Test{ID: test.ID, Name: test.Name, File: test.File, Suite: suite})
+		task.Tests = append(task.Tests, queue.Test{ID: test.ID, Name: test.Name, File: test.File, Suite: suite, Steps: stepCount(test, planned.Platforms)})
 		if pool := test.Use.Account; pool != "" && task.Pool != "" && pool != task.Pool {
 			return task, fault.Refused("%s takes accounts from both %s and %s", task.File, task.Pool, pool).Remedy("On a farm, a suite can use one pool.")
 		} else if pool != "" {
@@ -93,6 +95,27 @@ func taskOf(p *project.Project, planned *run.Task, agent string) (queue.Task, er
 	}
 	task.Fallback = slices.Contains(planned.Platforms, screen.Web) && device == devices.Selector{}
 	return task, nil
+}
+
+// opens names the app under test. A site is the same one whichever of its pages a test starts at.
+func opens(target project.Target) string {
+	site := target.URL
+	if address, err := url.Parse(site); err == nil && address.Host != "" {
+		site = address.Host
+	}
+	return strings.Join([]string{target.Name, site, target.AppPackage, target.BundleID}, " ")
+}
+
+// stepCount is 0 if the number depends on which device takes the test.
+func stepCount(test *project.Test, platforms []screen.Platform) (count int) {
+	for i, platform := range platforms {
+		steps := len(test.StepsOn(platform))
+		if i > 0 && steps != count {
+			return 0
+		}
+		count = steps
+	}
+	return count
 }
 
 func isPhone(platform screen.Platform) bool {

@@ -5,10 +5,12 @@ package machine
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,6 +37,7 @@ type Machine struct {
 	Drivers *drivers.Pool
 
 	dir       string
+	identity  string
 	log       *slog.Logger
 	listeners sync.Map // of *func(result.Event)
 	login     manualLogin
@@ -43,7 +46,7 @@ type Machine struct {
 
 // Open reads the agent's folder. It starts nothing.
 func Open(dir string, log *slog.Logger) (_ *Machine, err error) {
-	m := &Machine{dir: dir, log: log, login: manualLogin{turn: make(chan struct{}, 1), confirmed: make(chan struct{})}}
+	m := &Machine{dir: dir, identity: identity(), log: log, login: manualLogin{turn: make(chan struct{}, 1), confirmed: make(chan struct{})}}
 	if m.Policy, err = readPolicy(dir); err != nil {
 		return nil, err
 	}
@@ -52,6 +55,19 @@ func Open(dir string, log *slog.Logger) (_ *Machine, err error) {
 	}
 	m.Drivers = drivers.New(drivers.Options{Progress: m, Devices: devices.Options{Holder: holder}})
 	return m, nil
+}
+
+// identity is the same for all agents of a machine. Copies of one virtual machine or container
+// may share a name, and each have an emulator-5554, but they do not share a network card.
+func identity() string {
+	name, _ := os.Hostname()
+	cards, _ := net.Interfaces()
+	for _, card := range cards {
+		if len(card.HardwareAddr) > 0 && card.Flags&net.FlagRunning != 0 {
+			return name + " " + card.HardwareAddr.String()
+		}
+	}
+	return name
 }
 
 // Close ends the browsers and sessions that were kept warm.
@@ -72,11 +88,12 @@ func (m *Machine) Devices(ctx context.Context) []api.Device {
 	all := []api.Device{}
 	for _, phone := range phones {
 		if phone.Ready() && phone.Holder != "" && phone.Holder != fmt.Sprintf("%s (process %d)", holder, os.Getpid()) {
-			phone.State, phone.Remedy = "busy", "It is in use by "+phone.Holder+"."
+			phone.State, phone.Remedy = api.Busy, "It is in use by "+phone.Holder+"."
 		}
 		all = append(all, api.Device{
 			ID: phone.ID, Platform: phone.Platform, Name: phone.Name, Model: phone.Model,
 			OSVersion: phone.OSVersion, Kind: phone.Kind, State: phone.State, Remedy: phone.Remedy,
+			Fingerprint: fmt.Sprintf("%.10x", sha256.Sum256([]byte(m.identity+" "+m.Drivers.Devices.Route(phone)))),
 		})
 	}
 	for slot := range m.Policy.Browsers {

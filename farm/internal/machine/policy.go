@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/textfile"
 	"tapfarm/internal/project"
@@ -62,8 +60,8 @@ func readPolicy(dir string) (Policy, error) {
 	} else if err != nil {
 		return policy, fault.Refused("%w", err)
 	}
-	if err := yaml.UnmarshalWithOptions(data, &policy, yaml.Strict()); err != nil {
-		return policy, fault.Refused("%s: %s", path, yaml.FormatError(err, false, false))
+	if err := project.DecodeYAML(path, data, &policy); err != nil {
+		return policy, err
 	}
 	if problem := policy.problem(); problem != "" {
 		return policy, fault.Refused("%s: %s", path, problem)

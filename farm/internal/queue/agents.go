@@ -86,6 +86,9 @@ func (q *Queue) Heartbeat(ctx context.Context, id string, beat api.Heartbeat) (a
 // Agents lists the paired agents.
 func (q *Queue) Agents() []api.Agent { return q.board.Agents(time.Now()) }
 
+// Devices lists each device once, however many agents see it.
+func (q *Queue) Devices() []api.Device { return q.board.Devices(time.Now()) }
+
 // Drain stops or resumes giving work to an agent.
 func (q *Queue) Drain(ctx context.Context, id string, drain bool) error {
 	_, err := q.changeKnownAgent(ctx, id, func(agent *scheduler.Agent) { agent.Draining = drain })
@@ -95,23 +98,5 @@ func (q *Queue) Drain(ctx context.Context, id string, drain bool) error {
 // RemoveAgent forgets an agent. Its leases run out.
 func (q *Queue) RemoveAgent(ctx context.Context, id string) error {
 	_, err := q.changeKnownAgent(ctx, id, func(agent *scheduler.Agent) { agent.Removed, agent.Devices = true, nil })
-	return err
-}
-
-// Reserve keeps a device for a person, or with nil gives it back.
-func (q *Queue) Reserve(ctx context.Context, key string, wanted *api.Reservation) error {
-	if !q.board.HasDevice(key) {
-		return store.ErrNotFound
-	}
-	_, revision, err := store.Change(ctx, q.store, "device."+key, func(h *hold, _ uint64) error {
-		if had := h.Reservation; wanted != nil && had != nil && had.Holder != wanted.Holder && had.Until.After(time.Now()) {
-			return ErrReserved
-		}
-		h.Reservation = wanted
-		return nil
-	})
-	if err == nil {
-		q.board.ApplyReservation(key, wanted, revision)
-	}
 	return err
 }

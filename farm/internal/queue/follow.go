@@ -101,6 +101,9 @@ func decodeStatus(entry store.Entry) (ref scheduler.Ref, _ scheduler.Status, err
 
 // adopt brings the board in line with a job's record.
 func (q *Queue) adopt(ctx context.Context, job jobRecord) error {
+	if err := q.note(ctx, job); err != nil {
+		return err
+	}
 	if job.Announced {
 		q.forget(job.ID)
 		return nil
@@ -129,6 +132,7 @@ func (q *Queue) adopt(ctx context.Context, job jobRecord) error {
 		statuses[ref.Task] = status
 	}
 	terms := scheduler.Job{ID: job.ID, Priority: job.Priority, CreatedAt: job.CreatedAt, Deadline: job.Deadline, DeviceWait: job.DeviceWait, Stopped: job.Stop != ""}
+	terms.Submitter = scheduler.Submitter{ID: job.SubmitterID, Name: job.Submitter}
 	for number, task := range p.Tasks {
 		terms.Demands = append(terms.Demands, task.Demand)
 		if task.Skip != "" {

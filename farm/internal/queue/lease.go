@@ -116,7 +116,7 @@ func (p *plan) conclude(ref scheduler.Ref, t *taskRecord, report api.Report) {
 		why := fmt.Sprintf("%s on %s: %.500s", t.Device, t.Agent, report.Requeue)
 		if !report.Orderly {
 			t.Losses++
-			t.LostBy, t.LostAt = t.Lease.Device, time.Now()
+			t.LostBy, t.LostAt, t.LostOn = t.Lease.Device, time.Now(), append(t.LostOn, placeOf(p.Tasks[ref.Task], t))
 		}
 		if t.Losses < maxLosses {
 			const kept = 20

@@ -13,6 +13,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/scheduler"
+	"tapfarm/farm/internal/search"
 	"tapfarm/farm/internal/store"
 )
 
@@ -23,7 +24,7 @@ const DefaultLease = 30 * time.Second
 var (
 	ErrLeaseLost = errors.New("the lease has ended")
 	ErrKeyReused = errors.New("this idempotency key was used for a different job")
-	ErrReserved  = errors.New("someone else has reserved this device")
+	ErrNotEnded  = errors.New("the job has not ended; wait for it, or cancel it")
 )
 
 // Options configure a Queue.
@@ -40,6 +41,8 @@ type Queue struct {
 	Options
 	store    *store.Store
 	board    *scheduler.Board
+	index    search.Index
+	recent   recentOutcomes
 	plans    sync.Map // of open jobs: id -> *plan
 	followed uint64   // the last record that the board has seen
 }

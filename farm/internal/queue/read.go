@@ -1,9 +1,12 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,6 +30,7 @@ func (q *Queue) summary(job jobRecord) api.Job {
 func (q *Queue) Job(ctx context.Context, id string) (api.Job, error) {
 	job, err := q.job(ctx, id)
 	if err != nil || !job.ended() {
+		job.Place = q.board.Place(id)
 		return q.summary(job), err
 	}
 	p, err := q.plan(ctx, id)
@@ -69,70 +73,37 @@ func (q *Queue) Tasks(ctx context.Context, id string, cursor uint64, limit int) 
 }
 
 func (q *Queue) tasks(ctx context.Context, id string, p *plan, from, to int) ([]api.Task, error) {
-	tasks := make([]api.Task, to-from)
+	records, err := q.records(ctx, id, p, from, to)
+	tasks := make([]api.Task, len(records))
+	for i, t := range records {
+		planned := p.Tasks[from+i]
+		tests := orEmpty(slices.Clone(planned.Tests))
+		for j, test := range tests {
+			tests[j].Case = cmp.Or(p.Cases[test.ID], p.Cases[test.File])
+		}
+		tasks[i] = api.Task{
+			Job: id, Number: from + i, File: planned.File, Selector: planned.Selector, State: t.State(), Agent: t.Agent, Device: t.Device,
+			Requeues: orEmpty(t.Requeues), Planned: tests, Tests: orEmpty(t.Tests), Evidence: orEmpty(t.Evidence),
+		}
+	}
+	return tasks, err
+}
+
+func (q *Queue) records(ctx context.Context, id string, p *plan, from, to int) ([]taskRecord, error) {
+	records := make([]taskRecord, to-from)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelRequests)
 	for number := from; number < to; number++ {
 		group.Go(func() (err error) {
-			var t taskRecord
-			planned := p.Tasks[number]
-			if planned.Skip != "" {
-				t = p.skipped(number)
+			if p.Tasks[number].Skip != "" {
+				records[number-from] = p.skipped(number)
 			} else {
-				t, err = q.task(ctx, scheduler.Ref{Job: id, Task: number})
-			}
-			tasks[number-from] = api.Task{
-				Job: id, Number: number, File: planned.File, Selector: planned.Selector, State: t.State(), Agent: t.Agent, Device: t.Device,
-				Requeues: orEmpty(t.Requeues), Tests: orEmpty(t.Tests), Evidence: orEmpty(t.Evidence),
+				records[number-from], err = q.task(ctx, scheduler.Ref{Job: id, Task: number})
 			}
 			return err
 		})
 	}
-	return tasks, group.Wait()
-}
-
-// Jobs returns a page of jobs, newest first. A cursor is a place in the log,
-// so new jobs do not shift the pages that follow.
-func (q *Queue) Jobs(ctx context.Context, cursor uint64, limit int) (api.JobPage, error) {
-	page := api.JobPage{Jobs: []api.Job{}}
-	first, at, err := q.store.Jobs.Bounds(ctx)
-	if err != nil {
-		return page, err
-	}
-	if cursor != 0 {
-		at = min(at, cursor)
-	}
-	// Expired jobs leave gaps, which must not make one page slow.
-	for looked := 0; at >= max(first, 1); at, looked = at-1, looked+1 {
-		if len(page.Jobs) == limit || looked == 1000+limit {
-			page.Next = at
-			break
-		}
-		entry, err := q.store.Jobs.At(ctx, at)
-		var job jobRecord
-		if err == nil {
-			job, err = q.listed(ctx, entry)
-		}
-		if err == nil {
-			page.Jobs = append(page.Jobs, q.summary(job))
-		} else if !errors.Is(err, store.ErrNotFound) {
-			return page, err
-		}
-	}
-	return page, nil
-}
-
-// listed returns the job that an entry of the log made, or store.ErrNotFound.
-func (q *Queue) listed(ctx context.Context, entry store.Entry) (jobRecord, error) {
-	var l listing
-	if err := entry.Decode(&l); err != nil {
-		return jobRecord{}, err
-	}
-	job, err := q.job(ctx, entry.Key)
-	if err == nil && job.Submission != l.Submission {
-		err = store.ErrNotFound
-	}
-	return job, err
+	return records, group.Wait()
 }
 
 // Events returns a function that hands on a job's events after the one with
@@ -159,13 +130,28 @@ func (q *Queue) Events(ctx context.Context, id string, after uint64) (func(conte
 		if job.Announced {
 			err = q.replay(ctx, job, after, deliver, each)
 		} else {
-			err = q.store.Events.Follow(ctx, id, after, deliver)
+			err = q.followEvents(ctx, id, after, deliver)
 		}
 		if errors.Is(err, finished) {
 			return nil
 		}
 		return err
 	}, nil
+}
+
+// followEvents gives up once the job is long over. Events are not flushed, so after a crash their
+// numbers are used again, and a reader who resumes after one of those could wait for ever.
+func (q *Queue) followEvents(ctx context.Context, id string, after uint64, deliver func(store.Entry) error) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		for over := false; pause(ctx, 5*time.Second) && !over; {
+			job, err := q.job(ctx, id)
+			over = job.Announced || errors.Is(err, store.ErrNotFound)
+		}
+		stop()
+	}()
+	return q.store.Events.Follow(ctx, id, after, deliver)
 }
 
 // replay always ends with api.JobFinished, even for a reader who has had it.

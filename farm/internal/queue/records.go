@@ -30,14 +30,16 @@ type jobRecord struct {
 	api.Job
 	// Submission tells this job's plan and files from those of a rival or
 	// broken-off submission with the same idempotency key.
-	Submission string        `json:"submission"`
-	Digest     string        `json:"digest"`
-	Apps       []string      `json:"apps,omitempty"`
-	Webhook    string        `json:"webhook,omitempty"`
-	Deadline   time.Time     `json:"deadline"`
-	DeviceWait time.Duration `json:"deviceWait"`
-	Stop       string        `json:"stop,omitempty"` // why its remaining tasks are being closed
-	Announced  bool          `json:"announced,omitempty"`
+	Submission  string        `json:"submission"`
+	Digest      string        `json:"digest"`
+	SubmitterID string        `json:"submitterId,omitempty"`
+	TestsKey    string        `json:"testsKey,omitempty"` // the same for jobs with the same tests, so that a start reads one plan for all
+	Apps        []string      `json:"apps,omitempty"`
+	Webhook     string        `json:"webhook,omitempty"`
+	Deadline    time.Time     `json:"deadline"`
+	DeviceWait  time.Duration `json:"deviceWait"`
+	Stop        string        `json:"stop,omitempty"` // why its remaining tasks are being closed
+	Announced   bool          `json:"announced,omitempty"`
 }
 
 func (j *jobRecord) ended() bool { return !j.FinishedAt.IsZero() }
@@ -58,6 +60,7 @@ type taskRecord struct {
 	Device   string         `json:"device,omitempty"`
 	Requeues []string       `json:"requeues,omitempty"`
 	Losses   int            `json:"losses,omitempty"`
+	LostOn   []place        `json:"lostOn,omitempty"`
 	Reported uint64         `json:"reported,omitempty"` // the token of the last report taken
 	Tests    []result.Test  `json:"tests,omitempty"`
 	Evidence []api.Evidence `json:"evidence,omitempty"`
@@ -90,13 +93,15 @@ func digest(parts ...string) string {
 // An id from a request becomes part of a NATS subject, where other characters have meanings.
 var validID = regexp.MustCompile(`^[0-9a-f]{20}$`)
 
+var errNoJob = fmt.Errorf("job %w: check its id; finished jobs are removed after serve's --keep-days", store.ErrNotFound)
+
 func (q *Queue) job(ctx context.Context, id string) (job jobRecord, err error) {
 	if !validID.MatchString(id) {
-		return job, store.ErrNotFound
+		return job, errNoJob
 	}
 	revision, err := q.store.Get(ctx, "job."+id, &job)
 	if err == nil && revision == 0 {
-		err = store.ErrNotFound
+		err = errNoJob
 	}
 	return job, err
 }
@@ -109,8 +114,12 @@ func (q *Queue) plan(ctx context.Context, id string) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	return q.planOf(ctx, job)
+}
+
+func (q *Queue) planOf(ctx context.Context, job jobRecord) (*plan, error) {
 	var p plan
-	revision, err := q.store.Get(ctx, "plan."+id+"."+job.Submission, &p)
+	revision, err := q.store.Get(ctx, "plan."+job.ID+"."+job.Submission, &p)
 	if err == nil && revision == 0 {
 		err = store.ErrNotFound
 	}
@@ -145,5 +154,8 @@ func (q *Queue) changeJob(ctx context.Context, id string, edit func(*jobRecord) 
 		}
 		return edit(job)
 	})
+	if err == nil {
+		q.index.Update(job.Job)
+	}
 	return job, err
 }

@@ -48,6 +48,7 @@ func (q *Queue) Sweep(ctx context.Context, keep Retention, now time.Time) error 
 		if err := q.store.Records().Purge(ctx, "job."+job.ID); err != nil {
 			return err
 		}
+		q.index.Remove(job.ID)
 		expired, doomed["job/"+job.ID], total = append(expired, job.ID), true, total-sizes["job/"+job.ID]
 		for _, sum := range job.Apps {
 			app := "app/" + sum
@@ -87,6 +88,10 @@ func (q *Queue) sizes(ctx context.Context) (sizes map[string]int64, total int64,
 func (q *Queue) census(ctx context.Context, now time.Time) (jobs []jobRecord, users map[string]int, _ error) {
 	users = map[string]int{}
 	seen := map[string]bool{}
+	_, last, err := q.store.Jobs.Bounds(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
 	for entry, err := range q.store.Jobs.Scan(ctx, "*") {
 		if err != nil {
 			return nil, nil, err
@@ -104,6 +109,7 @@ func (q *Queue) census(ctx context.Context, now time.Time) (jobs []jobRecord, us
 			}
 		}
 	}
+	q.index.RemoveOthers(seen, last) // which another server has swept
 	return jobs, users, nil
 }
 

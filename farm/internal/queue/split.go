@@ -22,15 +22,13 @@ type Task struct {
 	File  string `json:"file"`
 	Tests []Test `json:"tests"`          // each gets a result, whatever happens
 	Skip  string `json:"skip,omitempty"` // why it is not to run
+	// Opens names the app or site under test. Project is made from it.
+	Opens   string `json:"-"`
+	Project string `json:"project,omitempty"`
 }
 
 // Test is what is known of a test before it runs.
-type Test struct {
-	ID    string `json:"id"`
-	Name  string `json:"name"`
-	File  string `json:"file"`
-	Suite string `json:"suite,omitempty"`
-}
+type Test = api.PlannedTest
 
 func (q *Queue) split(job *api.JobRequest) (*plan, error) {
 	splitter := q.Kinds[job.Kind]
@@ -49,7 +47,7 @@ func (q *Queue) split(job *api.JobRequest) (*plan, error) {
 		return nil, fault.Refused("the job makes more than %d tasks", api.MaxJobTasks).Remedy("Send it as several jobs.")
 	}
 	for i := range p.Tasks {
-		p.Tasks[i].Kind = job.Kind
+		p.Tasks[i].Kind, p.Tasks[i].Project = job.Kind, projectOf(job, p.Tasks[i])
 	}
 	if !slices.ContainsFunc(p.Tasks, func(task Task) bool { return task.Skip == "" }) {
 		return nil, fault.Refused("the job has no test to run").Remedy("Check its files, paths, tags and platform.")

@@ -23,6 +23,10 @@ const (
 // Submit queues a job. If the submitter has sent it before under the same
 // idempotency key, it returns that one and created is false.
 func (q *Queue) Submit(ctx context.Context, submitter api.Token, request api.JobRequest) (_ api.Job, created bool, _ error) {
+	return q.submit(ctx, submitter, request, rerun{})
+}
+
+func (q *Queue) submit(ctx context.Context, submitter api.Token, request api.JobRequest, again rerun) (_ api.Job, created bool, _ error) {
 	if request.Explore != nil {
 		if request.Kind = cmp.Or(request.Kind, api.KindExplore); request.Kind != api.KindExplore {
 			return api.Job{}, false, fault.Refused("a job of the kind %q takes no explore", request.Kind)
@@ -38,14 +42,16 @@ func (q *Queue) Submit(ctx context.Context, submitter api.Token, request api.Job
 		Job: api.Job{
 			ID:   digest(submitter.ID, cmp.Or(request.IdempotencyKey, rand.Text())),
 			Kind: request.Kind, Name: request.Name, Ticket: request.Ticket, Submitter: submitter.Name, Priority: request.Priority, State: api.Queued, CreatedAt: now,
+			RerunOf: again.of,
 		},
-		Submission: digest(rand.Text()), Digest: digest(string(body)), Webhook: request.Webhook,
+		Submission: digest(rand.Text()), SubmitterID: submitter.ID, Digest: digest(string(body) + again.of + again.only), Webhook: request.Webhook,
 		Deadline:   now.Add(cmp.Or(time.Duration(request.TimeoutSeconds)*time.Second, defaultTimeout)),
 		DeviceWait: cmp.Or(time.Duration(request.DeviceTimeoutSeconds)*time.Second, defaultDeviceWait),
 	}
 	earlier, err := q.job(ctx, job.ID)
 	if errors.Is(err, store.ErrNotFound) {
-		if err = q.create(ctx, &job, &request, body); err == nil {
+		if err = q.create(ctx, &job, &request, body, again.plan); err == nil {
+			q.attend(ctx, q.note(ctx, job)) // so that the submitter finds it at once
 			return job.Job, true, nil
 		} else if errors.Is(err, store.ErrConflict) {
 			earlier, err = q.job(ctx, job.ID)
@@ -59,7 +65,7 @@ func (q *Queue) Submit(ctx context.Context, submitter api.Token, request api.Job
 
 // create writes the job's record last. Until then nothing shows, and what a
 // crash leaves behind is found by retention through the log.
-func (q *Queue) create(ctx context.Context, job *jobRecord, request *api.JobRequest, body []byte) error {
+func (q *Queue) create(ctx context.Context, job *jobRecord, request *api.JobRequest, body []byte, p *plan) (err error) {
 	if err := jobfiles.Check(request); err != nil {
 		return err
 	}
@@ -71,11 +77,12 @@ func (q *Queue) create(ctx context.Context, job *jobRecord, request *api.JobRequ
 			return err
 		}
 	}
-	p, err := q.split(request)
-	if err != nil {
-		return err
+	if p == nil {
+		if p, err = q.split(request); err != nil {
+			return err
+		}
 	}
-	job.Tasks.Queued = len(p.Tasks)
+	job.Tasks.Queued, job.TestsKey = len(p.Tasks), digest(p.testNames())
 	if err := q.store.Trouble(); err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ func Explore(interrupt context.Context, client *api.Client, p *project.Project, 
 			events(event)
 		}
 	}}
-	job, err := follow(ctx, interrupt, client, wanted, view, func(api.Event) bool { return false })
+	job, err := follow(ctx, interrupt, client, func() (api.Job, error) { return client.Submit(ctx, wanted) }, view, func(api.Event) bool { return false })
 	if err = errors.Join(interrupt.Err(), err); err != nil {
 		return nil, err
 	}

@@ -27,8 +27,8 @@ func outlast(interrupt context.Context) (context.Context, context.CancelFunc) {
 }
 
 // follow submits a job and returns it with its result. The interrupt cancels the job, as does an event that is enough.
-func follow(ctx, interrupt context.Context, client *api.Client, wanted api.JobRequest, view *view, enough func(api.Event) bool) (api.Job, error) {
-	job, err := retry(ctx, func() (api.Job, error) { return client.Submit(ctx, wanted) })
+func follow(ctx, interrupt context.Context, client *api.Client, submit func() (api.Job, error), view *view, enough func(api.Event) bool) (api.Job, error) {
+	job, err := retry(ctx, submit)
 	if err != nil {
 		return job, err
 	}

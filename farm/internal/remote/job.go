@@ -49,7 +49,7 @@ func everyPhone(ctx context.Context, client *api.Client, request run.Request) (m
 	wanted.Platform = string(request.Platform)
 	for _, d := range all {
 		phone := devices.Device{ID: d.ID, Platform: d.Platform, Name: d.Name, OSVersion: d.OSVersion, Kind: d.Kind, Model: d.Model}
-		if d.Platform != string(screen.Web) && d.State == api.Ready && d.Reservation == nil && wanted.Matches(phone) {
+		if d.Platform != string(screen.Web) && d.State == api.Ready && d.Reservation == nil && !d.Draining && wanted.Matches(phone) {
 			matrix = append(matrix, api.Selector{Platform: d.Platform, ID: d.ID, Agent: d.Agent})
 		}
 	}

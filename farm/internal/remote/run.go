@@ -31,7 +31,7 @@ func Run(interrupt context.Context, client *api.Client, workspace *ops.Workspace
 	ctx, stop := outlast(interrupt)
 	defer stop()
 	view, bailed := &view{show: events, shown: map[testKey]bool{}}, false
-	job, err := follow(ctx, interrupt, client, wanted, view, func(event api.Event) bool {
+	job, err := follow(ctx, interrupt, client, func() (api.Job, error) { return client.Submit(ctx, wanted) }, view, func(event api.Event) bool {
 		bailed = bailed || request.Bail && event.Type == api.TaskFinished && !result.Worse(result.Overall(event.Tests), result.Passed).Green()
 		return bailed
 	})

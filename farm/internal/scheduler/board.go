@@ -23,6 +23,7 @@ type Demand struct {
 // Job is an open job's terms.
 type Job struct {
 	ID         string
+	Submitter  Submitter
 	Priority   int
 	CreatedAt  time.Time
 	Deadline   time.Time
@@ -30,6 +31,9 @@ type Job struct {
 	Stopped    bool
 	Demands    []Demand // by task
 }
+
+// Submitter is the token that a job came with.
+type Submitter struct{ ID, Name string }
 
 // Ref names a task.
 type Ref struct {
@@ -93,12 +97,14 @@ type Board struct {
 
 	mu       sync.Mutex
 	jobs     map[string]*job
-	lanes    map[Demand]*lane
+	lanes    map[laneKey]*lane
 	leased   map[Ref]*task
 	accounts map[api.Account]int
 	agents   map[string]*agent
-	devices  map[string]device // by key
-	holds    map[string]hold   // by device key
+	devices  map[string]device   // by key
+	holds    map[string]hold     // by device key
+	twins    map[string][]string // the keys of a phone, in order, by its fingerprint
+	working  map[string]int      // leases and picks, by device key
 	turn     uint64
 	changed  chan struct{}
 }
@@ -106,8 +112,8 @@ type Board struct {
 // New makes an empty board for leases of this length.
 func New(lease time.Duration) *Board {
 	return &Board{
-		lease: lease, jobs: map[string]*job{}, lanes: map[Demand]*lane{}, leased: map[Ref]*task{}, accounts: map[api.Account]int{},
-		agents: map[string]*agent{}, devices: map[string]device{}, holds: map[string]hold{},
+		lease: lease, jobs: map[string]*job{}, lanes: map[laneKey]*lane{}, leased: map[Ref]*task{}, accounts: map[api.Account]int{},
+		agents: map[string]*agent{}, devices: map[string]device{}, holds: map[string]hold{}, twins: map[string][]string{}, working: map[string]int{},
 	}
 }
 
@@ -122,6 +128,8 @@ func (b *Board) Clear() {
 	clear(b.agents)
 	clear(b.devices)
 	clear(b.holds)
+	clear(b.twins)
+	clear(b.working)
 }
 
 // Changed is closed when a device that found nothing should look again.
@@ -230,8 +238,11 @@ func (b *Board) count(t *task, by int) {
 			delete(b.accounts, *account)
 		}
 	}
-	if t.Lease != nil || t.pick != nil {
+	if key, taken := t.device(); taken {
 		t.line.running += by
+		if b.working[key] += by; b.working[key] == 0 {
+			delete(b.working, key)
+		}
 	}
 	if by > 0 && t.free() && !t.listed {
 		t.listed, t.line.waiting = true, append(t.line.waiting, t)
@@ -241,6 +252,15 @@ func (b *Board) count(t *task, by int) {
 }
 
 func (t *task) free() bool { return t.State() == api.Queued && t.pick == nil }
+
+func (t *task) device() (key string, taken bool) {
+	if t.Lease != nil {
+		return t.Lease.Device, true
+	} else if t.pick != nil {
+		return t.pick.Device.Key, true
+	}
+	return "", false
+}
 
 func (t *task) account() *api.Account {
 	if t.Lease != nil {

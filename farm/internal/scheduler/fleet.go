@@ -8,6 +8,8 @@ import (
 	"tapfarm/farm/api"
 )
 
+const offline = "offline"
+
 // Agent is what is stored of an agent.
 type Agent struct {
 	api.Agent
@@ -40,13 +42,27 @@ func (b *Board) ApplyAgent(record Agent, revision uint64) {
 		}
 		for _, d := range old.Devices {
 			delete(b.devices, d.Key)
+			if b.twins[d.Fingerprint] = slices.DeleteFunc(b.twins[d.Fingerprint], func(key string) bool { return key == d.Key }); len(b.twins[d.Fingerprint]) == 0 {
+				delete(b.twins, d.Fingerprint)
+			}
 		}
 	}
 	a := &agent{record, revision}
 	b.agents[a.ID] = a
 	for _, d := range a.Devices {
-		b.devices[d.Key] = device{d, a}
+		if b.devices[d.Key] = (device{d, a}); d.Fingerprint != "" {
+			b.twins[d.Fingerprint] = append(b.twins[d.Fingerprint], d.Key)
+			slices.Sort(b.twins[d.Fingerprint])
+		}
 	}
+}
+
+// keysOf lists a device's key from each agent that sees it.
+func (b *Board) keysOf(d device) []string {
+	if keys := b.twins[d.Fingerprint]; keys != nil {
+		return keys
+	}
+	return []string{d.Key}
 }
 
 // ApplyReservation notes who has reserved a device, if anyone.
@@ -62,24 +78,25 @@ func (b *Board) online(a *agent, now time.Time) bool {
 	return !a.Left && now.Sub(a.LastSeen) < b.lease
 }
 
-func (b *Board) reservation(key string, now time.Time) *api.Reservation {
-	if r := b.holds[key].reservation; r != nil && r.Until.After(now) {
-		return r
+func (b *Board) reservation(d device, now time.Time) *api.Reservation {
+	var latest hold
+	for _, key := range b.keysOf(d) {
+		if h := b.holds[key]; h.reservation != nil && h.reservation.Until.After(now) && h.revision > latest.revision {
+			latest = h
+		}
 	}
-	return nil
+	return latest.reservation
 }
 
-// obstacle says why a device takes no work, or is empty.
+// obstacle says why a device takes nobody's work, or is empty.
 func (b *Board) obstacle(d device, now time.Time) string {
-	switch reservation := b.reservation(d.Key, now); {
+	switch {
 	case !b.online(d.agent, now):
 		return "its agent is offline"
 	case d.agent.Draining:
 		return "its agent is draining"
 	case d.State != api.Ready:
 		return "it is " + d.State
-	case reservation != nil:
-		return "it is reserved by " + reservation.Holder
 	}
 	return ""
 }
@@ -102,9 +119,12 @@ func (b *Board) Agents(now time.Time) []api.Agent {
 		shown.Kinds, shown.Devices = append([]string{}, a.Kinds...), append([]api.Device{}, a.Devices...)
 		for i := range shown.Devices {
 			d := &shown.Devices[i]
-			d.Job, d.Reservation = running[d.Key], b.reservation(d.Key, now)
+			d.Draining, d.Reservation = a.Draining, b.reservation(device{*d, a}, now)
+			for _, key := range b.keysOf(device{*d, a}) {
+				d.Job = cmp.Or(d.Job, running[key])
+			}
 			if !shown.Online {
-				d.State = "offline"
+				d.State = offline
 			}
 		}
 		agents = append(agents, shown)
@@ -113,10 +133,39 @@ func (b *Board) Agents(now time.Time) []api.Agent {
 	return agents
 }
 
-// HasDevice reports whether an agent has listed the device with this key.
-func (b *Board) HasDevice(key string) bool {
+// Devices lists each device once. A phone that several agents see is shown as the first one's that can use it.
+func (b *Board) Devices(now time.Time) []api.Device {
+	fitness := func(d api.Device) int {
+		switch {
+		case d.State == api.Ready && !d.Draining:
+			return 3
+		case d.State == api.Ready:
+			return 2
+		case d.State != offline:
+			return 1
+		}
+		return 0
+	}
+	devices, places := []api.Device{}, map[string]int{}
+	for _, agent := range b.Agents(now) {
+		for _, d := range agent.Devices {
+			if at, listed := places[d.Fingerprint]; !listed || d.Fingerprint == "" {
+				places[d.Fingerprint], devices = len(devices), append(devices, d)
+			} else if fitness(d) > fitness(devices[at]) {
+				devices[at] = d
+			}
+		}
+	}
+	return devices
+}
+
+// Reservation returns all keys of the device that has this one, and who has reserved it. An unknown device has no keys.
+func (b *Board) Reservation(key string, now time.Time) (keys []string, _ *api.Reservation) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	_, known := b.devices[key]
-	return known
+	d, known := b.devices[key]
+	if !known {
+		return nil, nil
+	}
+	return slices.Clone(b.keysOf(d)), b.reservation(d, now)
 }

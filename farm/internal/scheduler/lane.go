@@ -6,16 +6,21 @@ import (
 	"time"
 )
 
-// A lane holds all work with one demand, so a pick looks at each distinct
-// demand once, however many tasks and jobs there are.
-type lane struct {
+type laneKey struct {
 	Demand
+	submitter Submitter // a reserved device takes only its holder's work
+}
+
+// A lane holds all of a submitter's work with one demand, so a pick looks at
+// each distinct demand once, however many tasks and jobs there are.
+type lane struct {
+	laneKey
 	open  lineHeap // the lines that have tasks waiting
 	lines int
 
 	// From the last survey.
 	matching   int
-	unmatched  time.Time // since when no device has matched
+	unmatched  time.Time // since when no device has matched, not even one that is only taken for now
 	why        string
 	canStandIn bool // no phone matches, and a browser is there to fall back on
 }
@@ -73,12 +78,13 @@ func (l *line) shift() {
 
 func (b *Board) line(j *job, demand Demand) *line {
 	if j.lines[demand] == nil {
-		if b.lanes[demand] == nil {
-			b.lanes[demand] = &lane{Demand: demand}
+		key := laneKey{demand, j.Submitter}
+		if b.lanes[key] == nil {
+			b.lanes[key] = &lane{laneKey: key}
 		}
-		b.lanes[demand].lines++
+		b.lanes[key].lines++
 		b.turn++
-		j.lines[demand] = &line{job: j, lane: b.lanes[demand], turn: b.turn, index: -1}
+		j.lines[demand] = &line{job: j, lane: b.lanes[key], turn: b.turn, index: -1}
 	}
 	return j.lines[demand]
 }
@@ -87,7 +93,7 @@ func (b *Board) dropLine(l *line) {
 	l.waiting = nil
 	l.reorder()
 	if l.lane.lines--; l.lane.lines == 0 {
-		delete(b.lanes, l.lane.Demand)
+		delete(b.lanes, l.lane.laneKey)
 	}
 }
 

@@ -25,20 +25,21 @@ func (b *Board) Pick(key string, now time.Time) *Pick {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	d, known := b.devices[key]
-	if !known || b.obstacle(d, now) != "" {
+	if !known || b.obstacle(d, now) != "" || slices.ContainsFunc(b.keysOf(d), func(twin string) bool { return twin != key && b.working[twin] > 0 }) {
 		return nil
 	}
+	reservation := b.reservation(d, now)
 	var best *task
 	var pick Pick
 	for _, n := range b.lanes {
 		t := n.head()
-		if t == nil || best != nil && !t.line.before(best.line) {
+		if t == nil || !n.mayUse(reservation) || best != nil && !t.line.before(best.line) {
 			continue
 		}
-		standsIn := n.canStandIn && d.standsInFor(n.Demand)
+		standsIn := n.canStandIn && b.standsIn(d, n.Demand)
 		// A broken device gives tasks back fast, and would use up their chances before a sound one came free.
 		shunned := t.LostBy == key && n.matching > 1 && now.Sub(t.LostAt) < b.lease
-		if shunned || !standsIn && !d.serves(n.Demand) {
+		if shunned || !standsIn && !b.serves(d, n.Demand) {
 			continue
 		}
 		account, available := b.freeAccount(n.Demand)
@@ -79,11 +80,11 @@ func (b *Board) freeAccount(demand Demand) (_ *api.Account, available bool) {
 
 // matches reads a selector as a local run does.
 // With no platform it takes any phone.
-func (d device) matches(s api.Selector) bool {
+func (b *Board) matches(d device, s api.Selector) bool {
 	if s.Platform == "" && d.Platform == browser {
 		return false
 	}
-	if s.ID == d.Key {
+	if s.ID != "" && slices.Contains(b.keysOf(d), s.ID) {
 		s.ID = ""
 	}
 	return (s.Agent == "" || s.Agent == d.Agent || s.Agent == d.AgentName) &&
@@ -91,11 +92,55 @@ func (d device) matches(s api.Selector) bool {
 			devices.Device{ID: d.ID, Platform: d.Platform, Name: d.Name, OSVersion: d.OSVersion, Kind: d.Kind, Model: d.Model})
 }
 
-func (d device) serves(demand Demand) bool {
-	return slices.Contains(d.agent.Kinds, demand.Kind) && d.matches(demand.Selector)
+func (b *Board) serves(d device, demand Demand) bool {
+	return slices.Contains(d.agent.Kinds, demand.Kind) && b.matches(d, demand.Selector)
 }
 
-func (d device) standsInFor(demand Demand) bool {
+func (b *Board) standsIn(d device, demand Demand) bool {
 	demand.Selector = api.Selector{Platform: browser, Agent: demand.Selector.Agent}
-	return demand.Fallback && d.serves(demand)
+	return demand.Fallback && b.serves(d, demand)
+}
+
+// mayUse reports whether a device with this reservation takes the lane's work: the holder's does, and so
+// does work that names the device, from whoever reserved it. Without tokens, that would be anyone.
+func (n *lane) mayUse(r *api.Reservation) bool {
+	return r == nil || r.IsFor(n.submitter.Name) || n.Selector.ID != "" && r.Owner == n.submitter.ID && r.Owner != api.Local && r.Owner != ""
+}
+
+// Place is 1 if a job's waiting tasks are next in line, and one more for each job that would get one of
+// their devices first. It is 0 if none waits.
+func (b *Board) Place(id string) int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	j := b.jobs[id]
+	if j == nil || j.Stopped {
+		return 0
+	}
+	var first *line
+	for _, l := range j.lines {
+		if l.queued > 0 && (first == nil || l.before(first)) {
+			first = l
+		}
+	}
+	if first == nil {
+		return 0
+	}
+	var usable []device
+	for _, d := range b.devices {
+		if b.serves(d, first.lane.Demand) {
+			usable = append(usable, d)
+		}
+	}
+	ahead := map[*job]bool{j: true}
+	for _, n := range b.lanes {
+		if n.Demand != first.lane.Demand && !slices.ContainsFunc(usable, func(d device) bool { return b.serves(d, n.Demand) }) {
+			continue
+		}
+		for _, l := range n.open {
+			if l.queued > 0 && !l.job.Stopped && l.before(first) {
+				ahead[l.job] = true
+			}
+		}
+	}
+	return len(ahead)
 }

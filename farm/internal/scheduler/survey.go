@@ -56,7 +56,7 @@ func (l *line) survey(survey *Survey, now time.Time) {
 		survey.Waiting[l.job.ID] = why
 	}
 	l.announced = why
-	if why == "" || min(now.Sub(l.lane.unmatched), now.Sub(l.job.CreatedAt)) < l.job.DeviceWait {
+	if why == "" || l.lane.unmatched.IsZero() || min(now.Sub(l.lane.unmatched), now.Sub(l.job.CreatedAt)) < l.job.DeviceWait {
 		return
 	}
 	for _, t := range l.waiting {
@@ -76,15 +76,20 @@ func (l *line) obstacle() string {
 func (b *Board) match(n *lane, now time.Time) {
 	n.matching, n.canStandIn, n.why = 0, false, ""
 	var reasons []string
-	browserThere := false
+	browserThere, comesFree := false, false
 	for _, d := range b.devices {
-		obstacle := b.obstacle(d, now)
-		browserThere = browserThere || obstacle == "" && d.standsInFor(n.Demand)
-		if !d.matches(n.Selector) {
+		obstacle, reservation := b.obstacle(d, now), b.reservation(d, now)
+		browserThere = browserThere || obstacle == "" && n.mayUse(reservation) && b.standsIn(d, n.Demand)
+		if !b.matches(d, n.Selector) {
 			continue
 		}
-		if obstacle == "" && !d.serves(n.Demand) {
+		switch serves := b.serves(d, n.Demand); {
+		case obstacle != "":
+			comesFree = comesFree || serves && obstacle == "it is "+api.Busy
+		case !serves:
 			obstacle = "its agent does not run " + n.Kind + " jobs"
+		case !n.mayUse(reservation):
+			obstacle, comesFree = "it is reserved by "+reservation.Holder, true
 		}
 		if obstacle != "" {
 			reasons = append(reasons, fmt.Sprintf("%s on %s matches, but %s", d.Name, d.AgentName, obstacle))
@@ -92,12 +97,13 @@ func (b *Board) match(n *lane, now time.Time) {
 			break // nothing asks for more than "several"
 		}
 	}
-	if n.matching > 0 {
+	if n.matching > 0 || comesFree {
 		n.unmatched = time.Time{}
-		return
-	}
-	if n.unmatched.IsZero() {
+	} else if n.unmatched.IsZero() {
 		n.unmatched = now
+	}
+	if n.matching > 0 {
+		return
 	}
 	if slices.Sort(reasons); len(reasons) == 0 {
 		reasons = []string{b.inventory(now)}

@@ -34,6 +34,8 @@ func (s *server) adminRoutes() {
 		func(ctx context.Context, in *struct{ Body api.TokenRequest }) (*reply[api.Token], error) {
 			return replied(s.keys.Issue(ctx, in.Body.Name, in.Body.Scope))
 		}, created)
+	route(s, endpoint{"get-caller", "GET", "/api/v1/me", api.ScopeRead, "The caller's token"},
+		func(ctx context.Context, _ *none) (*reply[api.Token], error) { return replied(caller(ctx), nil) })
 	route(s, endpoint{"list-tokens", "GET", "/api/v1/tokens", api.ScopeAdmin, "List tokens"},
 		func(ctx context.Context, _ *none) (*reply[[]api.Token], error) { return replied(s.keys.List(ctx)) })
 	route(s, endpoint{"revoke-token", "DELETE", "/api/v1/tokens/{id}", api.ScopeAdmin, "Revoke a token, or remove an agent"},
@@ -54,5 +56,9 @@ func (s *server) revoke(ctx context.Context, id string) error {
 	if err := s.Queue.RemoveAgent(ctx, id); err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	return s.keys.Revoke(ctx, id)
+	if err := s.keys.Revoke(ctx, id); err != nil {
+		return err
+	}
+	s.endSessions(id)
+	return nil
 }

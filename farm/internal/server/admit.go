@@ -27,12 +27,21 @@ func (s *server) admit(ctx huma.Context, next func(huma.Context)) {
 	c := humaecho.UnwrapV4(ctx)
 	token, err := s.authorize(c, ctx.Operation().Metadata["scope"].(api.Scope))
 	if err != nil {
-		_ = huma.WriteErr(s.api, ctx, err.GetStatus(), err.Error())
+		if s.Pages != nil && wantsSignIn(c, err) { // a link to evidence, say
+			_ = redirectToSignIn(c)
+		} else {
+			_ = huma.WriteErr(s.api, ctx, err.GetStatus(), err.Error())
+		}
 		return
+	}
+	if token.ID != "" && token.ID != api.Local {
+		valid, done := s.whileValid(ctx.Context(), token.ID, presented(c.Request()))
+		defer done()
+		ctx = huma.WithContext(ctx, valid)
 	}
 	// Bodies that are parsed are JSON, and `curl -d` calls them a form.
 	c.Request().Header.Set("Content-Type", "application/json")
-	if ctx.Operation().OperationID == submitJob {
+	if id := ctx.Operation().OperationID; id == submitJob || id == rerunJob {
 		select {
 		case s.submissions <- struct{}{}:
 			defer func() { <-s.submissions }()
@@ -49,7 +58,7 @@ func (s *server) authorize(c echo.Context, needed api.Scope) (token api.Token, _
 	switch {
 	case needed == "":
 	case s.Trusting && needed != api.ScopeAgent:
-		token = api.Token{ID: "local", Name: "local", Scope: api.ScopeAdmin}
+		token = api.Token{ID: api.Local, Name: api.Local, Scope: api.ScopeAdmin}
 	default:
 		token, err = s.keys.Check(c.Request().Context(), presented(c.Request()))
 	}

@@ -29,6 +29,12 @@ var evidenceTypes = map[string]string{
 	".json": "application/json", ".jsonl": "text/plain; charset=utf-8", ".txt": "text/plain; charset=utf-8", ".xml": "text/plain; charset=utf-8",
 }
 
+// An exploration's report is read in place. It may run nothing, fetch nothing and send nothing.
+const (
+	reportType   = "text/html; charset=utf-8"
+	reportPolicy = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'; form-action 'none'"
+)
+
 // Stream is a request body that is read as it comes.
 type Stream struct{ c echo.Context }
 
@@ -74,7 +80,9 @@ func download(contentType string) func(io.ReadCloser, int64, error) (*huma.Strea
 			defer content.Close()
 			ctx.SetHeader("Content-Type", contentType)
 			ctx.SetHeader("Content-Length", strconv.FormatInt(size, 10)) // so that a break cannot pass for the end
-			ctx.SetHeader("Content-Security-Policy", "sandbox")
+			if ctx.SetHeader("Content-Security-Policy", "sandbox"); contentType == reportType {
+				ctx.SetHeader("Content-Security-Policy", reportPolicy)
+			}
 			control := http.NewResponseController(humaecho.UnwrapV4(ctx).Response())
 			_ = control.SetWriteDeadline(time.Now().Add(transferTimeout))
 			_, _ = io.Copy(ctx.BodyWriter(), content)
@@ -111,6 +119,10 @@ func (s *server) fileRoutes() {
 			ID   string `path:"id"`
 			Path string `query:"path" required:"true" maxLength:"600"`
 		}) (*huma.StreamResponse, error) {
-			return download(cmp.Or(evidenceTypes[path.Ext(in.Path)], binary))(s.Queue.Evidence(ctx, in.ID, in.Path))
+			contentType := cmp.Or(evidenceTypes[path.Ext(in.Path)], binary)
+			if path.Base(in.Path) == "report.html" {
+				contentType = reportType
+			}
+			return download(contentType)(s.Queue.Evidence(ctx, in.ID, in.Path))
 		}, produces("*/*"))
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"time"
 
 	"tapfarm/farm/api"
 )
@@ -13,26 +12,19 @@ type idInput struct {
 
 func (s *server) fleetRoutes() {
 	route(s, endpoint{"list-devices", "GET", "/api/v1/devices", api.ScopeRead, "List the devices of all agents"},
-		func(context.Context, *none) (*reply[[]api.Device], error) {
-			devices := []api.Device{}
-			for _, agent := range s.Queue.Agents() {
-				devices = append(devices, agent.Devices...)
-			}
-			return replied(devices, nil)
-		})
+		func(context.Context, *none) (*reply[[]api.Device], error) { return replied(s.Queue.Devices(), nil) })
 	route(s, endpoint{"reserve-device", "PUT", "/api/v1/devices/{key}/reservation", api.ScopeSubmit, "Keep a device for a person"},
 		func(ctx context.Context, in *struct {
 			Key  string `path:"key"`
 			Body api.ReservationRequest
 		}) (*reply[api.Reservation], error) {
-			reservation := api.Reservation{Holder: in.Body.Holder, Until: time.Now().UTC().Add(time.Duration(in.Body.Minutes) * time.Minute)}
-			return replied(reservation, s.Queue.Reserve(ctx, in.Key, &reservation))
+			return replied(s.Queue.Reserve(ctx, caller(ctx), in.Key, in.Body))
 		})
 	route(s, endpoint{"unreserve-device", "DELETE", "/api/v1/devices/{key}/reservation", api.ScopeSubmit, "Give a reserved device back"},
 		func(ctx context.Context, in *struct {
 			Key string `path:"key"`
 		}) (*none, error) {
-			return nil, s.Queue.Reserve(ctx, in.Key, nil)
+			return nil, s.Queue.Unreserve(ctx, caller(ctx), in.Key)
 		})
 	route(s, endpoint{"list-agents", "GET", "/api/v1/agents", api.ScopeRead, "List the paired agents"},
 		func(context.Context, *none) (*reply[[]api.Agent], error) { return replied(s.Queue.Agents(), nil) })

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"tapfarm/farm/api"
 	"tapfarm/farm/internal/queue"
 )
 
@@ -61,9 +62,12 @@ func (m *Metrics) handler(q *queue.Queue) http.Handler {
 			if agent.Online {
 				online++
 			}
-			for _, device := range agent.Devices {
-				devices[[2]string{device.Platform, device.State}]++
+		}
+		for _, device := range q.Devices() {
+			if device.Draining && device.State == api.Ready {
+				device.State = "draining"
 			}
+			devices[[2]string{device.Platform, device.State}]++
 		}
 		gauge("tapfarm_agents_online", "Agents heard from within one lease.", online, nil)
 		for sort, count := range devices {

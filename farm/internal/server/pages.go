@@ -4,8 +4,10 @@ import (
 	_ "embed"
 	"html/template"
 	"net/http"
+	"net/url"
 	"strings"
 
+	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
@@ -35,7 +37,7 @@ func (s *server) pageRoutes(router *echo.Echo) {
 		if _, err := s.authorize(c, api.ScopeRead); err != nil {
 			return form(c, err.GetStatus(), err.Error())
 		}
-		return setSession(c, secret, 0, "/")
+		return setSession(c, secret, 0, ownPath(c.QueryParam("next")))
 	}, middleware.BodyLimit("4K"))
 	router.POST("/signout", func(c echo.Context) error { return setSession(c, "", -1, "/signin") })
 	router.RouteNotFound("/*", func(c echo.Context) error {
@@ -51,12 +53,35 @@ func (s *server) pageRoutes(router *echo.Echo) {
 		case err == nil:
 			s.Pages.ServeHTTP(c.Response(), request)
 			return nil
-		case err.GetStatus() == http.StatusUnauthorized && strings.Contains(request.Header.Get("Accept"), "text/html"):
-			return c.Redirect(http.StatusSeeOther, "/signin")
+		case wantsSignIn(c, err):
+			return redirectToSignIn(c)
 		default:
 			return echo.NewHTTPError(err.GetStatus(), err.Error())
 		}
 	})
+}
+
+// wantsSignIn reports whether a person opened a link in a browser, without a token that works.
+func wantsSignIn(c echo.Context, err huma.StatusError) bool {
+	request := c.Request()
+	return err.GetStatus() == http.StatusUnauthorized && request.Method == http.MethodGet && request.Header.Get("Authorization") == "" &&
+		strings.Contains(request.Header.Get("Accept"), "text/html")
+}
+
+// redirectToSignIn keeps the link's path and query. The browser itself carries its #fragment through redirects and the form.
+func redirectToSignIn(c echo.Context) error {
+	if link := c.Request().URL.RequestURI(); link != "/" {
+		return c.Redirect(http.StatusSeeOther, "/signin?next="+url.QueryEscape(link))
+	}
+	return c.Redirect(http.StatusSeeOther, "/signin")
+}
+
+// ownPath lets no link lead to another site. A browser reads a backslash as a slash, and url.Parse refuses the tabs that it would drop.
+func ownPath(link string) string {
+	if _, err := url.Parse(link); err != nil || !strings.HasPrefix(link, "/") || strings.HasPrefix(link, "//") || strings.Contains(link, `\`) {
+		return "/"
+	}
+	return link
 }
 
 func setSession(c echo.Context, secret string, maxAge int, then string) error {

@@ -20,7 +20,7 @@ var statuses = map[error]int{
 	store.ErrTooLarge:      http.StatusRequestEntityTooLarge,
 	queue.ErrLeaseLost:     http.StatusGone,
 	queue.ErrKeyReused:     http.StatusConflict,
-	queue.ErrReserved:      http.StatusConflict,
+	queue.ErrNotEnded:      http.StatusConflict,
 	auth.ErrUnknownToken:   http.StatusUnauthorized,
 	auth.ErrBadCode:        http.StatusForbidden,
 	auth.ErrTooManyGuesses: http.StatusTooManyRequests,
@@ -37,8 +37,13 @@ func (s *server) problem(ctx context.Context, err error) huma.StatusError {
 	}
 	for known, status := range statuses {
 		if errors.Is(err, known) {
-			return huma.NewError(status, known.Error())
+			return huma.NewError(status, err.Error())
 		}
+	}
+	if reserved, ok := errors.AsType[*queue.ReservedError](err); ok && reserved.Ending {
+		return huma.Error403Forbidden(reserved.Error())
+	} else if ok {
+		return huma.Error409Conflict(reserved.Error())
 	}
 	if trouble, ok := errors.AsType[*store.Trouble](err); ok {
 		return huma.Error503ServiceUnavailable(trouble.Error())

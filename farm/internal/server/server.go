@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"reflect"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
@@ -51,6 +52,7 @@ type server struct {
 	agentLimit  *middleware.RateLimiterMemoryStore
 	submissions chan struct{}
 	followers   chan struct{}
+	sessions    sync.Map // of *session
 }
 
 const (

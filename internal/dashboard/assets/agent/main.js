@@ -46,7 +46,7 @@ const pairing = ({ name }) => [
         input("code", { required: true, inputmode: "numeric", placeholder: "Six digits, from the farm's Agents page" }),
       ),
       field("Server", input("server", { required: true, placeholder: "https://farm.example.com" })),
-      field("Name", input("name", { required: true, value: name })),
+      field("Name", input("name", { required: true, maxlength: 100, value: name })),
       h("div", "row", submit("Connect")),
     ),
   ),
@@ -78,7 +78,7 @@ const work = ({ devices, tasks, login, problem }) => [
     devices.map((device) => deviceCard(device, tasks.some((task) => !task.outcome && task.device === device.id) && "Running a test")),
   ),
   tasks.length > 0
-    ? table(["Test", "State", ">Started"], tasks.map(taskRow))
+    ? h("div", "folds", table(["Test", "State", ">Started"], tasks.map(taskRow)))
     : empty("runs", "Waiting for jobs", "They appear here as the farm hands them out."),
 ];
 

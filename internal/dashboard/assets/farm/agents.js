@@ -1,7 +1,8 @@
 import { about, get, poll, send, url } from "../lib/api.js";
 import { fill, h, whenChanged } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { ask, button, code, dialog, empty, header, pill, table, when } from "../lib/ui.js";
+import { ask, button, code, dialog, empty, header, pill, when } from "../lib/ui.js";
+import { foldingTable, isAdmin } from "./common.js";
 
 async function showPairingCode() {
   /** @type {{code: string, expiresAt: string}} */
@@ -44,12 +45,13 @@ function agentRow({ id, name, version, online, draining, lastSeen, devices }, re
     h("span", "quiet", version, version && version !== about.version && ` (the server is ${about.version})`),
     devices.length,
     devices.filter(({ job }) => job).length,
-    h(
-      "span",
-      "row end",
-      button(draining ? "Resume" : "Drain", drain, { class: "slight", "data-key": `drain ${id}` }),
-      button("Remove", remove, { class: "slight", "data-key": `remove ${id}` }),
-    ),
+    isAdmin &&
+      h(
+        "span",
+        "row end",
+        button(draining ? "Resume" : "Drain", drain, { class: "slight", "data-key": `drain ${id}` }),
+        button("Remove", remove, { class: "slight", "data-key": `remove ${id}` }),
+      ),
   ];
 }
 
@@ -61,7 +63,7 @@ export async function agentsPage({ root, signal }) {
     header(
       "Agents",
       "The machines that run this farm's jobs. A drained one finishes what it has and takes no more.",
-      button([icon("plus"), "Pair a machine"], showPairingCode, "primary"),
+      isAdmin && button([icon("plus"), "Pair a machine"], showPairingCode, "primary"),
     ),
     list,
   );
@@ -70,7 +72,7 @@ export async function agentsPage({ root, signal }) {
     fill(
       list,
       agents.length > 0
-        ? table(
+        ? foldingTable(
             ["Agent", "State", "Version", ">Devices", ">Busy", ""],
             agents.map((agent) => agentRow(agent, refresh)),
           )

@@ -22,7 +22,7 @@ export async function request(url, init) {
     throw new Refusal("tapfarm does not answer.", "Is it still running?", 0);
   });
   if (response.ok) return response;
-  if (response.status === 401) location.assign("/signin");
+  if (response.status === 401) location.assign(`/signin${location.hash}`);
   const problem = await response.json().catch(() => ({}));
   // A farm's problems have a detail, the dashboard's a message.
   throw new Refusal(problem.detail ?? problem.message ?? `The server answered ${response.status}.`, problem.hint ?? "", response.status);

@@ -13,6 +13,7 @@ const paths = {
   agents: "M4 5h16v6H4zM4 13h16v6H4zM8 8h.01M8 16h.01",
   theme: "M12 3a9 9 0 1 0 9 9 7 7 0 0 1-9-9z",
   keys: "M3 7h18v10H3zM7 11h.01M12 11h.01M17 11h.01M8 14h8",
+  token: "M8 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM11 12h10M17 12v3M21 12v2",
   leave: "M10 4H5v16h5M10 12h10l-3-3M20 12l-3 3",
   play: "M8 5l11 7-11 7z",
   plus: "M12 5v14M5 12h14",

@@ -278,7 +278,7 @@ export function ask(title, content, verb, work) {
  */
 export function deviceCard(device, holder, ...actions) {
   const system = { android: "Android", ios: "iOS" }[device.platform] ?? capital(device.platform);
-  const tones = /** @type {Record<string, string>} */ ({ ready: "passed", stopped: "skipped", booting: "healed" });
+  const tones = /** @type {Record<string, string>} */ ({ ready: "passed", stopped: "skipped", booting: "healed", draining: "healed" });
   return h(
     "article",
     "card pad device",

@@ -1,7 +1,7 @@
 // Builds a run's tests from its events, until there is a result.
 
 /** @param {Wire.Test} test */
-export const keyOf = (test) => [test.id, test.platform, test.device, test.agent].join(" ").trim();
+export const keyOf = (test) => test.key ?? [test.id, test.platform, test.device, test.agent].join(" ").trim();
 
 /**
  * @param {Wire.Test[]} tests changed in place

@@ -80,7 +80,11 @@ export function stepDetail(test, index, source, past, log) {
         "row",
         pill(step.verdict),
         step.category && pill(step.category, "skipped"),
-        h("span", "quiet small", dotted(`Step ${index + 1} of ${test.steps.length}`, ran && duration(step.durationMs))),
+        h(
+          "span",
+          "quiet small",
+          dotted(`Step ${index + 1} of ${Math.max(test.steps.length, test.stepCount ?? 0)}`, ran && duration(step.durationMs)),
+        ),
       ),
       h("h3", {}, step.text),
       // The candidates have a row of their own below.

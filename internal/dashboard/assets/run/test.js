@@ -93,8 +93,9 @@ export function testView(source, chosen, onChoice) {
             "quiet small",
             dotted(
               test.file,
-              test.deviceName || test.device || test.platform,
-              test.agent,
+              test.case && `case ${test.case}`,
+              test.deviceName || (!test.place && (test.device || test.platform)),
+              test.place ?? test.agent,
               test.attempts > 1 && `attempt ${test.attempts}`,
               test.durationMs > 0 && duration(test.durationMs),
             ),
@@ -108,7 +109,7 @@ export function testView(source, chosen, onChoice) {
   );
 
   function draw() {
-    drawHead([test.verdict, test.attempts, past.length]);
+    drawHead([test.verdict, test.attempts, test.place, test.warnings, past.length]);
     strip.update(test.steps, index());
     drawDetail([index(), test.steps[index()], test.steps.length, test.verdict, past.length, log.length]);
   }

@@ -75,15 +75,15 @@ export function runView({ root, query, signal }, source) {
     );
   });
 
-  const drawList = whenChanged((/** @type {{key: string, name: string, verdict: Wire.State, note: string}[]} */ rows) =>
+  const drawList = whenChanged((/** @type {{key: string, name: string, verdict: Wire.State, note: string, place?: string}[]} */ rows) =>
     fill(
       list,
-      rows.map(({ key, name, verdict, note }) =>
+      rows.map(({ key, name, verdict, note, place }) =>
         h(
           "button",
           { type: "button", "data-item": "choose", "data-key": key, "aria-current": key === open?.key, click: () => [choose(key), draw()] },
           mark(verdict),
-          h("span", {}, h("b", {}, name), h("span", "quiet small", note)),
+          h("span", {}, h("b", {}, name), place && h("span", { class: "small", title: place }, place), h("span", "quiet small", note)),
         ),
       ),
     ),
@@ -106,6 +106,7 @@ export function runView({ root, query, signal }, source) {
         name: each.name,
         verdict: each.verdict,
         open: each === test,
+        place: each.place,
         note: red(each.verdict)
           ? each.error.split("\n")[0]
           : dotted(each.durationMs > 0 && duration(each.durationMs), each.deviceName || each.platform),
