@@ -22,7 +22,7 @@ func TestPages(t *testing.T) {
 			noPhones.Env.Set(env)
 			return isolate(env)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serveFolder, "grab": grab, "expand": expand, "proxy": serveProxy},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serveFolder, "grab": grab, "expand": expand, "await": await, "phone": attachPhone(t), "proxy": serveProxy},
 	})
 }
 

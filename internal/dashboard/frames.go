@@ -12,7 +12,6 @@ import (
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/ops"
-	"tapfarm/planner"
 	"tapfarm/planner/screen"
 )
 
@@ -107,7 +106,7 @@ func (f *frames) picture(c call) (any, error) {
 	}), err
 }
 
-// suggest words the steps for an element: one that works it and one that checks it. Either is "" if there is none.
+// suggest words the steps for an element.
 func (f *frames) suggest(c call) (any, error) {
 	view, err := f.find(c)
 	if err != nil {
@@ -117,11 +116,5 @@ func (f *frames) suggest(c call) (any, error) {
 	if err != nil {
 		return nil, fault.Refused("%w", err)
 	}
-	action, _ := planner.StepFor(view.Screen, e, c.query("text"))
-	other, _ := planner.StepFor(view.Screen, e, c.query("text")+"x")
-	check := `Verify "` + e.Title() + `" is visible`
-	if e.Title() == "" || strings.ContainsAny(e.Title(), "\n{") || planner.Resolve(c.Context(), check, view.Screen, nil).Verdict != "pass" {
-		check = ""
-	}
-	return map[string]any{"action": action, "takesText": action != other, "check": check}, nil
+	return offerFor(c.Context(), view.Screen, e, c.query("text")), nil
 }

@@ -64,11 +64,14 @@ type where struct {
 	Target, URL, App, Device string
 	Platform                 screen.Platform
 	Phone, Record, Strict    bool
+	// Reset is for a live screen, and Remembered for a run that was not asked where.
+	Reset, Remembered bool
 }
 
 func (w where) request() run.Request {
+	override := project.Override{Target: w.Target, URL: w.URL, App: w.App, Remembered: w.Remembered && w.Target+w.URL+w.App != ""}
 	return run.Request{
-		Options: run.Options{Override: project.Override{Target: w.Target, URL: w.URL, App: w.App}, Platform: w.Platform, Phone: w.Phone, Record: w.Record, Strict: w.Strict, AllowFallback: true, EveryStep: true},
+		Options: run.Options{Override: override, Platform: w.Platform, Phone: w.Phone, Record: w.Record, Strict: w.Strict, AllowFallback: true, EveryStep: true},
 		Device:  devices.Selector{ID: w.Device},
 	}
 }
@@ -78,7 +81,7 @@ func startRun(c call, body struct {
 	Where where
 }) (any, error) {
 	request := body.Where.request()
-	request.Paths = body.Paths
+	request.Paths, request.Reclaim = body.Paths, c.service.HandOver
 	run, err := c.service.StartRun(c.Context(), request)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,11 @@
 package dashboard
 
-import "tapfarm/internal/ops"
+import (
+	"errors"
+
+	"tapfarm/internal/ops"
+	"tapfarm/planner/screen"
+)
 
 func listSessions(c call) (any, error) {
 	sessions := []ops.SessionInfo{}
@@ -13,7 +18,12 @@ func listSessions(c call) (any, error) {
 func openSession(c call, w where) (any, error) {
 	request := w.request()
 	request.Record, request.EveryStep = false, false // a session keeps no evidence
+	request.ResetApp, request.Reclaim = w.Reset, c.service.HandOver
 	session, err := c.service.OpenSession(c.Context(), request)
+	if _, unsupported := errors.AsType[*screen.UnsupportedError](err); unsupported && w.Reset {
+		request.ResetApp = false // an iPhone cannot without the build; the page says that the data was kept
+		session, err = c.service.OpenSession(c.Context(), request)
+	}
 	if err != nil {
 		return nil, err
 	}

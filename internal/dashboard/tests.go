@@ -61,5 +61,7 @@ func checkTest(c call, e edit) (any, error) { return c.CheckTest(e.asked()), nil
 func writeTest(c call, e edit) (any, error) { return c.WriteTest(e.asked()) }
 
 func listTargets(c call) (any, error) {
-	return append([]string{}, slices.Sorted(maps.Keys(c.Project.Config.Registry.Targets))...), nil
+	config := c.Project.Config
+	names := append([]string{}, slices.Sorted(maps.Keys(config.Registry.Targets))...)
+	return map[string]any{"names": names, "appState": config.Use.Mobile.AppState}, nil
 }

@@ -308,6 +308,13 @@ declare namespace Wire {
     reachable: boolean;
   }
 
+  interface Offer {
+    tap: string;
+    check: string;
+    enter: string;
+    control: boolean;
+  }
+
   interface Ongoing {
     id: string;
     startedAt: string;
@@ -397,6 +404,7 @@ declare namespace Wire {
     deviceName: string;
     fallback?: string;
     steps: string[];
+    reset: boolean;
   }
 
   interface SlowStep {

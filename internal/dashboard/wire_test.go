@@ -28,7 +28,7 @@ var wireTypes = map[string]any{
 	"Run": result.Run{}, "Event": result.Event{}, "LogEntry": screen.LogEntry{},
 	"Ongoing": history.Ongoing{}, "Progress": history.Progress{}, "Trends": history.Trends{},
 	"Heal": planner.Heal{}, "Memo": planner.Memo{}, "Entity": planner.Entity{},
-	"Session": ops.SessionInfo{}, "Frame": frame{}, "Device": devices.Device{},
+	"Session": ops.SessionInfo{}, "Frame": frame{}, "Offer": offer{}, "Device": devices.Device{},
 	"Exploration": findings.Report{}, "Explored": findings.Summary{}, "PersonaOutcome": findings.Outcome{},
 	"Agent": api.Agent{}, "FarmDevice": api.Device{}, "Job": api.Job{}, "JobEvent": api.Event{}, "TaskCounts": api.Counts{},
 	"Task": api.Task{}, "Token": api.Token{}, "FarmTrends": api.Trends{}, "EarlierResult": api.EarlierResult{},

@@ -3,13 +3,15 @@ package ops
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
-	"mvdan.cc/sh/v3/syntax"
 
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/drivers/phone"
+	"tapfarm/planner/screen"
 )
 
 const maxRecordedSteps = 500
@@ -52,12 +54,11 @@ func (s *Session) Save(name, file, replaces string) (Written, error) {
 	}
 	name = cmp.Or(name, strings.TrimSuffix(path.Base(file), path.Ext(file)))
 	steps, passwords := s.stepsFor(workspace)
-	content, err := TestText(name, s.request.Target, steps)
+	test := s.opening(workspace)
+	test.Name, test.Steps = name, steps
+	content, err := test.text()
 	if err != nil {
 		return Written{}, err
-	}
-	if flags := s.Flags(); flags != "" {
-		content = "# Recorded with" + flags + "\n" + content
 	}
 	written, err := workspace.WriteTest(TestEdit{File: cmp.Or(file, workspace.FileFor(name)), Content: content, Replaces: replaces, Request: s.request})
 	if err != nil || !written.Saved || len(passwords) == 0 {
@@ -68,25 +69,53 @@ func (s *Session) Save(name, file, replaces string) (Written, error) {
 	return written, err
 }
 
-// Flags are those that a run needs to open what the session did, each after a space. A test's file cannot say them.
-func (s *Session) Flags() (flags string) {
-	for _, flag := range [][2]string{{"--url", s.request.URL}, {"--app", s.request.App}} {
-		if flag[1] != "" && !s.workspace.Secrets.Masker().Shows(flag[1]) {
-			quoted, _ := syntax.Quote(flag[1], syntax.LangBash) // only a NUL cannot be quoted, and that opens nothing
-			flags += " " + flag[0] + " " + quoted
+// opening is a test with no steps yet, which opens what the session did, and in the same way.
+func (s *Session) opening(w *Workspace) plainTest {
+	info, asked := s.Info(), s.request
+	// A secret in the address stays out of the file.
+	address := maskedSecret.ReplaceAllString(w.Secrets.Masker().Mask(asked.URL), secretReference("$1"))
+	test := plainTest{Target: asked.Target, URL: address, App: asked.App, Use: map[string]any{}}
+	target, err := w.Project.Target(nil, asked.Override)
+	if build := target.App.Path; asked.App != "" && build != "" {
+		if fromRoot, err := filepath.Rel(w.Project.Root, build); err == nil {
+			test.App = filepath.ToSlash(fromRoot)
 		}
 	}
-	return flags
+	if err == nil && info.Fallback == "" && target.Platforms()[0] != info.Platform {
+		test.Platform = info.Platform
+	}
+	if asked.Phone && info.Platform == screen.Web {
+		test.Use["browser"] = map[string]bool{"phone": true}
+	}
+	if id, build := target.AppOn(info.Platform); info.Reset && id+build != "" {
+		mobile := map[string]string{"appState": phone.Reset}
+		if w.Project.Config.Use.Mobile.Login != "" {
+			mobile["login"] = "" // the recording began signed out
+		}
+		test.Use["mobile"] = mobile
+	}
+	return test
+}
+
+// plainTest is the file of a test whose steps are all sentences.
+type plainTest struct {
+	Name     string          `yaml:"name"`
+	Target   string          `yaml:"target,omitempty"`
+	URL      string          `yaml:"url,omitempty"`
+	App      string          `yaml:"app,omitempty"`
+	Platform screen.Platform `yaml:"platform,omitempty"`
+	Use      map[string]any  `yaml:"use,omitempty"`
+	Steps    []string        `yaml:"steps"`
+}
+
+func (t plainTest) text() (string, error) {
+	text, err := yaml.MarshalWithOptions(t, yaml.IndentSequence(true), yaml.UseSingleQuote(true))
+	return string(text), err
 }
 
 // TestText is the file of a plain test. The target may be empty.
 func TestText(name, target string, steps []string) (string, error) {
-	text, err := yaml.MarshalWithOptions(struct {
-		Name   string   `yaml:"name"`
-		Target string   `yaml:"target,omitempty"`
-		Steps  []string `yaml:"steps"`
-	}{name, target, steps}, yaml.IndentSequence(true), yaml.UseSingleQuote(true))
-	return string(text), err
+	return plainTest{Name: name, Target: target, Steps: steps}.text()
 }
 
 // FileFor is where a new test of that name goes: a file that a run with no paths finds, if there can be one.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/run"
@@ -59,6 +60,8 @@ type SessionInfo struct {
 	// Fallback says why a browser stands in for a phone.
 	Fallback string   `json:"fallback,omitempty"`
 	Steps    []string `json:"steps"`
+	// Reset says that the app's data is deleted whenever it opens.
+	Reset bool `json:"reset"`
 }
 
 // View is a settled screen, masked.
@@ -149,7 +152,21 @@ func (svc *Service) Session(id string) (*Session, error) {
 func (s *Session) Info() SessionInfo {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return SessionInfo{s.ID, s.open(), s.where.Platform, s.where.Device, s.where.DeviceName, s.where.Fallback, append([]string{}, s.steps...)}
+	return SessionInfo{
+		ID: s.ID, Open: s.open(), Platform: s.where.Platform, Device: s.where.Device, DeviceName: s.where.DeviceName,
+		Fallback: s.where.Fallback, Steps: append([]string{}, s.steps...), Reset: s.request.ResetApp && s.where.Platform != screen.Web,
+	}
+}
+
+// HandOver closes a session that holds one of the phones, and reports whether there was one. It is a run.Request's Reclaim.
+func (svc *Service) HandOver(ctx context.Context, phones []devices.Device) bool {
+	for _, s := range svc.Sessions() {
+		if info := s.Info(); info.Open && slices.ContainsFunc(phones, func(phone devices.Device) bool { return phone.ID == info.Device }) {
+			_ = s.Close(ctx) // whoever asks for the phone next learns whether it is free
+			return true
+		}
+	}
+	return false
 }
 
 // Observe reads the screen once it has settled.

@@ -41,7 +41,7 @@ func (w *Workspace) Validate(request run.Request) Validation {
 	}
 	if request.Tasks = tasks; len(tasks) > 0 {
 		if request.URL == "" && request.App == "" && len(w.Project.Config.Registry.Targets) == 0 {
-			request.URL = "about:blank" // in a bare folder, only the run says what to test
+			request.URL, request.Remembered = "about:blank", true // in a bare folder, the run may say what to test
 		}
 		_, runErr := run.Prepare(w.setting(nil), request)
 		err = errors.Join(err, runErr)

@@ -12,7 +12,11 @@ import (
 )
 
 // Override is what --target, --url and --app say.
-type Override struct{ Target, URL, App string }
+type Override struct {
+	Target, URL, App string
+	// Remembered marks a choice that was made for an earlier run. It leaves alone a test that names its own site or app.
+	Remembered bool `json:"-"`
+}
 
 var buildPlatforms = map[string]screen.Platform{
 	".apk": screen.Android, ".apks": screen.Android, ".xapk": screen.Android, ".aab": screen.Android,
@@ -30,6 +34,10 @@ func (p *Project) Target(test *Test, override Override) (Target, error) {
 	if test == nil {
 		test = &Test{File: "the command"}
 	}
+	dir, source := p.dir, "--app"
+	if test.URL+test.App != "" && (override.Remembered || override == Override{}) {
+		override, dir, source = Override{URL: test.URL, App: test.App}, p.Root, test.File+": app"
+	}
 	target, err := p.namedTarget(test, override)
 	if err != nil {
 		return target, err
@@ -46,7 +54,7 @@ func (p *Project) Target(test *Test, override Override) (Target, error) {
 		target.URL = override.URL
 	}
 	if override.App != "" {
-		if target, err = p.withApp(target, override.App); err != nil {
+		if target, err = p.withApp(target, override.App, dir, source); err != nil {
 			return target, err
 		}
 	}
@@ -82,9 +90,9 @@ func (p *Project) namedTarget(test *Test, override Override) (Target, error) {
 	return Target{}, nil
 }
 
-// withApp applies --app: a build, or the id of an installed app.
-func (p *Project) withApp(target Target, app string) (Target, error) {
-	path, err := p.resolve(p.dir, app)
+// withApp applies --app: a build, or the id of an installed app. source says where it was named.
+func (p *Project) withApp(target Target, app, dir, source string) (Target, error) {
+	path, err := p.resolve(dir, app)
 	if err != nil {
 		return target, err
 	}
@@ -99,8 +107,10 @@ func (p *Project) withApp(target Target, app string) (Target, error) {
 			target.AppActivity = ""
 		}
 		target.AppPackage, target.BundleID, target.App = app, app, App{}
+	case !exists(path) && p.confined:
+		return target, fault.Refused("%s %s: the job does not have that build", source, app).Remedy("Send it with --app.")
 	case !exists(path):
-		return target, fault.Refused("--app %s: no such file", app)
+		return target, fault.Refused("%s %s: no such file", source, app)
 	default:
 		target.Platform, target.App = cmp.Or(platform, target.Platform), App{Path: path}
 	}

@@ -20,9 +20,11 @@ type Test struct {
 	// File is from the project's root, with slashes. Path is absolute.
 	File, Path string
 	// Target is a key of registry.targets, or "". See Project.Target.
-	Target  string
-	Context string
-	Tags    []string
+	Target string
+	// URL and App are the test's own site or app, which stand for --url and --app.
+	URL, App string
+	Context  string
+	Tags     []string
 	// Platforms are where the test asks to run, once on each. Empty leaves that to its target.
 	Platforms []screen.Platform
 	// Use has meta.timeout in Timeout.Test.
@@ -67,6 +69,8 @@ type commonKeys struct {
 type testFile struct {
 	commonKeys `yaml:",inline"`
 	ID         string            `yaml:"test-id" doc:"Without it, the file's path."`
+	URL        string            `yaml:"url" doc:"The site to test, unless --target, --url or --app names another."`
+	App        string            `yaml:"app" doc:"The app's id, or a build from the project's root, unless --target, --url or --app names another."`
 	Platform   screen.Platform   `yaml:"platform" enum:"web,android,ios,api"`
 	Platforms  []screen.Platform `yaml:"platforms" enum:"web,android,ios,api" doc:"Runs the test once on each."`
 	Heal       bool              `yaml:"heal" doc:"false fails a step whose target has drifted."`
@@ -131,6 +135,9 @@ func (p *Project) buildTests(path string, tree *yamltree.Node, suite *Suite) (_ 
 		Context:   strings.TrimSpace(suite.Context + "\n" + file.Context),
 		Tags:      slices.Concat([]string{}, suite.Tags, file.Tags),
 		Platforms: file.Platforms, Retries: file.Meta.Retries, Record: file.Meta.Record,
+	}
+	if suite.Target == "" {
+		test.URL, test.App = file.URL, file.App
 	}
 	if test.Platforms == nil && file.Platform != "" && suite.Target == "" {
 		test.Platforms = []screen.Platform{file.Platform}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/drivers"
 	"tapfarm/internal/project"
@@ -75,6 +76,9 @@ func acquireAnySlot(ctx context.Context, res *resources, task *Task) (slot *driv
 		if slot, err = res.drivers.Acquire(ctx, place); err == nil {
 			break
 		}
+	}
+	if errors.Is(err, devices.ErrBusy) && res.request.reclaim(ctx, phones) {
+		return acquireAnySlot(ctx, res, task)
 	}
 	return slot, err
 }

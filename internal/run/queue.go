@@ -152,6 +152,7 @@ func (q *queue) freePhone(ctx context.Context, task *Task) (devices.Device, erro
 		return devices.Device{}, nil
 	case err == nil && time.Since(q.lastEnd) > maxBusyWait:
 		err = devices.ErrBusy
+	case err == nil && q.res.request.reclaim(ctx, phones): // the next look finds it
 	case err == nil && !q.toldWaiting:
 		q.toldWaiting = true
 		q.res.report.emit(result.Event{Kind: result.Notice, Text: "Waiting for " + phones[0].ID + ", which is in use"})

@@ -2,11 +2,13 @@ package run
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
 	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/drivers/phone"
 	"tapfarm/internal/project"
 	"tapfarm/planner/screen"
 )
@@ -62,6 +64,10 @@ type Request struct {
 
 	// LoggedOut loads no saved login, whatever the config says.
 	LoggedOut bool `json:"-"`
+	// ResetApp deletes the app's data before it opens, whatever the config says.
+	ResetApp bool `json:"-"`
+	// Reclaim is called when all of those phones are in use. It frees one that the caller itself holds, and reports whether it did.
+	Reclaim func(context.Context, []devices.Device) bool `json:"-"`
 	// Guard refuses places besides those that the project's own guard does.
 	Guard project.Guard `json:"-"`
 	// Pin is set by a farm's agent, which has chosen the device itself.
@@ -110,7 +116,14 @@ func (r *Request) apply(use *project.Use) {
 	use.Mobile.AppiumURL = cmp.Or(r.AppiumURL, use.Mobile.AppiumURL)
 	use.Timeout.Step = cmp.Or(r.StepTimeout, use.Timeout.Step)
 	use.Cache = use.Cache && !r.NoCache
+	if r.ResetApp {
+		use.Mobile.AppState = phone.Reset
+	}
 	if r.Headless != nil {
 		use.Browser.Headless = *r.Headless
 	}
+}
+
+func (r *Request) reclaim(ctx context.Context, phones []devices.Device) bool {
+	return r.Reclaim != nil && r.Reclaim(ctx, phones)
 }

@@ -134,7 +134,7 @@ func (c *Chat) saveAs(name, file, replaces string) error {
 		return err
 	}
 	c.saved, c.savedName, c.savedSteps = written, name, listed(c.session.Info().Steps)
-	c.say("Saved %s. To run it:\n  tapfarm run %s%s", written.File, written.File, c.session.Flags())
+	c.say("Saved %s. To run it:\n  tapfarm run %s", written.File, written.File)
 	for _, warning := range written.Warnings {
 		c.say("warning: %s", warning)
 	}

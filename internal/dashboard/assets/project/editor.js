@@ -4,7 +4,7 @@ import { count } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { ask, button, card, code, header, note, toast } from "../lib/ui.js";
 import { editorAddress, placeIn } from "./tests.js";
-import { remembered, run } from "./where.js";
+import { lastChoice, remembered, run } from "./where.js";
 
 const starter = 'name: New test\nsteps:\n  - Verify "Welcome" is visible\n';
 const examples = [
@@ -155,6 +155,7 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
       saveButton,
       runButton,
     ),
+    lastChoice(),
     h(
       "div",
       "editing",

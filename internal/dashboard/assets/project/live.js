@@ -1,7 +1,8 @@
 import { get, poll, send, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { dotted, duration, green, method } from "../lib/format.js";
-import { ask, attempt, button, card, empty, field, filter, form, header, input, note, pill, submit } from "../lib/ui.js";
+import { count, dotted, duration, green, method } from "../lib/format.js";
+import { ask, button, card, empty, field, filter, form, header, input, note, pill, problem, submit } from "../lib/ui.js";
+import { elementMenu } from "./menu.js";
 import { mirror } from "./mirror.js";
 import { editorAddress } from "./tests.js";
 
@@ -13,7 +14,7 @@ export async function sessionPage({ root, id, signal, reload }) {
   const address = url`/api/sessions/${id}`;
   /** @type {Wire.Session} */
   let session = await get(address);
-  const [recorded, outcome, suggestions] = [h("div", "stack"), h("div", { role: "status" }), h("div", "row")];
+  const [recorded, outcome] = [h("div", "stack"), h("div", { role: "status" })];
   const text = input("text", { "aria-label": "Step", placeholder: 'Tap "Sign in"', required: true, class: "grow" });
   const recording = input("record", { type: "checkbox", role: "switch" });
   let lastUse = Date.now();
@@ -21,6 +22,7 @@ export async function sessionPage({ root, id, signal, reload }) {
 
   const save = () =>
     ask("Save as a test", field("Name", input("name", { required: true })), "Save the test", async ({ name }) => {
+      await queue;
       /** @type {Wire.Validation & {saved: boolean, file: string}} */
       const { saved, file, problems } = await send("POST", `${address}/save`, { name });
       if (!saved) throw new Error(problems.map(({ message }) => message).join("\n"));
@@ -42,68 +44,88 @@ export async function sessionPage({ root, id, signal, reload }) {
               "div",
               "row",
               button("Save as a test", save, "primary"),
-              button("Drop the last", () => send("DELETE", `${address}/steps`).then(drawRecording)),
+              button("Drop the last", () => queue.then(() => send("DELETE", `${address}/steps`)).then(drawRecording)),
             ),
           ]
-        : h("p", "quiet", "Each step that passes is added here."),
+        : h("p", "quiet", "Click an element to tap it, check it or type into it. The wheel scrolls. Each step that passes is added here."),
     );
   }
 
   const look = async () => view.show(await send("POST", `${address}/frames`));
 
-  /** @param {string} step */
-  async function perform(step) {
+  // Steps are done one at a time, in the order of the clicks, however fast those come.
+  let queue = Promise.resolve();
+  let [waiting, failures, scrolling] = [0, 0, false];
+
+  /**
+   * @param {string | Promise<string>} wording "" is no step
+   * @param {boolean} [needed] whether the steps behind it depend on it
+   */
+  function perform(wording, needed = true) {
+    const failuresThen = failures;
+    const worded = Promise.resolve(wording);
+    worded.catch(() => {}); // it is reported in its turn
+    waiting++;
+    view.screen.ariaBusy = "true";
+    return (queue = queue.then(async () => {
+      const failure = failures === failuresThen && (await worded.then(tryStep).catch(problem));
+      waiting--;
+      if (failure) fill(outcome, failure, needed && waiting > 0 && h("p", "quiet", `${count(waiting, "later click")} went unrecorded.`));
+      if (failure && needed) failures++;
+      if (waiting === 0) view.screen.ariaBusy = null;
+    }));
+  }
+
+  /**
+   * @param {string} step
+   * @returns {Promise<HTMLElement | false>} why it failed
+   */
+  async function tryStep(step) {
+    if (!step) return false;
     fill(outcome, note("running", step));
     /** @type {Wire.Step} */
-    const done = await send("POST", `${address}/steps`, { text: step }).finally(() => fill(outcome));
-    if (green(done.verdict)) text.value = "";
-    fill(suggestions);
-    await Promise.all([drawRecording(), look()]);
-    fill(
-      outcome,
-      green(done.verdict)
-        ? note(done.verdict, dotted(done.verdict, method(done.resolvedBy), duration(done.durationMs)))
-        : note(done.verdict, done.error),
+    const done = await send("POST", `${address}/steps`, { text: step });
+    if (green(done.verdict) && text.value === step) text.value = "";
+    await Promise.all([drawRecording(), waiting === 1 && look()]);
+    if (!green(done.verdict)) return note(done.verdict, done.error);
+    fill(outcome, note(done.verdict, dotted(done.verdict, method(done.resolvedBy), duration(done.durationMs))));
+    return false;
+  }
+
+  /** @type {Parameters<typeof mirror>[0]} */
+  function choose(frame, element, click) {
+    /** @returns {Promise<Wire.Offer>} */
+    const offerFor = (value = "") => get(url`/api/frames/${frame.key}/steps?element=${element.number}&text=${value}`);
+    const tapAtOnce = recording.checked && click.type === "click";
+    const enter = (/** @type {string} */ value) =>
+      perform(offerFor(value).then((offer) => offer.enter || Promise.reject(new Error("That text cannot be written as a step."))));
+    perform(
+      offerFor().then((offer) => {
+        if (tapAtOnce && offer.control && offer.tap && !offer.enter) return offer.tap;
+        if (!signal.aborted) elementMenu(element, offer, click, perform, enter);
+        return "";
+      }),
     );
   }
 
-  /** @param {string} step */
-  function propose(step) {
-    const blank = step.indexOf('""') + 1;
-    text.value = step;
-    if (!blank) return;
-    text.focus();
-    text.setSelectionRange(blank, blank);
-  }
-
-  const view = mirror((frame, element) =>
-    attempt(view.screen, async () => {
-      /** @returns {Promise<{action: string, takesText: boolean, check: string}>} */
-      const stepsFor = (value = "") => get(url`/api/frames/${frame.key}/steps?element=${element.number}&text=${value}`);
-      const { action, takesText, check } = await stepsFor();
-      fill(
-        outcome,
-        !action && !check && note("healed", `No wording names ${element.text} and nothing else.`, "Give it a label or an id in the app."),
-      );
-      fill(
-        suggestions,
-        [action, check].map((step) => step && button(step, () => propose(step), "chip")),
-      );
-      if (!recording.checked || !action) propose(action || check);
-      else if (takesText)
-        ask(element.text, field("Text", input("value")), "Enter it", async ({ value }) => perform((await stepsFor(value)).action));
-      else await perform(action);
-    }),
-  );
+  const view = mirror(choose, (direction) => {
+    if (!scrolling) perform(`Scroll ${direction}`, false).then(() => (scrolling = false));
+    scrolling = true;
+  });
 
   const close = () => send("DELETE", address).then(() => (session.steps.length > 0 ? reload() : location.assign("#/live-screen")));
   const restart = () =>
-    ask("Start again?", h("p", {}, "The app opens afresh, and the recorded steps are dropped."), "Yes, start again", () =>
-      send("POST", `${address}/restart`).then(reload),
+    ask(
+      "Start again?",
+      h("p", {}, `The app opens afresh${session.reset ? " with its data deleted" : ""}, and the recorded steps are dropped.`),
+      "Yes, start again",
+      () => queue.then(() => send("POST", `${address}/restart`)).then(reload),
     );
+  const keptData =
+    session.platform !== "web" && !session.reset && "The app kept its data, so a test will find it as this recording leaves it.";
   const head = header(
     [session.deviceName || session.platform, session.open ? pill("live", "running") : pill("closed", "skipped")],
-    session.fallback,
+    session.fallback || keptData,
     session.open && [h("label", "row", recording, "Record taps"), button("Start again", restart), button("Close the session", close)],
   );
   await drawRecording();
@@ -114,7 +136,7 @@ export async function sessionPage({ root, id, signal, reload }) {
       empty(
         "live",
         "This session has ended",
-        "Its device is free again.",
+        "It was closed, was left idle, or gave its phone to a run.",
         h("a", { class: "button", href: "#/live-screen" }, "Open another"),
       ),
       card("Recording", recorded),
@@ -135,7 +157,6 @@ export async function sessionPage({ root, id, signal, reload }) {
         card(
           "Try a step",
           form("stack", (values) => perform(values.text), h("div", "row", text, submit("Try"))),
-          suggestions,
           outcome,
         ),
         card("Recording", recorded),
@@ -144,6 +165,6 @@ export async function sessionPage({ root, id, signal, reload }) {
   );
   await poll(signal, 1000, async () => {
     if (!(await get(address)).open) reload();
-    else if (Date.now() - lastUse < lookForMs) await look();
+    else if (waiting === 0 && Date.now() - lastUse < lookForMs) await look();
   });
 }

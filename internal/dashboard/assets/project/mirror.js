@@ -3,11 +3,17 @@ import { url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { outline } from "../run/picture.js";
 
+// One turn of a wheel, or one flick on a touchpad, is many events in quick succession.
+const gestureGapMs = 250;
+
 /** @param {Wire.Node} element */
 const area = ({ bounds: [left, top, right, bottom] }) => (right - left) * (bottom - top);
 
-/** @param {(frame: Wire.Frame, element: Wire.Node) => void} choose */
-export function mirror(choose) {
+/**
+ * @param {(frame: Wire.Frame, element: Wire.Node, click: MouseEvent) => void} choose
+ * @param {(direction: string) => void} scroll
+ */
+export function mirror(choose, scroll) {
   /** @type {Wire.Frame} */ let frame;
   /** @type {Wire.Node | undefined} */ let chosen;
   const image = h("img", { alt: "The device's screen", draggable: "false" });
@@ -19,14 +25,18 @@ export function mirror(choose) {
   const highlight = (pointed) =>
     fill(marks, chosen && outline(chosen.bounds, frame.viewport, "target"), pointed && outline(pointed.bounds, frame.viewport, "near"));
 
-  /** @param {Wire.Node | undefined} element */
-  function pick(element) {
+  /**
+   * @param {Wire.Node | undefined} element
+   * @param {MouseEvent} click
+   */
+  function pick(element, click) {
     if (!element) return;
+    click.preventDefault();
     chosen = element;
     [...tree.children].forEach((row, i) => (row.ariaCurrent = frame.nodes[i] === element ? "true" : null));
     tree.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
     highlight();
-    choose(frame, element);
+    choose(frame, element, click);
   }
 
   /**
@@ -43,7 +53,21 @@ export function mirror(choose) {
   }
   glass.addEventListener("mousemove", (event) => highlight(elementAt(event)));
   glass.addEventListener("mouseleave", () => highlight());
-  glass.addEventListener("click", (event) => pick(elementAt(event)));
+  glass.addEventListener("click", (event) => pick(elementAt(event), event));
+  glass.addEventListener("contextmenu", (event) => pick(elementAt(event), event));
+  let lastTurn = -Infinity;
+  glass.addEventListener(
+    "wheel",
+    (event) => {
+      const { deltaX, deltaY, ctrlKey, timeStamp } = event;
+      if (ctrlKey || (!deltaX && !deltaY)) return; // a zoom
+      event.preventDefault();
+      const [across, along] = [deltaX > 0 ? "right" : "left", deltaY > 0 ? "down" : "up"];
+      if (timeStamp - lastTurn > gestureGapMs) scroll(Math.abs(deltaX) > Math.abs(deltaY) ? across : along);
+      lastTurn = timeStamp;
+    },
+    { passive: false },
+  );
   tree.addEventListener("mouseleave", () => highlight());
 
   return {
@@ -54,7 +78,7 @@ export function mirror(choose) {
       if (latest.key === frame?.key) return;
       // The picture and the tree change together, or a click could name what is no longer shown.
       if (latest.pictured) image.src = url`/api/frames/${latest.key}/screen.png`;
-      if (latest.pictured) await image.decode();
+      if (latest.pictured) await image.decode().catch(() => {}); // a later screen took its place, and is shown next
       image.hidden = !latest.pictured;
       frame = latest;
       const [left, top, right, bottom] = frame.viewport;
@@ -76,7 +100,8 @@ export function mirror(choose) {
               "data-item": true,
               "data-key": element.number,
               "aria-current": element === chosen,
-              click: () => pick(element),
+              click: (event) => pick(element, event),
+              contextmenu: (event) => pick(element, event),
               mouseenter: () => highlight(element),
               focus: () => highlight(element),
             },

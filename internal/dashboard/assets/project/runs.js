@@ -3,7 +3,7 @@ import { fill, h, whenChanged } from "../lib/dom.js";
 import { duration, tally } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { button, code, empty, filter, header, mark, rowLink, shares, table, when } from "../lib/ui.js";
-import { run } from "./where.js";
+import { lastChoice, run } from "./where.js";
 
 const pageSize = 50;
 
@@ -37,6 +37,7 @@ export async function runsPage({ root, query, signal }) {
       filter("Filter this page", list),
       button([icon("play"), "Run all tests"], () => run([]), "primary"),
     ),
+    lastChoice(),
     list,
   );
 

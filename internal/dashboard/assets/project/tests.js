@@ -3,7 +3,7 @@ import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { ask, button, empty, field, filter, header, input, note, rowLink, table } from "../lib/ui.js";
 import { outcomes } from "../run/trends.js";
-import { run, runWithOptions, summary } from "./where.js";
+import { lastChoice, run, runWithOptions } from "./where.js";
 
 /**
  * @param {string} file
@@ -73,13 +73,14 @@ export async function testsPage({ root }) {
     root,
     header(
       "Tests",
-      summary() ? `Runs use: ${summary()}.` : "Runs use what the project's files say.",
+      "Edit, check and run the project's tests.",
       tests.length > 0 && [
         filter("Filter tests", lists),
         button("Run with…", () => runWithOptions([])),
         button([icon("plus"), "New test"], create, "primary"),
       ],
     ),
+    lastChoice(),
     problems.map(brokenFile),
     tests.length > 0
       ? lists

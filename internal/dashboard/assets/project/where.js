@@ -1,7 +1,7 @@
 // What to open and on what: the dashboard's stand-in for the flags of `tapfarm run`.
 import { Refusal, about, get, send, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { ask, field, input, problem, select } from "../lib/ui.js";
+import { ask, button, field, input, problem, select } from "../lib/ui.js";
 
 /**
  * @typedef {object} Where
@@ -13,47 +13,63 @@ import { ask, field, input, problem, select } from "../lib/ui.js";
  * @property {boolean} [phone]
  * @property {boolean} [record]
  * @property {boolean} [strict]
+ * @property {boolean} [reset]
+ * @property {boolean} [remembered] chosen for an earlier run, so that a test's own site or app comes first
  */
 
-const storageKey = `where ${about.project}`;
+/** A run and a live screen each keep their own last choice. @typedef {"run" | "screen"} Purpose */
 
-/** @returns {Where} the last choice */
-export const remembered = () => JSON.parse(localStorage.getItem(storageKey) ?? "{}");
+/** @param {Purpose} purpose */
+const storageKey = (purpose) => `last ${purpose} ${about.project}`;
 
-/** @param {Record<string, string>} values those of the fields below */
-export function remember({ target, url, app, platform, device, phone, record, strict }) {
-  localStorage.setItem(
-    storageKey,
-    JSON.stringify({
-      target,
-      url: url.trim(),
-      app: app.trim(),
-      platform,
-      device: device.trim(),
-      phone: !!phone,
-      record: !!record,
-      strict: !!strict,
-    }),
-  );
-  return remembered();
+/**
+ * @param {Purpose} [purpose]
+ * @returns {Where} the last choice
+ */
+export const remembered = (purpose = "run") => ({ ...JSON.parse(localStorage.getItem(storageKey(purpose)) ?? "{}"), remembered: true });
+
+/**
+ * @param {Record<string, string>} values those of the fields below
+ * @param {Purpose} [purpose]
+ * @returns {Where}
+ */
+export function remember({ target, url, app, platform, device, phone, record, strict, reset }, purpose = "run") {
+  const place = { target, url: url.trim(), app: app.trim(), platform, device: device.trim() };
+  const chosen = { ...place, phone: !!phone, record: !!record, strict: !!strict, reset: !!reset };
+  localStorage.setItem(storageKey(purpose), JSON.stringify(chosen));
+  return chosen;
 }
 
-/** The last choice in a few words, or "" if it is all the project's own. */
-export function summary() {
+/** Says what runs keep from the last "Run with…", if anything, and offers to forget it. */
+export function lastChoice() {
   const { target, url, app, platform, device, phone, record, strict } = remembered();
-  return [target, url, app, platform, device, phone && "phone-sized", record && "video", strict && "no healing"].filter(Boolean).join(", ");
+  const kept = [target, url, app, platform, device, phone && "phone-sized", record && "video", strict && "no healing"].filter(Boolean);
+  const forget = () => [localStorage.removeItem(storageKey("run")), shown.remove()];
+  /** @type {HTMLElement} */
+  const shown = h(
+    "p",
+    "note running",
+    `Runs use: ${kept.join(", ")}. `,
+    (target || url || app) && "A test that names its own site or app keeps it. ",
+    button("Use the project's settings", forget, "link"),
+  );
+  return kept.length > 0 && shown;
 }
 
 /**
- * @param {"phone" | "record" | "strict"} name
+ * @param {string} name
  * @param {string} label
+ * @param {boolean | undefined} checked
  */
-const option = (name, label) => h("label", "row", input(name, { type: "checkbox", checked: !!remembered()[name] }), label);
+const option = (name, label, checked) => h("label", "option", input(name, { type: "checkbox", checked: !!checked }), label);
 
-/** @param {Where} [chosen] */
-export async function whereFields(chosen = remembered()) {
-  /** @type {string[]} */
-  const targets = await get("/api/targets");
+/**
+ * @param {Where} chosen
+ * @param {Purpose} purpose
+ */
+export async function whereFields(chosen, purpose) {
+  /** @type {{names: string[], appState: string}} */
+  const { names: targets, appState } = await get("/api/targets");
   return [
     h(
       "div",
@@ -84,7 +100,9 @@ export async function whereFields(chosen = remembered()) {
       ),
       field("Device", input("device", { value: chosen.device, placeholder: "Any that is free" })),
     ),
-    option("phone", "Make the browser phone-sized"),
+    option("phone", "Make the browser phone-sized", chosen.phone),
+    purpose === "screen" &&
+      option("reset", "Delete the app's data on the phone first, as the recorded test will", chosen.reset ?? appState !== "preserve"),
   ];
 }
 
@@ -103,11 +121,12 @@ async function start(paths, where) {
  * @param {unknown} [refusal] why the last choice would not do
  */
 export async function runWithOptions(paths, refusal) {
+  const last = remembered();
   const content = [
     !!refusal && problem(refusal),
-    ...(await whereFields()),
-    option("record", "Record a video"),
-    option("strict", "Fail instead of healing"),
+    ...(await whereFields(last, "run")),
+    option("record", "Record a video", last.record),
+    option("strict", "Fail instead of healing", last.strict),
   ];
   ask(paths.length === 1 ? `Run ${paths[0]}` : "Run tests", content, "Start the run", (values) => start(paths, remember(values)));
 }
