@@ -16,12 +16,21 @@ import (
 var app embed.FS
 
 // Handler serves the shop at "/". Its account is ada@example.com, with the password "correct-horse".
+// The tutorial's two later releases are at "/reworded/" and "/broken/".
 func Handler() http.Handler {
-	handler, err := Altered()
-	if err != nil {
-		panic(err) // the embedded files are sound
+	mux := http.NewServeMux()
+	for prefix, edits := range map[string][]Edit{
+		"":          nil,
+		"/reworded": {{Old: "Add to cart", New: "Add to basket"}},
+		"/broken":   {{Old: "Add to cart", New: "Remove from cart"}},
+	} {
+		handler, err := Altered(edits...)
+		if err != nil {
+			panic(err) // the embedded files are sound
+		}
+		mux.Handle(prefix+"/", http.StripPrefix(prefix, handler))
 	}
-	return handler
+	return mux
 }
 
 // Edit replaces every Old with New in all the files of app/: markup, styles,

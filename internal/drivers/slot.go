@@ -78,8 +78,11 @@ func (s *Slot) Open(ctx context.Context, launch Launch) (screen.Driver, error) {
 	if s.lease != nil {
 		trace.From(ctx).Device(phone.Traced(s.Device))
 	}
+	var err error
+	if launch.App.URL, err = s.pool.Address(ctx, launch.App.URL); err != nil {
+		return nil, err
+	}
 	if s.session == nil {
-		var err error
 		if phones := s.pool.phonePool(s.AppiumURL); s.Remote != nil {
 			s.session, err = phones.OpenRemote(ctx, s.Remote.URL, s.Platform, s.Remote.Capabilities)
 		} else {
