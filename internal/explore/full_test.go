@@ -65,7 +65,7 @@ func TestOnPhones(t *testing.T) {
 	}
 }
 
-// Each critical finding on these was checked by other means, and is listed in docs/exploring.md.
+// Each critical finding on these was checked by other means, and is listed in docs/accuracy.md.
 func TestOtherPeoplesApps(t *testing.T) {
 	bundle := toolbox.Bundle{Name: "explored", Packages: []string{"todomvc@0.1.1", "admin-lte@2.4.18"}}
 	must(t, bundle.Install(t.Context(), t.Output()))
