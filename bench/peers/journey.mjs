@@ -1,32 +1,36 @@
 // The journey of ../speed/testdata/journey.yaml, as a WebdriverIO user would write it.
-// Usage: node journey.mjs APPIUM_URL SERIAL ADB_PORT. It prints the milliseconds that the steps took.
+// Usage: node journey.mjs explicit|lean android|ios APPIUM_URL UDID ADB_PORT|WDA_URL. It prints the milliseconds that the steps took.
+// "explicit" waits for each element before it uses it. "lean" waits only if the first find fails, which is the least that a script can ask.
 import { remote } from 'webdriverio';
 
-const [address, udid, adbPort] = process.argv.slice(2);
-const url = new URL(address);
+const [style, platform, address, udid, route] = process.argv.slice(2);
+const url = new URL(address), ios = platform === 'ios';
 const app = 'dev.tapfarm.demo';
 const driver = await remote({
   hostname: url.hostname, port: Number(url.port), path: url.pathname, logLevel: 'silent',
   waitforTimeout: 10_000, waitforInterval: 100,
-  capabilities: {
-    platformName: 'Android', 'appium:automationName': 'UiAutomator2', 'appium:udid': udid, 'appium:adbPort': Number(adbPort),
+  capabilities: ios ? {
+    platformName: 'iOS', 'appium:automationName': 'XCUITest', 'appium:udid': udid, 'appium:webDriverAgentUrl': route, 'appium:platformVersion': '26.2',
+    'appium:skipLogCapture': true, 'appium:settings[waitForIdleTimeout]': 0, 'appium:settings[animationCoolOffTimeout]': 0,
+  } : {
+    platformName: 'Android', 'appium:automationName': 'UiAutomator2', 'appium:udid': udid, 'appium:adbPort': Number(route),
     'appium:suppressKillServer': true, 'appium:settings[waitForIdleTimeout]': 0, 'appium:settings[waitForSelectorTimeout]': 0,
   },
 });
 
-const id = (/** @type {string} */ name) => `id=${app}:id/${name}`;
-const text = (/** @type {string} */ words) => `android=new UiSelector().text("${words}")`;
+const id = (/** @type {string} */ name) => ios ? `~${name}` : `id=${app}:id/${name}`;
+const text = (/** @type {string} */ words) => ios ? `-ios predicate string:label == "${words}"` : `android=new UiSelector().text("${words}")`;
 
 async function shown(/** @type {string} */ selector) {
   const element = await driver.$(selector);
-  await element.waitForExist();
+  if (style === 'explicit' || !element.elementId) await element.waitForExist();
   return element;
 }
 const tap = async (/** @type {string} */ selector) => (await shown(selector)).click();
 
 try {
-  await driver.execute('mobile: clearApp', { appId: app });
-  await driver.execute('mobile: activateApp', { appId: app });
+  if (!ios) await driver.execute('mobile: clearApp', { appId: app });
+  await driver.execute('mobile: activateApp', ios ? { bundleId: app } : { appId: app });
   const started = performance.now();
   await (await shown(id('email'))).setValue('ada@example.com');
   await (await shown(id('password'))).setValue('correct-horse');
@@ -43,7 +47,7 @@ try {
   await tap(id('tab-settings'));
   await shown(text('Signed in as ada@example.com'));
   const newsletter = await shown(id('newsletter'));
-  if (await newsletter.getAttribute('checked') !== 'true') await newsletter.click();
+  if (!['true', '1'].includes(await newsletter.getAttribute(ios ? 'value' : 'checked') ?? '')) await newsletter.click();
   await tap(id('delete-account'));
   await shown(text('Delete your account?'));
   await tap(text('Cancel'));

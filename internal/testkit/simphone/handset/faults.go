@@ -53,6 +53,8 @@ type Stats struct {
 	KeyTaps  int // touches that landed on the keyboard
 	Backs    int // presses of Back that reached the app
 	Saved    int // passwords that AutoFill was allowed to keep
+
+	Delayed time.Duration // by the latencies, in all
 }
 
 // Inject changes the phone's faults.
@@ -127,6 +129,12 @@ func appendBounded[T any](list []T, item T) []T {
 		list = slices.Clone(list[limit/2:])
 	}
 	return append(list, item)
+}
+
+// Delay waits out a latency, and counts it.
+func (p *Phone) Delay(ctx context.Context, d time.Duration) error {
+	p.count(func(s *Stats) { s.Delayed += d })
+	return Sleep(ctx, d)
 }
 
 // Sleep waits for d, or until ctx ends.

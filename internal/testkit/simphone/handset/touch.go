@@ -33,7 +33,7 @@ func Tap(at Point) Stroke { return Stroke{From: at, To: at} }
 // act runs an action on the app in front, with the delays that the faults ask for.
 func (p *Phone) act(ctx context.Context, action func(*app) error) error {
 	faults := p.Faults()
-	if err := Sleep(ctx, faults.ActionLatency); err != nil {
+	if err := p.Delay(ctx, faults.ActionLatency); err != nil {
 		return err
 	}
 	p.ui.Lock()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,6 +102,9 @@ func (a agent) source(ctx context.Context, r *wire.Request) (any, error) {
 	return `<?xml version="1.0" encoding="UTF-8"?>` + "\n" + root.XML(a.device.Faults().RawText), nil
 }
 
+// byLabel is the one predicate that simphone has.
+var byLabel = regexp.MustCompile(`^label == "([^"\\]*)"$`)
+
 func (a agent) mountElements() {
 	d := a.device
 	elements := wire.Elements{
@@ -114,6 +118,9 @@ func (a agent) mountElements() {
 			return a.tree(scene), nil
 		},
 		Matcher: func(r *wire.Request) (func(*wire.Element) bool, error) {
+			if label := byLabel.FindStringSubmatch(fmt.Sprint(r.Body.Value)); label != nil && r.Body.Using == "predicate string" {
+				return func(e *wire.Element) bool { return e.Get("label") == label[1] }, nil
+			}
 			attribute := strategies[r.Body.Using]
 			if attribute == "" {
 				return nil, wire.Invalid("invalid selector", "simphone has no strategy "+r.Body.Using)

@@ -5,6 +5,7 @@ package ios
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -31,6 +32,8 @@ var model = handset.Model{
 // Device is one iPhone. Its Serial is its UDID.
 type Device struct {
 	*handset.Phone
+	// Agent is its WebDriverAgent, for a client that has no way through usbmuxd.
+	Agent http.Handler
 	agent *wire.Port
 
 	mu       sync.Mutex
@@ -44,7 +47,8 @@ type Device struct {
 func New(ctx context.Context, config handset.Config) *Device {
 	d := &Device{Phone: handset.New(model, config), readers: map[chan string]bool{}, pid: 700, apps: map[string]int{handset.DemoApp: 0, safari: 0}}
 	d.Listener = d.logEvent
-	d.agent = wire.OpenPort(d.newAgent())
+	d.Agent = d.newAgent()
+	d.agent = wire.OpenPort(d.Agent)
 	context.AfterFunc(ctx, d.agent.Shut)
 	return d
 }

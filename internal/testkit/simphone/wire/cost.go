@@ -37,7 +37,7 @@ func (c Cost) of(e *Element, wanted func(attribute string) bool) float64 {
 }
 
 func (s *Server) spend(ctx context.Context, reads float64) error {
-	return handset.Sleep(ctx, time.Duration(reads*float64(s.phone.Faults().ReadLatency)))
+	return s.phone.Delay(ctx, time.Duration(reads*float64(s.phone.Faults().ReadLatency)))
 }
 
 // Read builds the tree for a page source, and takes as long as a tree of that size would.

@@ -60,7 +60,7 @@ func Focused(e *Element) bool { return e.View.Focused }
 
 // search lists what a find request matches, and takes as long as that would.
 func (s Elements) search(ctx context.Context, r *Request) ([]*Element, error) {
-	if err := handset.Sleep(ctx, s.Server.phone.Faults().FindLatency); err != nil {
+	if err := s.Server.phone.Delay(ctx, s.Server.phone.Faults().FindLatency); err != nil {
 		return nil, err
 	}
 	tree, err := s.Tree(ctx)
@@ -86,7 +86,7 @@ func (s Elements) search(ctx context.Context, r *Request) ([]*Element, error) {
 // That is one call to the app, where a find makes several.
 func (s Elements) Query(pattern string, answer func(*Request, *Element) any) {
 	s.Route(pattern, func(ctx context.Context, r *Request, e *Element) (any, error) {
-		return answer(r, e), handset.Sleep(ctx, s.Server.phone.Faults().FindLatency/3)
+		return answer(r, e), s.Server.phone.Delay(ctx, s.Server.phone.Faults().FindLatency/3)
 	})
 }
 
