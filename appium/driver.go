@@ -59,6 +59,8 @@ type system interface {
 	// name is an app's id as the driver's commands take it.
 	name(app string) object
 	density(display screen.Rect) float64
+	// locator finds the keyboard, or else e or a part of it, which it returns. That is nil if there is no quick way.
+	locator(e *screen.Element) (sought *screen.Element, using, value string)
 	// focused is the element that typed text would go to, which is meant to be field unless that is nil.
 	focused(ctx context.Context, field *screen.Element) (webdriver.Element, error)
 	replaceText(ctx context.Context, field *screen.Element, text string) error

@@ -77,11 +77,10 @@ func noFocus(field *screen.Element) error {
 // stayedBehind reports whether active is still another field that had the focus before the tap.
 func (d *Driver) stayedBehind(ctx context.Context, active webdriver.Element, field *screen.Element) (bool, error) {
 	const hiddenSize = 4
-	r := active.Rect
-	if r == nil || min(r.Width, r.Height) <= hiddenSize {
+	bounds := boundsOf(active)
+	if min(bounds.Width(), bounds.Height()) <= hiddenSize {
 		return false, nil
 	}
-	bounds := screen.Rect{Left: int(r.X), Top: int(r.Y), Right: int(r.X + r.Width), Bottom: int(r.Y + r.Height)}
 	// iOS's source does not say which field has the focus, but its keyboard shows that one has.
 	anyMight := d.last != nil && d.last.Platform == screen.IOS && !d.last.Keyboard.Empty()
 	before := fieldAt(everything(field), bounds)

@@ -28,17 +28,20 @@ func BenchmarkJourney(b *testing.B) {
 		{"transitions", screen.Android, fastAndroid, []shop.Edit{slowScreens}},
 	} {
 		b.Run(profile.name, func(b *testing.B) {
-			l, dir, f := newLab(b, profile.platform, 1, profile.faults, profile.edits...), folder(b, "journey.yaml"), figures{}
-			l.run(b, dir) // installs the helper apps and warms Appium, for all
+			l, dir, f := newLab(b, profile.platform, 1, testrig.Faults{NoAutoFill: true}, profile.edits...), folder(b, "journey.yaml"), figures{}
+			l.run(b, dir) // installs the helper apps and warms Appium for all, on a phone with no latency yet
 			// turn gives one side a new app, and notes what it asked of the phone.
 			turn := func(side string, play func() time.Duration) time.Duration {
 				if l.platform == screen.IOS { // where no command clears an app's data
 					must(b, l.phones[0].Reset(b.Context(), l.site))
-					l.phones[0].Inject(func(now *testrig.Faults) { *now = profile.faults })
 				}
+				l.phones[0].Inject(func(now *testrig.Faults) { *now = profile.faults })
 				l.phones[0].ResetStats()
 				steps := play()
 				stats := l.phones[0].Stats()
+				if len(stats.Unknown) > 0 { // a side would lose time trying them again
+					b.Fatalf("%s asked for what simphone lacks: %q", side, stats.Unknown)
+				}
 				f.add(side+"-s", steps.Seconds())
 				f.add(side+"-phone-s", stats.Delayed.Seconds())
 				for kind, count := range kindsOf(stats.Requests) {

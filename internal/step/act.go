@@ -75,7 +75,7 @@ func (c *clause) awaitTarget(ctx context.Context) error {
 	if _, upload := c.decision.Action.(screen.Upload); upload && target.Input == "file" {
 		return nil // a file input is often hidden behind a styled button, and needs no touch
 	}
-	if c.readIsTooOld() || !c.watch.still(target) || c.watch.aboutToBeReplaced(target) {
+	if c.readIsTooOld() || c.watch.aboutToBeReplaced(target) || !c.watch.still(target) && !c.foundStill(ctx, target) {
 		return moving(target)
 	}
 	if err := c.reach(ctx, target); err != nil {

@@ -18,6 +18,12 @@ type Driver interface {
 	Close(ctx context.Context) error
 }
 
+// Finder is a Driver that can find one element in less time than it reads the screen.
+type Finder interface {
+	// InPlace reports whether an element of the last read is found where that read had it. False proves nothing.
+	InPlace(ctx context.Context, e *Element) bool
+}
+
 // Logger is a Driver that keeps the app's logs.
 type Logger interface {
 	// Logs returns everything logged since the driver opened, oldest first.

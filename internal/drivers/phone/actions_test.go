@@ -2,6 +2,7 @@ package phone_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,6 +20,25 @@ func aTapIsOneRequest(t *testing.T, g *gym) {
 	g.spends(t, 1, func() { _, _ = u.Observe(t.Context()) })
 	u.do(screen.Tap{At: count.Touch, Count: 2})
 	u.find("Taps 3")
+}
+
+func aFindTellsWhetherAnElementHasMoved(t *testing.T, g *gym) {
+	u := g.start(t, phone.App{})
+	u.do(screen.Type{Field: u.find("Name"), Text: "Bo"})
+	s := u.wait("the keyboard", func(s *screen.Screen) bool { return !s.Keyboard.Empty() })
+	keyboard := s.Elements[slices.IndexFunc(s.Elements, func(e *screen.Element) bool { return e.Role == screen.RoleKeyboard })]
+	finder := u.Driver.(screen.Finder)
+	for _, e := range []*screen.Element{titled(s, "Count"), keyboard} {
+		g.spends(t, 1, func() {
+			if !finder.InPlace(t.Context(), e) {
+				t.Errorf("%s is not found in its place", e)
+			}
+		})
+	}
+	count := titled(s, "Count")
+	if count.Bounds.Top++; finder.InPlace(t.Context(), count) {
+		t.Error("a button is found where it is not")
+	}
 }
 
 func typingReplacesExactlyInThreeRequests(t *testing.T, g *gym) {

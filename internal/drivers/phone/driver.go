@@ -75,6 +75,14 @@ func (d *driver) Observe(ctx context.Context) (s *screen.Screen, err error) {
 	return s, nil
 }
 
+// InPlace makes the driver a screen.Finder.
+func (d *driver) InPlace(ctx context.Context, e *screen.Element) (found bool) {
+	return d.unlessCrashed(ctx, func(ctx context.Context) error {
+		found = d.app.InPlace(ctx, e)
+		return nil
+	}) == nil && found
+}
+
 func (d *driver) Perform(ctx context.Context, action screen.Action) error {
 	return d.blame(ctx, d.unlessCrashed(ctx, func(ctx context.Context) error { return d.perform(ctx, action) }))
 }

@@ -24,7 +24,8 @@ type scenario func(*testing.T, *gym)
 
 // The scenarios share one warm session, as the tests of a run do.
 var scenarios = []scenario{
-	aTapIsOneRequest, typingReplacesExactlyInThreeRequests, passwordsAreReplacedAndStayOutOfAppiumsLog, aCodeGoesIntoItsBoxes,
+	aTapIsOneRequest, aFindTellsWhetherAnElementHasMoved,
+	typingReplacesExactlyInThreeRequests, passwordsAreReplacedAndStayOutOfAppiumsLog, aCodeGoesIntoItsBoxes,
 	textWaitsForTheFocusAndNeverLandsElsewhere, anEmptyWebViewIsSaidToBeWhy,
 	hidingTheKeyboardNeverGoesBack, scrollingKeepsOffTheKeyboardAndFollowsRotation, slidersTakeAPercentage,
 	linksReachTheAppAsText, theClipboardAndTheThemeAreSet, whatAPhoneCannotDoFailsByName,

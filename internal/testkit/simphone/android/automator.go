@@ -113,8 +113,24 @@ func (a automator) mountDevice() {
 	}
 }
 
-// byText is the one UiSelector that simphone has.
-var byText = regexp.MustCompile(`^new UiSelector\(\)\.text\("([^"\\]*)"\)$`)
+// uiSelector is the one form of UiSelector that simphone has.
+var (
+	uiSelector         = regexp.MustCompile(`^new UiSelector\(\)\.(text|description|resourceId)\("([^"\\]*)"\)(?:\.instance\((\d+)\))?$`)
+	selectorAttributes = map[string]string{"text": "text", "description": "content-desc", "resourceId": "resource-id"}
+)
+
+// bySelector matches in document order, and never in the system's windows: a UiSelector searches the active one.
+func bySelector(method, value, instance string) func(*wire.Element) bool {
+	wanted, err := strconv.Atoi(instance)
+	seen := -1
+	return func(e *wire.Element) bool {
+		if e.Get(selectorAttributes[method]) != value || e.View.ID >= firstSystemID && e.View.ID < endOfSystemIDs {
+			return false
+		}
+		seen++
+		return err != nil || seen == wanted
+	}
+}
 
 func (a automator) mountElements() {
 	elements := wire.Elements{
@@ -128,8 +144,8 @@ func (a automator) mountElements() {
 			return a.tree(scene)
 		},
 		Matcher: func(r *wire.Request) (func(*wire.Element) bool, error) {
-			if text := byText.FindStringSubmatch(r.Body.Selector); text != nil && r.Body.Strategy == "-android uiautomator" {
-				return func(e *wire.Element) bool { return e.Get("text") == text[1] }, nil
+			if parts := uiSelector.FindStringSubmatch(r.Body.Selector); parts != nil && r.Body.Strategy == "-android uiautomator" {
+				return bySelector(parts[1], parts[2], parts[3]), nil
 			}
 			attribute := strategies[r.Body.Strategy]
 			if attribute == "" {

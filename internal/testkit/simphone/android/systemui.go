@@ -11,7 +11,7 @@ import (
 const (
 	systemUI = "com.android.systemui"
 	// The ids of these views lie between handset's and those that a page's views get.
-	firstSystemID = 1000
+	firstSystemID, endOfSystemIDs = 1000, 2000
 )
 
 func layout(id string, box handset.Box, children ...*handset.View) *handset.View {

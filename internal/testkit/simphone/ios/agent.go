@@ -129,6 +129,7 @@ func (a agent) mountElements() {
 		},
 	}
 	elements.Mount()
+	elements.Query("GET /name", func(_ *wire.Request, e *wire.Element) any { return e.Tag })
 	elements.Route("POST /value", func(ctx context.Context, r *wire.Request, e *wire.Element) (any, error) {
 		if position, err := strconv.ParseFloat(typed(r), 64); e.View.Kind == "slider" && err == nil {
 			return nil, d.SetText(ctx, e.View, fmt.Sprint(position*100, "%"))

@@ -121,6 +121,11 @@ func (s Elements) Mount() {
 }
 
 func (s Elements) rect(e *Element) Object {
+	// Android's server gives the same whole numbers here as in its source.
+	var left, top, right, bottom int
+	if _, err := fmt.Sscanf(e.Get("bounds"), "[%d,%d][%d,%d]", &left, &top, &right, &bottom); err == nil {
+		return Object{"x": left, "y": top, "width": right - left, "height": bottom - top}
+	}
 	box := e.View.Shown
 	round := func(points float64) float64 { return math.Round(points * s.Unit) }
 	return Object{"x": round(box.X), "y": round(box.Y), "width": round(box.W), "height": round(box.H)}
