@@ -11,6 +11,7 @@ import (
 	"tapfarm/planner/internal/store/cache"
 	"tapfarm/planner/internal/store/lock"
 	"tapfarm/planner/internal/store/memory"
+	"tapfarm/planner/screen"
 )
 
 // Planner decides the steps of one attempt at one test. It is not safe for concurrent use.
@@ -29,6 +30,8 @@ type Planner struct {
 	values   identity.Parameters
 	warnings []string
 	history  check.History
+	// it is the element that the last clause was about.
+	it *screen.Element
 }
 
 // New reads what the project keeps for the test.

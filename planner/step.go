@@ -78,7 +78,7 @@ func (p *Planner) Begin(input Input) *Step {
 }
 
 func (p *Planner) walk(text string, input Input) *grounder.Walk {
-	return grounder.NewWalk(text, grounder.Test{Vars: input.Vars, Mask: input.Mask, History: &p.history})
+	return grounder.NewWalk(text, grounder.Test{Vars: input.Vars, Mask: input.Mask, History: &p.history, It: p.it})
 }
 
 // Finished reports whether no clause is left.
@@ -104,9 +104,11 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 	switch goal := s.planner.recall(s.walk.Clause()); {
 	case s.clause.underway():
 		return t.pursue(ctx, goal)
-	case t.result.Outcome == match.Unparsed && t.result.Check:
+	case t.result.Outcome == match.Unparsed && t.result.Check, t.result.Free && t.result.Check && t.leavesToModel(goal):
 		return t.judge(ctx, goal)
-	case t.result.Outcome == match.Unparsed:
+	case t.result.Outcome == match.Unparsed && t.result.Free && s.planner.options.Model == nil && !hasPlan(goal.accepted):
+		return Decision{Kind: Wait, Rung: ByGrounder, Reason: Unparsed, Message: t.result.Message} // a control with those words may yet come
+	case t.result.Outcome == match.Unparsed, len(goal.accepted.Moves) > 0 && !t.result.Check && (t.result.Free || len(t.result.Readings) == 0):
 		return t.pursue(ctx, goal)
 	case t.result.Check:
 		return t.literal()
@@ -118,8 +120,15 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 	return t.literal()
 }
 
+// leavesToModel reports whether a statement in free words is for a model to judge, or for its stored verdict.
+func (t *turn) leavesToModel(goal known) bool {
+	judged := goal.accepted.Judged != ""
+	return judged && t.planner.options.Locked || t.result.Outcome != match.Pass && (judged || t.planner.options.Model != nil && t.Stalled)
+}
+
 // Advance takes note that a decision's action was performed, or its pass accepted.
 func (s *Step) Advance(d Decision, _ *screen.Screen) {
+	s.planner.it = cmp.Or(d.Target, s.planner.it)
 	if d.Kind == Act {
 		s.planner.history.Did(d.Action)
 	}

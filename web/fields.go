@@ -100,11 +100,24 @@ func (d *driver) choose(ctx context.Context, a screen.Select) error {
 			return nil // the choice itself led to another page
 		case err != nil:
 			return fmt.Errorf("cannot choose %q in %s: %w", a.Option, a.Control, err)
+		case !native && a.Control.Role == screen.RoleSlider:
+			return d.slide(ctx, h, a)
 		case !native:
 			return unsupported(a, a.Control.String()+" is not an HTML select or slider: tap it, then tap the option")
 		}
 		return nil
 	})
+}
+
+// slide drags a slider that the page draws itself.
+func (d *driver) slide(ctx context.Context, h handle, a screen.Select) error {
+	path, err := callScript[[2]int](d, h.frame, "sliderPath", map[string]any{"ref": h.ref, "option": a.Option})
+	if err != nil {
+		return fmt.Errorf("cannot set %s to %s: %w", a.Control, a.Option, err)
+	}
+	page, middle := h.frame.Page(), a.Control.Bounds.Center()
+	from, to := screen.Point{X: middle.X + path[0], Y: middle.Y}, screen.Point{X: middle.X + path[1], Y: middle.Y}
+	return d.input(ctx, page, func() error { return dragMouse(page, from, to) })
 }
 
 func (d *driver) upload(ctx context.Context, page playwright.Page, a screen.Upload) error {

@@ -99,7 +99,7 @@ func (s *selected) sliderHolds(value string, platform screen.Platform) bool {
 		return true
 	case platform == screen.IOS && got.Unit == "%":
 		return math.Abs(wanted-shown) <= sliderSlack
-	case platform == screen.IOS || platform == screen.Android && want.Unit == "%":
+	case platform == screen.IOS || want.Unit == "%" && (platform == screen.Android || wanted == 0 || wanted == 50 || wanted == 100):
 		return moved || math.Abs(wanted-100*shown) <= sliderSlack // a share was asked for, and the range is not known
 	}
 	return false

@@ -82,8 +82,8 @@ func (p *Page) mayBeItem(n *Node) bool {
 	case IsField(n) || IsChoice(n) || n.Role == screen.RoleDialog || n.Role == screen.RoleList || n.Role == screen.RoleHeading || p.IsTab(n):
 		return false
 	case len(texts) == 1 && !strings.Contains(n.Name, "\n"):
-		// One line is an item only as a wide control.
-		return texts[0].Owner != nil && n.Holds(texts[0].Owner) && texts[0].Owner.Role != screen.RoleButton && !IsField(texts[0].Owner) && 2*n.Bounds.Width() > p.Bounds.Width()
+		// One line is an item only as a wide control, or where its class says so.
+		return texts[0].IDWords(rowWords, p.Web()) && texts[0].Owner == nil && 2*n.Bounds.Width() > p.Bounds.Width() || texts[0].Owner != nil && n.Holds(texts[0].Owner) && texts[0].Owner.Role != screen.RoleButton && !IsField(texts[0].Owner) && 2*n.Bounds.Width() > p.Bounds.Width()
 	}
 	return !p.isTabBar(n)
 }
@@ -203,6 +203,27 @@ func (p *Page) CollectionOf(thing string) Collection {
 		return Collection{}
 	}
 	return best
+}
+
+// CollectionWith is the collection that n lies in, if any.
+func (p *Page) CollectionWith(n *Node) Collection {
+	for _, c := range p.Collections() {
+		if c.itemAround(n) != nil {
+			return c
+		}
+	}
+	return Collection{}
+}
+
+// ItemOf is the item that n lies in, or nil.
+func (p *Page) ItemOf(n *Node) *Node { return p.CollectionWith(n).itemAround(n) }
+
+func (c Collection) itemAround(n *Node) *Node {
+	at, _ := slices.BinarySearchFunc(c.Items, n.Index, func(item *Node, index int) int { return item.Last - index })
+	if at < len(c.Items) && c.Items[at].Holds(n) {
+		return c.Items[at]
+	}
+	return nil
 }
 
 // prominence is the area of a collection, of which a form's rows and a summary's lines count for little.

@@ -30,6 +30,11 @@ func (p *Page) Numbers(noun string) bool {
 
 func IsField(n *Node) bool { return n.Role == screen.RoleField && n.Input != "file" }
 
+// IsTextArea is true of a field for several lines.
+func IsTextArea(n *Node) bool {
+	return IsField(n) && (Tag(n.Element) == "textarea" || n.Class == "XCUIElementTypeTextView" || 4*n.Bounds.Height() > n.Bounds.Width())
+}
+
 func IsOwner(n *Node) bool { return n.Owner == n }
 
 func IsToggle(n *Node) bool { return n.Checkable }

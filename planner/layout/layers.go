@@ -44,3 +44,10 @@ func (p *Page) MayHideDialog() bool {
 	return !p.Web() && len(p.All(grammar.Dialog)) == 0 &&
 		(len(p.Texts) <= MostTextsInControl || p.Texts[0].Bounds.Top > p.Bounds.Bottom/3 || slices.ContainsFunc(p.Texts, func(t *Node) bool { return t.Reach == screen.Covered }))
 }
+
+// HasLayer reports whether a dialog, sheet or menu lies over the page.
+func (p *Page) HasLayer() bool {
+	return len(p.All(grammar.Dialog)) > 0 || slices.ContainsFunc(p.Texts, func(t *Node) bool {
+		return t.Reach == screen.Covered && t.Cover != nil && t.Cover.Bounds.Intersect(p.Bounds).Area() > p.Bounds.Area()/4
+	})
+}

@@ -50,6 +50,7 @@ type Page struct {
 
 	captions    map[*Node][]*Node
 	collections []Collection
+	steppers    []Stepper
 }
 
 func New(s *screen.Screen) *Page {

@@ -94,7 +94,7 @@ func (k *checker) describes(subject []grammar.Target) bool {
 	case slices.ContainsFunc(subject, func(t grammar.Target) bool { return t.It }):
 		return k.It == nil
 	case slices.ContainsFunc(subject, func(o grammar.Target) bool {
-		return o.Label != "" && !o.Literal && (isControl(o.Noun) || o.Noun == grammar.Row && !k.General)
+		return o.Label != "" && !o.Literal && !strings.Contains(o.Label, " the ") && (isControl(o.Noun) || o.Noun == grammar.Row && !k.General)
 	}):
 		return false
 	case slices.ContainsFunc(subject, func(o grammar.Target) bool {
@@ -102,7 +102,7 @@ func (k *checker) describes(subject []grammar.Target) bool {
 	}):
 		return true
 	}
-	return k.General || t.Definite && k.nameIn(t.Label) == ""
+	return k.General || strings.Contains(t.Label, " the ") && k.nameIn(t.Label) != t.Label || t.Definite && k.nameIn(t.Label) == ""
 }
 
 // isControl is true of the kinds of thing that bear their label where a user can read it.
@@ -158,7 +158,7 @@ func (k *checker) knownByStructure(subject []grammar.Target) bool {
 		case mentionsErrors(t.Label):
 			return true
 		case t.Noun == grammar.Dialog:
-			return len(k.All(t.Noun)) == 0 && !slices.ContainsFunc(k.Texts, func(t *layout.Node) bool { return t.Reach == screen.Covered && k.coversMuch(t.Cover) })
+			return !k.HasLayer()
 		case t.Noun == grammar.Spinner:
 			return len(k.All(t.Noun)) == 0
 		case t.Label == "" && (t.Noun == grammar.Keyboard || isControl(t.Noun) && t.Noun != grammar.Option):
@@ -166,11 +166,6 @@ func (k *checker) knownByStructure(subject []grammar.Target) bool {
 		}
 		return k.General && !t.Positional() && k.saysEmpty(t)
 	})
-}
-
-// coversMuch tells a layer over the page from a bar along its edge.
-func (k *checker) coversMuch(cover *screen.Element) bool {
-	return cover != nil && cover.Bounds.Intersect(k.Bounds).Area() > k.Bounds.Area()/4
 }
 
 var (

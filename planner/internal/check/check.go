@@ -94,6 +94,8 @@ func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around 
 		r = k.count()
 	case grammar.Only, grammar.Sequence, grammar.Sorted, grammar.Every:
 		r = k.wholeList()
+	case grammar.Claim:
+		r = k.claim()
 	case grammar.Order:
 		r = k.order()
 	default:

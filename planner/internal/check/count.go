@@ -18,7 +18,11 @@ func (k *checker) count() match.Result {
 		return match.Result{Outcome: match.Absent, Message: strconv.Quote(k.Fill(k.Value)) + " is not a count"}
 	}
 	var counted []match.Candidate
-	for _, t := range k.Target {
+	readings := k.Target
+	if at := slices.IndexFunc(readings, func(t grammar.Target) bool { return t.Noun == grammar.Item && t.Thing == "message" }); at >= 0 && len(k.CollectionOf("message").Items) > 0 {
+		readings = readings[at : at+1] // in a list, messages are its items and not all its texts
+	}
+	for _, t := range readings {
 		if t.Repeated || t.Shortened || !k.Fits(t) {
 			continue
 		}

@@ -78,7 +78,9 @@ func (k *checker) itemsWith(items []*layout.Node, subject []grammar.Target) []in
 
 func (k *checker) titleOf(item *layout.Node) string {
 	texts := k.TextsIn(item)
-	at := max(0, slices.IndexFunc(texts, func(t *layout.Node) bool { return t.Role != screen.RoleImage && len(t.Text) > 2 && hasLetter(t.Text) }))
+	at := max(0, slices.IndexFunc(texts, func(t *layout.Node) bool {
+		return t.Role != screen.RoleImage && len(t.Text) > 2 && hasLetter(t.Text) && len(k.TextsIn(t)) == 1
+	}))
 	return match.FirstLine(texts[at].Name)
 }
 

@@ -116,7 +116,9 @@ func (k *checker) namedValue(found match.Finding) match.Finding {
 	if k.Op == grammar.Contains || found.Target.Noun == grammar.Row {
 		return k.namedItem(found)
 	}
-	return k.named(found, func(_ match.Candidate, leading, _ []string) bool { return len(leading) > 0 })
+	return k.named(found, func(_ match.Candidate, leading, _ []string) bool {
+		return len(leading) > 0 && !hasDigit(k.Label(found.Target)) // "#17" is all that tells "Order #17" from others
+	})
 }
 
 // endsItem reports whether scope is all of one item, so that its siblings are other items. name is a text in it.

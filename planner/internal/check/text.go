@@ -39,13 +39,19 @@ func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsL
 
 var (
 	lonePrefix = regexp.MustCompile(`^[-−–(]?\s?\p{Sc}?$`)
-	loneSuffix = regexp.MustCompile(`^(?:[.,]\d+)?\s?[\p{Sc}%KM)]?$`)
+	// looseDecimals are cents that a price sets in a smaller type: "$70 .00".
+	looseDecimals = regexp.MustCompile(`(\d) ([.,]\d\d)\b`)
+	loneSuffix    = regexp.MustCompile(`^(?:[.,]\d+)?\s?[\p{Sc}%KM)]?$`)
 )
 
 // fullText is n's text with the sign, currency or decimals that the app draws as elements of their own beside it.
 func (k *checker) fullText(n *layout.Node) string {
-	if !hasDigit(n.Name) || len(n.Children) > 0 {
+	if !hasDigit(n.Name) {
 		return n.Name
+	}
+	name := looseDecimals.ReplaceAllString(n.Name, "$1$2")
+	if len(n.Children) > 0 {
+		return name
 	}
 	beside := func(step int, part *regexp.Regexp) (text string) {
 		for at, last := n.Index+step, n; at > 0 && at < len(k.Nodes); at += step {
@@ -63,9 +69,9 @@ func (k *checker) fullText(n *layout.Node) string {
 		return text
 	}
 	if n.Last+1 < len(k.Nodes) && k.Nodes[n.Last+1].Name == "+" {
-		return n.Name // the count of a stepper
+		return name // the count of a stepper
 	}
-	return beside(-1, lonePrefix) + n.Name + beside(1, loneSuffix)
+	return beside(-1, lonePrefix) + name + beside(1, loneSuffix)
 }
 
 // currentText is fullText without the amounts that are struck out.

@@ -183,6 +183,10 @@ func (k *checker) valuesOf(c match.Candidate, label string, op grammar.Op) []str
 	if byName {
 		add(slices.DeleteFunc(k.companions(t), func(text string) bool { return slices.Contains(values, text) })...)
 	}
+	// An item's amount may stand anywhere in it.
+	if item := k.ItemOf(t); byName && item != nil && isMoney(k.Fill(k.Value)) && !slices.ContainsFunc(values, isMoney) && k.titleOf(item) == match.FirstLine(t.Name) {
+		add(slices.DeleteFunc(k.linesOf(item), func(line string) bool { return !isMoney(line) })...)
+	}
 	return values
 }
 

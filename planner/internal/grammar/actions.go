@@ -10,7 +10,7 @@ import (
 var commandVerbs = expand("$command")
 
 // actionRules are tried in order, and an earlier one wins a tie on the screen.
-var actionRules = slices.Concat(controlRules, []rule{
+var actionRules = slices.Concat(controlRules, widgetRules, []rule{
 	on("$press the? <target> key|button?", pressOnScreen),
 	only("$press the? <key> key|button? on_the_keyboard?", press),
 	only("$press the? <key> key? in|on|inside <target>", press),
@@ -34,7 +34,10 @@ var actionRules = slices.Concat(controlRules, []rule{
 	only("right_click|right-click|rightclick|context_click on? <target>", touch(RightClick, "")),
 	only("hover|mouse_over|mouseover|move_the_mouse|move_the_pointer over|on|to? <target>", touch(Hover, "")),
 	only("move|drag <target> to the? on|off position", turn),
-	only("drag_and_drop|drag|move <target> to|onto|into|over <other>", func(m *match) *Clause {
+	on("drag_and_drop|drag|move <target> to|onto|into|over <other>", func(m *match) *Clause {
+		if noun, _ := nouns.suffix(m.get("target")); noun == Slider {
+			return nil
+		}
 		c := touch(Drag, "")(m)
 		c.Other, c.Value = targets(m.get("other")), m.text("other")
 		return c
@@ -65,7 +68,7 @@ var actionRules = slices.Concat(controlRules, []rule{
 	only("swipe|flick|fling to_the? $side $alittle?", gesture(Swipe)),
 	only("swipe|flick|fling to_the? $side on|in|over|across? <target>", gesture(Swipe)),
 	only("swipe|flick|fling|slide|drag <target> to_the? $side", gesture(Swipe)),
-	only("pull|swipe down? to refresh", func(*match) *Clause { return &Clause{Verb: Swipe, Direction: screen.Down} }),
+	only("pull|swipe down? to refresh", pull),
 	only("pinch to_zoom? in|out|open|closed", pinch),
 	only("pinch to_zoom? in|out|open|closed on? <target>", pinch),
 
@@ -82,7 +85,9 @@ var actionRules = slices.Concat(controlRules, []rule{
 
 	on("$type $thetext? <value> $into|as|for|to|on|under|at <target>", enter(Type, "type")),
 	on("add|write|leave|enter|type a|an|the? <target> saying|that_says|reading|with_the_text <value>", enter(Type, "")),
-	on("use|give <value> as|for <target>", enter(Type, "")),
+	on("use|give <value> as|for <target>", enter(Assign, "")),
+	on("name|title it <1value>", giveName),
+	on("name|title the new? <1thing> <1value>", giveName),
 	on("re-enter|reenter|retype|re-type $thetext? <value> $into <target>", enter(Type, "")),
 	on("$type $into <target> <value>", func(m *match) *Clause {
 		field := m.get("target")
@@ -131,7 +136,12 @@ var actionRules = slices.Concat(controlRules, []rule{
 	on("$turnon|$turnoff <target>", turn),
 	on("mark <target> as? not? done|complete|completed|checked|finished|incomplete|active|undone", turn),
 	on("toggle|flip <target>", touch(Toggle, "toggle")),
-	on("set|change|update|edit|adjust|slide|switch the_value_of? <target> to|= <value>", enter(Assign, "set")),
+	on("set|change|update|edit|adjust|slide|switch|correct|fix|amend|reset|rename|raise|lower|increase|decrease|reduce the_value_of? <target> back|up|down? to|= <value>", enter(Assign, "set")),
+	on("change|switch <list> from <target> to <value>", func(m *match) *Clause {
+		c := choose(m)
+		c.Target = append(targets(m.get("list")), c.Target...)
+		return c
+	}),
 	on("$choose the_option|option? <value> from|in|for|as|under|on <target>", choose),
 	on("sort|filter|order|group <list> by <value>", arrange),
 	on("sort|filter|order|group by <value>", arrange),
@@ -161,6 +171,8 @@ var actionRules = slices.Concat(controlRules, []rule{
 	on("$command <object>", command),
 	on("<target> <value>", labelledLine),
 	on("$command", command),
+	on("$command|$open <object> with|using|via|through <target>", byMeans),
+	on("<1verb> the|this|my|your <object>", guess),
 })
 
 func verb(v Verb) func(*match) *Clause { return func(*match) *Clause { return &Clause{Verb: v} } }
@@ -197,6 +209,15 @@ func enter(v Verb, carry string) func(*match) *Clause {
 		}
 		return c
 	}
+}
+
+// giveName reads `Name the playlist "Focus"`, into the field called Name or else the dialog's one field.
+func giveName(m *match) *Clause {
+	if value := m.get("value")[0]; !value.quoted && !value.capitalised() {
+		return nil
+	}
+	inDialog := Target{Noun: Field, Relation: Within, Anchor: []Target{{Noun: Dialog}}}
+	return withValue(&Clause{Verb: Type, Target: []Target{{Label: m.all[0].word, Noun: Field}, inDialog}}, m.get("value"))
 }
 
 // isValue declines words that describe a value ("a valid email") or stand around a quoted one.
@@ -374,6 +395,28 @@ func command(m *match) *Clause {
 		return c
 	}
 	return commandOn(m.all[:len(m.all)-len(object)], object)
+}
+
+// byMeans reads "open the filters with the icon at the top right", which says what to tap. Where that is not enough, it is the one in the object's row.
+func byMeans(m *match) *Clause {
+	means := targets(m.get("target"))
+	if !slices.ContainsFunc(means, func(t Target) bool { return t.Noun == Icon || t.Noun == Button || t.Noun == Link }) {
+		return nil
+	}
+	placed := slices.DeleteFunc(slices.Clone(means), Target.Positional)
+	return &Clause{Verb: Tap, Target: append(means, anchored(placed, Within, targets(m.get("object")))...)}
+}
+
+// guess reads "Freeze the card", whose verb is in no table.
+func guess(m *match) *Clause {
+	verb, object := m.get("verb"), m.get("object")
+	if len(object) > longestPhrase || verb[0].quoted || startsWithVerb(verb) || startsWithCommand(verb) || goalVerbs[verb[0].word] || narrows(verb[0]) || reporting[verb[0].word] || refusals[verb[0].word] ||
+		slices.ContainsFunc(object, func(t token) bool { return judgements[t.word] || reporting[t.word] && !sortsOfPlace[t.word] }) {
+		return nil
+	}
+	c := commandOn(verb, m.all[1:])
+	c.Guess, c.open = true, true
+	return c
 }
 
 func commandOn(verb, object tokens) *Clause {

@@ -40,15 +40,23 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 		}
 		clauses = append(clauses, text)
 	}
+	if c := claim(ts); c != nil && !slices.ContainsFunc(clauses, isPlainCheck) && (told && bare || told && ts[0].word == "the" || !startsWithVerb(ts) && !describesAChoice(ts) && !(startsWithCommand(ts) && !looksLikeSubject(ts))) {
+		clauses = append(clauses, c)
+	}
 	for _, c := range clauses {
 		c.carry = verify
 	}
 	return clauses
 }
 
+// looksLikeSubject tells "Order #12 is Shipped" from the command "Order the mug".
+func looksLikeSubject(ts tokens) bool {
+	return len(ts) > 2 && (reporting[ts[1].word] && !sortsOfPlace[ts[1].word] || strings.ContainsAny(ts[1].raw, "0123456789") || ts[1].capitalised() && slices.ContainsFunc(ts[2:min(len(ts), 5)], func(t token) bool { return t.word == "is" }))
+}
+
 // describesAChoice reports an order such as "Get the one that costs least", whose second verb states no fact.
 func describesAChoice(ts tokens) bool {
-	return (startsWithCommand(ts) || goalVerbs[ts[0].word]) && slices.ContainsFunc(ts, func(t token) bool { return !t.quoted && relatives[t.word] })
+	return (startsWithCommand(ts) || goalVerbs[ts[0].word]) && !looksLikeSubject(ts) && slices.ContainsFunc(ts, func(t token) bool { return !t.quoted && relatives[t.word] })
 }
 
 var relatives = words.Set("that which whichever whatever who whose")
@@ -125,7 +133,7 @@ var checkRules = slices.Concat([]rule{
 	only("<target> $be? $shown|$appears $bound? <1count> time|times", count),
 	only("<target> $be? $shown|$appears $bound? once|twice", count),
 	on("$thereis|$isee|i_have|we_have|the_user_has $bound? <1count> <target> $be? $shown? $onscreen?", count),
-	on("$bound? <1count> <target> $be|$remains|$appears $shown|left|remaining? $onscreen?", count),
+	on("$bound? <1count> <target> $be|$remains|$appears $shown|left|remaining? $onscreen|again?", count),
 	on("$bound? <1count> <target> $be|$remains|$appears $shown|left|remaining? in|on|under <place>", count),
 	on("$thereis|$isee $bound? <1count> <target> $shown|left|remaining? in|on|under <place>", count),
 	on("<place> $shows $bound? <1count> <target>", count),
@@ -265,6 +273,9 @@ func none(m *match) *Clause {
 	subject := m.get("target")
 	if _, n := copulas.suffix(subject); n > 0 || m.negated() && m.said("not") || !isAbsence(subject) && !m.said("there") {
 		return nil
+	}
+	if subject[0].word == "longer" && len(subject) > 1 {
+		subject = subject[1:]
 	}
 	if _, n := trailers.suffix(subject); n > 0 {
 		return nil
@@ -454,6 +465,9 @@ func count(m *match) *Clause {
 		}
 	} else if m.said("twice") {
 		c.Value = "2"
+	}
+	if slices.ContainsFunc(subject, func(t token) bool { return t.word == "are" || t.word == "is" }) || len(subject) == 1 && states[subject[0].word] != "" {
+		return nil // "2 selected" is a text
 	}
 	_, copula := copulas.suffix(subject)
 	if _, trailer := trailers.suffix(subject); copula > 0 || trailer > 0 {

@@ -36,6 +36,15 @@ const (
 	Pinch
 	Copy
 
+	// Verbs that work a widget, which they find by its shape.
+
+	Adjust   // the stepper of Target, to Value
+	Rate     // with Value stars
+	PickDate // Value, in a calendar
+	Reorder  // Target, to a side of Other
+	Slide    // a carousel
+	Dismiss  // the layer Target, or if On whichever is open, by a tap outside it
+
 	// Direct needs no screen: Build makes the action from Args.
 	Direct
 
@@ -52,6 +61,7 @@ const (
 	Sequence // the list has Each in that order
 	Sorted   // the list is in the order of its items' Attribute
 	Every    // each item has Value
+	Claim    // a statement in free words, whose Facts are on screen together
 	PageURL
 	PageTitle
 	Compare // Args[0] with Value
@@ -113,6 +123,17 @@ type Clause struct {
 	Build  func(args []string) (screen.Action, error)
 	// Also holds the readings of a second check on the same subject: "… and enabled".
 	Also []*Clause
+	// Until holds the readings of the check that ends the action's repeats.
+	Until []*Clause
+	Facts []Fact
+	// Place is where in its list the item of a claim has to be: from 1, or from -1 at the end. 0 is anywhere.
+	Place int
+	// Spoken means that a claim is about a message, and Relative that Value is a change.
+	Spoken, Relative bool
+	// Slides means that Target has to be a slider.
+	Slides bool
+	// Guess marks a command whose verb is unknown. It counts only where a control bears its words.
+	Guess bool
 	// Then follows the action, as part of the same clause.
 	Then screen.Action
 

@@ -11,7 +11,7 @@ import (
 var nouns = lexiconOf(map[Noun]string{
 	Element:  "element, control, one, thing, view, widget, handle",
 	Button:   "button, btn, cta, chip, pill, fab, icon button, floating button, action button, floating action button, push button",
-	Icon:     "icon, image, img, logo, picture, pic, thumbnail, symbol, glyph, emoji, arrow, app icon, shortcut",
+	Icon:     "icon, image, img, logo, picture, pic, thumbnail, symbol, glyph, emoji, arrow, arrows, app icon, shortcut",
 	Link:     "link, hyperlink, anchor, text link, nav link, breadcrumb",
 	Tab:      "tab, segment, tab button, nav item, navigation item, bottom tab, tab icon, tab item, nav button, navigation button, navigation tab, nav tab",
 	Option:   "option, choice, menu item, menu option, menu entry, filter, suggestion, preference, setting, category",
@@ -96,12 +96,14 @@ var (
 	// attributes are what an item shows about itself, often with no label.
 	attributes = words.Set("email phone price cost status date time count rating score amount duration size distance location address description subtitle summary value state " +
 		"author artist category quantity version")
+	// letters are what has a sender.
+	letters  = words.Set("message mail letter")
 	pictures = words.Set("image img picture pic thumbnail")
 	pronouns = words.Set("it them this that there")
 	// looks are what the tree cannot confirm, and what no step relies on alone.
 	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple round primary main floating")
 	purposes = words.Set("see return bring expand collapse display begin toggle access move trigger reach enter")
-	asides   = phrasesOf("again, now, once, please, once more, instead, too, as well, first, correctly, successfully, properly, by default")
+	asides   = phrasesOf("again, now, once, please, once more, instead, too, as well, this time, first, correctly, successfully, properly, by default")
 
 	abbreviations = words.Set("dr mr mrs ms st no inc ltd co vs jr sr e.g i.e etc approx apt ave prof")
 )

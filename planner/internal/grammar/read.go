@@ -6,10 +6,17 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"tapfarm/planner/internal/words"
 )
 
 // read returns every reading of ts as one clause. carry is the verb that it may borrow from the clause before.
 func read(ts tokens, carry string) []*Clause {
+	if carry == verify && len(ts) > 1 && ts[0].word == "not" && (ts[1].quoted || ts[1].capitalised()) {
+		c := visible(ts[1:], nil) // "… but not Bo"
+		c.Negated, c.Text, c.Key, c.carry = true, ts.raw(), ts.key(), verify
+		return []*Clause{c}
+	}
 	if carry == verify && isPredicate(ts) {
 		return nil // "… and shows 3" belongs to the check before it, and asks for no tap
 	}
@@ -62,6 +69,10 @@ func readModified(ts tokens, carry string) []*Clause {
 			return readModified(trimMarks(ts[:at]), carry)
 		}
 	}
+	// Nor does "with the form still blank".
+	if at := slices.IndexFunc(ts, func(t token) bool { return t.word == "with" || t.word == "leaving" || t.word == "while" }); at > 1 && startsWithVerb(ts) && len(ts)-at > 2 && states[ts[len(ts)-1].word] == Empty && ts[at+1].word != "value" && ts[0].word != "verify" && ts[0].word != "check" && ts[0].word != "fill" {
+		return readModified(trimMarks(ts[:at]), carry)
+	}
 	if rest, limit := cutTimeout(ts); limit > 0 {
 		clauses := readModified(rest, carry)
 		for _, c := range clauses {
@@ -70,6 +81,9 @@ func readModified(ts tokens, carry string) []*Clause {
 		if len(clauses) > 0 {
 			return clauses
 		}
+	}
+	if loop := readLoop(ts, carry); len(loop) > 0 {
+		return loop
 	}
 	clauses := readLed(ts, carry)
 	if times, n := repeats(ts); n > 0 && n < len(ts) && !slices.ContainsFunc(clauses, func(c *Clause) bool { return c.Verb.Checks() || c.Verb == Type }) {
@@ -119,11 +133,13 @@ func readLed(ts tokens, carry string) []*Clause {
 // isPersona reports whether a clause starts with the name of who does it: "Alice clicks Save".
 func isPersona(ts tokens) bool {
 	verb := ts[1].word
-	acts := strings.HasSuffix(verb, "s") && !sureVerbs[verb] && startsWithVerb(ts[1:]) && verb != "opens" && verb != "turns" && verb != "goes" && verb != "switches" && verb != "clears"
 	sees := verb == "sees" || verb == "should" && (ts[2].word == "see" || len(ts) > 3 && ts[2].word == "not" && ts[3].word == "see")
 	_, opening := openings.prefix(ts)
-	return ts[0].capitalised() && !ts[0].quoted && !ts[1].capitalised() && opening == 0 && !startsWithVerb(ts) && !startsWithCommand(ts) && !articles[ts[0].word] && (acts || sees)
+	return nouns[ts[0].word] == Anything && !ts[0].quoted && !ts[1].capitalised() && opening == 0 && !startsWithVerb(ts) && !startsWithCommand(ts) && !articles[ts[0].word] && (personalVerbs[verb] || sees)
 }
+
+// personalVerbs are those that only a person can be the subject of. A screen scrolls and a menu opens, too.
+var personalVerbs = words.Set("taps clicks presses types enters selects chooses picks swipes fills")
 
 // meansOf is the "tapping Cancel" of "Dismiss the dialog by tapping Cancel", in which the rest only says why.
 func meansOf(ts tokens) tokens {

@@ -61,6 +61,15 @@ func (s *Step) Sentence(p Place) (string, Place) {
 	return s.tokens[min(p.at, len(s.tokens)):].raw(), Place{at: len(s.tokens)}
 }
 
+func (s *Step) endOfSentence(from int) int {
+	for end := from + 1; end < len(s.tokens); end++ {
+		if next := s.pastJoint(end); next > end && (s.certain(end, next) || pivots[s.tokens[next-1].word]) {
+			return end
+		}
+	}
+	return len(s.tokens)
+}
+
 // Likeliest is the clauses from p on as they read without a screen, and the first words that no rule fits.
 func (s *Step) Likeliest(p Place) (clauses []*Clause, unparsed string) {
 	for !s.Ends(p) {
@@ -77,6 +86,9 @@ func (s *Step) Likeliest(p Place) (clauses []*Clause, unparsed string) {
 			if c.Ahead == nil && (shortest.Ahead != nil || c.Next.at < shortest.Next.at) {
 				shortest = c
 			}
+		}
+		if shortest.Guess && unparsed == "" {
+			unparsed = shortest.Text
 		}
 		clauses, p = append(clauses, shortest), shortest.Next
 	}
@@ -160,6 +172,9 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 	if c.Verb.Checks() && c.trailing && (c.Op == Contains || c.Verb == Visible) && startsWithCommand(s.tokens[next:]) && !s.certain(end, next) {
 		return false // in "The dialog shows Cancel and Delete", Delete is no command
 	}
+	if c.Verb == Claim && !s.certain(end, next) && !pivots[s.tokens[next-1].word] && claim(s.tokens[next:s.endOfSentence(next)]) == nil {
+		return false // what follows says more of the same thing
+	}
 	if s.tokens[end].word == "and" && awaitsAnd(c.Text) {
 		return false
 	}
@@ -167,7 +182,7 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 		return false
 	}
 	rest := s.At(c.Next)
-	if len(rest) == 0 {
+	if !slices.ContainsFunc(rest, func(c *Clause) bool { return !c.Guess }) {
 		c.Literal = true
 		return s.certain(end, next)
 	}

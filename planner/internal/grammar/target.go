@@ -26,7 +26,8 @@ func targets(ts tokens) []Target {
 	if short := withoutAside(ts); len(short) < len(ts) {
 		for _, t := range related(short, deepestAnchor) {
 			_, aside := asides.suffix(ts)
-			t.Literal, t.Shortened = true, aside == 0
+			// "The pencil button" is an icon's name whatever follows it, and a bare word may be the start of a label.
+			t.Literal, t.Shortened = t.Literal || !t.Definite || t.Noun != Button && t.Noun != Icon, aside == 0
 			all = append(all, t)
 		}
 	}
@@ -133,7 +134,7 @@ func inRegion(all []Target, region Region, place tokens) []Target {
 // heads reads what stands before a relation. A word for content will do for a row only where a direction or a sender picks one.
 func heads(ts tokens, relation Relation, preposition string) []Target {
 	all := simple(ts)
-	if len(ts) == 2 && articles[ts[0].word] && IsContent(ts[1].word) && (relation >= Under || preposition == "from") {
+	if len(ts) == 2 && articles[ts[0].word] && (IsContent(ts[1].word) || letters[ts[1].word]) && (relation >= Under || preposition == "from") {
 		all = append(all, Target{Noun: Item})
 	}
 	return all
@@ -202,6 +203,9 @@ func simple(ts tokens) []Target {
 	}
 	if pronouns[ts[0].word] && len(ts) == 1 {
 		return []Target{{Label: ts.text(), Literal: true, Noun: Button}, {It: true}}
+	}
+	if len(ts) == 2 && ts[0].word == "that" && (IsContent(ts[1].word) || nouns[ts[1].word] == Row || ts[1].word == "one") {
+		return []Target{{Label: ts.text(), Literal: true}, {It: true}}
 	}
 	var all []Target
 	definite := articles[ts[0].word] && len(ts) > 1
@@ -321,7 +325,7 @@ func described(ts tokens, definite bool) []Target {
 					all = append(all, t)
 				}
 			}
-		case len(rest) == 0 || nouns[rest[0].word] != Anything || ts[n].word == "to" || ts[n].word == "for":
+		case len(rest) == 0 || nouns[rest[0].word] != Anything || joints[rest[0].word] || ts[n].word == "to" || ts[n].word == "for":
 		case naming > 0 || definite && !words.IsStock(words.Normal(rest.raw())): // "the order history" is not History
 			add(rest, ts[:n])
 			all[len(all)-1].Kinded = naming == 0 && all[len(all)-1].Noun != Anything && all[len(all)-1].Noun != Button
@@ -340,6 +344,9 @@ func withoutLastWord(ts tokens) []Target {
 		return []Target{t}
 	case nouns[last.word] != Anything:
 		return nil
+	case len(ts) > 2 && !last.capitalised() && !slices.ContainsFunc(ts[:len(ts)-1], func(t token) bool { return !t.capitalised() }) && !startsWithCommand(ts):
+		t.Literal = true // a name of several words, and what sort of thing bears it: "the Iron Gym payment"
+		return []Target{t}
 	case stock:
 		return []Target{{Label: t.Label, Topic: last.word, Literal: true}}
 	}
@@ -401,7 +408,7 @@ func named(ts tokens) []Target {
 			}
 		}
 	}
-	if noun, n := nouns.prefix(ts); n > 0 && n < len(ts) {
+	if noun, n := nouns.prefix(ts); n > 0 && n < len(ts) && !joints[ts[n].word] {
 		rest := ts[n:]
 		_, naming := namings.prefix(rest)
 		if _, id := idWords.prefix(rest[naming:]); id > 0 && naming+id == len(rest)-1 {

@@ -50,7 +50,7 @@ var classes = map[string]string{
 	"isnt": "is not, are not, isnt, arent, was not, were not, wasnt, should not be, shouldnt be, must not be, to not be, not to be, is no longer, are no longer, " +
 		"should no longer be, is not being, cant be, can no longer be, has not been, is never, is still not, is not yet, will not be, cannot be",
 	"be":    "$is, $isnt",
-	"shown": "visible, shown, displayed, present, showing, listed, there, rendered, seen, open, opened, loaded, available, in view, found",
+	"shown": "visible, shown, displayed, present, showing, listed, there, rendered, seen, open, opened, loaded, available, in view, found, offered",
 	"gone":  "gone, hidden, absent, invisible, missing, removed, closed, dismissed",
 	"appears": "appears, appear, to appear, should appear, has appeared, shows up, show up, to show up, to show, should show up, pops up, exists, exist, should exist, opens, to open, " +
 		"should open, loads, to load, does not appear, doesnt appear, do not appear, should not appear, does not exist, doesnt exist, should not exist, no longer appears, " +
@@ -76,6 +76,9 @@ var classes = map[string]string{
 		"has value, has the value, has the value of, has a value of, has text, has the text, have value, have the value, should have value, should have the value, should have text, " +
 		"should have the text, does not have the value, is filled with, is prefilled with, is pre-filled with, is auto-filled with, is preset to, defaults to, is populated with, should be filled with, should be prefilled with, should be pre-filled with, " +
 		"has the subtitle, has the summary, has the label, has the placeholder, has placeholder, has the hint, is labelled, is labeled, is titled, is named, is called, changes to, changed to, updates to, is updated to, " +
+		"comes to, adds up to, amounts to, goes to, goes up to, goes down to, goes back to, drops to, falls to, rises to, climbs to, increases to, decreases to, returns to, is back to, is back at, is down to, is up to, " +
+		"has dropped to, has fallen to, has risen to, has changed to, has gone up to, has gone down to, has increased to, has decreased to, stays at, remains at, is still at, stands at, is now at, " +
+		"should change to, should come to, should drop to, should go up to, should go down to, should update to, now reads, still reads, now says, still says, now has, still has, now lists, now contains, " +
 		"starts with, begins with, ends with, should start with, should end with, to end with, does not start with, does not end with, " +
 		"is greater than, is more than, is higher than, is larger than, is above, is over, is less than, is lower than, is smaller than, is fewer than, is below, is under, " +
 		"should be under, should be below, should be over, should be above, should be more than, costs, should cost, is priced at, is marked, is tagged, " +
@@ -83,9 +86,11 @@ var classes = map[string]string{
 		"costs less than, cost less than, costs more than, cost more than, costs under, cost under, costs at most, cost at most, costs at least, cost at least, " +
 		"is not greater than, is not more than, is not less than, is no more than, is no less than, is not above, is not below, should not be more than, should not be less than, " +
 		"is at least, is at most, should be greater than, should be less than, should be at least, should be at most",
+	"raise":   "increase, raise, increment, bump, bump up",
+	"lower":   "decrease, lower, reduce, decrement, drop",
 	"remains": "remain, remains, should remain",
 	"place":   "first, second, third, fourth, fifth, last, at the top, at the bottom, at the end, on top, to the top, to the bottom, to the end",
-	"bound":   "exactly, only, just, at least, at most, more than, fewer than, less than",
+	"bound":   "all, exactly, only, just, at least, at most, more than, fewer than, less than",
 	"state": "on, off, checked, unchecked, ticked, unticked, enabled, disabled, clickable, tappable, editable, inactive, greyed out, grayed out, selected, unselected, deselected, " +
 		"active, current, highlighted, chosen, focused, in focus, empty, blank, cleared, filled, filled in, completed, complete, done, crossed out, struck through, " +
 		"masked, obscured",
@@ -130,14 +135,14 @@ var checkVerbs = phrasesOf("verify, verify that, verify if, verifies, verifies t
 // hesitantVerbs start a check or an action: "Check Remember me".
 var hesitantVerbs = words.Set("check checks confirm confirms")
 
-var joints = phrasesOf("and, then, go ahead and, ,, ;, ., \n, after that, afterwards, followed by, ->, →, =>, >, and also, and finally, and next, but")
+var joints = phrasesOf("and, then, go ahead and, ,, ;, ., \n, after that, afterwards, followed by, ->, →, =>, >, and also, and finally, and next, but, while, whereas")
 
 var marks = phrasesOf(",, ;, ., !, \n")
 
 var fullStops = phrasesOf("., ;, \n, then, afterwards")
 
 var openings = phrasesOf("the user, user, i, we, you, please, now, first, next, finally, lastly, also, when, given, just, try to, should, can, will, must, want to, lets, -, *, " +
-	"go ahead, need to, have to, attempt to, simply, kindly, as a user, the tester, they, he, she, would like to, proceed to, wants to, tries to, selects to, chooses to, decides to, •")
+	"go ahead, need to, have to, attempt to, simply, kindly, as a user, the tester, they, he, she, would like to, proceed to, wants to, tries to, selects to, chooses to, choose to, this time, go on to, decides to, •")
 
 var conditions = phrasesOf("if present, if visible, if shown, if displayed, if it appears, if it exists, if it is visible, if it is shown, if it is present, if it is there, " +
 	"if its visible, if it shows up, if available, if prompted, if asked")

@@ -42,6 +42,18 @@ func (g *grounding) act() match.Result {
 		return g.choose()
 	case g.Verb == grammar.Command:
 		return g.command()
+	case g.Verb == grammar.Adjust:
+		return g.adjust()
+	case g.Verb == grammar.Rate:
+		return g.rate()
+	case g.Verb == grammar.PickDate:
+		return g.pickDate(g.Value)
+	case g.Verb == grammar.Reorder:
+		return g.reorder()
+	case g.Verb == grammar.Slide:
+		return g.slide()
+	case g.Verb == grammar.Dismiss:
+		return g.dismiss()
 	case g.Verb == grammar.Press:
 		return g.press()
 	case g.Verb == grammar.Back:
@@ -62,10 +74,31 @@ func (g *grounding) act() match.Result {
 	if c, ok := found.Single(); ok && g.Reveals && layout.IsField(c.Node) {
 		found = match.Finding{}
 	}
+	if menu, ok := g.closedMenu(found); ok {
+		r := g.tapper().onFound(menu, g.Target)
+		r.Opening = true
+		return r
+	}
 	if found.Tied == 0 && g.Verb == grammar.Turn {
+		// "The message from Ada" is ticked by the box in its row.
+		if box := g.Find([]grammar.Target{{Noun: grammar.Box, Relation: grammar.Within, Anchor: g.Target}}, match.Toggling); box.Tied == 1 && g.ItemOf(box.Candidates[0].Node) != nil && g.Find(g.Target, match.Locating).Target.Noun == grammar.Item {
+			return g.onFound(box, g.Target)
+		}
 		return g.turnByButton()
 	}
 	return g.onFound(found, g.Target)
+}
+
+// closedMenu is the button of the menu that a missing target is said to be in.
+func (g *grounding) closedMenu(found match.Finding) (match.Finding, bool) {
+	inMenu := slices.ContainsFunc(g.Target, func(t grammar.Target) bool {
+		return t.Relation == grammar.Within && slices.ContainsFunc(t.Anchor, func(a grammar.Target) bool { return a.Noun == grammar.Menu && a.Label == "" })
+	})
+	if found.Tied > 0 || !inMenu || g.Verb != grammar.Tap || g.walk.opened || g.HasLayer() {
+		return match.Finding{}, false
+	}
+	menu := g.controls([]grammar.Target{{Label: "menu"}})
+	return menu, menu.Tied == 1 && menu.Grade() >= match.GradeSynonym
 }
 
 // onFound acts on a finding's winner, or says why there is none.

@@ -2,9 +2,11 @@ package grounder
 
 import (
 	"slices"
+	"strings"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
@@ -15,10 +17,16 @@ func (g *grounding) choose() match.Result {
 	if option == nil {
 		option = []grammar.Target{{Label: g.Value, Quoted: g.Quoted}}
 	}
+	if r := g.pickDate(g.Value); r.Outcome == match.Act || g.walk.loop.rounds > 0 {
+		return r
+	}
 	if g.walk.opened {
 		return g.pickOpened(option)
 	}
 	control := g.Find(g.Target, match.Choosing)
+	if g.Slides {
+		return g.slider(control)
+	}
 	if field := g.Find(g.Target, match.Typing); g.Verb == grammar.Assign && field.Score() > control.Score() {
 		control = field
 	}
@@ -30,6 +38,9 @@ func (g *grounding) choose() match.Result {
 	}
 	if control.Tied == 0 {
 		control = g.opener()
+	}
+	if found := g.offered(option); found.Tied == 1 && (control.Tied == 0 || control.Candidates[0].Node.Owner == nil) {
+		return g.tapper().onFound(found, option)
 	}
 	return g.onFound(control, g.Target)
 }
@@ -48,6 +59,38 @@ func (g *grounding) inPlain(option []grammar.Target) match.Finding {
 		return match.Finding{}
 	}
 	return found
+}
+
+// offered finds an option by its exact label among a dialog's or a group's choices, whatever the step calls the choice.
+func (g *grounding) offered(option []grammar.Target) match.Finding {
+	found := g.BestOf(option, match.Touching, match.Letters)
+	c, ok := found.Single()
+	what := match.Principal(g.Target)
+	if !ok || g.Spelled || what.Quoted || strings.Count(what.Label, " ") > 2 || words.Has(what.Label, "and") {
+		return match.Finding{}
+	}
+	isChoice := c.Node.Role == screen.RoleRadio || c.Node.Role == screen.RoleOption || c.Node.Owner != nil && (layout.InsideDialog(c.Node) || arranging[strings.ToLower(what.Label)])
+	if !isChoice || g.holdsName(what.Label) && !arranging[strings.ToLower(what.Label)] {
+		return match.Finding{}
+	}
+	return found
+}
+
+// slider sets the one that the step names, or else the one in the card or section that it names.
+func (g *grounding) slider(found match.Finding) match.Result {
+	places := slices.DeleteFunc(slices.Clone(g.Target), func(t grammar.Target) bool { return t.Label == "" })
+	for i := range places {
+		places[i].Noun = grammar.Anything
+	}
+	if c, ok := found.Single(); !ok || c.Node.Role != screen.RoleSlider {
+		found = g.Find([]grammar.Target{{Noun: grammar.Slider, Relation: grammar.Within, Anchor: places}}, match.Choosing)
+	}
+	if found.Tied == 0 {
+		return noWidget("No slider for " + g.Describe(g.Target) + " on screen")
+	}
+	r := g.onFound(found, g.Target)
+	r.Rank = rankWidget
+	return r
 }
 
 // opener is the control that shows a list when tapped.

@@ -38,10 +38,19 @@ func (g *grounding) command() match.Result {
 	if concepts := words.Concepts(words.Normal(verb)); found.Tied == 0 && !g.Spelled && len(concepts) == 1 && concepts[0] == "edit" {
 		found = g.controls([]grammar.Target{{Label: "switch " + object, Literal: true}, {Label: "select " + object, Literal: true}, {Label: "choose " + object, Literal: true}})
 	}
+	if how, rest, _ := strings.Cut(strings.ToLower(object), " "); found.Tied == 0 && !g.Spelled && means[how] {
+		found = g.controls(grammar.Targets(rest)) // "Pay with the gift card" is a choice among ways to pay
+	}
 	if found.Tied == 0 && !g.Spelled && openers[strings.ToLower(verb)] {
 		found = g.toOpen(verb)
 	}
+	if found.Tied == 0 && !g.Spelled {
+		found = g.spelledOut(verb, object)
+	}
 	r := g.onFound(found, g.Target)
+	if g.Guess && r.Outcome == match.Absent {
+		return match.Result{Outcome: match.Unparsed, Message: unreadable(g.Text)}
+	}
 	if r.Rank > 0 {
 		r.Rank -= offCommand
 	}
@@ -49,6 +58,31 @@ func (g *grounding) command() match.Result {
 		return untargeted(screen.Refresh{})
 	}
 	return r
+}
+
+// spelledOut finds the control whose words are all in a command that has plain words to spare: "Load more" for "Load more messages".
+// A label of one word will do only where it leads on, or comes with an amount.
+func (g *grounding) spelledOut(verb, object string) match.Finding {
+	said := words.Normal(verb + " " + object)
+	if g.holdsName(object) || strings.ContainsAny(object, `0123456789"`) || words.Negates(strings.Fields(said)) {
+		return match.Finding{}
+	}
+	var all []match.Candidate
+	for _, t := range g.Texts {
+		label := slices.DeleteFunc(strings.Fields(t.Text), func(word string) bool { return layout.IsNumber(word) || !words.Worded(word) || words.IsStopWord(word) })
+		if len(label) == 0 || !t.Available() || t.Owner == nil || layout.IsField(t.Owner) {
+			continue
+		}
+		_, spelled := words.Inflected(said, strings.Join(label, " "), true)
+		_, leads := words.Inflected(strings.ToLower(verb), label[0], true)
+		concept := strings.Join(words.Concepts(label[0]), "")
+		leads = leads || (concept == "next" || concept == "previous") && words.Has(said, "to the "+label[0])
+		onward := objectless[concept] || strings.ContainsAny(t.Text, "0123456789") && strings.HasPrefix(object, "the ")
+		if spelled && (leads && (len(label) > 1 || onward) || len(label) > 1 && starters[strings.ToLower(verb)] && !layout.IsToggle(t.Owner)) {
+			all = append(all, match.Candidate{Node: t.Owner, Text: t, Grade: match.GradePart, Score: match.GradeSynonymPart, Why: "text"})
+		}
+	}
+	return g.Rank(all, grammar.Target{})
 }
 
 // toOpen is the row or button that a command's object names. A mere place, such as the Profile tab, edits nothing.
@@ -83,6 +117,11 @@ func (g *grounding) forItem(verb string) match.Finding {
 		return match.Finding{}
 	}
 	readings := []grammar.Target{{Label: verb, Relation: grammar.Within, Anchor: g.Other}}
+	if keeps[strings.ToLower(verb)] {
+		for _, label := range [...]string{"favorite", "heart", "bookmark"} {
+			readings = append(readings, grammar.Target{Label: label, Noun: grammar.Icon, Relation: grammar.Within, Anchor: g.Other})
+		}
+	}
 	// "Add Cobalt Mug to the cart" is "Add to cart" for the mug, and "Remove milk from the list" is "Remove" for it.
 	object := g.Args[1]
 	for _, preposition := range [...]string{" to ", " from ", " as "} {
@@ -92,7 +131,7 @@ func (g *grounding) forItem(verb string) match.Finding {
 			if preposition == " as " {
 				readings = append(readings, grammar.Target{Label: verb + object[at+len(" as"):], Literal: true, Relation: grammar.Within, Anchor: item})
 			}
-			if preposition == " from " || words.IsFiller(strings.ToLower(object[strings.LastIndexByte(object, ' ')+1:])) || strings.HasSuffix(strings.ToLower(object), "cart") {
+			if place := strings.ToLower(object[strings.LastIndexByte(object, ' ')+1:]); preposition == " from " || words.IsFiller(place) || baskets[place] {
 				readings = append(readings, grammar.Target{Label: verb, Literal: true, Relation: grammar.Within, Anchor: item})
 			}
 		}
@@ -195,4 +234,9 @@ func (g *grounding) submitButton(otherwise match.Finding) match.Finding {
 		return otherwise
 	}
 	return g.Rank(buttons, grammar.Target{})
+}
+
+// holdsName reports whether some of the words are written as a label is. In a step that is all capitals, none are.
+func (g *grounding) holdsName(text string) bool {
+	return text != strings.ToLower(text) && g.Text != strings.ToUpper(g.Text)
 }

@@ -94,7 +94,8 @@ func TestDuplicatingTheTargetIsAmbiguous(t *testing.T) {
 func TestSpacingCaseAndQuoteStyleChangeNothing(t *testing.T) {
 	// Case does count in a variable's name, an address and a field's quoted content.
 	all := slices.DeleteFunc(examples(t), func(e example) bool {
-		return strings.ContainsAny(e.step, "{/@=") || strings.Contains(e.step, "locale") || strings.Contains(e.step, "com.") || strings.Contains(e.step, "cookie") || strings.Contains(e.step, "storage")
+		// In a statement of free words, capitals mark the names.
+		return strings.Contains(e.place, "claims") || strings.ContainsAny(e.step, "{/@=") || strings.Contains(e.step, "locale") || strings.Contains(e.step, "com.") || strings.Contains(e.step, "cookie") || strings.Contains(e.step, "storage")
 	})
 	for _, e := range all {
 		for _, restyle := range []func(string) string{strings.ToLower, strings.ToUpper} {

@@ -12,7 +12,7 @@ var means = words.Set("with using via by")
 var submitters = words.Set("submit login signup save next send done add confirm apply search update ok")
 
 // objects are what a command may be said to apply to without naming anything.
-var objects = words.StemSet("dialog alert prompt popup pop up modal sheet banner message notification permission request form change edit item entry it this them one " +
+var objects = words.StemSet("dialog alert prompt popup pop up modal sheet picker banner message notification permission request form change edit item entry it this them one " +
 	"selection action operation choice settings screen page app access cookie consent onboarding tutorial intro step deletion removal warning error " +
 	"submission product result task current selected")
 
@@ -31,3 +31,18 @@ var answers = map[string][]string{
 var softKeys = map[string]map[string]bool{
 	"Enter": words.Set("return done go search send next join continue"), "Backspace": words.Set("delete"), "Delete": words.Set("delete"), "Space": words.Set("space"),
 }
+
+// baskets are what a plain "Add" beside a product adds to.
+var baskets = words.Set("cart basket bag trolley order")
+
+// starters are verbs that leave it to their object to say what is done: "Start sending money".
+var starters = words.Set("start begin")
+
+// arranging are the verbs whose choice may be any control: "Sort by Price" may be a column's head, a chip or a tab.
+var arranging = words.Set("sort filter order group")
+
+// keeps are the verbs that an item's heart or bookmark carries out.
+var keeps = words.Set("save like favorite favourite bookmark")
+
+// objectless are the controls of which a screen has one, whatever they are said to act on: "Pause the music".
+var objectless = words.Set("next previous pause resume mute unmute")

@@ -21,6 +21,8 @@ type Result struct {
 	// Reading is the one that was chosen, and Readings are all that act on an element.
 	Reading  Reading
 	Readings []Reading
+	// Free means that the clause is of no known form, and is left to a model if its words are not on screen.
+	Free bool
 	// Unfinished is the first later part of the step that no rule fits.
 	Unfinished string
 }
@@ -39,6 +41,7 @@ type Walk struct {
 	begun  *grammar.Clause
 	opened bool
 	times  int
+	loop   loop
 }
 
 // Test is what a step knows of the test that it is in. Each part may be nil.
@@ -48,6 +51,8 @@ type Test struct {
 	// Mask hides secrets in a text, as they are hidden on the screens.
 	Mask    func(string) string
 	History *check.History
+	// It is what the step before was about.
+	It *screen.Element
 }
 
 // NewWalk starts a step.
@@ -55,7 +60,7 @@ func NewWalk(text string, test Test) *Walk {
 	if test.History == nil {
 		test.History = &check.History{}
 	}
-	w := &Walk{test: test}
+	w := &Walk{test: test, it: test.It}
 	if w.step, w.invalid = grammar.Parse(text); w.invalid == nil {
 		w.place = w.step.Start()
 	}
@@ -102,7 +107,7 @@ func (w *Walk) current() (string, grammar.Place) {
 }
 
 func (w *Walk) moveTo(next grammar.Place) {
-	w.place, w.begun, w.opened, w.times = next, nil, false, 0
+	w.place, w.begun, w.opened, w.times, w.loop = next, nil, false, 0, loop{}
 }
 
 // Advance takes note that a result's action was performed, or its pass accepted.
@@ -122,7 +127,7 @@ func (w *Walk) Advance(r Result) {
 	}
 	switch {
 	case r.Opening:
-		w.begun, w.opened = c, true
+		w.begun, w.opened, w.loop = c, true, r.Reading.grounding.next
 	case w.times+1 < c.Times && r.Outcome == match.Act:
 		w.begun, w.opened = c, false
 		w.times++
@@ -147,7 +152,7 @@ func (w *Walk) ground(ctx context.Context, p *match.Page, extras check.Extras) R
 	}
 	if len(clauses) == 0 {
 		text := w.Clause()
-		return Result{Result: match.Result{Outcome: match.Unparsed, Check: grammar.IsCheck(text), Message: fmt.Sprintf("%q is not a step that tapfarm can read without a model", text)}}
+		return Result{Result: match.Result{Outcome: match.Unparsed, Check: grammar.IsCheck(text), Message: unreadable(text)}}
 	}
 	results := make([]Result, len(clauses))
 	var readings []Reading
@@ -158,11 +163,16 @@ func (w *Walk) ground(ctx context.Context, p *match.Page, extras check.Extras) R
 	}
 	r := best(results)
 	r.Readings = readings
+	r.Free = !slices.ContainsFunc(clauses, func(c *grammar.Clause) bool { return !c.IsFree() })
 	if at := slices.IndexFunc(readings, func(other Reading) bool { return other.clause == r.Reading.clause }); at > 0 {
 		readings[0], readings[at] = readings[at], readings[0]
 	}
 	_, r.Unfinished = w.step.Likeliest(r.Reading.clause.Next)
 	return r
+}
+
+func unreadable(clause string) string {
+	return fmt.Sprintf("%q is not a step that tapfarm can read without a model", clause)
 }
 
 // best chooses among the readings of a clause.
@@ -175,6 +185,9 @@ func best(results []Result) Result {
 		}) {
 			results[i].Rank = -1
 		}
+		if r.Outcome == match.Pass && r.Reading.clause.Verb == grammar.Claim && slices.ContainsFunc(results, Result.refutes) {
+			results[i].Rank = -1
+		}
 		lead := results[i].Rank - results[winner].Rank
 		// Of readings that all came to nothing, the shortest makes the clearest message.
 		if lead > 0 || lead == 0 && r.Rank == 0 && r.Reading.clause.Ahead == nil && len(r.Reading.Text) < len(results[winner].Reading.Text) {
@@ -184,6 +197,15 @@ func best(results []Result) Result {
 	return results[winner]
 }
 
+// refutes reports whether a reading of known form found its subject, and found it otherwise than the step says.
+func (r Result) refutes() bool {
+	c := r.Reading.clause
+	if c.Verb == grammar.HasValue {
+		return r.Outcome == match.Mismatch && r.Target != nil && c.HasPlainValue() && (c.Op != grammar.Equals || c.Quoted || c.Value != strings.ToLower(c.Value) || strings.ContainsAny(c.Value, "0123456789"))
+	}
+	return r.Outcome == match.Mismatch && !r.Unsure && c.Verb.Checks() && (c.Verb != grammar.Visible || !c.Negated || r.Target == nil)
+}
+
 // grounding is one reading of a clause on one page.
 type grounding struct {
 	match.Finder
@@ -191,6 +213,8 @@ type grounding struct {
 	walk   *Walk
 	extras check.Extras
 	unset  string
+	// next is how far a loop will have come after this round.
+	next loop
 }
 
 func (w *Walk) grounding(p *match.Page, c *grammar.Clause, extras check.Extras) *grounding {
@@ -207,6 +231,8 @@ func (g *grounding) resolve(ctx context.Context) Result {
 		if r.Outcome == match.Pass && g.Also != nil {
 			r = g.also(ctx, r)
 		}
+	case g.Until != nil:
+		r = g.until(ctx)
 	case g.Ahead != nil && g.Find(g.Ahead, match.Touching).Tied == 0:
 		r = match.Result{Outcome: match.Absent, Message: "No " + g.Describe(g.Ahead) + " on screen", Rank: -1}
 	default:
@@ -222,13 +248,17 @@ func (g *grounding) resolve(ctx context.Context) Result {
 
 // also judges the second half of "… is visible and enabled", once the first has passed.
 func (g *grounding) also(ctx context.Context, first match.Result) match.Result {
-	results := make([]Result, len(g.Also))
-	for i, c := range g.Also {
-		results[i] = g.walk.grounding(g.Page, c, g.extras).resolve(ctx)
-	}
-	r := best(results).Result
+	r := g.judgeAll(ctx, g.Also)
 	r.Negative, r.Rank = r.Negative || first.Negative, max(r.Rank, check.RankMismatch+2)
 	return r
+}
+
+func (g *grounding) judgeAll(ctx context.Context, readings []*grammar.Clause) match.Result {
+	results := make([]Result, len(readings))
+	for i, c := range readings {
+		results[i] = g.walk.grounding(g.Page, c, g.extras).resolve(ctx)
+	}
+	return best(results).Result
 }
 
 // signed completes a result with what every result of this reading has.

@@ -212,9 +212,6 @@ func (f *Finder) Label(t grammar.Target) string {
 
 // Previous finds again what the last clause acted on.
 func (f *Finder) Previous(w Purpose) []Candidate {
-	if f.It == nil && w == Toggling {
-		return f.ofKind(grammar.Target{Noun: grammar.Box}, w)
-	}
 	var all []Candidate
 	for i := range f.Nodes {
 		n := &f.Nodes[i]
@@ -228,6 +225,9 @@ func (f *Finder) Previous(w Purpose) []Candidate {
 		f.lift(Hit{n, GradeExact, score, "text"}, w.Kind(), func(control *layout.Node, _ int) {
 			all = append(all, Candidate{control, n, GradeExact, score, "the last clause"})
 		})
+	}
+	if len(all) == 0 && w == Toggling {
+		return f.ofKind(grammar.Target{Noun: grammar.Box}, w)
 	}
 	return all
 }

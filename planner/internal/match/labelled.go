@@ -50,6 +50,11 @@ func (f *Finder) Labelled(t grammar.Target, w Purpose, l Latitude) []Candidate {
 			all = append(all, f.asNamed(h, t, w))
 		}
 	}
+	if len(all) == 0 && w == Typing && l == Meanings && freeTexts[words.Stem(words.Normal(label))] {
+		if areas := slices.DeleteFunc(f.All(grammar.Field), func(n *layout.Node) bool { return !layout.IsTextArea(n) }); len(areas) == 1 && areas[0].Name == "" {
+			all = append(all, Candidate{areas[0], areas[0], GradeSynonym, GradeSynonymPart, "its size"})
+		}
+	}
 	if len(all) == 0 && w == Touching && l == Meanings && slices.Equal(words.Concepts(words.Normal(label)), []string{"back"}) {
 		if back := f.IOSBackButton(); back != nil {
 			all = append(all, Candidate{back, back, GradeSynonym, GradeSynonym, "its place in the navigation bar"})

@@ -190,6 +190,9 @@ func Principal(readings []grammar.Target) grammar.Target {
 func (f *Finder) Describe(readings []grammar.Target) string {
 	t := Principal(readings)
 	what := strconv.Quote(f.Label(t))
+	if t.Label == "" && len(readings) > 0 {
+		what = strconv.Quote(f.Label(readings[0]))
+	}
 	if t.Anchor != nil {
 		what += " by " + f.Describe(t.Anchor)
 	}

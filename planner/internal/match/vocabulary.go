@@ -34,3 +34,6 @@ var NotBack = words.Set("cancel close edit done menu hamburger add settings sear
 var placeWords = words.Set("this next previous last first current")
 
 var inputNames = map[string]string{"email": "email", "tel": "phone", "search": "search", "url": "url", "date": "date"}
+
+// freeTexts are what people call a form's one large field, when it has no label but a prompt.
+var freeTexts = words.StemSet("comment message note review feedback description body text reply")

@@ -22,6 +22,7 @@ export function roleOf(el, floats) {
     stated = el.getAttribute("role")?.trim().split(" ")[0] ?? "";
   if (tag === "input") {
     const role = inputRoles.get(/** @type {HTMLInputElement} */ (el).type) ?? "field";
+    if (role === "field" && stated === "combobox" && el.hasAttribute("readonly")) return "select";
     const styledAsSwitch =
       stated === "switch" || el.hasAttribute("switch") || switchClass.test(classesOf(el) + classesOf(el.parentElement ?? el));
     return role === "checkbox" && styledAsSwitch ? "switch" : role;
@@ -119,7 +120,7 @@ function contentOf({ el, role, text }) {
   if (input.files) return [...input.files].map((file) => file.name).join(", ");
   const stated = el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow");
   if (role === "progress") return stated ?? el.getAttribute("value") ?? "";
-  if (el.matches("input, textarea")) return role === "field" || role === "slider" ? input.value : "";
+  if (el.matches("input, textarea")) return role === "field" || role === "slider" || role === "select" ? input.value : "";
   if (role === "field") return stated ?? input.innerText.trim();
   return stated ?? (role === "select" ? tidy(text) : "");
 }

@@ -27,6 +27,9 @@ function slotOf(el) {
 /** @type {(el: Element) => Element | null} */
 export const parentOf = (el) => slotOf(el) ?? el.parentElement ?? /** @type {ShadowRoot | null} */ (el.parentNode)?.host ?? null;
 
+// Components that imitate slots replace childNodes on their elements, to hide what they are made of.
+const childNodesOf = /** @type {() => NodeList} */ (Object.getOwnPropertyDescriptor(Node.prototype, "childNodes")?.get);
+
 /** @param {Element} el @returns {Iterable<Node>} */
 export function childrenOf(el) {
   if (el.localName === "slot") {
@@ -34,7 +37,7 @@ export function childrenOf(el) {
     if (assigned.length) return assigned;
   }
   if (el.localName === "details" && !el.hasAttribute("open")) return el.querySelectorAll(":scope > summary");
-  return (shadowOf(el) ?? el).childNodes;
+  return childNodesOf.call(shadowOf(el) ?? el);
 }
 
 /** @param {Element | null} inner @param {Element} outer */

@@ -76,7 +76,7 @@ export function prepareField({ ref, text, keep }) {
 /** @param {{ref: number, option: string}} request */
 export function choose({ ref, option }) {
   const el = elementOf(ref);
-  if (el.matches("input[type=range]")) return (setPicker(/** @type {HTMLInputElement} */ (el), option.replace(/\s*%$/, "")), true);
+  if (el.matches("input[type=range]")) return (setPicker(/** @type {HTMLInputElement} */ (el), String(rangeOf(el, option).wanted)), true);
   if (el.localName !== "select") return false;
   const select = /** @type {HTMLSelectElement} */ (el),
     options = [...select.options].filter((one) => !one.hidden),
@@ -113,4 +113,34 @@ export function copy(text) {
     { once: true, capture: true },
   );
   if (!document.execCommand("copy")) throw new RangeError("the browser refused to copy");
+}
+
+/** A slider's ends, and the value that an option asks for: a number, or a share of the range. @param {Element} el @param {string} option */
+function rangeOf(el, option) {
+  const [min, max] = ["min", "max"].map((end, i) => Number(el.getAttribute(end) ?? el.getAttribute(`aria-value${end}`) ?? 100 * i));
+  const number = parseFloat(option.replace(/[^\d.-]/g, ""));
+  if (Number.isNaN(number)) throw new RangeError("a slider takes a number or a percentage");
+  return { min, max, wanted: option.trim().endsWith("%") && max !== 100 ? min + ((max - min) * number) / 100 : number };
+}
+
+/**
+ * Where to take hold of a slider that the page draws itself, and where to let go, as distances from its middle.
+ * @param {{ref: number, option: string}} request
+ */
+export function sliderPath({ ref, option }) {
+  const el = elementOf(ref),
+    own = el.getBoundingClientRect(),
+    { min, max, wanted } = rangeOf(el, option);
+  if (wanted < min || wanted > max) throw new RangeError(`it goes from ${min} to ${max}`);
+  /** @type {Element} */
+  let track = el;
+  for (let outer = parentOf(el); outer && track.getBoundingClientRect().width < 3 * own.height; outer = parentOf(outer)) track = outer;
+  // A knob may sit in the filled part of the track, which ends where it is.
+  const outer = parentOf(track);
+  if (track !== el && outer && Math.abs(track.getBoundingClientRect().right - (own.left + own.right) / 2) < own.width / 2) track = outer;
+  const { left, width } = track.getBoundingClientRect(),
+    middle = (own.left + own.right) / 2;
+  /** @param {number} value */
+  const at = (value) => Math.round(left + (width * (value - min)) / (max - min) - middle);
+  return [track === el ? at(Number(el.getAttribute("aria-valuenow") ?? min)) : 0, at(wanted)];
 }

@@ -31,3 +31,16 @@ export function looksOf({ el, red, struck, control }, name) {
   const parts = struck.map((part) => (part.includes(name) ? name : part)).filter((part) => name && name.includes(part));
   return { states, struck: parts.length ? parts : undefined };
 }
+
+/** An icon font draws a word such as "arrow_back" as a picture. @param {Element} el @param {CSSStyleDeclaration} style */
+export const isLigature = (el, style) =>
+  (el.localName === "i" || el.localName === "span") &&
+  el.childNodes.length === 1 &&
+  /^\s*[a-z][a-z0-9_]*\s*$/.test(el.firstChild?.nodeValue ?? "") &&
+  /icons?\b|symbols?\b/i.test(style.fontFamily.split(",")[0]);
+
+/** The icon's name, without the words for how it is drawn. @param {Element} el */
+export const ligatureName = (el) =>
+  tidy(el.textContent)
+    .replace(/_(border|outlined?|fill|filled|rounded|ios|new)(?=_|$)/g, "")
+    .replaceAll("_", " ");

@@ -1,7 +1,7 @@
 // The entries that the Go side calls.
 import { adoptAxe, audit } from "./audit.js";
 import { Gone, elementOf, watchShadowRoots } from "./dom.js";
-import { choose, copy, prepareField } from "./input.js";
+import { choose, sliderPath, copy, prepareField } from "./input.js";
 import { observe } from "./observe.js";
 import { watchPending } from "./pending.js";
 import { expectPress, pressMiss } from "./press.js";
@@ -15,6 +15,7 @@ const entries = {
   pressMiss,
   prepareField,
   choose,
+  sliderPath,
   copy,
   scroll,
   reveal,

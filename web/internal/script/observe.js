@@ -28,6 +28,9 @@ const longestControlName = 120;
 const isIcon = ({ el, text }) => el.localName === "i" && !text.trim() && el.hasAttribute("class");
 
 /** @type {(item: Item) => boolean} */
+const isCard = ({ el }) => /card(-root)?(\s|$)/i.test(`${el.localName} ${classesOf(el)}`);
+
+/** @type {(item: Item) => boolean} */
 const isScroller = (item) => !item.part && item.inner.scroller === item.el;
 
 /** @type {(item: Item) => boolean} */
@@ -39,6 +42,7 @@ const matters = (item) =>
     item.id ||
     item.children.length > 1 ||
     isIcon(item) ||
+    isCard(item) ||
     isScroller(item) ||
     landmarkTags.has(item.el.localName) ||
     item.el.matches("[aria-label], [title], [aria-busy=true]"),
@@ -48,7 +52,7 @@ const matters = (item) =>
 function namesOf(item) {
   const { el, role, control, words, children } = item;
   if (item.part) return { name: words, label: "", children };
-  const given = givenName(el);
+  const given = givenName(el) || (control && item.glyph) || "";
   if (role === "field" || role === "select" || role === "slider")
     return { name: given, label: "", children: role === "field" ? [] : children };
   let shown = words;
@@ -70,7 +74,7 @@ function namesOf(item) {
 
 /** @type {(item: Item) => string} */
 const pictureName = (item) =>
-  item.children.map((child) => (child.control ? "" : givenName(child.el) || pictureName(child))).find(Boolean) ?? "";
+  item.children.map((child) => (child.control ? "" : givenName(child.el) || child.glyph || pictureName(child))).find(Boolean) ?? "";
 
 /** Leaves out the text that only repeats the name of what holds it. @type {(items: Item[], name: string) => Item[]} */
 const withoutEcho = (items, name) =>
@@ -105,7 +109,9 @@ function rowOf(item, name, { box, reach, touch }, at, focused) {
     ...(part
       ? {}
       : {
-          class: [el.localName, ...tidy(classesOf(el)).split(" ")].filter(Boolean).join("."),
+          class: [el.localName, ...tidy(classesOf(el)).split(" "), item.glyph && `icon-${item.glyph.replaceAll(" ", "-")}`]
+            .filter(Boolean)
+            .join("."),
           hint: tidy(
             ["placeholder", "aria-placeholder", "data-placeholder", "title", "data-original-title"]
               .map((name) => el.getAttribute(name))

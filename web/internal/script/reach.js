@@ -59,6 +59,8 @@ function serves(hit, item, scene) {
   if (isWithin(hit, item.el)) return 1;
   // A transparent tick box is drawn, and worked, by what lies beside it in the markup.
   if (item.transparent && checkableRoles.has(item.role) && hit.parentElement === item.el.parentElement && standsIn(hit, item)) return 2;
+  // A web component takes the touches of the control that it is made of.
+  if (item.control && hit.shadowRoot === item.el.getRootNode() && standsIn(hit, item)) return 2;
   if (item.control) return labelsOf(item.el).some((label) => isWithin(hit, label)) ? 2 : 0;
   // Words still show when they let touches through, or lie under a link or input stretched over them.
   const stretched = taker?.el === hit && taker.layer === item.layer && (taker.transparent || taker.role === "link");
@@ -163,6 +165,10 @@ function scrollsClear(item, cover, scene) {
   return over.top > centre && scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop > Math.max(1, middle - over.top);
 }
 
+/** A field with a floating label may be transparent until it has the focus. @type {(item: Item) => boolean} */
+const worksByLabel = ({ el, transparent }) =>
+  el.matches(transparent ? "input, textarea" : "input[type=checkbox], input[type=radio], input[type=file]");
+
 /** @param {Item} item @param {Scene} scene @returns {Reach} */
 function reachOf(item, scene) {
   if (item.onHover) return { reach: "off screen", box: item.box };
@@ -173,7 +179,7 @@ function reachOf(item, scene) {
   // What cannot be seen counts only as long as it can be touched.
   if (item.transparent && ((own.reach === "covered" && !isBlanket(own.cover, scene)) || getComputedStyle(item.el).pointerEvents === "none"))
     own = hidden;
-  if (item.part || !item.el.matches("input[type=checkbox], input[type=radio], input[type=file]")) return own;
+  if (item.part || !worksByLabel(item)) return own;
   for (const label of labelsOf(item.el)) {
     const labelItem = scene.items.get(label),
       through = labelItem && reachOf(labelItem, scene);

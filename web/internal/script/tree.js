@@ -2,7 +2,7 @@
 import { idOf, roleOf } from "./describe.js";
 import { childrenOf, labelsOf } from "./dom.js";
 import { areaInside, isEmpty, overlap, union } from "./geometry.js";
-import { noteLooks } from "./looks.js";
+import { isLigature, ligatureName, noteLooks } from "./looks.js";
 import { drawnAround, hoverButtons } from "./hover.js";
 import { arrange } from "./text.js";
 import { checkableRoles, controlRoles, leafTags, unreadTags } from "./vocabulary.js";
@@ -34,6 +34,7 @@ import { CLICKS, listens } from "./watch.js";
  * @property {string} text all the text that it shows
  * @property {string} unseen text that only a screen reader gets
  * @property {string[]} struck the parts of its text that are struck out
+ * @property {string} [glyph] the name of the icon that it draws with a font
  * @property {boolean} red all of its text is
  * @property {Item[]} children
  */
@@ -160,7 +161,8 @@ export function visit(el, setting, walk) {
     if (shownByHover.length || (style.display === "none" && !worksUnseen(item))) return shownByHover;
   }
   walk.items.set(el, item);
-  if (!leafTags.has(el.localName) && style.contentVisibility !== "hidden")
+  if (isLigature(el, style)) Object.assign(item, { role: item.control ? item.role : "image", glyph: ligatureName(el), padded: true });
+  else if (!leafTags.has(el.localName) && style.contentVisibility !== "hidden")
     readContent(item, style, settingInside(item, style, setting), walk);
   if (isEmpty(item.box) && item.inner === item.area) item.box = item.children.map((child) => child.box).reduce(union, item.box);
   if (item.display === "contents") item.display = item.children.length ? "block" : "inline";

@@ -1,0 +1,145 @@
+package grammar
+
+import (
+	"slices"
+	"strings"
+
+	"tapfarm/planner/internal/words"
+)
+
+// Fact is a stretch of a claim that has to be on the screen.
+type Fact struct {
+	Text string
+	// Literal marks a name, a number or a quotation, which must stand there as it is written. Other words may be inflected.
+	Literal, Number bool
+	// Describes marks words that say what sort of thing shows the rest, as "the banner" does. They need not be on screen.
+	Describes bool
+	// Joined means that no word stands between it and the fact before it.
+	Joined bool
+}
+
+var (
+	// reporting are the verbs of a claim, which say only that the screen shows something.
+	reporting = words.Set("is are was were be been has have should must will shows show says say reads read states state displays display appears appear lists list offers offer " +
+		"contains contain includes include mentions mention asks ask tells tell told asked warns warn warned confirms confirm reports report announces announce advertises promises promise " +
+		"indicates indicate explains explain names gives carries carry bears gets see sees stays stay remains remain opens pops comes costs starts begins changes becomes turns switches")
+	// linking words join a claim's facts and add none.
+	linking = words.Set("the a an its their your my this that it they there you we i user now still also already again being shown listed displayed visible present marked tagged " +
+		"labelled labeled captioned titled named called priced included saying showing reading asking confirming stating and with of for as at in on to about from by both up back too well just , - – — : " +
+		"going made new set having along plus whether if can")
+	// sortsOfPlace say where a claim's facts stand.
+	sortsOfPlace = words.StemSet("app screen page view message toast snackbar banner notice notification confirmation dialog alert popup prompt sheet modal form list menu card row item " +
+		"entry line tab badge tag chip label text title heading header counter summary detail receipt section panel result note hint button field error warning status slide player bar")
+	// speakers are what a claim may say is addressed to the user, which a control's label is not.
+	speakers = words.StemSet("message toast snackbar notice notification confirmation error warning asked told warned")
+	pivots   = words.Set("but while whereas")
+)
+
+// claim reads a statement in free words, such as "Order 12 is listed as Shipped, paid with Cash". It is nil for anything else.
+func claim(ts tokens) *Clause {
+	verb := slices.IndexFunc(ts, func(t token) bool { return reporting[t.word] && !t.capitalised() && !sortsOfPlace[t.word] })
+	if ts[0].word == "no" && len(ts) > 2 && !slices.ContainsFunc(ts, func(t token) bool { return reporting[t.word] }) {
+		verb = 1 // "No products match"
+	}
+	if verb < 1 || len(ts) > longestClaim || refusals[ts[0].word] || slices.ContainsFunc(ts, func(t token) bool { return pivots[t.word] || t.word == "or" || fullStops[t.word] }) {
+		return nil
+	}
+	if last := ts[len(ts)-1]; !last.capitalised() && !last.quoted && (states[last.word] != "" && last.word != "empty" || trailing[last.word]) {
+		return nil
+	}
+	c := &Clause{Verb: Claim, Key: ts.key(), Value: ts.text(), trailing: true}
+	ts, verb, c.Place = cutPlace(ts, verb)
+	joined := false
+	for i, t := range ts {
+		// A further participle only brings in a name: "…, paid with Cash".
+		if i > verb+1 && i+2 < len(ts) && (ts[i-1].isMark() || ts[i-1].word == "and") && (ts[i+1].word == "with" || ts[i+1].word == "by" || ts[i+1].word == "via") && ts[i+2].capitalised() && !t.capitalised() && strings.HasSuffix(t.word, "d") {
+			continue
+		}
+		if owner, owns := strings.CutSuffix(strings.ReplaceAll(t.text, "’", "'"), "'s"); owns && i < verb && !t.quoted {
+			t.text, t.word = owner, strings.ToLower(owner)
+		}
+		name := t.quoted || t.capitalised() && (i > 0 || !linking[t.word] && t.word != "no" && !sortsOfPlace[words.Stem(t.word)]) || len(t.raw) > 1 && t.raw == strings.ToUpper(t.raw) && t.raw != t.word
+		number := !t.quoted && strings.ContainsAny(t.raw, "0123456789") || strings.Contains(t.raw, "{{")
+		c.Spoken = c.Spoken || speakers[words.Stem(t.word)] && !name
+		if nouns[t.word] == Dialog && !name && i < verb {
+			c.Other = []Target{{Noun: Dialog}}
+		}
+		if !name && !number && (linking[t.word] || reporting[t.word] || sortsOfPlace[words.Stem(t.word)] || t.isMark()) || t.raw == "I" {
+			joined = false
+			continue
+		}
+		fact := Fact{Text: strings.Trim(t.text, "():;!?"), Literal: name || number, Number: number && !t.quoted, Describes: i < verb && !name && !number && t.word != "no", Joined: joined}
+		if last := len(c.Facts) - 1; joined && !t.quoted && !ts[i-1].quoted && c.Facts[last].Literal == fact.Literal && !fact.Number && !c.Facts[last].Number {
+			c.Facts[last].Text += " " + fact.Text
+			c.Facts[last].Describes = c.Facts[last].Describes && fact.Describes
+		} else {
+			c.Facts = append(c.Facts, fact)
+		}
+		joined = true
+	}
+	if len(c.Facts) == 0 {
+		return nil
+	}
+	return c
+}
+
+var listEnds = lexiconOf(map[int]string{
+	1: "at the top, at the top of the list, on top, first, first in the list", -1: "at the bottom, at the bottom of the list, at the end, at the end of the list, last, last in the list",
+})
+
+// cutPlace takes out the words that give an item's place in its list: "the first entry is…", "… appears at the top".
+func cutPlace(ts tokens, verb int) (rest tokens, verbAt, place int) {
+	if place, n := listEnds.suffix(ts); n > 0 && len(ts)-n > verb {
+		return ts[:len(ts)-n], verb, place
+	}
+	if ts[0].word != "the" || verb != 3 {
+		return ts, verb, 0
+	}
+	if place, _ = ordinalOf(ts[1:2]); regions[ts[1].word] == Top {
+		place = 1
+	} else if regions[ts[1].word] == Bottom {
+		place = -1
+	}
+	if place == 0 {
+		return ts, verb, 0
+	}
+	return join(ts[:1], ts[verb:]), 1, place
+}
+
+const longestClaim = 32
+
+// trailing words at the end of a statement are its predicate: "Wi-Fi is on", "the sheet is up".
+var trailing = words.Set("on in up set to")
+
+// IsAttribute reports whether a word names something that an item shows with no label, such as its price.
+func IsAttribute(word string) bool { return attributes[word] }
+
+// HasPlainValue reports whether the clause's value is one name, number or quotation, and no sentence about one.
+func (c *Clause) HasPlainValue() bool {
+	return len(c.value) == 1 || !slices.ContainsFunc(c.value, func(t token) bool {
+		return t.isMark() || !t.capitalised() && (linking[t.word] || reporting[t.word] || sortsOfPlace[t.word])
+	})
+}
+
+// isPlainCheck is true of a reading that has all the words in a known form, so that no freer one is needed, or may pass in its place.
+func isPlainCheck(c *Clause) bool {
+	short := len(c.subject) > 0 && !slices.ContainsFunc(c.subject[1:], func(t token) bool {
+		return !t.capitalised() && (reporting[t.word] && !sortsOfPlace[t.word] || t.isMark() || t.word == "of" || t.word == "for" || t.word == "with" || t.word == "saying" || t.word == "about")
+	})
+	switch c.Verb {
+	case Visible:
+		return short && (c.Other == nil || c.Negated || slices.ContainsFunc(c.Other, func(t Target) bool { return t.Label == "" && t.Noun == Dialog }))
+	case HasValue:
+		if !short || c.Op != Equals || !c.HasPlainValue() {
+			return false
+		}
+		// "The Checking balance" is a name and a word for its amount, and "Order #12" an item that shows several things.
+		last := c.subject[len(c.subject)-1]
+		item := strings.ContainsAny(last.raw, "0123456789") && !last.quoted || !last.quoted && !last.capitalised() && slices.ContainsFunc(c.subject[1:], token.capitalised)
+		return !item && (c.Quoted || c.Value != strings.ToLower(c.Value) || strings.ContainsAny(c.Value, "0123456789"))
+	}
+	return false
+}
+
+// IsFree is true of a reading that no rule of known form stands behind.
+func (c *Clause) IsFree() bool { return c.Verb == Claim || c.Guess }
