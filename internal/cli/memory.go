@@ -13,8 +13,8 @@ import (
 )
 
 type healFlags struct {
-	accept, reject, json bool
-	from                 string
+	accept, reject, restore, json bool
+	from                          string
 }
 
 func healCommand() *cobra.Command {
@@ -29,9 +29,11 @@ func healCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&f.accept, "accept", false, "rewrite the step, its lock and memory to the new target")
 	cmd.Flags().BoolVar(&f.reject, "reject", false, "make the heal a failure from now on")
+	cmd.Flags().BoolVar(&f.restore, "restore", false, "undo a rejection, so that the heal waits for review again")
 	cmd.Flags().StringVar(&f.from, "from", "", "first take the heals, locks and memory from a `file` that run --json wrote elsewhere")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
-	cmd.MarkFlagsMutuallyExclusive("accept", "reject")
+	cmd.MarkFlagsMutuallyExclusive("accept", "reject", "restore")
+	cmd.MarkFlagsMutuallyExclusive("from", "restore")
 	return cmd
 }
 
@@ -57,6 +59,8 @@ func (f *healFlags) run(cmd *cobra.Command, names []string) error {
 		operation, closing = workspace.AcceptHeals, "Accepted."
 	} else if f.reject {
 		operation, closing = workspace.RejectHeals, "Rejected."
+	} else if f.restore {
+		operation, closing = workspace.RestoreHeals, "Back in review."
 	}
 	heals, err := operation(names...)
 	switch {
@@ -75,6 +79,9 @@ func (f *healFlags) run(cmd *cobra.Command, names []string) error {
 func printHeals(out io.Writer, heals []planner.Heal) {
 	for _, heal := range heals {
 		fmt.Fprintf(out, "%s  %s:%d  %s  (%s, run %s)\n", heal.ID, heal.File, heal.Line, heal.Step, heal.Platform, heal.Run)
+		if heal.Row != "" {
+			fmt.Fprintf(out, "  row:    %s\n", heal.Row)
+		}
 		fmt.Fprintf(out, "  before: %s\n  after:  %s\n", heal.Before, heal.After)
 		if heal.Rewritten != "" {
 			fmt.Fprintf(out, "  step:   %s\n", heal.Rewritten)

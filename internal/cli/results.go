@@ -28,6 +28,7 @@ func runsListCommand() *cobra.Command {
 		Short: "List the latest runs",
 		Args:  cobra.NoArgs,
 		RunE: inWorkspace(func(cmd *cobra.Command, workspace *ops.Workspace, _ []string) error {
+			workspace.History().RecordKilled(cmd.Context())
 			runs, err := workspace.History().List(0, int(limit))
 			switch {
 			case err != nil:

@@ -42,6 +42,7 @@ func Project(service *ops.Service, root string) http.Handler {
 		"GET /api/runs/{id}/before":          getEarlier,
 		"GET /api/runs/{id}/report":          getReport,
 		"GET /api/runs/{id}/files/{path...}": getEvidence,
+		"GET /api/runs/{id}/trees/{path...}": getTree,
 		"GET /api/trends":                    getTrends,
 
 		"GET /api/explorations":                      listExplorations,
@@ -51,6 +52,8 @@ func Project(service *ops.Service, root string) http.Handler {
 		"GET /api/heals":          listHeals,
 		"POST /api/heals/accept":  settleHeals((*ops.Workspace).AcceptHeals),
 		"POST /api/heals/reject":  settleHeals((*ops.Workspace).RejectHeals),
+		"GET /api/heals/rejected": listRejected,
+		"POST /api/heals/restore": settleHeals((*ops.Workspace).RestoreHeals),
 		"GET /api/memory":         listMemory,
 		"POST /api/memory/prune":  pruneMemory,
 		"GET /api/memory/{id}":    showMemo,

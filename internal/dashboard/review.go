@@ -31,7 +31,8 @@ func withStore(answer func(store planner.Store, id string) (any, error)) endpoin
 }
 
 var (
-	listMemory = withStore(func(store planner.Store, _ string) (any, error) {
+	listRejected = withStore(func(store planner.Store, _ string) (any, error) { return store.Rejected() })
+	listMemory   = withStore(func(store planner.Store, _ string) (any, error) {
 		memos, warnings := store.Memos()
 		return map[string]any{"memos": memos, "warnings": append([]string{}, warnings...), "screens": store.Entities(), "minTrust": store.MinTrust}, nil
 	})

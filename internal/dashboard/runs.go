@@ -32,6 +32,7 @@ func (c call) number(name string) int {
 }
 
 func listRuns(c call) (any, error) {
+	c.History().RecordKilled(c.Context())
 	// In this order a run that ends meanwhile is in both lists, rather than in neither.
 	underway := c.History().Underway()
 	runs, err := c.History().List(c.number("skip"), pageOfRuns+1)
@@ -50,6 +51,7 @@ type runState struct {
 
 func getRun(c call) (any, error) {
 	id := c.PathValue("id")
+	c.History().RecordKilled(c.Context())
 	// The journal comes first: a run stores its result before it stops being alive.
 	progress, unfollowed := c.History().Follow(id, int64(c.number("from")))
 	run, err := c.FinishedRun(id)
@@ -111,7 +113,7 @@ func getReport(c call) (any, error) {
 	}
 	masked := secrets.Masked(c.Secrets.Masker(), run)
 	masked.Dir = run.Dir
-	page, err := report.HTML(masked)
+	page, err := report.MaskedHTML(masked, c.Secrets.Masker().Mask)
 	return download(func(w http.ResponseWriter) {
 		w.Header().Set("Content-Type", "application/octet-stream")
 		w.Header().Set("Content-Disposition", fmt.Sprintf("attachment; filename=%q", "tapfarm-"+run.ID+".html"))
@@ -125,4 +127,12 @@ func getEvidence(c call) (any, error) {
 		return nil, err
 	}
 	return c.evidence(c.History().Dir(id), c.PathValue("path"))
+}
+
+func getTree(c call) (any, error) {
+	id, err := history.ParseID(c.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	return savedTree(c.History().Dir(id), c.PathValue("path"))
 }

@@ -26,6 +26,7 @@ type listedSuite struct {
 // listTests lists the sound files beside the faults of the others, so that those can be mended here.
 func listTests(c call) (any, error) {
 	tests, suites := []listedTest{}, []listedSuite{}
+	shared := map[string]map[string]bool{} // the tests that use each file of shared steps
 	var faults error
 	for _, selection := range []project.Selection{{}, {Suites: true}} {
 		tasks, err := c.Project.Discover(selection)
@@ -33,6 +34,7 @@ func listTests(c call) (any, error) {
 			faults = errors.Join(faults, err)
 		}
 		for _, task := range tasks {
+			noteShared(shared, task)
 			if task.Suite != nil {
 				suites = append(suites, listedSuite{task.Suite.Name, task.Suite.File, len(task.Tests)})
 				continue
@@ -42,10 +44,24 @@ func listTests(c call) (any, error) {
 			}
 		}
 	}
-	return map[string]any{"tests": tests, "suites": suites, "problems": ops.ProblemsOf(faults), "newFile": c.FileFor("new test")}, nil
+	return map[string]any{"tests": tests, "suites": suites, "shared": shared, "problems": ops.ProblemsOf(faults), "newFile": c.FileFor("new test")}, nil
 }
 
-func readTest(c call) (any, error) { return c.ReadTest(c.query("file")) }
+func noteShared(users map[string]map[string]bool, task project.Task) {
+	for _, test := range task.Tests {
+		for _, step := range test.Steps {
+			if step.File == test.File {
+				continue
+			}
+			if users[step.File] == nil {
+				users[step.File] = map[string]bool{}
+			}
+			users[step.File][test.File] = true
+		}
+	}
+}
+
+func readTest(c call) (any, error) { return c.ReadSource(c.query("file")) }
 
 type edit struct {
 	File, Content, Replaces string
@@ -53,7 +69,7 @@ type edit struct {
 }
 
 func (e edit) asked() ops.TestEdit {
-	return ops.TestEdit{File: e.File, Content: e.Content, Replaces: e.Replaces, Draft: true, Request: e.Where.request()}
+	return ops.TestEdit{File: e.File, Content: e.Content, Replaces: e.Replaces, Draft: true, AnySource: true, Request: e.Where.request()}
 }
 
 func checkTest(c call, e edit) (any, error) { return c.CheckTest(e.asked()), nil }

@@ -219,6 +219,7 @@ declare namespace Wire {
     platform: string;
     locale?: string;
     os?: string;
+    row?: string;
     file: string;
     line: number;
     step: string;
@@ -227,6 +228,7 @@ declare namespace Wire {
     before: string;
     after: string;
     resolvedBy: string;
+    dropped?: boolean;
   }
 
   interface Job {
@@ -430,6 +432,8 @@ declare namespace Wire {
     target?: Target;
     screenshot?: string;
     screen?: string;
+    url?: string;
+    actedAt?: string;
   }
 
   interface Summary {
@@ -442,6 +446,7 @@ declare namespace Wire {
     headline: string;
     model: Usage;
     bytes: number;
+    killed?: boolean;
   }
 
   interface Target {

@@ -189,6 +189,7 @@ func (w *Workspace) statusInHistory(ctx context.Context, id string) (RunStatus, 
 			return underway(progress.ID, progress.StartedAt, events), nil
 		}
 	}
+	w.History().RecordKilled(context.WithoutCancel(ctx))
 	record, err := w.FinishedRun(id)
 	if err != nil {
 		return RunStatus{}, err

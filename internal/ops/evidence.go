@@ -21,7 +21,7 @@ type Evidence struct {
 	Run  string       `json:"runId"`
 	Test string       `json:"test"`
 	Step *result.Step `json:"step,omitempty"`
-	// Screen is the numbered list of the screen that the step failed on.
+	// Screen is the numbered list of the screen that the step failed on, or took its picture of.
 	Screen string `json:"screen"`
 	// Log is the end of the test's log.
 	Log []screen.LogEntry `json:"log"`

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,17 +27,43 @@ func (w *Workspace) Heals(names ...string) ([]planner.Heal, error) {
 		return nil, err
 	}
 	heals, err := store.Heals()
-	if err != nil || len(names) == 0 {
+	if err != nil {
 		return heals, err
 	}
+	heals, unknown := w.named(heals, names)
+	if unknown != "" {
+		return nil, fault.Refused("no heal of %q waits for review", unknown).Remedy("`tapfarm heal` lists those that do.")
+	}
+	return heals, nil
+}
+
+// named keeps the heals that have one of the names, or all if there is none. unknown is a name that no heal has.
+func (w *Workspace) named(heals []planner.Heal, names []string) (_ []planner.Heal, unknown string) {
 	for _, name := range names {
 		if !slices.ContainsFunc(heals, func(heal planner.Heal) bool { return w.names(name, heal) }) {
-			return nil, fault.Refused("no heal of %q waits for review", name).Remedy("`tapfarm heal` lists those that do.")
+			return nil, cmp.Or(name, " ")
 		}
 	}
 	return slices.DeleteFunc(heals, func(heal planner.Heal) bool {
-		return !slices.ContainsFunc(names, func(name string) bool { return w.names(name, heal) })
-	}), nil
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return w.names(name, heal) })
+	}), ""
+}
+
+// RestoreHeals undoes the rejection of the named heals, or of all, so that they wait for review again.
+func (w *Workspace) RestoreHeals(names ...string) ([]planner.Heal, error) {
+	store, err := w.Store()
+	if err != nil {
+		return nil, err
+	}
+	heals, err := store.Rejected()
+	if err != nil {
+		return nil, err
+	}
+	heals, unknown := w.named(heals, names)
+	if unknown != "" {
+		return nil, fault.Refused("no heal of %q was rejected on this machine", unknown).Remedy("Delete it under `rejected` in the test's lock or memory.")
+	}
+	return settleEach(store, heals, planner.Store.Restore)
 }
 
 func (w *Workspace) names(name string, heal planner.Heal) bool {
@@ -62,7 +89,36 @@ func (w *Workspace) settleHeals(names []string, settle func(planner.Store, strin
 		return nil, err
 	}
 	heals, err := w.Heals(names...)
-	settled := []planner.Heal{}
+	if err == nil && slices.ContainsFunc(heals, store.Orphaned) {
+		heals, err = w.followRenames(store, heals)
+	}
+	if err != nil {
+		return []planner.Heal{}, err
+	}
+	return settleEach(store, heals, func(store planner.Store, id string) (planner.Heal, error) {
+		if slices.ContainsFunc(heals, func(heal planner.Heal) bool { return heal.ID == id && store.Orphaned(heal) }) {
+			return store.Drop(id)
+		}
+		return settle(store, id)
+	})
+}
+
+// followRenames is the same heals, under the names that their tests have now.
+func (w *Workspace) followRenames(store planner.Store, heals []planner.Heal) ([]planner.Heal, error) {
+	renamed, err := run.FollowHeals(w.Project, store)
+	if err != nil {
+		return nil, err
+	}
+	wanted := map[string]bool{}
+	for _, heal := range heals {
+		wanted[cmp.Or(renamed[heal.ID], heal.ID)] = true
+	}
+	now, err := store.Heals()
+	return slices.DeleteFunc(now, func(heal planner.Heal) bool { return !wanted[heal.ID] }), err
+}
+
+func settleEach(store planner.Store, heals []planner.Heal, settle func(planner.Store, string) (planner.Heal, error)) (settled []planner.Heal, err error) {
+	settled = []planner.Heal{}
 	// From the end, since a lock tells repeated steps apart by counting from the first.
 	for _, heal := range slices.Backward(heals) {
 		if done, failure := settle(store, heal.ID); failure != nil {

@@ -29,6 +29,11 @@ func readScreen(path string) (*screen.Screen, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ParseScreen(data)
+}
+
+// ParseScreen reads a saved screen of any platform.
+func ParseScreen(data []byte) (*screen.Screen, error) {
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
 		return screen.FromJSON(data)
 	}

@@ -41,6 +41,8 @@ type TestEdit struct {
 	Replaces string
 	// Draft writes a test that is well formed but cannot run here, such as one whose secret only CI has.
 	Draft bool
+	// AnySource also takes a suite or shared steps.
+	AnySource bool
 	// Request is what the test is checked against: a target, variables.
 	Request run.Request
 }
@@ -54,8 +56,33 @@ type Written struct {
 }
 
 // ReadTest reads a test of the project, valid or not.
-func (w *Workspace) ReadTest(name string) (TestFile, error) {
-	path, file, err := w.Project.TestPath(name)
+func (w *Workspace) ReadTest(name string) (TestFile, error) { return w.read(TestEdit{File: name}) }
+
+// ReadSource is ReadTest, also for a suite or shared steps.
+func (w *Workspace) ReadSource(name string) (TestFile, error) {
+	return w.read(TestEdit{File: name, AnySource: true})
+}
+
+func (w *Workspace) pathOf(edit TestEdit) (path, file string, err error) {
+	if edit.AnySource {
+		return w.Project.SourcePath(edit.File)
+	}
+	return w.Project.TestPath(edit.File)
+}
+
+func (w *Workspace) parse(edit TestEdit, file string) (source project.Source, err error) {
+	if edit.AnySource {
+		return w.Project.ParseSource(file, []byte(edit.Content))
+	}
+	tests, err := w.Project.ParseTest(file, []byte(edit.Content))
+	for _, test := range tests {
+		source.Tasks = append(source.Tasks, project.Task{Tests: []*project.Test{test}})
+	}
+	return source, err
+}
+
+func (w *Workspace) read(edit TestEdit) (TestFile, error) {
+	path, file, err := w.pathOf(edit)
 	if err != nil {
 		return TestFile{}, err
 	}
@@ -76,10 +103,10 @@ func (w *Workspace) CheckTest(edit TestEdit) Validation {
 }
 
 func (w *Workspace) checkTest(edit TestEdit) (_ Validation, wellFormed bool) {
-	var tests []*project.Test
-	_, file, err := w.Project.TestPath(edit.File)
+	var source project.Source
+	_, file, err := w.pathOf(edit)
 	if err == nil {
-		tests, err = w.Project.ParseTest(file, []byte(edit.Content))
+		source, err = w.parse(edit, file)
 	}
 	if err == nil && strings.Contains(edit.Content, "[secret:") {
 		err = fault.Refused("%s holds a masked secret, which would replace the real value", file).Remedy("Write {{secret:NAME}} in place of [secret:NAME].")
@@ -88,12 +115,10 @@ func (w *Workspace) checkTest(edit TestEdit) (_ Validation, wellFormed bool) {
 		refused := Validation{Problems: ProblemsOf(err), NeedModel: []Problem{}, Warnings: []string{}}
 		return secrets.Masked(w.Secrets.Masker(), refused), false
 	}
-	edit.Request.Tasks = []project.Task{}
-	for _, test := range tests {
-		edit.Request.Tasks = append(edit.Request.Tasks, project.Task{Tests: []*project.Test{test}})
-	}
-	validation := w.Validate(edit.Request)
-	if !w.Project.Discovers(file) {
+	var validation Validation
+	if edit.Request.Tasks = source.Tasks; source.Tasks == nil {
+		validation = w.validateShared(source.Shared)
+	} else if validation = w.Validate(edit.Request); source.Tasks[0].Suite == nil && !w.Project.Discovers(file) {
 		validation.Warnings = append(validation.Warnings, file+" is outside workspace.testMatch, so it runs only when named")
 	}
 	if w.Secrets.Masker().Shows(edit.Content) {
@@ -107,7 +132,7 @@ var writing sync.Mutex
 
 // WriteTest saves a test if it is valid. The error is for a bad name, a conflict or the disk.
 func (w *Workspace) WriteTest(edit TestEdit) (Written, error) {
-	path, file, err := w.Project.TestPath(edit.File)
+	path, file, err := w.pathOf(edit)
 	if err != nil {
 		return Written{}, err
 	}
@@ -128,7 +153,7 @@ func (w *Workspace) WriteTest(edit TestEdit) (Written, error) {
 	if err := atomicfile.Write(path, []byte(edit.Content), mode); err != nil {
 		return written, fault.Environment("writing %s: %w", file, err)
 	}
-	saved, err := w.ReadTest(file)
+	saved, err := w.ReadSource(file)
 	written.Saved, written.Revision = true, saved.Revision
 	return written, err
 }
@@ -140,7 +165,7 @@ func (w *Workspace) mayReplace(file, revision string) error {
 	case "":
 		return fault.Refused("%s exists already, so %w", file, ErrConflict).Remedy("Choose another name, or ask to overwrite it.")
 	}
-	current, err := w.ReadTest(file)
+	current, err := w.ReadSource(file)
 	if err == nil && current.Revision != revision {
 		return fault.Refused("%s has changed since it was read, so %w", file, ErrConflict).Remedy("Read it again, and redo the edit.")
 	}

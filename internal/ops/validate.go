@@ -63,6 +63,18 @@ func (w *Workspace) Validate(request run.Request) Validation {
 	return secrets.Masked(w.Secrets.Masker(), v)
 }
 
+// validateShared checks the wording of shared steps. Their variables and targets are those of the tests that include them.
+func (w *Workspace) validateShared(steps []project.Step) Validation {
+	v := Validation{Steps: len(steps), NeedModel: []Problem{}, Warnings: []string{}}
+	var err error
+	for _, step := range steps {
+		err = errors.Join(err, v.parse(step))
+	}
+	v.Problems = ProblemsOf(err)
+	v.Valid = len(v.Problems) == 0
+	return secrets.Masked(w.Secrets.Masker(), v)
+}
+
 // ProblemsOf lists each of the faults that err joins.
 func ProblemsOf(err error) []Problem {
 	problems := []Problem{}

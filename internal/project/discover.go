@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project/internal/yamltree"
 )
 
 var (
@@ -70,6 +71,10 @@ func (p *Project) loadTasks(path string) ([]Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.buildTasks(path, tree)
+}
+
+func (p *Project) buildTasks(path string, tree *yamltree.Node) ([]Task, error) {
 	if tree.Get("steps") == nil && (tree.Get("tests") != nil || p.isSuite(path)) {
 		task, err := p.buildSuite(tree)
 		if err != nil {

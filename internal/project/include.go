@@ -57,14 +57,18 @@ func (r *stepReader) sharedSteps(path string) (*stepsFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.shared[path], err = r.project.decodeSteps(tree)
+	return r.shared[path], err
+}
+
+func (p *Project) decodeSteps(tree *yamltree.Node) (*stepsFile, error) {
 	file := &stepsFile{}
-	if err := r.project.decode(tree, "", file); err != nil {
+	if err := p.decode(tree, "", file); err != nil {
 		return nil, err
 	}
 	if len(file.Steps) == 0 {
 		return nil, tree.Refuse("the file has no steps")
 	}
-	r.shared[path] = file
 	return file, nil
 }
 

@@ -67,11 +67,13 @@ func (o outline) has(keys ...string) bool {
 // named reports whether the file has the two keys that a test needs.
 func (o outline) named() bool { return o.steps && o.has("name") }
 
+func (o outline) shared() bool { return o.has("params") && o.usesParams }
+
 func (o outline) mayBeTest() bool {
 	switch {
 	case o.unreadable:
 		return true
-	case o.has("params") && o.usesParams: // shared steps
+	case o.shared():
 		return false
 	case o.steps:
 		return o.ourSteps || !o.pipelineSteps && !o.has(pipelineKeys...)

@@ -92,18 +92,22 @@ func (p *Project) LoadTest(file string) ([]*Test, error) {
 
 // ParseTest is LoadTest for content that is not saved yet.
 func (p *Project) ParseTest(file string, content []byte) ([]*Test, error) {
-	path, err := p.Path(file)
-	if err != nil {
-		return nil, err
-	}
-	if content, err = textfile.Decode(content); err != nil {
-		return nil, fault.Refused("%s: %w", file, err)
-	}
-	tree, err := yamltree.Parse(p.relative(path), content)
+	path, tree, err := p.parseUnsaved(file, content)
 	if err != nil {
 		return nil, err
 	}
 	return p.buildTests(path, tree, nil)
+}
+
+func (p *Project) parseUnsaved(file string, content []byte) (path string, tree *yamltree.Node, err error) {
+	if path, err = p.Path(file); err != nil {
+		return "", nil, err
+	}
+	if content, err = textfile.Decode(content); err != nil {
+		return "", nil, fault.Refused("%s: %w", file, err)
+	}
+	tree, err = yamltree.Parse(p.relative(path), content)
+	return path, tree, err
 }
 
 func (p *Project) loadTest(file string, suite *Suite) ([]*Test, error) {

@@ -16,6 +16,7 @@ import (
 
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
+	"tapfarm/internal/step"
 	"tapfarm/planner/screen"
 )
 
@@ -61,6 +62,26 @@ func (e *evidence) saveForStep(index int, extension string, data []byte) string 
 	return e.save(fmt.Sprintf("%02d%s", index+1, extension), data)
 }
 
+func (e *evidence) saveScreen(index int, seen *screen.Screen) string {
+	data, extension, err := seen.Save()
+	if err != nil {
+		return ""
+	}
+	return e.saveForStep(index, extension, storedScreen(e.app.stored, data, extension))
+}
+
+// savePass keeps where a step passed and, if it took a picture, that picture and its screen.
+func (e *evidence) savePass(record *result.Step, index int, outcome step.Outcome) {
+	seen := cmp.Or(outcome.Pictured, e.app.session.Screen())
+	if seen == nil {
+		return
+	}
+	record.URL = e.app.stored.Mask(seen.URL)
+	if record.Screenshot = e.saveForStep(index, ".png", outcome.Screenshot); record.Screenshot != "" {
+		record.Screen = e.saveScreen(index, seen)
+	}
+}
+
 // saveFailure keeps the screen that a step failed on, and its picture.
 func (e *evidence) saveFailure(ctx context.Context, record *result.Step, index int, cause error) {
 	last := e.app.session.Screen()
@@ -69,9 +90,7 @@ func (e *evidence) saveFailure(ctx context.Context, record *result.Step, index i
 	}
 	record.Target = nil // it belongs to an earlier screen
 	record.Closest = placed(record.Near, last)
-	if data, extension, err := last.Save(); err == nil {
-		record.Screen = e.saveForStep(index, extension, storedScreen(e.app.stored, data, extension))
-	}
+	record.URL, record.Screen = e.app.stored.Mask(last.URL), e.saveScreen(index, last)
 	if errors.Is(cause, screen.ErrDeviceLost) || errors.Is(ctx.Err(), context.Canceled) {
 		return // Ctrl-C often means that the device hangs
 	}

@@ -107,13 +107,13 @@ func (s *stepRunner) step(ctx context.Context, written project.Step, index int, 
 	if retried {
 		record.Verdict = result.Flaky
 	}
-	record.Screenshot = s.evidence.saveForStep(index, ".png", outcome.Screenshot)
+	s.evidence.savePass(record, index, outcome)
 	return nil
 }
 
 func fillRecord(record *result.Step, outcome step.Outcome, started time.Time) {
 	record.ResolvedBy, record.Heals, record.Target = string(outcome.Rung), outcome.Heals, outcome.Target
-	record.Inexact = outcome.Inexact
+	record.Inexact, record.ActedAt = outcome.Inexact, outcome.ActedAt
 	record.Verdict, record.DurationMs = verdictOf(outcome.Err), time.Since(started).Milliseconds()
 	if outcome.Err != nil {
 		failure := step.Explain(outcome.Err)
@@ -142,6 +142,7 @@ func (s *stepRunner) try(ctx context.Context, written project.Step) (outcome ste
 		earlier := outcome
 		outcome, retried = once(), true
 		outcome.Heals, outcome.Acted = append(earlier.Heals, outcome.Heals...), outcome.Acted || earlier.Acted
+		outcome.ActedAt = cmp.Or(earlier.ActedAt, outcome.ActedAt)
 	}
 	return outcome, retried
 }

@@ -44,6 +44,11 @@ func FollowMoves(p *project.Project, tasks []project.Task, request Request) (war
 	return warnings, nil
 }
 
+// FollowHeals is FollowMoves for the heals that wait under a file's old name. It maps each old id to the new one.
+func FollowHeals(p *project.Project, store planner.Store) (map[string]string, error) {
+	return store.FollowHeals(treeOf(p))
+}
+
 func (r *Run) followMoves() error {
 	var tasks []project.Task
 	for _, task := range r.tasks {

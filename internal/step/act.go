@@ -3,6 +3,7 @@ package step
 import (
 	"context"
 	"errors"
+	"time"
 
 	"tapfarm/internal/results/result"
 	"tapfarm/planner"
@@ -159,8 +160,12 @@ func (c *clause) dispatch(ctx context.Context, action screen.Action) error {
 
 // send hands the step's own action to the driver, exactly once.
 func (c *clause) send(ctx context.Context, action screen.Action) error {
+	sent := time.Now()
 	err := c.arrange(ctx, action)
 	if !errors.Is(err, screen.ErrNotPerformed) {
+		if !c.outcome.Acted {
+			c.outcome.ActedAt = sent
+		}
 		c.outcome.Acted = true
 		c.watch.acted(c.decision.Target)
 	}

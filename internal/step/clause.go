@@ -172,6 +172,7 @@ func (c *clause) recordTarget(ctx context.Context) (photographed bool) {
 	if photographed = c.options.Screenshot || healed; photographed {
 		// An app may forbid screenshots, which never changes a verdict.
 		c.outcome.Screenshot, _ = c.Screenshot(ctx)
+		c.outcome.Pictured = c.Screen()
 	}
 	return photographed
 }

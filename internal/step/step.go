@@ -35,8 +35,12 @@ type Outcome struct {
 	Target  *result.Target
 	// Screenshot shows Target just before it was touched, or as it was checked.
 	Screenshot []byte
+	// Pictured is the screen that Screenshot shows, masked.
+	Pictured *screen.Screen
 	// Acted reports whether an action may have reached the app.
 	Acted bool
+	// ActedAt is when the first such action was sent.
+	ActedAt time.Time
 	// Err is nil for a pass. Explain says what it means.
 	Err error
 }

@@ -33,15 +33,19 @@ type Ongoing struct {
 
 // Underway lists the runs that have begun and whose process is still at them, newest first.
 func (s Store) Underway() []Ongoing {
-	text, _ := os.ReadFile(filepath.Join(s.dir, counterFile)) // without it, none has begun
-	last, _ := strconv.Atoi(strings.TrimSpace(string(text)))
-	runs := []Ongoing{}
+	last, runs := s.lastID(), []Ongoing{}
 	for n := last; n > max(0, last-maxUnderway); n-- {
 		if started, alive := s.alive(formatID(n)); alive {
 			runs = append(runs, Ongoing{formatID(n), started})
 		}
 	}
 	return runs
+}
+
+func (s Store) lastID() int {
+	text, _ := os.ReadFile(filepath.Join(s.dir, counterFile)) // without it, none has begun
+	last, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+	return last
 }
 
 // alive goes by a lock, which the system lets go of when its process is killed.

@@ -32,7 +32,7 @@ type Store struct{ dir string }
 // Open names the history under a project's state folder. It touches nothing.
 func Open(stateDir string) Store { return Store{filepath.Join(stateDir, "runs")} }
 
-// In names another folder whose entries are numbered as runs are. Only Begin and Dir apply to it.
+// In names another folder whose entries are numbered as runs are. It need hold no index.
 func In(dir string) Store { return Store{dir} }
 
 // Dir is the folder of a run.
@@ -40,6 +40,7 @@ func (s Store) Dir(id string) string { return filepath.Join(s.dir, id) }
 
 // Begin makes the folder of a new run and returns its id. Ids count up and are never used twice.
 func (s Store) Begin(ctx context.Context) (id string, err error) {
+	s.RecordKilled(ctx) // first, so that the index keeps their order
 	err = s.locked(ctx, func() error {
 		counter := filepath.Join(s.dir, counterFile)
 		text, _ := os.ReadFile(counter) // without it, the folders that exist are skipped
@@ -64,18 +65,24 @@ func formatID(n int) string { return fmt.Sprintf("%04d", n) }
 
 // Save stores a finished run and lists it in the index.
 func (s Store) Save(ctx context.Context, run *result.Run) error {
+	if err := s.write(run); err != nil {
+		return err
+	}
+	return s.locked(ctx, func() error { return s.list(run) })
+}
+
+func (s Store) write(run *result.Run) error {
 	stored := *run
 	stored.Dir = "" // the project may move
 	data, err := json.Marshal(stored)
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write(filepath.Join(s.Dir(run.ID), resultFile), data, 0o644); err != nil {
-		return err
-	}
-	return s.locked(ctx, func() error {
-		return errors.Join(s.append(summarize(run, folderSize(s.Dir(run.ID)))), s.saveDurations(run))
-	})
+	return atomicfile.Write(filepath.Join(s.Dir(run.ID), resultFile), data, 0o644)
+}
+
+func (s Store) list(run *result.Run) error {
+	return errors.Join(s.append(summarize(run, folderSize(s.Dir(run.ID)))), s.saveDurations(run))
 }
 
 // ParseID is the id that a user's word stands for, which may leave out its leading zeros.

@@ -32,6 +32,7 @@ type Summary struct {
 	Headline string       `json:"headline"`
 	Model    result.Usage `json:"model"`
 	Bytes    int64        `json:"bytes"`
+	Killed   bool         `json:"killed,omitempty"`
 }
 
 func summarize(run *result.Run, size int64) Summary {
@@ -39,6 +40,7 @@ func summarize(run *result.Run, size int64) Summary {
 		Version: indexVersion, ID: run.ID, Verdict: run.Verdict, StartedAt: run.StartedAt,
 		DurationMs: run.DurationMs, Counts: run.Counts(), Model: run.Model, Bytes: size,
 	}
+	summary.Killed = run.Error == result.Killed
 	for i := range run.Tests {
 		if run.Tests[i].Verdict == run.Verdict {
 			summary.Headline = run.Tests[i].Name

@@ -148,3 +148,54 @@ func (s Store) Before(id, testID string, platform screen.Platform, runs int) []E
 	}
 	return found
 }
+
+// Pass is a step as it passed in an earlier run. Its Screenshot is from the folder of all runs.
+type Pass struct {
+	Run  string
+	Step result.Step
+}
+
+// LastPasses finds, for each failed step of a run, the latest time that it passed and took its picture, looking back at most that many runs.
+func (s Store) LastPasses(run *result.Run, runs int) map[*result.Step]Pass {
+	type variant struct {
+		id       string
+		platform screen.Platform
+	}
+	wanted, found := map[variant][]*result.Test{}, map[*result.Step]Pass{}
+	for i := range run.Tests {
+		if test := &run.Tests[i]; test.FailedStep() != nil {
+			wanted[variant{test.ID, test.Platform}] = append(wanted[variant{test.ID, test.Platform}], test)
+		}
+	}
+	from, _ := strconv.Atoi(run.ID) // nothing is before what is no id
+	for n := from - 1; n > 0 && n >= from-runs && len(wanted) > 0; n-- {
+		earlier, err := s.Load(formatID(n))
+		if err != nil {
+			continue // pruned, or under way
+		}
+		for _, then := range earlier.Tests {
+			for _, test := range wanted[variant{then.ID, then.Platform}] {
+				failed := test.FailedStep()
+				if step, passed := passOf(failed, test.Steps, then.Steps); passed && found[failed].Run == "" {
+					step.Screenshot = formatID(n) + "/" + step.Screenshot
+					found[failed] = Pass{earlier.ID, step}
+				}
+			}
+		}
+	}
+	return found
+}
+
+// passOf finds one of steps among earlier ones by its words and, if it is repeated, its place among its twins.
+func passOf(step *result.Step, steps, earlier []result.Step) (result.Step, bool) {
+	twins := slices.DeleteFunc(slices.Clone(earlier), func(each result.Step) bool { return each.Text != step.Text })
+	for i := 0; &steps[i] != step && len(twins) > 0; i++ {
+		if steps[i].Text == step.Text {
+			twins = twins[1:]
+		}
+	}
+	if len(twins) == 0 {
+		return result.Step{}, false
+	}
+	return twins[0], twins[0].Screenshot != "" && (twins[0].Verdict == result.Passed || twins[0].Verdict == result.Flaky)
+}

@@ -80,16 +80,16 @@ func Digested(run *result.Run) Digest {
 		case len(digest.Failures) == maxDigested:
 			digest.More++
 		default:
-			digest.Failures = append(digest.Failures, accountOf(test, run.Dir))
+			digest.Failures = append(digest.Failures, accountOf(test, run.Dir, asItIs))
 		}
 	}
 	return digest
 }
 
-func accountOf(test *result.Test, dir string) Account {
+func accountOf(test *result.Test, dir string, mask func(string) string) Account {
 	account := Account{
 		Test: test.Name, Place: test.File, Device: place(test), Error: test.Error, Category: test.Category,
-		Near: []string{}, LogErrors: logErrors(dir, test.Log),
+		Near: []string{}, LogErrors: logErrors(dir, test.Log, mask),
 	}
 	for _, step := range test.Steps {
 		if step.Verdict.Green() {
@@ -111,7 +111,7 @@ func accountOf(test *result.Test, dir string) Account {
 	return account
 }
 
-func logErrors(dir, name string) []string {
+func logErrors(dir, name string, mask func(string) string) []string {
 	found := []string{}
 	if !filepath.IsLocal(name) {
 		return found
@@ -120,7 +120,7 @@ func logErrors(dir, name string) []string {
 	for line := range bytes.Lines(log) {
 		var entry screen.LogEntry
 		if json.Unmarshal(line, &entry) == nil && (entry.Level == "error" || entry.Status >= 400) {
-			found = append(found, clip(oneLine(string(entry.Source)+": "+entry.Text), 300))
+			found = append(found, clip(oneLine(string(entry.Source)+": "+mask(entry.Text)), 300))
 		}
 	}
 	return found[max(0, len(found)-maxLogErrors):]

@@ -10,21 +10,39 @@ import (
 	"path/filepath"
 	"slices"
 
+	"tapfarm/internal/results/history"
 	"tapfarm/internal/results/result"
 )
 
 // maxPictureBytes keeps a report small enough to open. Failures come first, so theirs are the last to be left out.
 const maxPictureBytes = 64 << 20
 
+// runsBack is how far back a failed step's last pass is looked for.
+const runsBack = 30
+
 //go:embed report.html
 var reportPage string
 
 // HTML is the run as one page that needs no other file.
-func HTML(run *result.Run) ([]byte, error) {
+func HTML(run *result.Run) ([]byte, error) { return MaskedHTML(run, asItIs) }
+
+func asItIs(text string) string { return text }
+
+// MaskedHTML is HTML for a run whose logs may hold what has become a secret since.
+func MaskedHTML(run *result.Run, mask func(string) string) ([]byte, error) {
+	runs := filepath.Dir(run.Dir)
+	passes := history.In(runs).LastPasses(run, runsBack)
+	picture := pictureEmbedder()
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"duration": Duration, "tally": Tally, "place": place,
-		"mark": func(verdict result.Verdict) string { return marks[verdict] },
-	}).Funcs(PictureFunctions(run.Dir)).Parse(reportPage)
+		"mark":         func(verdict result.Verdict) string { return marks[verdict] },
+		"outline":      outline,
+		"account":      func(test result.Test) Account { return accountOf(&test, run.Dir, mask) },
+		"lastPass":     func(step *result.Step) history.Pass { return passes[step] },
+		"shot":         func(step result.Step) shot { return shot{picture(run.Dir, step.Screenshot), step.Target} },
+		"earlierShot":  func(step result.Step) shot { return shot{picture(runs, step.Screenshot), step.Target} },
+		"lastPictured": lastPictured,
+	}).Parse(reportPage)
 	if err != nil {
 		return nil, err
 	}
@@ -35,21 +53,40 @@ func HTML(run *result.Run) ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// A shot is an embedded screenshot, or none, with what to outline on it.
+type shot struct {
+	Picture template.URL
+	Target  *result.Target
+}
+
+// lastPictured is the last step of a test that passed and took a picture, or nil.
+func lastPictured(test result.Test) *result.Step {
+	for _, step := range slices.Backward(test.Steps) {
+		if step.Verdict.Green() && step.Screenshot != "" {
+			return &step
+		}
+	}
+	return nil
+}
+
 // PictureFunctions lets one page embed the screenshots under dir, and outline a target on them.
 func PictureFunctions(dir string) template.FuncMap {
+	picture := pictureEmbedder()
+	return template.FuncMap{"outline": outline, "picture": func(name string) template.URL { return picture(dir, name) }}
+}
+
+// pictureEmbedder makes data URLs of pictures until a page's room for them is used up.
+func pictureEmbedder() func(dir, name string) template.URL {
 	room := maxPictureBytes
-	return template.FuncMap{
-		"outline": outline,
-		"picture": func(name string) template.URL {
-			if !filepath.IsLocal(name) || room < 0 {
-				return ""
-			}
-			png, err := os.ReadFile(filepath.Join(dir, name))
-			if room -= len(png); err != nil {
-				return ""
-			}
-			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png))
-		},
+	return func(dir, name string) template.URL {
+		if !filepath.IsLocal(name) || room < 0 {
+			return ""
+		}
+		png, err := os.ReadFile(filepath.Join(dir, name))
+		if room -= len(png); err != nil {
+			return ""
+		}
+		return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png))
 	}
 }
 

@@ -35,6 +35,9 @@ const (
 	JobCancelled = "the job was cancelled"
 )
 
+// Killed is the Error of a run whose process ended before it could store a result.
+const Killed = "the run's process was killed before it finished"
+
 // WasCancelled reports whether someone stopped the run.
 func (r *Run) WasCancelled() bool { return r.Error == Interrupted || r.Error == JobCancelled }
 
@@ -90,6 +93,10 @@ type Step struct {
 	Target     *Target  `json:"target,omitempty"`
 	Screenshot string   `json:"screenshot,omitempty"`
 	Screen     string   `json:"screen,omitempty"`
+	// URL is the page that the step's screenshot shows, or else the last that it saw.
+	URL string `json:"url,omitempty"`
+	// ActedAt is when the step first acted on the app. What the app logs from then until the next action is the step's own.
+	ActedAt time.Time `json:"actedAt,omitzero"`
 }
 
 // Target is the element that a step touched or checked. Bounds and Viewport

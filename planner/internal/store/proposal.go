@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/internal/base/textfile"
@@ -23,6 +24,8 @@ type Heal struct {
 	ID  string `json:"id"`
 	Run string `json:"run"`
 	Test
+	// Row names the test's row of data, if it has one.
+	Row string `json:"row,omitempty"`
 	// File and Line are where the step is written, which may be a file of shared steps.
 	File string `json:"file"`
 	Line int    `json:"line"`
@@ -35,6 +38,8 @@ type Heal struct {
 	Before string `json:"before"`
 	After  string `json:"after"`
 	Rung   string `json:"resolvedBy"`
+	// Dropped says that the heal was neither accepted nor rejected, because its file is gone.
+	Dropped bool `json:"dropped,omitempty"`
 }
 
 // Proposal is a heal with what it takes to settle it.
@@ -56,6 +61,15 @@ type Proposal struct {
 // id stays the same while later runs make the same heal.
 func (p Proposal) id() string {
 	return stored.Digest(p.Test.ID, string(p.Platform), p.Locale, p.Key.Step, strconv.Itoa(p.Key.Nth), p.After)[:8]
+}
+
+// row reads the label from an id such as "login.yaml[admin]".
+func (p Proposal) row() string {
+	_, row, _ := strings.Cut(strings.TrimPrefix(p.Test.ID, p.Test.File), "[")
+	if row, closed := strings.CutSuffix(row, "]"); closed {
+		return row
+	}
+	return ""
 }
 
 func (p Proposal) whyUnchanged() string {
@@ -98,8 +112,9 @@ func (s Store) propose(test Test, heals []Proposal) error {
 	return atomicfile.Write(s.proposalsPath(test), data, 0o644)
 }
 
-func (s Store) pending() ([]Proposal, error) {
-	dir := filepath.Join(s.State, "heals")
+func (s Store) pending() ([]Proposal, error) { return readProposals(filepath.Join(s.State, "heals")) }
+
+func readProposals(dir string) ([]Proposal, error) {
 	files, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -119,7 +134,7 @@ func (s Store) pending() ([]Proposal, error) {
 			return nil, fmt.Errorf("%s (delete it and run the test again): %w", path, err)
 		}
 		for _, proposal := range file.Heals {
-			proposal.ID, proposal.Unchanged = proposal.id(), proposal.whyUnchanged()
+			proposal.ID, proposal.Unchanged, proposal.Row = proposal.id(), proposal.whyUnchanged(), proposal.row()
 			all = append(all, proposal)
 		}
 	}
@@ -130,9 +145,13 @@ func (s Store) pending() ([]Proposal, error) {
 // Heals lists the heals that wait for review, by file and line.
 func (s Store) Heals() ([]Heal, error) {
 	pending, err := s.pending()
+	return healsOf(pending), err
+}
+
+func healsOf(proposals []Proposal) []Heal {
 	heals := []Heal{}
-	for _, proposal := range pending {
+	for _, proposal := range proposals {
 		heals = append(heals, proposal.Heal)
 	}
-	return heals, err
+	return heals
 }

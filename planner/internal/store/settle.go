@@ -58,18 +58,6 @@ func (s Store) Accept(id string, rewrite Rewriter) (Heal, error) {
 	})
 }
 
-// Reject makes a heal a failure from now on.
-func (s Store) Reject(id string) (Heal, error) {
-	return s.settle(id, func(p *Proposal) error {
-		p.Rewritten, p.Unchanged = "", ""
-		return s.editEntries(p, func(entry *lock.Entry, own bool) {
-			if own {
-				entry.Rejected = append(entry.Rejected, p.unwanted(entry)...)
-			}
-		})
-	})
-}
-
 // unwanted lists the elements that the heal touched, except those that the accepted procedure touches too.
 func (p *Proposal) unwanted(accepted *lock.Entry) []identity.Identity {
 	var targets []identity.Identity
@@ -106,7 +94,7 @@ func (s Store) settle(id string, decide func(*Proposal) error) (heal Heal, err e
 			// Tracked files outrank the cache, so one that cannot be cleared does no harm.
 			_, _ = Cached(s).Clear(heal.Test.ID)
 		}
-		rest := slices.DeleteFunc(pending, func(p Proposal) bool { return p.ID == id || s.proposalsPath(p.Test) != s.proposalsPath(heal.Test) })
+		rest := s.others(pending, &proposal)
 		for i := range rest {
 			// A clause that got new words no longer counts among those that keep the old ones.
 			if heal.Rewritten != "" && rest[i].Key.Step == proposal.Key.Step && rest[i].Key.Nth > proposal.Key.Nth {
@@ -116,6 +104,11 @@ func (s Store) settle(id string, decide func(*Proposal) error) (heal Heal, err e
 		return s.propose(heal.Test, rest)
 	})
 	return heal, err
+}
+
+// others are the heals that wait in the same file as one.
+func (s Store) others(pending []Proposal, one *Proposal) []Proposal {
+	return slices.DeleteFunc(slices.Clone(pending), func(p Proposal) bool { return p.ID == one.ID || s.proposalsPath(p.Test) != s.proposalsPath(one.Test) })
 }
 
 // editEntries changes a clause in each plan of the lock and of the test's

@@ -1,8 +1,9 @@
 import { Refusal, get, send, url } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { all, fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { ask, button, card, code, header, note, toast } from "../lib/ui.js";
+import { diff } from "./diff.js";
 import { editorAddress, placeIn } from "./tests.js";
 import { lastChoice, remembered, run } from "./where.js";
 
@@ -61,7 +62,7 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
   }
 
   /** @param {Wire.Validation} validation */
-  function drawFindings({ valid, steps, problems, needModel, warnings }) {
+  function drawFindings({ valid, tests, steps, problems, needModel, warnings }) {
     const located =
       (/** @type {string} */ tone) =>
       (/** @type {Wire.Problem} */ { message, hint }) => {
@@ -69,6 +70,7 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
         if (place.file === file && place.line) shown.append(button(`Go to line ${place.line}`, () => selectLine(place.line), "link"));
         return shown;
       };
+    if (valid) runButton.hidden = tests === 0; // shared steps run only inside a test
     faulty = problems
       .map(({ message }) => placeIn(message))
       .filter((place) => place.file === file)
@@ -95,16 +97,7 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
     /** @type {Wire.Validation & {saved: boolean, revision: string}} */
     const written = await send("PUT", "/api/test", { file, content: sent, replaces, where: remembered() }).catch((error) => {
       if (!(error instanceof Refusal) || error.status !== 409) throw error;
-      const takeTheirs = () => [drafts.delete(file), location.reload()];
-      ask(
-        "The file has changed",
-        [
-          h("p", {}, `${file} was written by someone else while you edited it.`),
-          h("p", {}, button("Drop my edit and load the file", takeTheirs, "link")),
-        ],
-        "Overwrite it",
-        () => save("*"),
-      );
+      return showConflict();
     });
     if (!written) return false;
     if (written.saved) {
@@ -115,6 +108,22 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
     drawFindings(written);
     toast(written.saved ? `Saved ${file}.` : note("failed", "Not saved: mend the problems first."));
     return written.saved;
+  }
+
+  async function showConflict() {
+    /** @type {{content: string, revision: string}} */
+    const theirs = await get(url`/api/test?file=${file}`);
+    const takeTheirs = () => [drafts.delete(file), all(document, "dialog").forEach((shown) => shown.remove()), reload()];
+    ask(
+      revision ? "The file has changed" : "The file exists already",
+      [
+        h("p", {}, `Something else wrote ${file}. Overwriting it removes the lines marked − and adds those marked +.`),
+        diff(theirs.content, content()),
+        h("p", {}, button("Drop my edit and load the file", takeTheirs, "link")),
+      ],
+      "Overwrite it",
+      () => save(theirs.revision), // a further change asks again
+    );
   }
 
   function noteEdit() {
@@ -139,7 +148,7 @@ export async function editorPage({ root, id: file, query, signal, reload }) {
     "keydown",
     (event) => {
       const control = (event.ctrlKey || event.metaKey) && { s: saveButton, Enter: runButton }[event.key];
-      if (!control) return;
+      if (!control || control.hidden) return;
       event.preventDefault();
       control.click();
     },

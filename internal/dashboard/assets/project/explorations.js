@@ -3,7 +3,8 @@ import { fill, h, whenChanged } from "../lib/dom.js";
 import { count, dotted, duration } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { button, code, empty, filter, header, note, pill, rowLink, table, when } from "../lib/ui.js";
-import { picture, shot } from "../run/picture.js";
+import { picture } from "../run/picture.js";
+import { shot } from "../run/shot.js";
 
 const tones = { critical: "failed", warning: "healed", info: "skipped" };
 const severities = /** @type {Wire.Severity[]} */ (Object.keys(tones));
@@ -87,7 +88,7 @@ function findingCard(finding, file) {
           finding.steps.map((step) => h("li", {}, step.length > 200 ? `${step.slice(0, 200)}…` : step)),
         ),
       ),
-      finding.screenshot && shot("", file(finding.screenshot), finding),
+      finding.screenshot && shot("", { evidence: file }, { screenshot: finding.screenshot, target: finding.target }),
     ),
   );
 }

@@ -2,11 +2,23 @@ import { get, send, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, dotted, method } from "../lib/format.js";
 import { badge } from "../lib/shell.js";
-import { ask, button, empty, header, toast } from "../lib/ui.js";
-import { shot } from "../run/picture.js";
+import { ask, button, empty, header, table, toast } from "../lib/ui.js";
+import { shot } from "../run/shot.js";
 import { lastPass } from "../run/step.js";
-import { before, evidenceOf } from "./run.js";
+import { before, filesOf } from "./run.js";
 import { editorAddress } from "./tests.js";
+
+const outcomes = {
+  accept: "Accepted. Commit the files that changed.",
+  reject: "Rejected. That change now fails the test.",
+  restore: "The heal waits for review again.",
+};
+
+/** @param {Wire.Heal} heal */
+const placeOf = (heal) => [
+  h("a", { href: editorAddress(heal.file, heal.line) }, `${heal.file}:${heal.line}`),
+  heal.row && [" ", h("span", "chip", `row ${heal.row}`)],
+];
 
 export function countHeals() {
   get("/api/heals").then(
@@ -28,14 +40,14 @@ async function pictures(heal, itsRun) {
   const link = h("a", { href: url`#/runs/${heal.run}?test=${test.id}&step=${index + 1}` }, `run ${heal.run}`);
   return [
     lastPass(test.steps, index, await before(heal.run, test)),
-    step.screenshot && shot(["Healed, in ", link], evidenceOf(heal.run)(step.screenshot), step),
+    step.screenshot && shot(["Healed, in ", link], filesOf(heal.run), step),
   ];
 }
 
 /** @type {import("../lib/shell.js").Page} */
 export async function healsPage({ root, reload }) {
-  /** @type {Wire.Heal[]} */
-  const heals = await get("/api/heals");
+  /** @type {Wire.Heal[][]} */
+  const [heals, rejected] = await Promise.all([get("/api/heals"), get("/api/heals/rejected")]);
   badge("Heals", heals.length);
   const runs = new Map(
     [...new Set(heals.map(({ run }) => run))].map((id) => [
@@ -48,12 +60,14 @@ export async function healsPage({ root, reload }) {
   );
 
   /**
-   * @param {"accept" | "reject"} verb
+   * @param {keyof typeof outcomes} verb
    * @param {Wire.Heal[]} chosen
    */
   async function settle(verb, chosen) {
-    await send("POST", `/api/heals/${verb}`, { ids: chosen.map(({ id }) => id) }).finally(reload);
-    toast(verb === "accept" ? "Accepted. Commit the files that changed." : "Rejected. That change now fails the test.");
+    /** @type {Wire.Heal[]} */
+    const settled = await send("POST", `/api/heals/${verb}`, { ids: chosen.map(({ id }) => id) }).finally(reload);
+    const dropped = settled.filter((heal) => heal.dropped).map(({ file }) => `${file} is gone, so its heal was dropped.`);
+    toast([dropped.length < settled.length && outcomes[verb], ...new Set(dropped)].filter(Boolean).join("\n"));
   }
 
   /** @param {Wire.Heal} heal */
@@ -82,11 +96,12 @@ export async function healsPage({ root, reload }) {
         h(
           "div",
           "grow",
-          h("h2", {}, h("a", { href: editorAddress(heal.file, heal.line) }, `${heal.file}:${heal.line}`)),
+          h("h2", {}, placeOf(heal)),
           h(
             "p",
             "quiet small",
             dotted(
+              heal.testFile !== heal.file && `in ${heal.testFile}`,
               heal.platform,
               `resolved by ${method(heal.resolvedBy)}`,
               heal.unchanged && `the step's words stay, because ${heal.unchanged}`,
@@ -119,5 +134,21 @@ export async function healsPage({ root, reload }) {
           "Nothing to review",
           "When a control is renamed or moved and a run still finds it, the change waits here. No test is rewritten until you accept.",
         ),
+    rejected.length > 0 && [
+      h("h2", "section", "Rejected"),
+      table(
+        ["Step", "Written at", "May not use", ""],
+        rejected.map((heal) => [
+          heal.step,
+          h("span", {}, placeOf(heal)),
+          heal.after,
+          h(
+            "span",
+            "row end",
+            button("Undo", () => settle("restore", [heal]), "slight"),
+          ),
+        ]),
+      ),
+    ],
   );
 }

@@ -1,13 +1,11 @@
 // A session's screen beside its element tree. Pointing at an element in either shows it in both.
 import { url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { elementAt, elementRow } from "../run/elements.js";
 import { outline } from "../run/picture.js";
 
 // One turn of a wheel, or one flick on a touchpad, is many events in quick succession.
 const gestureGapMs = 250;
-
-/** @param {Wire.Node} element */
-const area = ({ bounds: [left, top, right, bottom] }) => (right - left) * (bottom - top);
 
 /**
  * @param {(frame: Wire.Frame, element: Wire.Node, click: MouseEvent) => void} choose
@@ -39,22 +37,18 @@ export function mirror(choose, scroll) {
     choose(frame, element, click);
   }
 
-  /**
-   * The smallest element that a touch there would reach.
-   * @param {MouseEvent} event
-   */
-  function elementAt({ clientX, clientY }) {
-    const [box, [left, top, right, bottom]] = [glass.getBoundingClientRect(), frame.viewport];
-    const x = left + ((clientX - box.left) / box.width) * (right - left);
-    const y = top + ((clientY - box.top) / box.height) * (bottom - top);
-    return frame.nodes
-      .filter(({ reachable, bounds }) => reachable && bounds[0] <= x && x < bounds[2] && bounds[1] <= y && y < bounds[3])
-      .sort((a, b) => area(a) - area(b))[0];
-  }
-  glass.addEventListener("mousemove", (event) => highlight(elementAt(event)));
+  /** @param {MouseEvent} event */
+  const under = (event) =>
+    elementAt(
+      event,
+      glass,
+      frame.viewport,
+      frame.nodes.filter(({ reachable }) => reachable),
+    );
+  glass.addEventListener("mousemove", (event) => highlight(under(event)));
   glass.addEventListener("mouseleave", () => highlight());
-  glass.addEventListener("click", (event) => pick(elementAt(event), event));
-  glass.addEventListener("contextmenu", (event) => pick(elementAt(event), event));
+  glass.addEventListener("click", (event) => pick(under(event), event));
+  glass.addEventListener("contextmenu", (event) => pick(under(event), event));
   let lastTurn = -Infinity;
   glass.addEventListener(
     "wheel",
@@ -89,27 +83,17 @@ export function mirror(choose, scroll) {
       highlight();
       fill(
         tree,
-        frame.nodes.map((element) => {
-          const [role, ...rest] = element.text.split(" ");
-          return h(
-            "button",
-            {
-              type: "button",
-              class: element.reachable ? "" : "quiet",
-              "--depth": element.depth,
-              "data-item": true,
-              "data-key": element.number,
-              "aria-current": element === chosen,
-              click: (event) => pick(element, event),
-              contextmenu: (event) => pick(element, event),
-              mouseenter: () => highlight(element),
-              focus: () => highlight(element),
-            },
-            h("span", "role", role),
-            " ",
-            rest.join(" "),
-          );
-        }),
+        frame.nodes.map((element) =>
+          elementRow(element, {
+            "data-item": true,
+            "data-key": element.number,
+            "aria-current": element === chosen,
+            click: (event) => pick(element, event),
+            contextmenu: (event) => pick(element, event),
+            mouseenter: () => highlight(element),
+            focus: () => highlight(element),
+          }),
+        ),
       );
     },
   };

@@ -9,7 +9,10 @@ import { editorAddress } from "./tests.js";
 import { runWithOptions } from "./where.js";
 
 /** @param {string} id a run's */
-export const evidenceOf = (id) => (/** @type {string} */ path) => url`/api/runs/${id}/files/${path}`;
+export const filesOf = (id) => ({
+  evidence: (/** @type {string} */ path) => url`/api/runs/${id}/files/${path}`,
+  tree: (/** @type {string} */ path) => url`/api/runs/${id}/trees/${path}`,
+});
 
 /**
  * @param {string} id a run's
@@ -19,7 +22,7 @@ export const evidenceOf = (id) => (/** @type {string} */ path) => url`/api/runs/
 export async function before(id, test) {
   /** @type {{run: string, test: Wire.Test}[]} */
   const found = await get(url`/api/runs/${id}/before?test=${test.id}&platform=${test.platform}`);
-  return found.map(({ run, test }) => ({ name: `run ${run}`, href: url`#/runs/${run}?test=${test.id}`, test, evidence: evidenceOf(run) }));
+  return found.map(({ run, test }) => ({ name: `run ${run}`, href: url`#/runs/${run}?test=${test.id}`, test, ...filesOf(run) }));
 }
 
 /** @param {Wire.Test[]} tests */
@@ -46,7 +49,7 @@ export async function runPage(visit) {
 
   const show = runView(visit, {
     name: `Run ${id}`,
-    evidence: evidenceOf(id),
+    ...filesOf(id),
     past: (test) => before(id, test),
     editor: editorAddress,
     heals: "#/heals",

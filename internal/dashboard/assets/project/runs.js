@@ -2,15 +2,15 @@ import { get, poll, url } from "../lib/api.js";
 import { fill, h, whenChanged } from "../lib/dom.js";
 import { duration, tally } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { button, code, empty, filter, header, mark, rowLink, shares, table, when } from "../lib/ui.js";
+import { button, code, empty, filter, header, mark, pill, rowLink, shares, table, when } from "../lib/ui.js";
 import { lastChoice, run } from "./where.js";
 
 const pageSize = 50;
 
 /** @param {Wire.Summary} summary */
-const finishedRow = ({ id, verdict, headline, counts, durationMs, startedAt }) => [
+const finishedRow = ({ id, verdict, headline, killed, counts, durationMs, startedAt }) => [
   h("span", "row", mark(verdict), rowLink(url`#/runs/${id}`, `Run ${id}`)),
-  verdict === "passed" && (counts.passed ?? 0) > 1 ? h("span", "quiet", "All passed") : headline,
+  verdict === "passed" && (counts.passed ?? 0) > 1 ? h("span", "quiet", "All passed") : [killed && pill("killed", "error"), " ", headline],
   h("span", "row", shares(counts), h("span", "quiet", tally(counts))),
   duration(durationMs),
   when(startedAt),

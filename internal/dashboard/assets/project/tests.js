@@ -1,5 +1,6 @@
 import { get, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { ask, button, empty, field, filter, header, input, note, rowLink, table } from "../lib/ui.js";
 import { outcomes } from "../run/trends.js";
@@ -30,8 +31,8 @@ function brokenFile({ message, hint }) {
 
 /** @type {import("../lib/shell.js").Page} */
 export async function testsPage({ root }) {
-  /** @type {[{tests: {id: string, name: string, file: string, tags: string[], steps: number}[], suites: {name: string, file: string, tests: number}[], problems: Wire.Problem[], newFile: string}, Wire.Trends]} */
-  const [{ tests, suites, problems, newFile }, trends] = await Promise.all([get("/api/tests"), get("/api/trends")]);
+  /** @type {[{tests: {id: string, name: string, file: string, tags: string[], steps: number}[], suites: {name: string, file: string, tests: number}[], shared: Record<string, Record<string, true>>, problems: Wire.Problem[], newFile: string}, Wire.Trends]} */
+  const [{ tests, suites, shared, problems, newFile }, trends] = await Promise.all([get("/api/tests"), get("/api/trends")]);
   const trendOf = new Map(trends.tests.map((trend) => [trend.id, trend]));
   const runButton = (/** @type {string} */ file) =>
     h(
@@ -64,7 +65,14 @@ export async function testsPage({ root }) {
       h("h2", "section", "Suites"),
       table(
         ["Suite", "File", ">Tests", ""],
-        suites.map(({ name, file, tests }) => [name, h("span", "quiet", file), tests, runButton(file)]),
+        suites.map(({ name, file, tests }) => [rowLink(editorAddress(file), name), h("span", "quiet", file), tests, runButton(file)]),
+      ),
+    ],
+    Object.keys(shared).length > 0 && [
+      h("h2", "section", "Shared steps"),
+      table(
+        ["File", ">Used by"],
+        Object.entries(shared).map(([file, users]) => [rowLink(editorAddress(file), file), count(Object.keys(users).length, "test")]),
       ),
     ],
   );

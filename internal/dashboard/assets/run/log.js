@@ -42,6 +42,26 @@ export const logLines = (entries) =>
   );
 
 /**
+ * What the app did from a step's action until the next one. A step that only looks has those of the action before it.
+ * @param {Wire.Step[]} steps
+ * @param {number} index
+ * @param {Wire.LogEntry[]} entries
+ */
+export function stepLog(steps, index, entries) {
+  const acted = steps.map((step, i) => i <= index && !!step.actedAt).lastIndexOf(true);
+  const next = steps.find((step, i) => i > index && step.actedAt)?.actedAt;
+  const [from, to] = [acted < 0 ? -Infinity : Date.parse(steps[acted].actedAt ?? ""), next ? Date.parse(next) : Infinity];
+  const own = entries.filter(({ time }) => from <= Date.parse(time) && Date.parse(time) < to);
+  const since = acted === index ? "of this step" : acted < 0 ? "since the test began" : `since step ${acted + 1}`;
+  return h(
+    "section",
+    { class: "step-log", "aria-label": "The step's log" },
+    h("p", "quiet", own.length > 0 ? `Requests and log lines ${since}` : `No requests or log lines ${since}.`),
+    own.length > 0 && logLines(own),
+  );
+}
+
+/**
  * @param {Wire.LogEntry[]} entries
  * @param {string} address
  */

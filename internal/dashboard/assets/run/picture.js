@@ -40,17 +40,3 @@ export function picture(address, { target, closest = [] }, description) {
   image.addEventListener("error", () => made.replaceWith(h("span", "quiet small gone", "This screenshot is gone")));
   return made;
 }
-
-/**
- * A captioned picture that opens at full size.
- * @param {import("../lib/dom.js").Child} caption
- * @param {string} address
- * @param {Pick<Wire.Step, "target" | "closest">} step
- */
-export const shot = (caption, address, step) =>
-  h(
-    "figure",
-    "shot",
-    h("figcaption", "quiet small", caption),
-    h("a", { href: address, target: "_blank", title: "Open at full size" }, picture(address, step, "Screenshot")),
-  );

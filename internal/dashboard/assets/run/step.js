@@ -3,8 +3,8 @@ import { about } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { dotted, duration, green, method, methods, red } from "../lib/format.js";
 import { code, pill, prose } from "../lib/ui.js";
-import { isError, logLines } from "./log.js";
-import { shot } from "./picture.js";
+import { isError, logLines, stepLog } from "./log.js";
+import { shot } from "./shot.js";
 
 /** @import { Earlier, Source } from "./view.js" */
 
@@ -26,7 +26,7 @@ export function lastPass(steps, index, past) {
   for (const earlier of past) {
     const step = earlier.test.steps.filter(alike)[nth];
     if (step?.screenshot && (step.verdict === "passed" || step.verdict === "flaky")) {
-      return shot(["Last passed, in ", h("a", { href: earlier.href }, earlier.name)], earlier.evidence(step.screenshot), step);
+      return shot(["Last passed, in ", h("a", { href: earlier.href }, earlier.name)], earlier, step);
     }
   }
   return null;
@@ -40,17 +40,13 @@ export function lastPass(steps, index, past) {
  */
 function pictures({ steps }, index, source, past) {
   const step = steps[index];
-  const now = step.screenshot && shot(red(step.verdict) ? "When it failed" : "At this step", source.evidence(step.screenshot), step);
+  const now = step.screenshot && shot(red(step.verdict) ? "When it failed" : "At this step", source, step);
   if (!red(step.verdict) && step.verdict !== "healed") return [now];
   const before = steps
     .slice(0, index)
     .reverse()
     .find((each) => green(each.verdict) && each.screenshot);
-  return [
-    now,
-    lastPass(steps, index, past) ??
-      (before && shot(`Step ${steps.indexOf(before) + 1}, which passed`, source.evidence(before.screenshot ?? ""), before)),
-  ];
+  return [now, lastPass(steps, index, past) ?? (before && shot(`Step ${steps.indexOf(before) + 1}, which passed`, source, before))];
 }
 
 /**
@@ -109,6 +105,7 @@ export function stepDetail(test, index, source, past, log) {
         ),
         fact("App errors", errors.length > 0 && logLines(errors)),
         fact("Advice", failed && prose(test.hint || about.advice[step.category ?? ""] || "")),
+        fact("URL", step.url),
         fact("Written at", source.editor ? h("a", { href: source.editor(file, step.line) }, place) : place),
         fact("Screen", step.screen && h("a", { href: source.evidence(step.screen), target: "_blank" }, "Element tree, as saved")),
         fact("Review", step.verdict === "healed" && source.heals && h("a", { href: source.heals }, "Accept or reject this heal")),
@@ -119,5 +116,6 @@ export function stepDetail(test, index, source, past, log) {
         h("p", "quiet small", "Steps that pass have pictures in runs with ", code("--screenshot-mode every-step"), "."),
     ),
     h("div", "shots", shots),
+    ran && log.length > 0 && stepLog(test.steps, index, log),
   );
 }

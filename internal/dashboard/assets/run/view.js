@@ -12,10 +12,12 @@ import { testView } from "./test.js";
  * @property {string} href
  * @property {Wire.Test} test
  * @property {(path: string) => string} evidence
+ * @property {(path: string) => string} [tree]
  *
  * @typedef {object} Source where a run's files and its past are
  * @property {string} name
  * @property {(path: string) => string} evidence
+ * @property {(path: string) => string} [tree]
  * @property {(test: Wire.Test) => Promise<Earlier[]>} past newest first
  * @property {(run: Wire.Run) => import("../lib/dom.js").Child} actions
  * @property {(file: string, line?: number) => string} [editor]
