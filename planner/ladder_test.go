@@ -317,3 +317,23 @@ func TestAnAcceptedAliasServesOtherTests(t *testing.T) {
 	p.NoMemory = false
 	p.expect("healed", checkoutWith("Buy now"), `memory tap button "Buy now"`)
 }
+
+func TestATargetIsNotTakenForItsOwnLookalike(t *testing.T) {
+	const rows = "list (row (text 'Mug' button 'Remove') row (text '%s' button 'Remove'))"
+	panel, reordered := "button 'Remove' "+fmt.Sprintf(rows, "Cap"), "button 'Remove' "+fmt.Sprintf(rows, "Hat")
+	for _, c := range []struct{ step, was, now, want string }{
+		{"Tap Remove for Mug", panel, reordered, "passed"},
+		{"Tap the first Remove", panel, reordered, "passed"},
+		{"Tap the last Remove", panel, reordered, "passed"},
+		{"Tap the first Remove", panel, fmt.Sprintf(rows, "Cap"), "failed"},
+		{"Tap the first Remove", "button 'Remove' list (row (text 'Mug' button 'Remove'))", "list (row (text 'Mug' button 'Remove'))", "failed"},
+		{"Tap the first Next", "button 'Next' text 'Or' button 'Next!'", "text 'Hi' button 'Next' text 'Or' button 'Next!'", "passed"},
+	} {
+		t.Run(c.step, func(t *testing.T) {
+			p := newProject(t, c.step)
+			p.expect("passed", on(c.was))
+			p.expect("passed", on(c.was))
+			p.expect(c.want, on(c.now))
+		})
+	}
+}

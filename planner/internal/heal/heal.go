@@ -167,7 +167,7 @@ func (t Target) judge(page *identity.Page, seen identity.Sighting) Finding {
 		f.Objection = fmt.Sprintf("the dialog was about %q", was.Section)
 	case t.traded(page, seen):
 		f.Objection = "it has traded names with another control"
-	case t.wasBeside(seen, f.score):
+	case t.wasBeside(page, seen, f.score):
 		f.Objection = "it was already there, beside the target"
 	case was.Family() == identity.Typed && was.Input != seen.Input && !f.Same && specific(was.Input) && specific(seen.Input):
 		f.Objection = fmt.Sprintf("it takes %s, not %s", seen.Input, was.Input)
@@ -206,15 +206,34 @@ func (t Target) needs(found likeness, now identity.Identity) float64 {
 }
 
 // wasBeside reports whether a candidate is more like one of the known look-alikes than like the target.
-func (t Target) wasBeside(now identity.Sighting, score float64) bool {
+func (t Target) wasBeside(page *identity.Page, now identity.Sighting, score float64) bool {
+	if now.Identity == t.Accepted {
+		return false
+	}
 	return slices.ContainsFunc(t.Not, func(other identity.Identity) bool {
 		found, _ := Target{Accepted: other, Grounded: t.Grounded}.wording(now.Identity)
+		if found == identical && t.toldFrom(page, other, now) {
+			return false
+		}
 		// Its place is no defence: with the target gone, a look-alike inherits the target's neighbours.
 		if found == identical && other.ID == now.ID && other.Role == now.Role && !Equal(other, t.Accepted) {
 			return true
 		}
 		return found > unrelated && float64(found)+anchors(other, now)+kinship(other, now.Identity) > score
 	})
+}
+
+// toldFrom reports whether a candidate still has what told the target from a look-alike with the same words:
+// its own spelling, or standing in a row or in none, as a row's "×" and the "×" of the panel around it do.
+func (t Target) toldFrom(page *identity.Page, other identity.Identity, now identity.Sighting) bool {
+	switch title := identity.Fold(t.Accepted.Title()); {
+	case title != identity.Fold(other.Title()):
+		return title == identity.Fold(now.Title())
+	case other.Row == "":
+		return t.Accepted.Row != "" && now.Row != ""
+	}
+	// A control that has lost its last twin may no longer seem to be in a row.
+	return t.Accepted.Row == "" && now.Row == "" && (now.Repeated || !page.Says(other.Row))
 }
 
 // Equal reports whether two identities name the same thing in the same row, wherever it stands.
