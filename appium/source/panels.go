@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"tapfarm/planner/screen"
@@ -14,6 +15,10 @@ const (
 	tightShare = 2
 	// A view of up to an eighth of the display's height is a bar, however little it holds.
 	barShare = 8
+	// hiddenPercent of a view has to be under another of the same panel. Less is a badge, or boxes that merely overlap.
+	hiddenPercent = 75
+	// One text of over widestLabel times a view's size may be clear where that view is, as a bar's centred title is over its buttons.
+	widestLabel = 4
 	// mostCompared bounds the texts of two pages that are compared with each other.
 	mostCompared = 64
 )
@@ -43,7 +48,7 @@ func (l *layout) isPageSized(n *node) bool {
 }
 
 // isPanel is true of a snackbar, a banner, a sheet or a floating icon, whether or not it takes touches. What overlaps
-// inside a panel is one thing made of parts, so its children are not asked about.
+// inside a panel is mostly one thing made of parts, so hidesPart asks more of its children.
 func (l *layout) isPanel(n *node) bool {
 	if n.content.Empty() || l.isPageSized(n) || n.Role == screen.RoleKeyboard || n.Role == screen.RoleToast || n.Role == screen.RoleField {
 		return false
@@ -57,6 +62,9 @@ func (l *layout) panelOver(n *node, p screen.Point) *node {
 		return nil
 	}
 	panel := l.panels.top(p, n.last)
+	if panel == nil {
+		panel = l.parts.topWhere(p, n.last, func(over *node) bool { return hidesPart(over, n) })
+	}
 	if panel == nil || l.modal != nil && l.modal.holds(n) && !l.modal.holds(panel) {
 		return nil
 	}
@@ -66,6 +74,23 @@ func (l *layout) panelOver(n *node, p screen.Point) *node {
 		return nil
 	}
 	return panel
+}
+
+// hidesPart reports whether over, which is drawn later in the same panel or list, hides nearly all of n.
+func hidesPart(over, n *node) bool {
+	a, b := over.Bounds, n.Bounds
+	if a.Intersect(b).Area()*100 < b.Area()*hiddenPercent || n.Role == screen.RoleField || !n.Clickable && n.Role == screen.RoleImage {
+		return false
+	}
+	words := slices.DeleteFunc(texts(over), func(text *node) bool { return text.Role == screen.RoleImage })
+	if len(words) == 0 || slices.ContainsFunc(words, func(text *node) bool { return n.Name != "" && strings.Contains(text.Name, n.Name) }) {
+		return false // an outline or a shadow of the same words
+	}
+	// A sentence that goes on after a link, and wraps, has a box that takes in the link.
+	if (n.Role == screen.RoleText || n.Role == screen.RoleLink) && len(over.children) == 0 && b.Top-a.Top < b.Height()/4 && 2*a.Height() > 3*b.Height() {
+		return false
+	}
+	return len(words) > 1 || a.Area() <= b.Area()*widestLabel && (n.Name != "" || !n.content.Empty())
 }
 
 // buryPages hides the pages that a navigator has left in the tree beneath the one in front. children are in drawing order.

@@ -38,3 +38,30 @@ func TestWhatFloatsOverAPage(t *testing.T) {
 		t.Errorf("a button that is half covered is %q, and touched at %v", x.Reach, x.Touch)
 	}
 }
+
+func TestWhatLiesOverAPartOfAPanelOrList(t *testing.T) {
+	view := func(class, text, bounds string, order int) string {
+		return fmt.Sprintf(`<node class="android.widget.%s" text=%q bounds=%q drawing-order="%d" clickable="%t"/>`, class, text, bounds, order, class == "Button")
+	}
+	target := view("Button", "Pay", "[640,570][1050,650]", 2)
+	const around = "[570,550][1080,670]"
+	for name, c := range map[string]struct {
+		content string
+		want    screen.Reach
+	}{
+		"a banner":             {target + view("TextView", "Offer", around, 3), screen.Covered},
+		"one over a text":      {view("TextView", "Pay", "[640,570][1050,650]", 2) + view("TextView", "Offer", around, 3), screen.Covered},
+		"a card":               {target + `<node bounds="[0,400][1080,700]" drawing-order="3">` + view("TextView", "Offer", "[0,410][500,500]", 1) + view("TextView", "Today", "[0,510][500,600]", 2) + `</node>`, screen.Covered},
+		"a text drawn earlier": {target + view("TextView", "Offer", around, 1), screen.Reachable},
+		"a badge":              {target + view("TextView", "2", "[800,560][900,660]", 3), screen.Reachable},
+		"a title across a bar": {target + view("TextView", "Basket", "[0,540][1080,680]", 3), screen.Reachable},
+		"a sentence's rest":    {view("TextView", "Pay", "[640,570][1050,620]", 2) + view("TextView", "and go on", "[400,570][1080,670]", 3), screen.Reachable},
+	} {
+		for _, holder := range []string{`bounds="[0,400][1080,700]"`, `scrollable="true" bounds="[0,200][1080,2400]"`} {
+			s := parse(t, android(`<node `+holder+`>`+view("TextView", "Total", "[40,410][400,460]", 1)+c.content+`</node>`))
+			if got := named(t, s, "Pay").Reach; got != c.want {
+				t.Errorf("%s in %s: reach is %q, want %q", name, holder, got, c.want)
+			}
+		}
+	}
+}

@@ -22,11 +22,13 @@ type layout struct {
 	controls stack // whatever takes touches, by drawing order
 	bars     stack
 	panels   stack // whatever floats over a page with content of its own
+	parts    stack // the same inside a panel or a list, where the platform tells the drawing order
 }
 
 // finish works out what a touch would reach, and where to touch it.
 func (l *layout) finish() *screen.Screen {
 	l.controls.height, l.bars.height, l.panels.height = l.bounds.Bottom, l.bounds.Bottom, l.bounds.Bottom
+	l.parts.height = l.bounds.Bottom
 	measure(l.root)
 	l.draw(l.root, l.bounds, true)
 	for _, bar := range l.systemBars {
@@ -48,6 +50,8 @@ func (l *layout) draw(n *node, clip screen.Rect, onPage bool) {
 		if onPage && l.isPanel(n) {
 			l.panels.push(n, area)
 			onPage = false
+		} else if !onPage && n.drawOrder > 0 && n.Role != screen.RoleImage && l.isPanel(n) {
+			l.parts.push(n, area)
 		}
 		switch {
 		case n.bar:

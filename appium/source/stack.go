@@ -29,9 +29,14 @@ func (s *stack) push(n *node, area screen.Rect) {
 
 // top is the last node at p that was drawn after the given place, or nil.
 func (s *stack) top(p screen.Point, after int) *node {
+	return s.topWhere(p, after, func(*node) bool { return true })
+}
+
+// topWhere is top among the wanted nodes.
+func (s *stack) topWhere(p screen.Point, after int, wanted func(*node) bool) *node {
 	layers := s.bands[s.band(p.Y)]
 	for i := len(layers) - 1; i >= max(0, len(layers)-deepestSearch) && layers[i].node.first > after; i-- {
-		if layers[i].area.Contains(p) {
+		if layers[i].area.Contains(p) && wanted(layers[i].node) {
 			return layers[i].node
 		}
 	}
