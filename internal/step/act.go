@@ -167,7 +167,9 @@ func (c *clause) send(ctx context.Context, action screen.Action) error {
 			c.outcome.ActedAt = sent
 		}
 		c.outcome.Acted = true
+		held := c.watch.held.after(action)
 		c.watch.acted(c.decision.Target)
+		c.watch.held = held
 	}
 	return err
 }

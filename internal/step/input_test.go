@@ -260,3 +260,44 @@ func TestSlidersAreReadBack(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInputIsWatchedPastChecksAndCaretKeys(t *testing.T) {
+	capping := func() *app {
+		a := &app{}
+		a.draw = func() []*screen.Element {
+			field := element(screen.RoleField, "Seats", 0)
+			if a.after(500 * time.Millisecond) {
+				field.Value = "2"
+				return show(field, button("Save", 100), button("Updated", 200))
+			} else if a.after(0) {
+				field.Value = "3"
+				return show(field, button("Save", 100))
+			}
+			return show(field)
+		}
+		return a
+	}
+	const typing, updated = "Type 3 into Seats", `Verify "Updated" is visible`
+	mustFailWith(t, `holds "2", not "3"`, capping(), written(typing+" and press the End key", updated)...)
+	mustFailWith(t, "and then lost it", capping(), written(typing, "Press the left arrow key")...)
+	mustFailWith(t, "and then lost it", capping(), written(typing, `Verify "Save" is visible`, updated)...)
+	mustPass(t, capping(), written(typing, "Press the End key", `Verify Seats is "2"`, updated)...)
+	mustPass(t, capping(), written(typing, "Press Enter", updated)...)
+}
+
+func TestADropDownThatRevertsFailsItsOwnStep(t *testing.T) {
+	a := &app{}
+	a.draw = func() []*screen.Element {
+		list := element(screen.RoleSelect, "Country", 0)
+		switch list.Value = "Spain"; {
+		case len(a.actions) == 1 || len(a.actions) == 2 && !a.after(100*time.Millisecond):
+			chosen := element(screen.RoleOption, "France", 150)
+			chosen.Checked = len(a.actions) == 2
+			return show(element(screen.RoleOption, "Spain", 100), chosen)
+		case len(a.actions) == 2 && !a.after(700*time.Millisecond):
+			list.Value = "France"
+		}
+		return show(list, button("Save", 300))
+	}
+	mustFailWith(t, `shows "Spain" after option "France" was tapped`, a, written("Select France from Country", "Tap Save")...)
+}

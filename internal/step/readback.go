@@ -2,6 +2,7 @@ package step
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -31,6 +32,21 @@ type lookahead interface {
 type heldInput struct {
 	input
 	by Decider
+	// rechecked means that a later clause has found it still there.
+	rechecked bool
+}
+
+// caretKeys leave a field's text as it is, though an app may answer any key by changing it.
+var caretKeys = map[string]bool{"End": true, "ArrowLeft": true, "ArrowRight": true}
+
+// after is what is still held once an action is made.
+func (h *heldInput) after(action screen.Action) *heldInput {
+	if press, ok := action.(screen.Press); ok && h != nil && caretKeys[press.Key] {
+		if _, isTyping := h.input.(*typed); isTyping {
+			return &heldInput{input: h.input, by: h.by}
+		}
+	}
+	return nil
 }
 
 // inputOf is what to read back after an action, or nil.
@@ -68,6 +84,7 @@ func (c *clause) readBack(ctx context.Context, in input) error {
 		}
 		w, now := &c.watch, in.control(c.Screen())
 		switch {
+		case c.mayYetRevert(in) && (now == nil || in.holds(now, c.Screen())):
 		case now == nil:
 			if w.changed || w.reacted(restlessLimit) {
 				return nil // the app moved on
@@ -75,7 +92,7 @@ func (c *clause) readBack(ctx context.Context, in input) error {
 		case in.holds(now, c.Screen()):
 			// An app may show a value at once, and take it back when its server or its own check says no.
 			if !w.timerDue() && !w.busyWithAction() {
-				w.inputShown, w.held = true, &heldInput{in, c.decider}
+				w.inputShown, w.held = true, &heldInput{input: in, by: c.decider}
 				return nil
 			}
 		case now.Reach == screen.Covered && w.changed && dialogOpen(c.Screen()) && now.Role != screen.RoleField:
@@ -93,6 +110,13 @@ func (c *clause) readBack(ctx context.Context, in input) error {
 			return nil
 		}
 	}
+}
+
+// mayYetRevert gives a phone, which does not tell of its timers, the settle time to take back a drop-down's choice.
+// That also outlasts the closing list, behind which Android lists nothing.
+func (c *clause) mayYetRevert(in input) bool {
+	_, isPick := in.(*picked)
+	return isPick && c.Screen().Platform != screen.Web && c.watch.sinceAction() < c.watch.settle
 }
 
 // rejected fails an input that the control did not keep, unless the test goes on to check just that.
@@ -117,12 +141,21 @@ func next(ctx context.Context, decider Decider, on *screen.Screen, control *scre
 	return planner.ChecksNothing
 }
 
-// recheckInput looks once more at the last input, on a read that the clause after it has made anyway.
+// recheckInput looks at the last input again, on a read that a later clause has made anyway.
 func (c *clause) recheckInput(ctx context.Context) error {
 	held := c.watch.held
-	c.watch.held = nil
 	// Later than this, a change may be the app's own, or a person's at a live session.
 	if held == nil || c.watch.sinceAction() > restlessLimit+c.watch.settle {
+		c.watch.held = nil
+		return nil
+	}
+	held.rechecked = true
+	now := held.control(c.Screen())
+	if now == nil || held.holds(now, c.Screen()) {
+		return nil
+	}
+	c.watch.held = nil
+	if next(ctx, c.decider, c.Screen(), now) == planner.ChecksControl {
 		return nil
 	}
 	return held.undone(ctx, c.Screen())
@@ -140,5 +173,9 @@ func (h *heldInput) undone(ctx context.Context, on *screen.Screen) error {
 	if next(ctx, h.by, on, now) == planner.ChecksControl {
 		return nil
 	}
-	return notKeptf("%s took its new value, and then lost it", now)
+	failure := notKeptf("%s took its new value, and then lost it", now)
+	if typing, ok := h.input.(*typed); ok && !now.Secure && typing.masked == typing.text {
+		failure.Notes = []string{fmt.Sprintf("It holds %q, not %q", now.Value, typing.text)}
+	}
+	return failure
 }

@@ -79,7 +79,7 @@ func (s *Session) Settled(ctx context.Context) (*screen.Screen, error) {
 // is seen, and so is an input that the app takes back.
 func (s *Session) Finish(ctx context.Context) (err error) {
 	w := &s.watch
-	if w.held != nil {
+	if w.held != nil && !w.held.rechecked {
 		for err == nil && !w.quiet(restlessLimit) && w.sinceAction() < restlessLimit+w.settle {
 			err = s.observe(ctx)
 		}

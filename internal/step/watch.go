@@ -60,7 +60,7 @@ type watch struct {
 	justActed  bool
 	changed    bool       // the content has differed from before
 	inputShown bool       // the action's own effect, a typed value or a switch's position, was seen
-	held       *heldInput // the last action's input, until it has been looked at again
+	held       *heldInput // the last input, until an action that may change it
 }
 
 // acted records an action that the app may react to.
