@@ -82,7 +82,7 @@ func hidesPart(over, n *node) bool {
 	if a.Intersect(b).Area()*100 < b.Area()*hiddenPercent || n.Role == screen.RoleField || !n.Clickable && n.Role == screen.RoleImage {
 		return false
 	}
-	words := slices.DeleteFunc(texts(over), func(text *node) bool { return text.Role == screen.RoleImage })
+	words := slices.DeleteFunc(texts(over), func(text *node) bool { return text.Role == screen.RoleImage || text.Role == screen.RoleField })
 	if len(words) == 0 || slices.ContainsFunc(words, func(text *node) bool { return n.Name != "" && strings.Contains(text.Name, n.Name) }) {
 		return false // an outline or a shadow of the same words
 	}

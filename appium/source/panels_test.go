@@ -53,6 +53,7 @@ func TestWhatLiesOverAPartOfAPanelOrList(t *testing.T) {
 		"one over a text":      {view("TextView", "Pay", "[640,570][1050,650]", 2) + view("TextView", "Offer", around, 3), screen.Covered},
 		"a card":               {target + `<node bounds="[0,400][1080,700]" drawing-order="3">` + view("TextView", "Offer", "[0,410][500,500]", 1) + view("TextView", "Today", "[0,510][500,600]", 2) + `</node>`, screen.Covered},
 		"a text drawn earlier": {target + view("TextView", "Offer", around, 1), screen.Reachable},
+		"a clear field's box":  {target + `<node bounds="` + around + `" drawing-order="3"><node class="android.widget.EditText" content-desc="Code" bounds="` + around + `"/></node>`, screen.Reachable},
 		"a badge":              {target + view("TextView", "2", "[800,560][900,660]", 3), screen.Reachable},
 		"a title across a bar": {target + view("TextView", "Basket", "[0,540][1080,680]", 3), screen.Reachable},
 		"a sentence's rest":    {view("TextView", "Pay", "[640,570][1050,620]", 2) + view("TextView", "and go on", "[400,570][1080,670]", 3), screen.Reachable},
