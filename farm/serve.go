@@ -4,6 +4,7 @@ package farm
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -67,10 +68,13 @@ func Serve(ctx context.Context, options ServeOptions) error {
 	wait := func(ctx context.Context) error { <-ctx.Done(); return nil }
 	if !options.NoLocalAgent && localonly.IsLoopback(options.Listen) {
 		local, err := localAgent(ctx, n, options)
-		if err != nil {
+		if _, passes := errors.AsType[*store.Trouble](err); passes {
+			wait = func(ctx context.Context) error { return runLocalAgentLater(ctx, n, options) }
+		} else if err != nil {
 			return err
+		} else {
+			wait = local.Run
 		}
-		wait = local.Run
 	}
 	if options.Ready != nil {
 		options.Ready(n.URL)
@@ -80,6 +84,23 @@ func Serve(ctx context.Context, options ServeOptions) error {
 	}
 	<-ctx.Done()
 	return nil
+}
+
+// runLocalAgentLater waits for a full disk to take the agent's token.
+func runLocalAgentLater(ctx context.Context, n *node.Node, options ServeOptions) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(time.Second):
+		}
+		local, err := localAgent(ctx, n, options)
+		if err == nil {
+			return local.Run(ctx)
+		} else if _, passes := errors.AsType[*store.Trouble](err); !passes {
+			return err
+		}
+	}
 }
 
 func localAgent(ctx context.Context, n *node.Node, options ServeOptions) (*Agent, error) {

@@ -50,6 +50,10 @@ func TestFullDisk(t *testing.T) {
 	filler := filepath.Join(disk, "filler")
 	contains(t, os.WriteFile(filler, make([]byte, 17<<20), 0o600).Error(), "no space")
 	fails("disk is full")
+	f.stop()
+	contains(t, os.WriteFile(filler, make([]byte, 17<<20), 0o600).Error(), "no space")
+	f.start()
+	fails("disk is full")
 	equal(t, "remove", os.Remove(filler), nil)
 	recovers()
 

@@ -56,7 +56,7 @@ func farmOfJobs(b *testing.B, jobs int) (_ *api.Client, start time.Duration) {
 func BenchmarkSearch(b *testing.B) {
 	small, _ := farmOfJobs(b, 1000)
 	large, start := farmOfJobs(b, 100_000)
-	b.Logf("the large farm started in %s", start)
+	b.Run("start", func(b *testing.B) { b.ReportMetric(0, "ns/op"); b.ReportMetric(start.Seconds(), "s-100000") })
 	for _, c := range []struct {
 		name  string
 		query api.JobQuery

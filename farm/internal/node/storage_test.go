@@ -120,7 +120,7 @@ func TestRetention(t *testing.T) {
 	q := must(queue.Open(ctx, s, queue.Options{Log: slog.Default()}))
 	sweep := func(keep queue.Retention, after time.Duration) (jobs string, files int) {
 		equal(t, "sweep", q.Sweep(ctx, keep, time.Now().Add(after)), nil)
-		for _, job := range must(q.Jobs(ctx, api.JobQuery{}, 0, 10)).Jobs {
+		for _, job := range must(q.Jobs(api.JobQuery{}, 0, 10)).Jobs {
 			jobs += job.ID
 		}
 		for range s.Files(ctx) {

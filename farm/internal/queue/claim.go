@@ -124,7 +124,7 @@ func (q *Queue) claim(ctx context.Context, pick *scheduler.Pick, device hold, no
 				return err
 			}
 		}
-		t.Agent, t.Device = pick.Device.AgentName, pick.Device.ID
+		t.AgentID, t.Agent, t.Device = pick.Device.Agent, pick.Device.AgentName, pick.Device.ID
 		t.Lease = &scheduler.Lease{
 			From: t.Revision, Nonce: nonce, Agent: pick.Device.Agent, Device: pick.Device.Key,
 			Account: pick.Account, Fallback: pick.Fallback, Expires: time.Now().Add(q.Lease),

@@ -18,7 +18,7 @@ func (q *Queue) load(ctx context.Context) (err error) {
 	if _, q.followed, err = q.store.Records().Bounds(ctx); err != nil {
 		return err
 	}
-	for _, filter := range []string{"agent.*", "device.*", "job.*"} {
+	for _, filter := range []string{"agent.*", "device.*"} {
 		for entry, err := range q.store.Records().Scan(ctx, filter) {
 			if err == nil {
 				err = q.apply(ctx, entry)
@@ -26,6 +26,32 @@ func (q *Queue) load(ctx context.Context) (err error) {
 			if err != nil {
 				return fmt.Errorf("reading the farm's state: %w", err)
 			}
+		}
+	}
+	if err := q.loadJobs(ctx); err != nil {
+		return fmt.Errorf("reading the farm's jobs: %w", err)
+	}
+	return nil
+}
+
+func (q *Queue) loadJobs(ctx context.Context) error {
+	var jobs []jobRecord
+	for entry, err := range q.store.Records().ScanMany(ctx, "job.*") {
+		var job jobRecord
+		if err == nil {
+			err = entry.Decode(&job)
+		}
+		if err != nil {
+			return err
+		}
+		jobs = append(jobs, job)
+	}
+	if err := q.noteMany(ctx, jobs); err != nil {
+		return err
+	}
+	for _, job := range jobs {
+		if err := q.adopt(ctx, job); err != nil {
+			return err
 		}
 	}
 	return nil

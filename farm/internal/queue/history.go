@@ -42,15 +42,16 @@ func keyOf(job jobRecord, task Task, test *result.Test) testKey {
 
 // place is a phone, or an agent's browsers.
 type place struct {
-	Agent  string `json:"agent"`
-	Device string `json:"device"`
+	AgentID string `json:"agentId"` // two agents may have one name
+	Agent   string `json:"agent"`
+	Device  string `json:"device"`
 }
 
 func placeOf(task Task, t *taskRecord) place {
 	if task.Selector.Platform == string(screen.Web) || slices.ContainsFunc(t.Tests, func(test result.Test) bool { return test.Fallback != "" }) {
-		return place{t.Agent, browsers}
+		return place{t.AgentID, t.Agent, browsers}
 	}
-	return place{t.Agent, t.Device}
+	return place{t.AgentID, t.Agent, t.Device}
 }
 
 const browsers = "browsers"

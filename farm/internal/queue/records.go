@@ -33,7 +33,7 @@ type jobRecord struct {
 	Submission  string        `json:"submission"`
 	Digest      string        `json:"digest"`
 	SubmitterID string        `json:"submitterId,omitempty"`
-	TestsKey    string        `json:"testsKey,omitempty"` // the same for jobs with the same tests, so that a start reads one plan for all
+	TestsKey    string        `json:"testsKey,omitempty"` // the same for jobs with the same tests, so that a start decodes one plan for all
 	Apps        []string      `json:"apps,omitempty"`
 	Webhook     string        `json:"webhook,omitempty"`
 	Deadline    time.Time     `json:"deadline"`
@@ -43,6 +43,8 @@ type jobRecord struct {
 }
 
 func (j *jobRecord) ended() bool { return !j.FinishedAt.IsZero() }
+
+func (j *jobRecord) planKey() string { return "plan." + j.ID + "." + j.Submission }
 
 // file names the stored request.
 func (j *jobRecord) file() string { return "job/" + j.ID + "/" + j.Submission }
@@ -58,6 +60,7 @@ type taskRecord struct {
 	scheduler.Status
 	Agent    string         `json:"agent,omitempty"` // names, of the latest lease
 	Device   string         `json:"device,omitempty"`
+	AgentID  string         `json:"agentId,omitempty"`
 	Requeues []string       `json:"requeues,omitempty"`
 	Losses   int            `json:"losses,omitempty"`
 	LostOn   []place        `json:"lostOn,omitempty"`
@@ -119,7 +122,7 @@ func (q *Queue) plan(ctx context.Context, id string) (*plan, error) {
 
 func (q *Queue) planOf(ctx context.Context, job jobRecord) (*plan, error) {
 	var p plan
-	revision, err := q.store.Get(ctx, "plan."+job.ID+"."+job.Submission, &p)
+	revision, err := q.store.Get(ctx, job.planKey(), &p)
 	if err == nil && revision == 0 {
 		err = store.ErrNotFound
 	}

@@ -34,9 +34,7 @@ func (q *Queue) note(ctx context.Context, job jobRecord) error {
 	if err == nil && !q.index.Add(entry) {
 		var p *plan
 		if p, err = q.planOf(ctx, job); err == nil {
-			entry.Tests = p.testNames()
-			entry.TestsKey = digest(entry.Tests)
-			q.index.Add(entry)
+			q.index.Add(p.withTests(entry))
 		}
 	}
 	if errors.Is(err, store.ErrNotFound) { // expired since
@@ -45,14 +43,47 @@ func (q *Queue) note(ctx context.Context, job jobRecord) error {
 	return err
 }
 
+// noteMany does most of note's work for all jobs at once, where a request for each would make a start take minutes.
+func (q *Queue) noteMany(ctx context.Context, jobs []jobRecord) error {
+	positions := map[string]uint64{}
+	for entry, err := range q.store.Jobs.ScanMany(ctx, "*") {
+		if err != nil {
+			return err
+		}
+		positions[entry.Key] = entry.Sequence
+	}
+	unread := map[string]search.Job{} // by the key of the plan
+	for _, job := range jobs {
+		unread[job.planKey()] = search.Job{Job: job.Job, Position: positions[job.ID], TestsKey: job.TestsKey}
+	}
+	// Plans are in the order of submission, which is the cheapest for the index.
+	for stored, err := range q.store.Records().ScanMany(ctx, "plan.*.*") {
+		if err != nil {
+			return err
+		}
+		if entry := unread[stored.Key]; entry.Position != 0 && !q.index.Add(entry) {
+			var p plan
+			if err := stored.Decode(&p); err != nil {
+				return err
+			}
+			q.index.Add(p.withTests(entry))
+		}
+	}
+	return nil
+}
+
+func (p *plan) withTests(entry search.Job) search.Job {
+	entry.Tests = p.testNames()
+	entry.TestsKey = digest(entry.Tests)
+	return entry
+}
+
 // Jobs returns a page of the jobs that fit, newest first. A cursor is a place in the log,
 // so new jobs do not shift the pages that follow.
-func (q *Queue) Jobs(ctx context.Context, wanted api.JobQuery, cursor uint64, limit int) (api.JobPage, error) {
+func (q *Queue) Jobs(wanted api.JobQuery, cursor uint64, limit int) (api.JobPage, error) {
 	page, query := api.JobPage{Jobs: []api.Job{}}, search.Query{JobQuery: wanted, From: cursor}
 	if state := api.State(wanted.State); state == api.Queued || state == api.Running {
-		query.Accept = func(id string) bool {
-			return q.summary(jobRecord{Job: api.Job{ID: id, State: api.Queued}}).State == state
-		}
+		query.Accept = func(job api.Job) bool { return q.summary(jobRecord{Job: job}).State == state }
 	}
 	hits, err := q.index.Find(query, limit+1)
 	if err != nil {
@@ -60,24 +91,8 @@ func (q *Queue) Jobs(ctx context.Context, wanted api.JobQuery, cursor uint64, li
 	} else if len(hits) > limit {
 		page.Next, hits = hits[limit].Position, hits[:limit]
 	}
-	jobs, err := q.read(ctx, hits)
-	for _, job := range jobs {
-		page.Jobs = append(page.Jobs, q.summary(job))
-	}
-	return page, err
-}
-
-// read returns the records of the hits, but for those that another server has removed.
-func (q *Queue) read(ctx context.Context, hits []search.Hit) (jobs []jobRecord, _ error) {
 	for _, hit := range hits {
-		switch job, err := q.job(ctx, hit.ID); {
-		case errors.Is(err, store.ErrNotFound):
-			q.index.Remove(hit.ID)
-		case err != nil:
-			return nil, err
-		default:
-			jobs = append(jobs, job)
-		}
+		page.Jobs = append(page.Jobs, q.summary(jobRecord{Job: hit.Job}))
 	}
-	return jobs, nil
+	return page, nil
 }

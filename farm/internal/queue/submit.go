@@ -92,7 +92,7 @@ func (q *Queue) create(ctx context.Context, job *jobRecord, request *api.JobRequ
 	if err := q.store.PutFile(ctx, job.file(), bytes.NewReader(body)); err != nil {
 		return err
 	}
-	if _, err := q.store.Set(ctx, "plan."+job.ID+"."+job.Submission, p, 0); err != nil {
+	if _, err := q.store.Set(ctx, job.planKey(), p, 0); err != nil {
 		return err
 	}
 	_, err = q.store.Set(ctx, "job."+job.ID, job, 0)

@@ -40,7 +40,7 @@ type outcomes struct {
 // recentOutcomes spares reading the same tasks for every visit.
 type recentOutcomes struct {
 	sync.Mutex
-	bySubmission map[string]outcomes
+	byPosition map[uint64]outcomes
 }
 
 // Trends finds the flaky tests and the failing devices of the latest finished jobs.
@@ -49,35 +49,35 @@ func (q *Queue) Trends(ctx context.Context) (api.Trends, error) {
 	if err != nil {
 		return api.Trends{}, err
 	}
-	jobs, err := q.read(ctx, hits)
-	if err != nil {
-		return api.Trends{}, err
-	}
 	q.recent.Lock()
 	defer q.recent.Unlock()
 	var all []outcomes
-	kept, tasks := map[string]outcomes{}, 0
-	for _, job := range jobs {
+	kept, tasks := map[uint64]outcomes{}, 0
+	for _, job := range hits {
 		if tasks += job.Tasks.Done; tasks > trendTasks {
 			break
 		}
-		each, known := q.recent.bySubmission[job.Submission]
+		each, known := q.recent.byPosition[job.Position]
 		if !known {
-			if each, err = q.outcomesOf(ctx, job); errors.Is(err, store.ErrNotFound) {
+			if each, err = q.outcomesOf(ctx, job.ID); errors.Is(err, store.ErrNotFound) {
 				continue
 			} else if err != nil {
 				return api.Trends{}, err
 			}
 		}
-		kept[job.Submission], all = each, append(all, each)
+		kept[job.Position], all = each, append(all, each)
 	}
-	q.recent.bySubmission = kept
+	q.recent.byPosition = kept
 	slices.Reverse(all)
 	return api.Trends{Jobs: len(all), Tests: flakyTests(all), Devices: failingDevices(all)}, nil
 }
 
-func (q *Queue) outcomesOf(ctx context.Context, job jobRecord) (outcomes, error) {
-	found := outcomes{job: job.ID}
+func (q *Queue) outcomesOf(ctx context.Context, id string) (outcomes, error) {
+	found := outcomes{job: id}
+	job, err := q.job(ctx, id)
+	if err != nil {
+		return found, err
+	}
 	p, err := q.planOf(ctx, job)
 	if err != nil {
 		return found, err

@@ -19,12 +19,12 @@ type Query struct {
 	// From is the position of the newest job to look at, or 0 for all.
 	From uint64
 	// Accept has the last word on each job, if it is set. It must not call the index.
-	Accept func(id string) bool
+	Accept func(api.Job) bool
 }
 
 // Hit is a job that was found.
 type Hit struct {
-	ID       string
+	api.Job
 	Position uint64
 }
 
@@ -69,7 +69,7 @@ func otherText(e *entry) string { return e.ticket + "\n" + e.submitter }
 
 // filters returns those of which a job must meet one.
 func (q Query) filters() []filter {
-	f := filter{terms: []string{every}}.
+	f := filter{}.
 		whole(ticketField, q.Ticket).whole(submitterField, q.Submitter).whole(verdictField, q.Verdict).
 		whole(stateField, stateOf(api.Job{State: api.State(q.State)})).
 		part(nameParts, q.Name, nameText).part(testParts, q.Test, testText)
@@ -77,7 +77,7 @@ func (q Query) filters() []filter {
 		f.terms = append(f.terms, nameField+fold(*q.WholeName))
 	}
 	if q.Accept != nil {
-		f.checks = append(f.checks, func(e *entry) bool { return q.Accept(e.id) })
+		f.checks = append(f.checks, func(e *entry) bool { return q.Accept(e.job) })
 	}
 	if fold(q.Text) == "" {
 		return []filter{f}
@@ -121,12 +121,15 @@ func (x *Index) Find(q Query, limit int) (hits []Hit, err error) {
 		hits = append(hits, x.find(f, during, cmp.Or(q.From, math.MaxUint64), limit)...)
 	}
 	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Position, a.Position) })
-	hits = slices.Compact(hits)
+	hits = slices.CompactFunc(hits, func(a, b Hit) bool { return a.Position == b.Position })
 	return hits[:min(len(hits), limit)], nil
 }
 
 func (x *Index) find(f filter, during span, from uint64, limit int) (hits []Hit) {
 	var sets []*set
+	if len(f.terms) == 0 {
+		f.terms = []string{every}
+	}
 	for _, term := range f.terms {
 		if x.sets[term] == nil {
 			return nil
@@ -134,17 +137,25 @@ func (x *Index) find(f filter, during span, from uint64, limit int) (hits []Hit)
 		sets = append(sets, x.sets[term])
 	}
 	slices.SortFunc(sets, func(a, b *set) int { return len(a.words) - len(b.words) })
-	end, _ := sets[0].find(from/64 + 1)
+	end, _ := findWord(sets[0].words, from/64+1)
+	others := make([][]word, len(sets)-1)
+	for i := range others {
+		others[i] = sets[i+1].words
+	}
 	for _, w := range slices.Backward(sets[0].words[:end]) {
-		g := x.groups[w.number]
-		if !during.meets(g.first, g.last) {
+		candidates := common(w, others)
+		if candidates == 0 {
 			continue
 		}
-		for candidates := common(w, sets[1:]); candidates != 0; {
+		g := x.groups[w.number]
+		if g.latest.Before(during.since) {
+			break
+		}
+		for during.meets(g.first, g.latest) && candidates != 0 {
 			bit := bits.Len64(candidates) - 1
 			candidates &^= 1 << bit
-			if e := g.jobs[bit]; e.position <= from && during.meets(e.created, e.created) && f.passes(e) {
-				if hits = append(hits, Hit{e.id, e.position}); len(hits) == limit {
+			if e := g.jobs[bit]; e.position <= from && during.meets(e.job.CreatedAt, e.job.CreatedAt) && f.passes(e) {
+				if hits = append(hits, Hit{e.job, e.position}); len(hits) == limit {
 					return hits
 				}
 			}
@@ -153,10 +164,14 @@ func (x *Index) find(f filter, during span, from uint64, limit int) (hits []Hit)
 	return hits
 }
 
-// common is the word's bits that all the sets have too.
-func common(w word, sets []*set) uint64 {
-	for i := 0; i < len(sets) && w.bits != 0; i++ {
-		w.bits &= sets[i].bits(w.number)
+// common is the word's bits that all the others have too. It cuts the later words off those, since a search goes backward.
+func common(w word, others [][]word) uint64 {
+	for i := 0; i < len(others) && w.bits != 0; i++ {
+		at, found := findWord(others[i], w.number)
+		if !found {
+			return 0
+		}
+		w.bits, others[i] = w.bits&others[i][at].bits, others[i][:at]
 	}
 	return w.bits
 }

@@ -37,11 +37,10 @@ type Job struct {
 }
 
 type entry struct {
-	id, name, ticket, submitter string
-	state, verdict              string
-	position                    uint64
-	created                     time.Time
-	tests                       *tests
+	job                     api.Job
+	name, ticket, submitter string // in lower case
+	position                uint64
+	tests                   *tests
 }
 
 // tests are shared, since most jobs have the tests of an earlier one.
@@ -51,11 +50,12 @@ type tests struct {
 	jobs      int
 }
 
-// A group is the jobs of one word of the sets, and the span of their times.
+// A group is the jobs of one word of the sets. Their times are only nearly in order.
 type group struct {
-	jobs        [64]*entry
-	count       int
-	first, last time.Time
+	jobs   [64]*entry
+	count  int
+	first  time.Time // none of them is older
+	latest time.Time // none of them is newer, nor any job before them
 }
 
 // Index is safe for concurrent use. Its zero value is empty.
@@ -82,7 +82,7 @@ func parts(field, text string) []string {
 
 func (e *entry) terms() []string {
 	return slices.Concat(
-		[]string{every, idField + e.id, nameField + e.name, ticketField + e.ticket, submitterField + e.submitter, stateField + e.state, verdictField + e.verdict},
+		[]string{every, idField + e.job.ID, nameField + e.name, ticketField + e.ticket, submitterField + e.submitter, stateField + stateOf(e.job), verdictField + string(e.job.Verdict)},
 		parts(nameParts, e.name), parts(otherParts, e.ticket+"\n"+e.submitter))
 }
 
@@ -115,23 +115,35 @@ func (x *Index) Add(job Job) bool {
 		x.tests[job.TestsKey] = shared
 	}
 	shared.jobs++
-	e := &entry{job.ID, fold(job.Name), fold(job.Ticket), fold(job.Submitter), stateOf(job.Job), string(job.Verdict), job.Position, job.CreatedAt, shared}
+	e := &entry{job.Job, fold(job.Name), fold(job.Ticket), fold(job.Submitter), job.Position, shared}
 	for _, s := range slices.Concat(x.setsOf(e.terms()...), shared.sets) {
 		s.add(e.position)
 	}
+	x.jobs[job.ID] = e
+	x.group(e)
+	return true
+}
+
+func (x *Index) group(e *entry) {
+	all, created := x.sets[every], e.job.CreatedAt
+	at, _ := findWord(all.words, e.position/64)
 	g := x.groups[e.position/64]
 	if g == nil {
-		g = &group{first: e.created}
+		if g = (&group{first: created}); at > 0 {
+			g.latest = x.groups[all.words[at-1].number].latest
+		}
 		x.groups[e.position/64] = g
 	}
-	x.jobs[e.id], g.jobs[e.position%64], g.count = e, e, g.count+1
-	if e.created.Before(g.first) {
-		g.first = e.created
+	if g.jobs[e.position%64], g.count = e, g.count+1; created.Before(g.first) {
+		g.first = created
 	}
-	if e.created.After(g.last) {
-		g.last = e.created
+	for _, w := range all.words[at:] {
+		later := x.groups[w.number]
+		if !created.After(later.latest) {
+			break
+		}
+		later.latest = created
 	}
-	return true
 }
 
 // stateOf does not tell queued from running, which no record does.
@@ -151,14 +163,14 @@ func (x *Index) Update(job api.Job) bool {
 
 func (x *Index) update(job api.Job) bool {
 	e := x.jobs[job.ID]
-	if e == nil || !e.created.Equal(job.CreatedAt) {
+	if e == nil || !e.job.CreatedAt.Equal(job.CreatedAt) {
 		return false
 	}
 	// News may come out of order, but a job never opens again, and its verdict is final.
-	if state := stateOf(job); e.verdict == "" && state != string(api.Open) {
-		x.leave(e.position, x.setsOf(stateField+e.state, verdictField))
-		e.state, e.verdict = state, string(job.Verdict)
-		for _, s := range x.setsOf(stateField+e.state, verdictField+e.verdict) {
+	if state := stateOf(job); e.job.Verdict == "" && state != string(api.Open) {
+		x.leave(e.position, x.setsOf(stateField+stateOf(e.job), verdictField))
+		e.job = job
+		for _, s := range x.setsOf(stateField+state, verdictField+string(job.Verdict)) {
 			s.add(e.position)
 		}
 	}

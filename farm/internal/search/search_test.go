@@ -62,7 +62,7 @@ func TestIndexFindsWhatReadingEveryJobWould(t *testing.T) {
 			var want []Hit
 			for _, job := range kept {
 				if fits(job, q) && len(want) < 5 {
-					want = append(want, Hit{job.ID, job.Position})
+					want = append(want, Hit{job.Job, job.Position})
 				}
 			}
 			if got, err := index.Find(q, 5); err != nil || !slices.Equal(got, want) {

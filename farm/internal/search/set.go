@@ -14,23 +14,16 @@ type set struct {
 
 type word struct{ number, bits uint64 }
 
-// find returns where the word with this number is, or belongs.
-func (s *set) find(number uint64) (at int, found bool) {
-	if at = len(s.words) - 1; at < 0 || s.words[at].number != number { // most changes are to the newest
-		at = sort.Search(len(s.words), func(i int) bool { return s.words[i].number >= number })
+// findWord returns where the word with this number is, or belongs.
+func findWord(words []word, number uint64) (at int, found bool) {
+	if at = len(words) - 1; at < 0 || words[at].number != number { // it is mostly the last
+		at = sort.Search(len(words), func(i int) bool { return words[i].number >= number })
 	}
-	return at, at < len(s.words) && s.words[at].number == number
-}
-
-func (s *set) bits(number uint64) uint64 {
-	if at, found := s.find(number); found {
-		return s.words[at].bits
-	}
-	return 0
+	return at, at < len(words) && words[at].number == number
 }
 
 func (s *set) add(position uint64) {
-	at, found := s.find(position / 64)
+	at, found := findWord(s.words, position/64)
 	if !found {
 		s.words = slices.Insert(s.words, at, word{number: position / 64})
 	}
@@ -38,7 +31,7 @@ func (s *set) add(position uint64) {
 }
 
 func (s *set) remove(position uint64) {
-	if at, found := s.find(position / 64); found {
+	if at, found := findWord(s.words, position/64); found {
 		if s.words[at].bits &^= 1 << (position % 64); s.words[at].bits == 0 {
 			s.words = slices.Delete(s.words, at, at+1)
 		}

@@ -32,7 +32,7 @@ var evidenceTypes = map[string]string{
 // An exploration's report is read in place. It may run nothing, fetch nothing and send nothing.
 const (
 	reportType   = "text/html; charset=utf-8"
-	reportPolicy = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'; form-action 'none'"
+	reportPolicy = "sandbox allow-same-origin; default-src 'none'; img-src data:; style-src 'unsafe-inline'; form-action 'none'"
 )
 
 // Stream is a request body that is read as it comes.

@@ -50,11 +50,11 @@ func (s *server) jobRoutes() {
 	s.api.OpenAPI().Paths["/api/v1/jobs/{id}/rerun"].Post.Responses["200"] = responses["200"]
 
 	route(s, endpoint{"list-jobs", "GET", "/api/v1/jobs", api.ScopeRead, "Find jobs, newest first"},
-		func(ctx context.Context, in *struct {
+		func(_ context.Context, in *struct {
 			api.JobQuery
 			Paging
 		}) (*reply[api.JobPage], error) {
-			return replied(s.Queue.Jobs(ctx, in.JobQuery, in.Cursor, in.Limit))
+			return replied(s.Queue.Jobs(in.JobQuery, in.Cursor, in.Limit))
 		}, func(operation *huma.Operation) { operation.RejectUnknownQueryParameters = true })
 	route(s, endpoint{"list-earlier-results", "GET", "/api/v1/jobs/{id}/tasks/{task}/earlier", api.ScopeRead, "How a test did on the same device in earlier jobs"},
 		func(ctx context.Context, in *struct {

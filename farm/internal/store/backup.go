@@ -37,7 +37,7 @@ func (s *Store) Backup(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	for _, log := range s.logs() {
-		for message, err := range log.messages(ctx, ">") {
+		for message, err := range log.messages(ctx, ">", 0) {
 			if err == nil {
 				err = lines.Encode(backupLine{Subject: message.Subject, Rollup: message.Header.Get(jetstream.MsgRollup), Data: message.Data})
 			}

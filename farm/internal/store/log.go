@@ -87,8 +87,45 @@ func (l *Log) Last(ctx context.Context, key string) (Entry, error) {
 
 // Scan yields the entries that match, oldest first. An error ends it.
 func (l *Log) Scan(ctx context.Context, filter string) iter.Seq2[Entry, error] {
+	return l.scanAfter(ctx, filter, 0)
+}
+
+// ScanMany is Scan for very many entries: it takes longer to begin, and then needs no request for each.
+func (l *Log) ScanMany(ctx context.Context, filter string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		for message, err := range l.messages(ctx, filter) {
+		var last uint64
+		request, cancel := bounded(ctx)
+		defer cancel()
+		// Whatever goes wrong with the consumer, the plain scan goes on from where that got to.
+		consumer, err := l.stream.CreateConsumer(request, jetstream.ConsumerConfig{
+			FilterSubject: l.prefix + filter, AckPolicy: jetstream.AckNonePolicy, MemoryStorage: true, Replicas: 1, InactiveThreshold: 30 * time.Second,
+		})
+		for delivered, more := uint64(0), err == nil; more && ctx.Err() == nil; {
+			batch, err := consumer.FetchNoWait(200)
+			if more = false; err != nil {
+				break
+			}
+			for message := range batch.Messages() {
+				meta, err := message.Metadata()
+				if more = err == nil && meta.Sequence.Consumer == delivered+1; !more {
+					break
+				}
+				if delivered, last = delivered+1, meta.Sequence.Stream; !yield(l.delivery(message, meta), nil) {
+					return
+				}
+			}
+		}
+		l.scanAfter(ctx, filter, last)(yield)
+	}
+}
+
+func (l *Log) delivery(message jetstream.Msg, meta *jetstream.MsgMetadata) Entry {
+	return Entry{strings.TrimPrefix(message.Subject(), l.prefix), meta.Sequence.Stream, meta.Timestamp, message.Data()}
+}
+
+func (l *Log) scanAfter(ctx context.Context, filter string, after uint64) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		for message, err := range l.messages(ctx, filter, after) {
 			if err != nil {
 				yield(Entry{}, err)
 				return
@@ -100,9 +137,9 @@ func (l *Log) Scan(ctx context.Context, filter string) iter.Seq2[Entry, error] {
 	}
 }
 
-func (l *Log) messages(ctx context.Context, filter string) iter.Seq2[*jetstream.RawStreamMsg, error] {
+func (l *Log) messages(ctx context.Context, filter string, after uint64) iter.Seq2[*jetstream.RawStreamMsg, error] {
 	return func(yield func(*jetstream.RawStreamMsg, error) bool) {
-		for next := uint64(1); ; {
+		for next := after + 1; ; {
 			request, cancel := bounded(ctx)
 			message, err := l.stream.GetMsg(request, next, jetstream.WithGetMsgSubject(l.prefix+filter))
 			cancel()
@@ -127,7 +164,7 @@ func (l *Log) Follow(ctx context.Context, filter string, after uint64, each func
 		return err
 	}
 	return consume(ctx, consumer, 200, func(message jetstream.Msg, meta *jetstream.MsgMetadata) error {
-		return each(Entry{strings.TrimPrefix(message.Subject(), l.prefix), meta.Sequence.Stream, meta.Timestamp, message.Data()})
+		return each(l.delivery(message, meta))
 	})
 }
 

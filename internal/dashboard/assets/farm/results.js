@@ -1,6 +1,6 @@
 // A job's tests, whether finished, running or queued, and their grid.
 import { h } from "../lib/dom.js";
-import { dotted } from "../lib/format.js";
+import { count, dotted } from "../lib/format.js";
 import { button, mark, table } from "../lib/ui.js";
 import { resultKey } from "./common.js";
 
@@ -14,13 +14,14 @@ import { resultKey } from "./common.js";
 function unfinished({ file, planned, selector, state }, live) {
   const told = state === "running" ? [...live] : [];
   const expected = planned.length + told.length > 0 ? planned : [{ id: file, name: file, file }];
-  const blank = { platform: selector.platform ?? "", device: "", attempts: 0, durationMs: 0, error: "", steps: [], warnings: [] };
+  const blank = { platform: selector.platform ?? "", device: "", attempts: 0, durationMs: 0, error: "", steps: [] };
   const model = { calls: 0, inputTokens: 0, outputTokens: 0 };
   const tests = expected.map(({ steps: stepCount, ...test }, i) => {
     const at = told.findIndex(({ id }) => id === test.id);
     /** @type {Wire.State} */
     const verdict = i === 0 && state === "running" ? "running" : "queued";
-    return { ...blank, model, verdict, ...test, ...(at >= 0 && told.splice(at, 1)[0]), stepCount };
+    const warnings = verdict === "queued" ? [dotted("Not started yet", !!stepCount && count(stepCount, "step"))] : [];
+    return { ...blank, model, warnings, verdict, ...test, ...(at >= 0 && told.splice(at, 1)[0]), stepCount };
   });
   return [...tests, ...told];
 }

@@ -20,7 +20,7 @@ export function searchForm(query, changed) {
   const form = h(
     "form",
     { class: "search", role: "search", submit: (event) => event.preventDefault() },
-    field("Search", text("q", { type: "search", placeholder: "Name, ticket, test or submitter" })),
+    field("Search", text("q", { type: "search", placeholder: "Name, ticket or test" })),
     field("Ticket", text("ticket")),
     field("Submitter", text("submitter")),
     query.has("name") && field("Name", text("name")),
