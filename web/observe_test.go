@@ -38,6 +38,18 @@ func TestPagesAreReadAsAUserSeesThem(t *testing.T) {
 		{"what is not drawn", `<p>Shown</p><p hidden>a</p><p style="visibility:hidden">b</p><p style="opacity:0">c</p><p style="position:absolute;left:-9999px">d</p>
 			<div style="height:0;overflow:hidden"><button>e</button></div><div style="position:fixed;left:100%"><a href=/>f</a></div>
 			<div style="opacity:0;pointer-events:none"><button>g</button></div><p>x<span style="visibility:hidden">h</span></p>`, `text "Shown"; text "x"`},
+		{"text in its background's colour", `<p style="color:#fff">a</p><div style="background:#123"><p style="color:#132435">b</p><p style="color:#fff">Light <b style="color:transparent">c</b></p></div>
+			<p style="background:oklch(0.5 0.1 200);color:oklch(0.5 0.1 200)">d</p><p style="color:#ddd">Faint</p>`, `text "Light"; text "Faint"`},
+		{"white text that something sets off", `<style>p{color:#fff;position:relative}#c::before{content:"";position:absolute;inset:0;z-index:-1;background:#000}</style>
+			<p style="background:linear-gradient(red,blue)">A</p><p style="text-shadow:0 0 2px #000">B</p><p id=c>C</p>
+			<div style="position:relative"><div style="position:absolute;inset:0;background:#000"></div><p>D</p></div>` + tall +
+			`<div style="position:relative"><canvas style="position:absolute;pointer-events:none"></canvas><p>E</p></div>`, `text "A"; text "B"; text "C"; text "D"; text "E" (off screen)`},
+		{"a dark scheme", `<meta name=color-scheme content=dark><p>Night</p>`, `text "Night"`},
+		{"a figure that is cut off", `<style>p{overflow:hidden;white-space:nowrap;font:16px monospace;width:4ch}</style><p style="display:flex;justify-content:end">$15.00</p>
+			<p style="width:8ch">Sum <b>12345</b></p><p style="text-overflow:ellipsis">123456</p><p style="height:9px">77</p><p>1234</p>`,
+			`text "[cut off]"; text "Sum [cut off]"; text "[cut off]"; text "[cut off]"; text "1234"`},
+		{"a figure that is not", `<style>p{white-space:nowrap;font:16px monospace;width:8ch}</style><p style="overflow:auto">Sum 123456</p>
+			<p style="overflow:hidden;text-overflow:ellipsis">Flask 500 ml $9</p><p>Sum 654321</p>`, `text "Sum 123456"; text "Flask 500 ml $9"; text "Sum 654321"`},
 		{"a collapsed menu's sliver", `<div style="height:4px;overflow:hidden"><a href=/ style="display:block">First</a></div>`, ``},
 		{"a drawn tick box", `<div style="position:relative"><input type=checkbox aria-label=Stay style="opacity:0"><ins style="position:absolute;left:0;width:22px;height:22px"></ins></div>`, `checkbox "Stay" (off)`},
 		{"a drawn drop-down", `<span role=combobox aria-labelledby=c><span id=c role=textbox>Ohio</span></span>`, `select "Ohio" = "Ohio"`},

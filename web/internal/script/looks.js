@@ -16,7 +16,9 @@ function isRed(color) {
 export function noteLooks(item, style, pieces) {
   const worded = pieces.filter((piece) => /\S/.test("nodeType" in piece ? piece.data : piece.text));
   if (!worded.length) return;
-  item.red = worded.every((piece) => ("nodeType" in piece ? isRed(style.color) : piece.red));
+  const ink = worded.some((piece) => "nodeType" in piece) ? style.color : "";
+  if (item.el.namespaceURI?.endsWith("xhtml")) item.ink = ink; // a drawing's text is filled, not coloured
+  item.red = worded.every((piece) => ("nodeType" in piece ? isRed(ink) : piece.red));
   item.struck = style.textDecorationLine.includes("line-through")
     ? [tidy(pieces.map((piece) => ("nodeType" in piece ? piece.data : piece.text)).join(""))]
     : worded.flatMap((piece) => ("nodeType" in piece ? [] : piece.struck)).slice(0, mostStruck);

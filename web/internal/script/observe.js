@@ -2,6 +2,7 @@
 import { drawnText, givenName, showsWork, stateOf } from "./describe.js";
 import { classesOf, focusedIn, refOf, tidy } from "./dom.js";
 import { boxAt, isEmpty, moved, overlap, scrollExtent } from "./geometry.js";
+import { camouflaged, withoutCut } from "./legible.js";
 import { looksOf } from "./looks.js";
 import { pending } from "./pending.js";
 import { identifyingWords, touchables } from "./press.js";
@@ -146,13 +147,17 @@ function survey(doc, at, request, reading) {
   const viewport = boxAt(0, 0, view.innerWidth, view.innerHeight),
     shown = overlap(viewport, at.shown);
   const page = { shown, extent: scrollExtent(scroller, viewport, getComputedStyle(doc.documentElement).direction === "rtl"), scroller };
-  const walk = { items: new Map(), room: request.maxElements - reading.rows.length, maxDepth: request.maxDepth, cut: false };
   const fixed = { shown, extent: viewport, scroller: null };
-  const roots = visit(
-    doc.body ?? doc.documentElement,
-    { flow: page, absolute: page, fixed, layer: null, transparent: false, pointer: false, depth: 0 },
-    walk,
-  );
+  /** @param {Set<Element>} [camouflaged] */
+  const walkWithout = (camouflaged) => {
+    const walk = { items: new Map(), room: request.maxElements - reading.rows.length, maxDepth: request.maxDepth, cut: false, camouflaged };
+    const setting = { flow: page, absolute: page, fixed, layer: null, transparent: false, pointer: false, depth: 0 };
+    return { walk, roots: visit(doc.body ?? doc.documentElement, setting, walk) };
+  };
+  let { walk, roots } = walkWithout();
+  // Only the whole page tells what lies behind a text, so the rare one with invisible text is walked again.
+  const invisible = camouflaged([...walk.items.values()]);
+  if (invisible.size) ({ walk, roots } = walkWithout(invisible));
   reading.cut ||= walk.cut;
   /** @type {Scene} */
   const scene = { doc, viewport, blocked: at.blocked, items: walk.items };
@@ -180,6 +185,9 @@ function readDocument(doc, at, parent, request, reading) {
       index = rows.length;
     /** @type {Record<string, unknown>} */
     const row = { parent, name, label, ...rowOf(item, name, found, at, focused), cover: found.cover && refOf(found.cover.el) };
+    // The whole text stays as a hidden label, by which the element can be touched but not checked.
+    const legible = withoutCut(name, item.cut);
+    if (legible !== name) Object.assign(row, { name: legible, label: label || name });
     rows.push(row);
     const hit = found.touch && hitAt.get(found.touch);
     if (hit)

@@ -15,7 +15,7 @@ var files embed.FS
 // they can be type-checked; a page gets them as one function body, main.js last.
 func Source() string {
 	var body strings.Builder
-	for _, name := range []string{"vocabulary", "geometry", "dom", "watch", "pending", "press", "describe", "text", "hover", "looks", "tree", "reach", "observe", "input", "scroll", "audit", "main"} {
+	for _, name := range []string{"vocabulary", "geometry", "dom", "watch", "pending", "press", "describe", "text", "hover", "looks", "legible", "tree", "reach", "observe", "input", "scroll", "audit", "main"} {
 		module, err := files.ReadFile(name + ".js")
 		if err != nil {
 			panic(err) // the names above are embedded

@@ -2,6 +2,7 @@
 import { idOf, roleOf } from "./describe.js";
 import { childrenOf, labelsOf } from "./dom.js";
 import { areaInside, isEmpty, overlap, union } from "./geometry.js";
+import { cutFigures } from "./legible.js";
 import { isLigature, ligatureName, noteLooks } from "./looks.js";
 import { drawnAround, hoverButtons } from "./hover.js";
 import { arrange } from "./text.js";
@@ -35,6 +36,8 @@ import { CLICKS, listens } from "./watch.js";
  * @property {string} unseen text that only a screen reader gets
  * @property {string[]} struck the parts of its text that are struck out
  * @property {string} [glyph] the name of the icon that it draws with a font
+ * @property {string[]} cut the figures in its text that a container cuts off
+ * @property {string} [ink] the colour of its own text
  * @property {boolean} red all of its text is
  * @property {Item[]} children
  */
@@ -45,7 +48,10 @@ import { CLICKS, listens } from "./watch.js";
  *   transparent: boolean, pointer: boolean, depth: number}} Setting
  */
 
-/** @typedef {{items: Map<Element, Item>, room: number, maxDepth: number, cut: boolean}} Walk */
+/** @typedef {{items: Map<Element, Item>, room: number, maxDepth: number, cut: boolean, camouflaged?: Set<Element>}} Walk */
+
+// A line has few figures. A long list of them belongs to a container, whose own name has none.
+const mostCut = 64;
 
 /** @param {Element} el @param {CSSStyleDeclaration} style @param {Setting} setting @returns {Item} */
 function itemFor(el, style, setting) {
@@ -78,6 +84,7 @@ function itemFor(el, style, setting) {
     text: "",
     unseen: "",
     struck: [],
+    cut: [],
     red: false,
     children: [],
   };
@@ -127,7 +134,11 @@ function settingInside(item, style, outer) {
 
 /** @param {Item} item @param {CSSStyleDeclaration} style @param {Setting} setting @param {Walk} walk */
 function readContent(item, style, setting, walk) {
-  const seen = !item.transparent && !isEmpty(item.inner.extent) && (item.display === "contents" ? !item.invisible : isDrawn(item));
+  const seen =
+    !item.transparent &&
+    !walk.camouflaged?.has(item.el) &&
+    !isEmpty(item.inner.extent) &&
+    (item.display === "contents" ? !item.invisible : isDrawn(item));
   /** @type {(Item | Text)[]} */
   const pieces = [];
   for (const node of childrenOf(item.el)) {
@@ -142,6 +153,7 @@ function readContent(item, style, setting, walk) {
       }
     }
   }
+  item.cut = pieces.flatMap((piece) => ("nodeType" in piece ? cutFigures(piece, item) : piece.cut)).slice(0, mostCut);
   noteLooks(item, style, pieces);
   arrange(item, pieces);
 }
