@@ -337,3 +337,12 @@ func TestATargetIsNotTakenForItsOwnLookalike(t *testing.T) {
 		})
 	}
 }
+
+func TestAFailureSaysEachThingOnce(t *testing.T) {
+	if o := newProject(t, "Verify Total is $2.00").expect("failed", on("text 'Total: $1.00 USD'")); !strings.Contains(o.last.Message, `shows "$1.00 USD", not`) {
+		t.Errorf("got %q", o.last.Message)
+	}
+	if near := newProject(t, "Tap Edit").expect("failed", on("text 'Mug' button 'Edit' button 'Edit'")).last.Near; len(near) != 2 || near[0] == near[1] {
+		t.Errorf("got %q", near)
+	}
+}

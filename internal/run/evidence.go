@@ -111,7 +111,9 @@ func placed(near []string, on *screen.Screen) (targets []result.Target) {
 			continue
 		}
 		name := e.String()
-		if slices.ContainsFunc(near, func(named string) bool { return named == name || strings.HasPrefix(named, name+" near ") }) {
+		if slices.ContainsFunc(near, func(named string) bool {
+			return named == name || strings.HasPrefix(named, name+" near ") || strings.HasPrefix(named, name+" at ")
+		}) {
 			targets = append(targets, result.Target{Name: name, Bounds: e.Bounds, Viewport: on.Bounds})
 		}
 	}

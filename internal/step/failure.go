@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"tapfarm/internal/base/fault"
@@ -86,7 +87,8 @@ func notKeptf(format string, args ...any) *Failure { return failf(result.NoEffec
 
 // timedOut adds how long was waited, and what else on the screen may explain the failure.
 func (c *clause) timedOut(failure *Failure) error {
-	failure.Message += " after " + c.timeout().String()
+	end := firstSentenceEnd(failure.Message)
+	failure.Message = failure.Message[:end] + " after " + c.timeout().String() + failure.Message[end:]
 	for _, cause := range [...]struct{ lead, text string }{
 		{"A system prompt is in the way: ", c.Screen().Prompt},
 		{"In front: ", unmentionedDialog(c.Screen(), failure)},
@@ -98,6 +100,18 @@ func (c *clause) timedOut(failure *Failure) error {
 		}
 	}
 	return failure
+}
+
+var quotationOrStop = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\.(?: |$)|\n`)
+
+// firstSentenceEnd is where a message's advice starts. A stop in a quoted text ends nothing.
+func firstSentenceEnd(message string) int {
+	for _, at := range quotationOrStop.FindAllStringIndex(message, -1) {
+		if message[at[0]] != '"' {
+			return at[0]
+		}
+	}
+	return len(message)
 }
 
 // unmentionedDialog names the app's own open dialog, behind which Android lists nothing.

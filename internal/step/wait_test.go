@@ -215,3 +215,9 @@ func TestReadBackServesTheNextTouch(t *testing.T) {
 		t.Errorf("%d reads, want 3", a.reads)
 	}
 }
+
+func TestTheTimeWaitedFollowsTheFirstSentence(t *testing.T) {
+	a := &app{draw: func() []*screen.Element { return show(element(screen.RoleText, "Sorry. It could not be placed", 0)) }}
+	mustFailWith(t, `No "placed" on screen after 10s. Those words`, a, written(`Verify "placed" is visible`)...)
+	mustFailWith(t, `No "Done. \"Yes\". Bye" on screen after 10s.`, a, written(`Verify 'Done. "Yes". Bye' is visible`)...)
+}

@@ -25,7 +25,7 @@ func (k *checker) judgeTexts(n *layout.Node, texts []string, typed bool) match.R
 			holds = slices.Max(each)
 		}
 	}
-	expected, shown := strconv.Quote(value), shorten(strings.Join(slices.Compact(slices.Clone(texts)), " "))
+	expected, shown := strconv.Quote(value), shorten(summary(n, texts))
 	if a, b, torn := rivals(texts, value); torn && n != nil && k.Op != grammar.Contains && (holds == yes || k.Negated) {
 		return mismatch(n, "%s shows both %q and %q, and there is no telling which is its value. To allow either, write: contains %s", n, a, b, expected)
 	}
@@ -50,6 +50,19 @@ func (k *checker) judgeTexts(n *layout.Node, texts []string, typed bool) match.R
 		r.Message += ". " + q.Text + " can be read in two ways: compare it as it is written"
 	}
 	return r
+}
+
+// summary joins a subject's texts for a message, each once. Of its own name, the value is enough.
+func summary(n *layout.Node, texts []string) string {
+	var kept []string
+	for _, text := range texts {
+		repeats := len(kept) > 0 && n != nil && strings.Contains(n.Name, kept[0]) && strings.Contains(n.Name, text) &&
+			(!hasDigit(text) || strings.Contains(kept[0], text))
+		if !repeats && !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
+	}
+	return strings.Join(kept, " ")
 }
 
 func (k *checker) anyOf(texts []string, expected string, typed bool) answer {

@@ -134,6 +134,7 @@ func (f *Finder) Refusal(found Finding, readings []grammar.Target) Result {
 		for _, c := range found.Candidates[:min(found.Tied, mostShown)] {
 			r.Near = append(r.Near, f.inContext(c.Node))
 		}
+		r.Near = toldApart(r.Near, found.Candidates)
 		return r
 	}
 	r := Result{Outcome: Absent, Message: "No " + what + " on screen"}
@@ -151,6 +152,18 @@ func (f *Finder) Refusal(found Finding, readings []grammar.Target) Result {
 	}
 	r.Near = f.Closest(label)
 	return r
+}
+
+// toldApart adds its place to each name that another candidate has too.
+func toldApart(names []string, candidates []Candidate) []string {
+	told := slices.Clone(names)
+	for i, name := range names {
+		if slices.Contains(names[:i], name) || slices.Contains(names[i+1:], name) {
+			at := candidates[i].Node.Bounds.Center()
+			told[i] += fmt.Sprintf(" at %d,%d", at.X, at.Y)
+		}
+	}
+	return told
 }
 
 // inContext names an element together with a text near it, which tells it from its twins.
