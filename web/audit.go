@@ -9,33 +9,13 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"tapfarm/internal/base/toolbox"
+	"tapfarm/planner/screen"
 )
 
 const auditTimeout = 2 * time.Minute
 
-// Auditor is a driver that checks its page with axe-core.
-type Auditor interface {
-	Audit(ctx context.Context, rules AuditRules) ([]Violation, error)
-}
-
-// AuditRules choose what is checked.
-type AuditRules struct {
-	Tags    []string `json:"tags"`    // axe's tags, such as wcag2aa
-	Disable []string `json:"disable"` // rule ids
-	Exclude []string `json:"exclude"` // CSS selectors
-}
-
-// Violation is one element that breaks one rule.
-type Violation struct {
-	Rule     string
-	Impact   string // minor, moderate, serious or critical
-	Help     string
-	HelpURL  string
-	Selector string
-}
-
 // Audit installs axe-core when first needed, and runs it on the page and its frames.
-func (d *driver) Audit(ctx context.Context, rules AuditRules) ([]Violation, error) {
+func (d *driver) Audit(ctx context.Context, rules screen.AuditRules) ([]screen.Violation, error) {
 	axe := toolbox.Bundle{Name: "axe", Packages: []string{"axe-core@4.14.1"}}
 	if err := axe.Install(ctx, d.owner.progress); err != nil {
 		return nil, err
@@ -51,8 +31,8 @@ func (d *driver) Audit(ctx context.Context, rules AuditRules) ([]Violation, erro
 			return nil, fmt.Errorf("checking accessibility: %w", err)
 		}
 	}
-	violations, err := ask(ctx, d, auditTimeout, func() ([]Violation, error) {
-		return callScript[[]Violation](d, page.MainFrame(), "audit", rules)
+	violations, err := ask(ctx, d, auditTimeout, func() ([]screen.Violation, error) {
+		return callScript[[]screen.Violation](d, page.MainFrame(), "audit", rules)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("checking accessibility: %w", err)

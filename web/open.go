@@ -65,7 +65,7 @@ type driver struct {
 }
 
 // Open shows options.URL in a fresh context, which shares no cookies or storage with others.
-// The driver is also a screen.Logger, Recorder, Scripter and Storage, an Auditor and an AuthSaver.
+// The driver is also a screen.Logger, Recorder, Scripter, Storage and Auditor, and an AuthSaver.
 func (b *Browser) Open(ctx context.Context, options PageOptions) (screen.Driver, error) {
 	settings := b.contextOptions(options)
 	d, err := acquire(ctx, startTimeout, b.blankDriver(settings), func(late *driver) { _ = late.Close(ctx) })

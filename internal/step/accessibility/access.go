@@ -10,7 +10,6 @@ import (
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/planner/screen"
-	"tapfarm/web"
 )
 
 // Options are those of services.accessibility.
@@ -40,11 +39,11 @@ func Check(ctx context.Context, driver screen.Driver, s *screen.Screen, options 
 	if err != nil {
 		return nil, err
 	}
-	auditor, inBrowser := driver.(web.Auditor)
+	auditor, inBrowser := driver.(screen.Auditor)
 	if !inBrowser {
 		return checkControls(s, level.smallestTarget, options), nil
 	}
-	violations, err := auditor.Audit(ctx, web.AuditRules{Tags: strings.Fields(level.tags), Disable: options.DisableRules, Exclude: options.Exclude})
+	violations, err := auditor.Audit(ctx, screen.AuditRules{Tags: strings.Fields(level.tags), Disable: options.DisableRules, Exclude: options.Exclude})
 	findings := []Finding{}
 	for _, v := range violations {
 		findings = append(findings, Finding{Rule: v.Rule, Impact: v.Impact, Message: v.Help, Element: v.Selector})
