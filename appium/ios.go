@@ -59,7 +59,7 @@ func (i *ios) perform(ctx context.Context, action screen.Action) error {
 	case screen.Press:
 		return i.press(ctx, act.Key)
 	case screen.HideKeyboard:
-		return i.hideKeyboard(ctx, act.Automatic)
+		return i.hideKeyboard(ctx, act)
 	case screen.Copy:
 		if !i.session.target.Virtual {
 			return unsupported("copy", privateClipboard)

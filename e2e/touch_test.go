@@ -22,7 +22,7 @@ func TestKeyboardCoversTheButton(t *testing.T) {
 }
 
 func TestKeyboardThatCannotBeDismissedIsNeverTapped(t *testing.T) {
-	onPhones(t, noteForm, func(s *scenario) {
+	onPhones(t, noteForm+keepsFocus, func(s *scenario) {
 		step := s.failsLast(result.Blocked, `Type "hello" into Note`, `Tap "Send"`)
 		mustContain(s.T, step.Error, "keyboard")
 		s.appGot()

@@ -21,6 +21,7 @@ type approach struct {
 	lastLayout uint64    // of the screen before the last move
 	keyboardAt time.Time // when the keyboard was asked to leave
 	lastTooOld uint64    // the digest of the last read that was too old once it had been decided on
+	lastResort bool      // the keyboard was asked to leave a second time, once scrolling had not helped
 	uncovered  bool      // a scroll out from under a bar was tried
 }
 
@@ -57,13 +58,16 @@ func (c *clause) reach(ctx context.Context, target *screen.Element) error {
 	return notYet{Failure: failure}
 }
 
-// hideKeyboard asks once, and reports whether the keyboard may still be on its way out.
+// hideKeyboard asks once, and again if scrolling does not help. It reports whether the keyboard may still be on its way out.
 func (c *clause) hideKeyboard(ctx context.Context) (leaving bool, err error) {
-	if !c.approach.keyboardAt.IsZero() {
-		return time.Since(c.approach.keyboardAt) < stallTime, nil
+	if asked := c.approach.keyboardAt; !asked.IsZero() {
+		if leaving = time.Since(asked) < stallTime; leaving || c.approach.lastResort || !c.stuck() {
+			return leaving, nil
+		}
+		c.approach.lastResort = true
 	}
 	c.approach.keyboardAt = time.Now()
-	if err = c.arrange(ctx, screen.HideKeyboard{Automatic: true}); unsupported(err) {
+	if err = c.arrange(ctx, screen.HideKeyboard{Automatic: true, LastResort: c.approach.lastResort}); unsupported(err) {
 		c.approach.keyboardAt = c.approach.keyboardAt.Add(-stallTime)
 		return false, nil
 	}

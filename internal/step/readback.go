@@ -85,6 +85,8 @@ func (c *clause) readBack(ctx context.Context, in input) error {
 		w, now := &c.watch, in.control(c.Screen())
 		switch {
 		case c.mayYetRevert(in) && (now == nil || in.holds(now, c.Screen())):
+		case c.Screen().Prompt != "" && c.Screen().Busy && w.sinceAction() < c.longestWait():
+			// The system's prompt is being answered. It may have taken the keys, so it is no sign that the app moved on.
 		case now == nil:
 			if w.changed || w.reacted(restlessLimit) {
 				return nil // the app moved on

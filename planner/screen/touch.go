@@ -113,6 +113,8 @@ type Paste struct{ Field *Element }
 type HideKeyboard struct {
 	// Automatic means that no step asked for it, so nothing may be pressed that could submit a form.
 	Automatic bool `json:",omitempty"`
+	// LastResort allows a tap on an empty spot, since nothing else has freed the target.
+	LastResort bool `json:",omitempty"`
 }
 
 func (Tap) Verb() string          { return "tap" }
