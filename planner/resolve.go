@@ -20,6 +20,8 @@ type Resolution struct {
 	Verdict string   `json:"verdict,omitempty"`
 	Refuse  Reason   `json:"refuse,omitempty"`
 	Near    []string `json:"near,omitzero"`
+	// Suggestions are whole steps that resolve where this one did not.
+	Suggestions []string `json:"suggestions,omitempty"`
 
 	// Element names the target, and Message says why a check failed or a step was refused.
 	Element string `json:"element,omitempty"`
@@ -53,6 +55,9 @@ func Resolve(ctx context.Context, text string, s *screen.Screen, vars func(name 
 			r.Outcome = match.Pass // a run would scroll to it
 		}
 		answer := resolution(r, s)
+		if !answer.Succeeded() {
+			answer.Suggestions = walk.Suggest(ctx, s)
+		}
 		walk.Advance(r)
 		if r.Outcome == match.Pass && !walk.Done() {
 			continue

@@ -14,6 +14,8 @@ type Validation struct {
 	// NeedsModel means that no rule fits the words in Unparsed.
 	NeedsModel bool
 	Unparsed   string
+	// Described is the first action whose words describe a thing instead of naming it. It needs a model, unless a label has those very words.
+	Described string
 	// Reads lists the variables that must be set before the step, and Sets those that it sets.
 	Reads, Sets []string
 }
@@ -27,6 +29,9 @@ func Validate(text string) Validation {
 	clauses, unparsed := step.Likeliest(step.Start())
 	v := Validation{NeedsModel: unparsed != "", Unparsed: unparsed}
 	for _, c := range clauses {
+		if v.Described == "" && c.Describes() {
+			v.Described = c.Text
+		}
 		if c.Verb == grammar.Remember {
 			v.Sets = append(v.Sets, c.Args[0])
 		}

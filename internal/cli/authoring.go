@@ -201,6 +201,9 @@ func printResolution(out io.Writer, r planner.Resolution) {
 	if len(r.Near) > 0 {
 		fmt.Fprintf(out, "  Closest: %s.\n", strings.Join(r.Near, ", "))
 	}
+	for _, step := range r.Suggestions {
+		fmt.Fprintf(out, "  Try: %s\n", step)
+	}
 	for _, c := range r.Candidates {
 		fmt.Fprintf(out, "  %3d  %s at %d,%d: %s\n", c.Score, c.Element, c.Bounds.Center().X, c.Bounds.Center().Y, c.Why)
 	}

@@ -18,7 +18,7 @@ type runFlags struct {
 	output               runOutput
 	screenshotMode, farm string
 	dryRun, list, watch  bool
-	cold                 bool
+	cold, fix            bool
 }
 
 func runCommand() *cobra.Command {
@@ -36,7 +36,7 @@ func runCommand() *cobra.Command {
 			if explores(cmd) {
 				return goal.insteadOfTests(cmd, &f, paths)
 			}
-			if !f.cold && !f.watch && f.farm == "" {
+			if !f.cold && !f.fix && !f.watch && f.farm == "" {
 				if taken, err := delegate(cmd, false); taken {
 					_, f.output.shown = errors.AsType[exitCode](err)
 					return f.output.refused(cmd, err)
@@ -57,6 +57,7 @@ func runCommand() *cobra.Command {
 	flags.DurationVar(&r.StepTimeout, "timeout", 0, "how long a step waits (default 10s)")
 	flags.BoolVar(&r.Bail, "bail", false, "start no test after one has failed")
 	flags.BoolVar(&r.Strict, "strict", false, "fail instead of healing")
+	flags.BoolVar(&f.fix, "fix", false, "stop at a refused step, ask for other words, rewrite its line and go on")
 	flags.BoolVar(&r.UpdateLock, "update-lock", false, "write <test>.lock.yaml for each test that passes")
 	flags.BoolVar(&r.Locked, "locked", false, "use only the lock: no healing, memory or model")
 	flags.BoolVar(&r.NoCache, "no-cache", false, "neither read nor write the action cache")
@@ -70,6 +71,9 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the tests and show their steps, with no device")
 	flags.BoolVar(&f.list, "list-tests", false, "list the tests that would run")
 	cmd.MarkFlagsMutuallyExclusive("trace-driver", "farm")
+	for _, other := range []string{"farm", "watch", "locked"} {
+		cmd.MarkFlagsMutuallyExclusive("fix", other)
+	}
 	goal.registerShared(cmd, 100, 2) // Crawlix's defaults
 	return cmd
 }
@@ -91,6 +95,9 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	f.output.root = workspace.Project.Root
+	if f.fix {
+		request.Fixer = newFixer(cmd, workspace, &f.output)
+	}
 	once := func(ctx context.Context, workspace *ops.Workspace) error {
 		return f.output.show(cmd, func(events func(result.Event)) (*result.Run, error) {
 			if f.farm != "" {

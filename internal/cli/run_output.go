@@ -23,6 +23,8 @@ type runOutput struct {
 	// root is the project's folder.
 	root  string
 	shown bool
+	// console is set once the run has started.
+	console *report.Console
 }
 
 func (o *runOutput) register(cmd *cobra.Command) {
@@ -62,6 +64,7 @@ func (o *runOutput) show(cmd *cobra.Command, start func(events func(result.Event
 		out = cmd.ErrOrStderr()
 	}
 	console := newConsole(out, o.quiet, o.verbose)
+	o.console = console
 	run, err := start(console.Event)
 	if run == nil {
 		return err

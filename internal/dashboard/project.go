@@ -49,6 +49,7 @@ func Project(service *ops.Service, root string) http.Handler {
 		"GET /api/explorations/{id}":                 getExploration,
 		"GET /api/explorations/{id}/files/{path...}": getExplorationFile,
 
+		"POST /api/steps/fix":     fixStep,
 		"GET /api/heals":          listHeals,
 		"POST /api/heals/accept":  settleHeals((*ops.Workspace).AcceptHeals),
 		"POST /api/heals/reject":  settleHeals((*ops.Workspace).RejectHeals),

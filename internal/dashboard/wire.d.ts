@@ -426,6 +426,7 @@ declare namespace Wire {
     error: string;
     category?: string;
     near?: string[];
+    suggestions?: string[];
     closest?: Target[];
     inexact?: string[];
     heals?: string[];

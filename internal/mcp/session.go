@@ -132,12 +132,13 @@ type actArguments struct {
 }
 
 type actAnswer struct {
-	Verdict    result.Verdict  `json:"verdict"`
-	ResolvedBy string          `json:"resolvedBy,omitempty"`
-	Error      string          `json:"error,omitempty"`
-	Category   result.Category `json:"category,omitempty"`
-	Near       []string        `json:"near,omitempty"`
-	Heals      []string        `json:"heals,omitempty"`
+	Verdict     result.Verdict  `json:"verdict"`
+	ResolvedBy  string          `json:"resolvedBy,omitempty"`
+	Error       string          `json:"error,omitempty"`
+	Category    result.Category `json:"category,omitempty"`
+	Near        []string        `json:"near,omitempty"`
+	Suggestions []string        `json:"suggestions,omitempty"`
+	Heals       []string        `json:"heals,omitempty"`
 	screenAnswer
 }
 
@@ -163,7 +164,7 @@ func (c *call) act(ctx context.Context, in actArguments) (actAnswer, error) {
 	if !step.Verdict.Green() {
 		c.fail(ops.ExitCodeOf(step))
 	}
-	answer := actAnswer{Verdict: step.Verdict, ResolvedBy: step.ResolvedBy, Error: step.Error, Category: step.Category, Near: step.Near, Heals: step.Heals}
+	answer := actAnswer{Verdict: step.Verdict, ResolvedBy: step.ResolvedBy, Error: step.Error, Category: step.Category, Near: step.Near, Suggestions: step.Suggestions, Heals: step.Heals}
 	if answer.screenAnswer, err = c.look(ctx, in.viewing, fresh); err != nil {
 		answer.Screen = "The screen could not be read: " + err.Error() // the step has happened, and the client must learn so
 	}

@@ -30,7 +30,9 @@ var tools = sync.OnceValue(func() []tool {
 		define("list_runs", reads, (*call).listRuns,
 			"List the runs under way and the latest finished ones, newest first."),
 		define("get_run_digest", reads, (*call).getRunDigest,
-			"Explain a finished run's failures: for each the file and line, step, category, error, closest elements, logged errors and advice."),
+			"Explain a finished run's failures: for each the file and line, step, category, error, closest elements, suggested steps, logged errors and advice."),
+		define("fix_step", changes, (*call).fixStep,
+			"Replace one step of a saved test, such as a refused one with one of its suggestions, and leave the rest of the file as it is. Then run the test again."),
 		define("get_evidence", reads, (*call).getEvidence,
 			"Get what a finished run kept of one step, by default the one that failed: its screenshot, the screen's elements, and the end of the app's log."),
 

@@ -95,6 +95,11 @@ func (v *Validation) parse(step project.Step) error {
 		return fault.Refused("%s: %w", step.Place(), parsed.Err)
 	case parsed.NeedsModel:
 		v.NeedModel = append(v.NeedModel, Problem{Message: fmt.Sprintf("%s: %q needs a model", step.Place(), parsed.Unparsed)})
+	case parsed.Described != "":
+		v.NeedModel = append(v.NeedModel, Problem{
+			Message: fmt.Sprintf("%s: %q needs a model, unless a label has those very words", step.Place(), parsed.Described),
+			Hint:    "Name the control by its label, in quotes.",
+		})
 	case step.Capture != nil && step.Capture.Method == "ai":
 		v.NeedModel = append(v.NeedModel, Problem{Message: step.Place() + ": its capture needs a model"})
 	}

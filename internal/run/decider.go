@@ -63,7 +63,7 @@ func (s *stepRunner) finishPlanning(passed bool) {
 }
 
 // decider plans a step whose hooks and scripts have run, leaving text.
-func (s *stepRunner) decider(step project.Step, text string) step.Decider {
+func (s *stepRunner) decider(step project.Step, text string) *planner.Step {
 	input := planner.Input{
 		Text: text, File: step.File, Line: step.Line, Vars: s.variables.lookup, Mask: s.res.secrets.Masker().Mask,
 		NoHeal: step.NoHeal || step.Optional || s.test.Use.Healing.MaxAttempts == 0,

@@ -68,6 +68,7 @@ func storedStep(masker *secrets.Masker, step result.Step) *result.Step {
 	step.Error, step.Target = masker.Mask(step.Error), secrets.Masked(masker, step.Target)
 	step.Near, step.Heals = secrets.Masked(masker, step.Near), secrets.Masked(masker, step.Heals)
 	step.Closest, step.Inexact = secrets.Masked(masker, step.Closest), secrets.Masked(masker, step.Inexact)
+	step.Suggestions = secrets.Masked(masker, step.Suggestions)
 	return &step
 }
 

@@ -72,6 +72,8 @@ type Request struct {
 	Guard project.Guard `json:"-"`
 	// Pin is set by a farm's agent, which has chosen the device itself.
 	Pin *Pin `json:"-"`
+	// Fixer, if set, is asked for other words when a step is refused.
+	Fixer Fixer `json:"-"`
 	// Exploring is set for a live session that acts with no test to follow.
 	Exploring *Exploring `json:"-"`
 
@@ -118,6 +120,9 @@ func (r *Request) apply(use *project.Use) {
 	use.Cache = use.Cache && !r.NoCache
 	if r.ResetApp {
 		use.Mobile.AppState = phone.Reset
+	}
+	if r.Fixer != nil {
+		use.Timeout.Test = max(use.Timeout.Test, fixingLimit)
 	}
 	if r.Headless != nil {
 		use.Browser.Headless = *r.Headless

@@ -28,6 +28,7 @@ type stepRunner struct {
 	record *result.Test
 
 	planner   *planner.Planner
+	current   *planner.Step // the latest step, if it can be reworded
 	records   []result.Step
 	judged    map[*project.Condition]bool
 	audits    audits
@@ -79,6 +80,7 @@ func (s *stepRunner) step(ctx context.Context, written project.Step, index int, 
 	outcome, retried, skipped := step.Outcome{Err: err}, false, err == nil && !applies
 	if err == nil && applies {
 		outcome, retried = s.try(ctx, written)
+		outcome = s.fix(ctx, written, record, outcome)
 		skipped = outcome.Err != nil && written.Optional && !outcome.Acted && slices.Contains(excusable, step.Explain(outcome.Err).Category)
 	}
 	if breach := s.app.breach(); breach != nil {
@@ -118,6 +120,7 @@ func fillRecord(record *result.Step, outcome step.Outcome, started time.Time) {
 	if outcome.Err != nil {
 		failure := step.Explain(outcome.Err)
 		record.Error, record.Category, record.Near = failure.Error(), failure.Category, failure.Near
+		record.Suggestions = failure.Suggestions
 	} else if len(outcome.Heals) > 0 {
 		record.Verdict = result.Healed
 	}
@@ -133,6 +136,7 @@ var (
 // try runs a step, and resumes it at the failed clause for each of its retries.
 func (s *stepRunner) try(ctx context.Context, written project.Step) (outcome step.Outcome, retried bool) {
 	defer fault.Recover(&outcome.Err)
+	s.current = nil
 	once, err := s.begin(ctx, written)
 	if err != nil {
 		return step.Outcome{Err: err}, false
@@ -144,6 +148,7 @@ func (s *stepRunner) try(ctx context.Context, written project.Step) (outcome ste
 		outcome.Heals, outcome.Acted = append(earlier.Heals, outcome.Heals...), outcome.Acted || earlier.Acted
 		outcome.ActedAt = cmp.Or(earlier.ActedAt, outcome.ActedAt)
 	}
+	s.suggest(ctx, written, outcome.Err)
 	return outcome, retried
 }
 
@@ -163,6 +168,9 @@ func (s *stepRunner) begin(ctx context.Context, written project.Step) (once func
 		return func() step.Outcome { return step.Outcome{Rung: planner.ByGrounder} }, nil
 	}
 	decider := s.decider(written, text)
+	if text == written.Text { // a script's result is no wording to offer
+		s.current = decider
+	}
 	options := step.StepOptions{
 		Timeout: timeout, Prepare: s.preparer(written), Screenshot: s.res.request.EveryStep || written.Screenshot,
 		Capture: func(name, value string) { s.variables.values[name] = value },

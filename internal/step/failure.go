@@ -19,6 +19,8 @@ type Failure struct {
 	Message  string
 	Near     []string
 	Notes    []string
+	// Suggestions are steps to write instead.
+	Suggestions []string
 }
 
 // Error is the message, then the closest candidates and the notes on a line of their own.

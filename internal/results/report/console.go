@@ -170,6 +170,9 @@ func Failure(test *result.Test, dir string) string {
 		title = fmt.Sprintf("%s:%d  %s", oneLine(cmp.Or(step.File, test.File)), step.Line, oneLine(step.Text))
 	}
 	lines := []string{marks[test.Verdict] + " " + title + "    " + place(test), indent(test.Error)}
+	if failed := test.FailedStep(); failed != nil && len(failed.Suggestions) > 0 {
+		lines = append(lines, indent(strings.Join(tryLines(failed.Suggestions), "\n")))
+	}
 	if test.Hint != "" {
 		lines = append(lines, indent(test.Hint))
 	}

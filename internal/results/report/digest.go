@@ -39,6 +39,8 @@ type Account struct {
 	Category result.Category `json:"category"`
 	Error    string          `json:"error"`
 	Near     []string        `json:"near"`
+	// Suggestions are whole steps that resolve where Step did not.
+	Suggestions []string `json:"suggestions,omitempty"`
 	// LogErrors are the last errors that the app logged, and its failed requests.
 	LogErrors  []string `json:"logErrors"`
 	Advice     string   `json:"advice"`
@@ -99,6 +101,7 @@ func accountOf(test *result.Test, dir string, mask func(string) string) Account 
 	if step := test.FailedStep(); step != nil {
 		account.Place, account.Step = fmt.Sprintf("%s:%d", cmp.Or(step.File, test.File), step.Line), step.Text
 		account.Category, account.Near = step.Category, append(account.Near, step.Near...)
+		account.Suggestions = step.Suggestions
 		if step.Screenshot != "" {
 			account.Screenshot = evidencePath(dir, step.Screenshot)
 		}
@@ -138,6 +141,7 @@ func (d Digest) String() string {
 		add("After: ", a.After)
 		add("Step: ", a.Step)
 		add("", a.Error)
+		add("", strings.Join(tryLines(a.Suggestions), "\n"))
 		for _, logged := range a.LogErrors {
 			add("Logged by ", logged)
 		}

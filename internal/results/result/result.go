@@ -84,6 +84,8 @@ type Step struct {
 	Category   Category `json:"category,omitempty"`
 	// Near lists the elements that came closest, for a failed step.
 	Near []string `json:"near,omitempty"`
+	// Suggestions are whole steps to write instead, each of which resolves on the screen that this one failed on.
+	Suggestions []string `json:"suggestions,omitempty"`
 	// Closest places those of them that the screenshot shows.
 	Closest []Target `json:"closest,omitempty"`
 	// Inexact names what was touched, where the step's words fit it only in part or in meaning.

@@ -22,6 +22,9 @@ func spellOutLogin(text string) string {
 		if parts[3] == "" && !strings.ContainsAny(password, `"“'{0123456789`) || fieldWords[strings.ToLower(user)] {
 			return clause // "Sign in with Google and continue"
 		}
+		if articles[strings.ToLower(user)] {
+			return clause // "Sign in with the email and password printed in the form" gives neither
+		}
 		return "type " + user + " into the field above the password field, then type " + password + " into the password field, then " + strings.ToLower(parts[1]) + " in"
 	})
 }

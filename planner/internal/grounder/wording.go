@@ -18,29 +18,17 @@ import (
 func StepFor(s *screen.Screen, e *screen.Element, text string) (string, bool) {
 	p := match.NewPage(s)
 	n := p.Of(e).Thing()
-	verb, noun, word := "Tap ", grammar.Button, "button"
-	switch {
-	case layout.IsField(n):
-		verb, noun, word = "Type "+quote(text)+" into ", grammar.Field, "field"
-	case takesValue(p, n):
-		verb, noun, word = "Select "+quote(text)+" from ", grammar.Select, "dropdown"
-		if n.Role == screen.RoleSlider {
-			noun, word = grammar.Slider, "slider"
-		}
-	case layout.IsToggle(n) && n.Role != screen.RoleRadio:
-		verb, noun, word = "Turn on ", grammar.Switch, "switch"
-		if n.Checked {
+	noun, word := nounFor(p, n)
+	verb := "Tap "
+	switch noun {
+	case grammar.Field:
+		verb = "Type " + quote(text) + " into "
+	case grammar.Select, grammar.Slider:
+		verb = "Select " + quote(text) + " from "
+	case grammar.Switch, grammar.Checkbox:
+		if verb = "Turn on "; n.Checked {
 			verb = "Turn off "
 		}
-		if n.Role == screen.RoleCheckbox {
-			noun, word = grammar.Checkbox, "checkbox"
-		}
-	case p.Is(n, grammar.Tab):
-		noun, word = grammar.Tab, "tab"
-	case n.Role == screen.RoleLink:
-		noun, word = grammar.Link, "link"
-	case p.Is(n, grammar.Row):
-		noun, word = grammar.Row, "row"
 	}
 	for _, phrase := range phrasesFor(p, n, noun, word) {
 		r := NewWalk(verb+phrase, Test{}).ground(context.Background(), p, nil)
@@ -49,6 +37,29 @@ func StepFor(s *screen.Screen, e *screen.Element, text string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// nounFor is the kind of thing that n is, and the word for it.
+func nounFor(p *match.Page, n *layout.Node) (grammar.Noun, string) {
+	switch {
+	case layout.IsField(n):
+		return grammar.Field, "field"
+	case takesValue(p, n) && n.Role == screen.RoleSlider:
+		return grammar.Slider, "slider"
+	case takesValue(p, n):
+		return grammar.Select, "dropdown"
+	case layout.IsToggle(n) && n.Role == screen.RoleCheckbox:
+		return grammar.Checkbox, "checkbox"
+	case layout.IsToggle(n) && n.Role != screen.RoleRadio:
+		return grammar.Switch, "switch"
+	case p.Is(n, grammar.Tab):
+		return grammar.Tab, "tab"
+	case n.Role == screen.RoleLink:
+		return grammar.Link, "link"
+	case p.Is(n, grammar.Row):
+		return grammar.Row, "row"
+	}
+	return grammar.Button, "button"
 }
 
 func phrasesFor(p *match.Page, n *layout.Node, noun grammar.Noun, word string) []string {

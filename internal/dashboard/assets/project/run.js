@@ -53,6 +53,7 @@ export async function runPage(visit) {
     past: (test) => before(id, test),
     editor: editorAddress,
     heals: "#/heals",
+    fix: (change) => send("POST", "/api/steps/fix", change),
     actions: (run) =>
       state.result
         ? [h("a", { class: "button", href: url`/api/runs/${id}/report` }, icon("download"), "Report"), runAgain(run.tests)]

@@ -3,6 +3,7 @@ import { about } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { dotted, duration, green, method, methods, red } from "../lib/format.js";
 import { code, pill, prose } from "../lib/ui.js";
+import { rewordings } from "./fix.js";
 import { isError, logLines, stepLog } from "./log.js";
 import { shot } from "./shot.js";
 
@@ -98,6 +99,7 @@ export function stepDetail(test, index, source, past, log) {
         "dl",
         {},
         fact("Closest", near.length > 0 && near.map((name) => h("span", "chip near", name))),
+        fact("Try instead", failed && rewordings(test, step, source)),
         fact("Target", step.target && h("span", "chip target", step.target.name)),
         fact(
           "Resolved by",
