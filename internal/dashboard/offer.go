@@ -36,7 +36,7 @@ func offerFor(ctx context.Context, seen *screen.Screen, e *screen.Element, text 
 	case `Type "" into `, `Select "" from `:
 		made.Tap = "Tap " + subject
 		made.Enter, _ = planner.StepFor(seen, e, text)
-		checks = []string{subject + " is " + quoted(e.Value), subject + " is empty", subject + " is visible"}
+		checks = []string{subject + " is empty", subject + " is " + quoted(e.Value), subject + " is visible"}
 	case "Turn on ":
 		made.Tap, checks = action, []string{subject + " is off"}
 	case "Turn off ":

@@ -1,8 +1,8 @@
 import { about, get, poll, send, url } from "../lib/api.js";
 import { fill, h, whenChanged } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { ask, button, code, dialog, empty, header, pill, when } from "../lib/ui.js";
-import { foldingTable, isAdmin } from "./common.js";
+import { ask, button, code, dialog, empty, foldingTable, header, pill, when } from "../lib/ui.js";
+import { isAdmin } from "./common.js";
 
 async function showPairingCode() {
   /** @type {{code: string, expiresAt: string}} */

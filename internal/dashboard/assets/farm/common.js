@@ -1,7 +1,5 @@
 // What the farm's pages share.
 import { get } from "../lib/api.js";
-import { all } from "../lib/dom.js";
-import { table } from "../lib/ui.js";
 
 /**
  * Whoever is signed in. A farm without tokens calls everyone "local".
@@ -27,15 +25,3 @@ export const nameOf = ({ id, name }) => name || `Job ${id}`;
  * @param {string} id the test's
  */
 export const resultKey = (task, id) => `${task}:${id}`;
-
-/**
- * A table whose rows fold into lines on a narrow screen.
- * @param {string[]} headings
- * @param {import("../lib/dom.js").Child[][]} rows
- */
-export function foldingTable(headings, rows) {
-  const made = table(headings, rows);
-  made.classList.add("folds");
-  all(made, "td").forEach((cell, i) => (cell.dataset.heading = headings[i % headings.length].replace(">", "")));
-  return made;
-}

@@ -1,8 +1,8 @@
 import { get, poll, url } from "../lib/api.js";
 import { fill, h, whenChanged } from "../lib/dom.js";
 import { count, dotted, duration } from "../lib/format.js";
-import { code, empty, figure, header, mark, problem, rowLink, shares, toast, when } from "../lib/ui.js";
-import { foldingTable, nameOf, stateOf } from "./common.js";
+import { code, empty, figure, foldingTable, header, mark, problem, rowLink, shares, toast, when } from "../lib/ui.js";
+import { nameOf, stateOf } from "./common.js";
 import { apiQuery, searchForm } from "./search.js";
 
 /** @typedef {{jobs: Wire.Job[], next?: number}} JobPage */

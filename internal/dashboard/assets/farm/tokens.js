@@ -1,8 +1,8 @@
 import { get, send, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { ask, button, code, dialog, empty, field, header, input, note, pill, select, when } from "../lib/ui.js";
-import { foldingTable, me } from "./common.js";
+import { ask, button, code, dialog, empty, field, foldingTable, header, input, note, pill, select, when } from "../lib/ui.js";
+import { me } from "./common.js";
 
 /** @type {[scope: string, meaning: string][]} */
 const scopes = [

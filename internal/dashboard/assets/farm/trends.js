@@ -1,8 +1,8 @@
 import { get, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, dotted } from "../lib/format.js";
-import { empty, header, rowLink } from "../lib/ui.js";
-import { foldingTable, resultKey } from "./common.js";
+import { empty, foldingTable, header, rowLink } from "../lib/ui.js";
+import { resultKey } from "./common.js";
 
 /** @param {Wire.FlakyTest} test */
 function testRow({ id, name, file, jobName, device, flips, outcomes }) {

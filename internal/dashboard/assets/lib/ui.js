@@ -108,6 +108,18 @@ export function table(headings, rows) {
 }
 
 /**
+ * A table whose rows fold into lines on a narrow screen.
+ * @param {string[]} headings
+ * @param {import("../lib/dom.js").Child[][]} rows
+ */
+export function foldingTable(headings, rows) {
+  const made = table(headings, rows);
+  made.classList.add("folds");
+  all(made, "td").forEach((cell, i) => (cell.dataset.heading = headings[i % headings.length].replace(">", "")));
+  return made;
+}
+
+/**
  * The link that a click anywhere in its row follows, and that j and k stop at.
  * @param {string} href
  * @param {Child[]} content

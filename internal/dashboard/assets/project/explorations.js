@@ -2,7 +2,7 @@ import { get, poll, url } from "../lib/api.js";
 import { fill, h, whenChanged } from "../lib/dom.js";
 import { count, dotted, duration } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { button, code, empty, filter, header, note, pill, rowLink, table, when } from "../lib/ui.js";
+import { button, code, empty, filter, foldingTable, header, note, pill, rowLink, when } from "../lib/ui.js";
 import { picture } from "../run/picture.js";
 import { shot } from "../run/shot.js";
 
@@ -30,7 +30,7 @@ export async function explorationsPage({ root, signal }) {
     fill(
       list,
       all.length > 0
-        ? table(
+        ? foldingTable(
             ["Exploration", "Goal", "Target", "Findings", ">Time", ">Started"],
             all.map((one) => [
               rowLink(url`#/explorations/${one.id}`, `Exploration ${one.id}`),
@@ -144,7 +144,7 @@ export async function explorationPage({ root, id }) {
       ),
     ],
     section("Personas"),
-    table(
+    foldingTable(
       ["Persona", "Outcome", ">Steps", ">Screens", ">Findings"],
       found.personas.map((persona) => [
         h("b", { title: persona.description }, persona.name),

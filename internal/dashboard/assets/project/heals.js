@@ -2,7 +2,7 @@ import { get, send, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, dotted, method } from "../lib/format.js";
 import { badge } from "../lib/shell.js";
-import { ask, button, empty, header, table, toast } from "../lib/ui.js";
+import { ask, button, empty, foldingTable, header, toast } from "../lib/ui.js";
 import { shot } from "../run/shot.js";
 import { lastPass } from "../run/step.js";
 import { before, filesOf } from "./run.js";
@@ -136,7 +136,7 @@ export async function healsPage({ root, reload }) {
         ),
     rejected.length > 0 && [
       h("h2", "section", "Rejected"),
-      table(
+      foldingTable(
         ["Step", "Written at", "May not use", ""],
         rejected.map((heal) => [
           heal.step,

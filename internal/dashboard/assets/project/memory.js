@@ -1,7 +1,7 @@
 import { get, send, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { ask, button, dialog, empty, filter, header, note, table, toast } from "../lib/ui.js";
+import { ask, button, dialog, empty, filter, foldingTable, header, note, toast } from "../lib/ui.js";
 
 /** @type {import("../lib/shell.js").Page} */
 export async function memoryPage({ root, reload }) {
@@ -37,7 +37,7 @@ export async function memoryPage({ root, reload }) {
   const lists = h(
     "div",
     "stack",
-    table(
+    foldingTable(
       ["Record", "Kind", "Scope", "Trust", ""],
       memos.map((memo) => [
         button(memo.title, () => show(memo), { class: "link", "data-item": true }),
@@ -51,7 +51,7 @@ export async function memoryPage({ root, reload }) {
         ),
       ]),
     ),
-    flows.length > 0 && [h("h2", "section", "Screens and flows"), table(["From", "Through", "To", "Scope"], flows)],
+    flows.length > 0 && [h("h2", "section", "Screens and flows"), foldingTable(["From", "Through", "To", "Scope"], flows)],
   );
 
   fill(

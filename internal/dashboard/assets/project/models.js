@@ -1,6 +1,6 @@
 import { get, send } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { ask, button, card, field, form, header, input, note, select, submit, table, toast } from "../lib/ui.js";
+import { ask, button, card, field, foldingTable, form, header, input, note, select, submit, toast } from "../lib/ui.js";
 
 /** @type {import("../lib/shell.js").Page} */
 export async function modelsPage({ root, reload }) {
@@ -53,7 +53,7 @@ export async function modelsPage({ root, reload }) {
     root,
     header("Models", "A model is asked only about a step that nothing else can resolve."),
     models.length > 0
-      ? table(
+      ? foldingTable(
           ["Name", "Provider", "Model", "Address", "Key", ""],
           models.map((model) => [
             h("b", {}, model.name || "(a saved key)"),

@@ -2,7 +2,7 @@ import { get, poll, url } from "../lib/api.js";
 import { fill, h, whenChanged } from "../lib/dom.js";
 import { duration, tally } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { button, code, empty, filter, header, mark, pill, rowLink, shares, table, when } from "../lib/ui.js";
+import { button, code, empty, filter, foldingTable, header, mark, pill, rowLink, shares, when } from "../lib/ui.js";
 import { lastChoice, run } from "./where.js";
 
 const pageSize = 50;
@@ -46,7 +46,7 @@ export async function runsPage({ root, query, signal }) {
     fill(
       list,
       rows.length > 0
-        ? table(["Run", "Worst test", "Tests", ">Time", ">Started"], rows)
+        ? foldingTable(["Run", "Worst test", "Tests", ">Time", ">Started"], rows)
         : empty(
             "runs",
             skip ? "No older runs" : "No runs yet",

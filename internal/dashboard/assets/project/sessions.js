@@ -1,6 +1,6 @@
 import { get, send, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { card, form, header, pill, rowLink, submit, table } from "../lib/ui.js";
+import { card, foldingTable, form, header, pill, rowLink, submit } from "../lib/ui.js";
 import { remember, remembered, whereFields } from "./where.js";
 
 /** @type {import("../lib/shell.js").Page} */
@@ -23,7 +23,7 @@ export async function sessionsPage({ root, query }) {
     ),
     h("div", "narrow", card("What to open", form("stack", open, fields, h("div", "row", submit("Open the screen"))))),
     sessions.length > 0 &&
-      table(
+      foldingTable(
         ["Session", "", ">Recorded steps"],
         sessions
           .reverse()

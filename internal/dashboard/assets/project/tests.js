@@ -2,7 +2,7 @@ import { get, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { ask, button, empty, field, filter, header, input, note, rowLink, table } from "../lib/ui.js";
+import { ask, button, empty, field, filter, foldingTable, header, input, note, rowLink } from "../lib/ui.js";
 import { outcomes } from "../run/trends.js";
 import { lastChoice, run, runWithOptions } from "./where.js";
 
@@ -48,7 +48,7 @@ export async function testsPage({ root }) {
   const lists = h(
     "div",
     "stack",
-    table(
+    foldingTable(
       ["Test", "File", ">Steps", "Latest verdicts", ""],
       tests.map(({ id, name, file, tags, steps }) => {
         const trend = trendOf.get(id);
@@ -63,14 +63,14 @@ export async function testsPage({ root }) {
     ),
     suites.length > 0 && [
       h("h2", "section", "Suites"),
-      table(
+      foldingTable(
         ["Suite", "File", ">Tests", ""],
         suites.map(({ name, file, tests }) => [rowLink(editorAddress(file), name), h("span", "quiet", file), tests, runButton(file)]),
       ),
     ],
     Object.keys(shared).length > 0 && [
       h("h2", "section", "Shared steps"),
-      table(
+      foldingTable(
         ["File", ">Used by"],
         Object.entries(shared).map(([file, users]) => [rowLink(editorAddress(file), file), count(Object.keys(users).length, "test")]),
       ),

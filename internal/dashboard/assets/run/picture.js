@@ -33,7 +33,10 @@ export function picture(address, { target, closest = [] }, description) {
     target && outline(target.bounds, target.viewport, "target"),
     closest.map(({ bounds, viewport }) => outline(bounds, viewport, "near")),
   );
-  const shape = (/** @type {number} */ ratio) => made.style.setProperty("--ratio", String(ratio));
+  const shape = (/** @type {number} */ ratio) => {
+    made.style.setProperty("--ratio", String(ratio));
+    made.classList.toggle("landscape", ratio > 1);
+  };
   const [left, top, right, bottom] = (target ?? closest[0])?.viewport ?? [0, 0, 9, 19];
   shape((right - left) / (bottom - top));
   image.addEventListener("load", () => shape(image.naturalWidth / image.naturalHeight));
