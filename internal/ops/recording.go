@@ -87,7 +87,7 @@ func (s *Session) opening(w *Workspace) plainTest {
 	if asked.Phone && info.Platform == screen.Web {
 		test.Use["browser"] = map[string]bool{"phone": true}
 	}
-	if id, build := target.AppOn(info.Platform); info.Reset && id+build != "" {
+	if info.Reset {
 		mobile := map[string]string{"appState": phone.Reset}
 		if w.Project.Config.Use.Mobile.Login != "" {
 			mobile["login"] = "" // the recording began signed out

@@ -45,7 +45,9 @@ type Session struct {
 
 	mu    sync.Mutex
 	where result.Test
-	steps []string
+	// resets says that an app is open, and that its data was deleted first.
+	resets bool
+	steps  []string
 	// passwords are those that steps have spelled out, by the name of the secret that stands for each.
 	passwords map[string]string
 }
@@ -112,7 +114,9 @@ func (svc *Service) openSession(ctx context.Context, request run.Request, passwo
 	s.idle = time.AfterFunc(svc.options.SessionIdle, func() { _ = s.Close(ctx) }) // nobody is there to tell
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.where = s.live.Where
+	target, _ := workspace.Project.Target(nil, request.Override) // a phone that is taken as it is has none
+	id, build := target.AppOn(s.live.Where.Platform)
+	s.where, s.resets = s.live.Where, request.ResetApp && id+build != ""
 	return s, nil
 }
 
@@ -154,7 +158,7 @@ func (s *Session) Info() SessionInfo {
 	defer s.mu.Unlock()
 	return SessionInfo{
 		ID: s.ID, Open: s.open(), Platform: s.where.Platform, Device: s.where.Device, DeviceName: s.where.DeviceName,
-		Fallback: s.where.Fallback, Steps: append([]string{}, s.steps...), Reset: s.request.ResetApp && s.where.Platform != screen.Web,
+		Fallback: s.where.Fallback, Steps: append([]string{}, s.steps...), Reset: s.resets,
 	}
 }
 
