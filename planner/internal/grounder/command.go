@@ -47,7 +47,7 @@ func (g *grounding) command() match.Result {
 	if found.Tied == 0 && !g.Spelled {
 		found = g.spelledOut(verb, object)
 	}
-	r := g.onFound(found, g.Target)
+	r := g.onFound(g.closerOfWhole(verb, object, found), g.Target)
 	if g.Guess && r.Outcome == match.Absent {
 		return match.Result{Outcome: match.Unparsed, Message: unreadable(g.Text)}
 	}

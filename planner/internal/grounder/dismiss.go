@@ -2,9 +2,11 @@ package grounder
 
 import (
 	"slices"
+	"strings"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
@@ -54,6 +56,33 @@ func (g *grounding) closeButton() match.Result {
 		}
 	}
 	return match.Result{}
+}
+
+// closerOfWhole breaks a tie between a panel's cross and those of its rows, which close only their rows.
+func (g *grounding) closerOfWhole(verb, object string, found match.Finding) match.Finding {
+	if found.Tied < 2 || object == "" || !slices.Equal(words.Concepts(words.Normal(verb)), []string{"close"}) {
+		return found
+	}
+	named := words.Concepts(words.Normal(object))
+	var outside []match.Candidate
+	for _, c := range found.Candidates[:found.Tied] {
+		row := c.Node
+		for row != nil && row.Role != screen.RoleRow {
+			row = row.Parent
+		}
+		if row == nil {
+			outside = append(outside, c)
+		} else if slices.ContainsFunc(g.TextsIn(row), func(t *layout.Node) bool {
+			return slices.ContainsFunc(words.Concepts(t.Text), func(concept string) bool { return slices.Contains(named, concept) })
+		}) {
+			return found
+		}
+	}
+	// "Close the tab" may well mean a row, so the object has to be what the crosses were found by.
+	if len(outside) != 1 || !strings.Contains(outside[0].Why, ", by ") {
+		return found
+	}
+	return g.Rank(outside, found.Target)
 }
 
 // outside is the point of the screen that is furthest from what the top layer shows.
