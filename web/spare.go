@@ -28,7 +28,11 @@ func (b *Browser) prepareSpare(settings playwright.BrowserNewContextOptions) {
 	}
 	ready := sync.OnceValues(func() (_ *driver, err error) {
 		defer fault.Recover(&err)
-		return b.newDriver(settings)
+		d, err := b.newDriver(settings)
+		if err == nil {
+			_, _ = callScript[any](d, d.tabs.current().MainFrame(), "warmUp", nil) // without it the first read is only slower
+		}
+		return d, err
 	})
 	b.spare.settings, b.spare.ready = settings, ready
 	go func() { _, _ = ready() }()

@@ -2,7 +2,7 @@
 import { adoptAxe, audit } from "./audit.js";
 import { Gone, elementOf, watchShadowRoots } from "./dom.js";
 import { choose, sliderPath, copy, prepareField } from "./input.js";
-import { observe } from "./observe.js";
+import { observe, warmUp } from "./observe.js";
 import { watchPending } from "./pending.js";
 import { expectPress, pressMiss } from "./press.js";
 import { reveal, scroll } from "./scroll.js";
@@ -11,6 +11,7 @@ import { watch, watchCopies } from "./watch.js";
 /** @type {Record<string, (request: any) => unknown>} */
 const entries = {
   observe,
+  warmUp,
   expectPress,
   pressMiss,
   prepareField,

@@ -257,3 +257,13 @@ export function observe(request) {
     scrolls: (document.scrollingElement?.scrollHeight ?? 0) > height + 1,
   };
 }
+
+/** Reads a few controls in a blank page. The script is then compiled, and the first read of the next page takes less than half the time. */
+export function warmUp() {
+  document.body.innerHTML = "<h1>a</h1><ul><li><label><input type=checkbox> b</label><a href=#>c</a><button>d</button></ul><input>";
+  try {
+    observe({ maxElements: 100, maxDepth: 10 });
+  } finally {
+    document.body.replaceChildren();
+  }
+}
