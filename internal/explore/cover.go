@@ -34,6 +34,9 @@ func (w *walker) inspectCovers(ctx context.Context) error {
 }
 
 func (w *walker) inspectCover(ctx context.Context, e *screen.Element) (err error) {
+	if oracle.WasOpened(e, w.view, w.arrival) || oracle.WasOpened(e, w.view, w.trail[len(w.trail)-1].From) {
+		return nil
+	}
 	middle := e.Bounds.Intersect(w.view.Bounds).Center()
 	drawn := view.TextIn(e.Cover) != "" || e.Cover.Role == screen.RoleImage
 	if w.web() {

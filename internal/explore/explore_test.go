@@ -73,6 +73,41 @@ func TestACoverThatIsMeantToBeThereIsNoFinding(t *testing.T) {
 	}
 }
 
+func TestAMenuThatWasOpenedCoversNothing(t *testing.T) {
+	t.Parallel()
+	report := exploreURL(t, serve(t, page(`<button onclick="menu.hidden = !menu.hidden">Categories</button>
+		<div id="menu" hidden style="position: absolute; width: 100%; background: #fff">
+		<div role="option" style="padding: 2rem" onclick="menu.hidden = true"><span>Bags</span></div></div>
+		<p><button onclick="this.append('!')">Backpack</button></p>`)), Request{Personas: []string{"first-timer"}, Steps: 4})
+	if len(report.Findings) > 0 || report.Personas[0].Steps < 2 {
+		t.Errorf("in %d steps: %+v", report.Personas[0].Steps, report.Findings)
+	}
+}
+
+func TestAFindingAfterTypingThatWasCutReplays(t *testing.T) {
+	t.Parallel()
+	report := exploreURL(t, serve(t, page(`<form onsubmit="out.textContent = who.value ? 'Hello undefined' : ''; return false">
+		<label>Name <input id="who" oninput="value = value.slice(0, 2)"></label><button>Greet</button></form><p id="out"></p>`)), Request{Personas: []string{"first-timer"}})
+	if !slices.ContainsFunc(report.Findings, func(f findings.Finding) bool { return f.Confirmed && strings.Contains(f.Evidence, "undefined") }) {
+		t.Errorf("%+v", report.Findings)
+	}
+}
+
+// Nothing on the screen says that the vault has to be visited first, so no shortcut shows the fault.
+func TestAWayIsShrunkToTheMovesThatAreNeeded(t *testing.T) {
+	t.Parallel()
+	address := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		page(`<h2>`+r.URL.Path+`</h2><style>a { display: block; padding: 1rem }</style>
+			<a href="/news">News</a><a href="/vault">Vault</a><a href="/team">Team</a><a href="/jobs">Jobs</a><a href="/total">Total</a><p id="out"></p><script>
+			if (location.pathname == '/vault') sessionStorage.seen = 1
+			if (location.pathname == '/total' && sessionStorage.seen) out.textContent = 'Sum: undefined'</script>`)(w, r)
+	}))
+	report := exploreURL(t, address, Request{Personas: []string{"first-timer"}})
+	if len(report.Findings) != 1 || !report.Findings[0].Confirmed || len(report.Findings[0].Steps) != 3 {
+		t.Errorf("%+v", report.Findings)
+	}
+}
+
 var offeredHelp = regexp.MustCompile(`(?m)^(\d+)\. use \[(\d+)\] button "Help"`)
 
 // The stand-in picks "Help", which the policy would not, and then talks nonsense.

@@ -31,6 +31,13 @@ function paints(el) {
   );
 }
 
+/**
+ * Whether an element is, or lies in, one that is laid over the page.
+ * @param {Element | null} el
+ * @returns {boolean}
+ */
+const floats = (el) => el !== null && (["absolute", "fixed"].includes(getComputedStyle(el).position) || floats(el.parentElement));
+
 /** Patches what a click can work without changing the page, once for each document. */
 function listen() {
   const stir = () => {
@@ -161,8 +168,16 @@ const entries = {
   // Whether anything is drawn by what takes a touch at this point.
   /** @param {[number, number]} point */
   drawnAt([x, y]) {
-    const top = document.elementFromPoint(x, y);
-    return !top || paints(top);
+    let top = document.elementFromPoint(x, y);
+    for (let inner; (inner = top?.shadowRoot?.elementFromPoint(x, y)) && inner !== top; top = inner) {
+      if (top && paints(top)) return true;
+    }
+    // A menu's row is often clear, on a panel that is not. The panel ends at the element that is laid over the page.
+    for (let el = top; el && el !== document.body; el = el.parentElement) {
+      if (paints(el)) return true;
+      if (["absolute", "fixed", "sticky"].includes(getComputedStyle(el).position) || !el.parentElement || !floats(el.parentElement)) break;
+    }
+    return !top;
   },
 
   // Whether the control in this box lets touches through because it is disabled by its style.

@@ -11,6 +11,7 @@ import (
 	"tapfarm/internal/explore/vocab"
 	"tapfarm/internal/explore/wording"
 	"tapfarm/internal/results/result"
+	"tapfarm/planner"
 	"tapfarm/planner/screen"
 )
 
@@ -109,6 +110,8 @@ func (w *walker) execute(ctx context.Context, p plan) error {
 			w.note(wording.FirstLine(failed.Error()))
 		case failed == nil || category == result.Crash || category == result.Forbidden:
 			m.Steps = append(m.Steps, step)
+		case category == result.NoEffect && strings.HasPrefix(step, "Type "):
+			m.Steps = append(m.Steps, w.asKept(ctx, step)...)
 		}
 		if categoryOf(failed) == result.Crash {
 			break
@@ -128,6 +131,30 @@ func (w *walker) execute(ctx context.Context, p plan) error {
 		return w.crashed(ctx, err, p.control)
 	}
 	return w.crashed(ctx, w.judge(ctx, moveResult{plan: p, move: m, last: last, failed: failed, before: before, after: after}), p.control)
+}
+
+// asKept words a typing that the field cut or changed, and that would fail a replay, as the typing of what the field holds.
+func (w *walker) asKept(ctx context.Context, step string) []string {
+	now := w.lastRead()
+	typed := planner.Resolve(ctx, step, now.Screen, func(string) (string, bool) { return wording.HiddenToken, true })
+	at := slices.IndexFunc(now.Elements, func(e *screen.Element) bool {
+		return e.Role == screen.RoleField && typed.Bounds != nil && e.Bounds == *typed.Bounds
+	})
+	if at < 0 || typed.Text == nil {
+		return nil
+	}
+	field := now.Elements[at]
+	kept, phrase := field.Value, now.PhraseFor(field)
+	if text := []rune(*typed.Text); field.Secure {
+		kept = string(text[:min(field.Length, len(text))])
+	}
+	switch {
+	case phrase == "" || strings.Contains(step, "{{secret:"): // a part of a secret has no name
+		return nil
+	case kept == "":
+		return []string{"Clear " + phrase}
+	}
+	return []string{"Type " + wording.Quote(kept) + " into " + phrase}
 }
 
 // prepareToJudge is the screen just before a control is worked.

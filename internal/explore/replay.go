@@ -45,16 +45,24 @@ type replayer struct {
 	best   []string
 	// patience is each step's timeout, if not the usual.
 	patience time.Duration
+	// gates holds the moves of a way that is being shrunk, by the index of their first step.
+	gates map[int]view.Move
+}
+
+func (r *replayer) budget() int {
+	switch {
+	case !r.web():
+		return phoneReplays
+	case r.Kind == findings.Crash:
+		return crashReplays
+	}
+	return browserReplays
 }
 
 // shorten replays ever shorter ways to a fault, and returns the shortest that showed it, or else the whole way.
 func shorten(ctx context.Context, at *session, s *oracle.Fault, isGoal bool) ([]string, verdict) {
-	r := replayer{session: at, Fault: s, isGoal: isGoal, left: phoneReplays, tried: map[string]verdict{}}
-	if s.Kind == findings.Crash && at.web() {
-		r.left = crashReplays
-	} else if at.web() {
-		r.left = browserReplays
-	}
+	r := replayer{session: at, Fault: s, isGoal: isGoal, tried: map[string]verdict{}}
+	r.left = r.budget()
 	trail := s.Trail
 	if len(trail) == 0 {
 		trail = []view.Move{{}} // the app did not start
@@ -77,7 +85,7 @@ func shorten(ctx context.Context, at *session, s *oracle.Fault, isGoal bool) ([]
 
 // search tries the direct way, then the way through every move that altered something, and then leaves those out by halves.
 func (r *replayer) search(ctx context.Context, trail []view.Move) verdict {
-	whole := view.StepsOf(trail)
+	whole := trail
 	trail = r.withoutStress(trail)
 	last := trail[len(trail)-1]
 	direct := view.StepsOf(shortcut(trail, nil))
@@ -97,7 +105,11 @@ func (r *replayer) search(ctx context.Context, trail []view.Move) verdict {
 	}
 	if r.try(ctx, view.StepsOf(shortcut(trail, kept))) != shown {
 		r.left, r.patience = r.left+1, toastLife
-		return r.try(ctx, whole)
+		outcome := r.try(ctx, view.StepsOf(whole))
+		if outcome == shown && !r.isGoal {
+			r.shrink(ctx, whole)
+		}
+		return outcome
 	}
 	for size := (len(kept) + 1) / 2; size > 0 && len(kept) > 1; size /= 2 {
 		for at := 0; at < len(kept); {
@@ -110,6 +122,43 @@ func (r *replayer) search(ctx context.Context, trail []view.Move) verdict {
 		}
 	}
 	return shown
+}
+
+// shrink leaves moves out of a way that no shortcut could replace: the first half, then ever smaller runs of them.
+func (r *replayer) shrink(ctx context.Context, way []view.Move) {
+	r.left += r.budget()
+	defer func() { r.gates = nil }()
+	shows := func(way []view.Move) bool {
+		r.gates = map[int]view.Move{}
+		at := 0
+		for _, m := range way {
+			r.gates[at], at = m, at+len(m.Steps)
+		}
+		return r.try(ctx, view.StepsOf(way)) == shown
+	}
+	if calm := r.withoutStress(way); shows(calm) {
+		way = calm
+	}
+	// The first move is the start, and the last one shows the fault.
+	for size := (len(way) - 1) / 2; size > 0; size /= 2 {
+		for at := 1; at < len(way)-1; {
+			if fewer := slices.Delete(slices.Clone(way), at, min(at+size, len(way)-1)); shows(fewer) {
+				way = fewer
+			} else {
+				at += size
+			}
+		}
+	}
+}
+
+// mayMake reports whether the move that starts at a step fits the screen. With moves left out, its words might mean another control.
+func (r *replayer) mayMake(ctx context.Context, step int) bool {
+	m, gated := r.gates[step]
+	if !gated {
+		return true
+	}
+	now, err := r.read(ctx)
+	return err == nil && view.Follows(now, m)
 }
 
 // withoutStress is a trail without the repeated taps and the network trouble that came before its last move.
@@ -196,6 +245,9 @@ func (r *replayer) replay(ctx context.Context, steps []string) verdict {
 	err := r.begin(ctx)
 	var picture []byte
 	for i := 0; i < len(steps) && err == nil; i++ {
+		if !r.mayMake(ctx, i) {
+			return unreached
+		}
 		if i == len(steps)-1 && r.Kind == findings.Crash {
 			_, _ = r.read(ctx) // the next step reports any failure
 			picture = r.picture(ctx)

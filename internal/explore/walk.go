@@ -17,7 +17,10 @@ import (
 	"tapfarm/planner/screen"
 )
 
-const maxSkipped = 8
+const (
+	maxSkipped = 8
+	startWaits = 4
+)
 
 // walker is one persona on its way through the app.
 type walker struct {
@@ -123,6 +126,11 @@ func (w *walker) restart(ctx context.Context) error {
 func (w *walker) start(ctx context.Context) (err error) {
 	w.trail, w.view, w.onGoal = nil, nil, false
 	if err = w.begin(ctx); err == nil {
+		w.view, err = w.read(ctx)
+	}
+	// An app may show its title some time before its controls.
+	for waits := 0; err == nil && len(w.view.Keys) == 0 && waits < startWaits; waits++ {
+		_ = w.doText(ctx, slowReaction) // the read below reports any failure
 		w.view, err = w.read(ctx)
 	}
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"tapfarm/internal/explore/wording"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
@@ -89,6 +90,18 @@ func IsPanel(e *screen.Element, v, arrival *view.View) bool {
 	first := arrival.Find(view.KeyOf(e))
 	opened := first != nil && (first.Reach == screen.Reachable || first.Reach == screen.OffScreen && !arrival.Keys[view.KeyOf(e.Cover)] && view.IsControl(e.Cover))
 	return opened || first == nil && arrival != v && view.IsControl(e.Cover)
+}
+
+// WasOpened reports whether e lies under a menu, sheet or dialog that has come up since an earlier view of its screen.
+func WasOpened(e *screen.Element, v, earlier *view.View) bool {
+	if earlier == nil || earlier == v || earlier.Address != v.Address || earlier.Place != v.Place && !earlier.Keys[view.KeyOf(e)] {
+		return false
+	}
+	page := layout.New(v.Screen)
+	return slices.ContainsFunc(page.ControlsOver(page.Of(e)), func(n *layout.Node) bool {
+		was := earlier.Find(view.KeyOf(n.Element))
+		return view.IsControl(n.Element) && (was == nil || was.Reach != screen.Reachable)
+	})
 }
 
 // CoverKey is the same whenever that control is seen under that cover.

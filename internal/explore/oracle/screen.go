@@ -111,7 +111,8 @@ func DeadEnd(v *view.View) *Fault {
 	}
 	s := &Fault{Kind: findings.DeadEnd, Key: v.Place, Description: strconv.Quote(v.Name) + " is a dead end: it has no control that leads on or back."}
 	if v.Platform == screen.Web {
-		s.Verify(`{{runJS:"[...document.querySelectorAll('a[href], button, [role=button], [role=link]')].filter(control => control.checkVisibility()).length"}} is greater than 0`)
+		s.Verify(`{{runJS:"(function all(root) { return [...root.querySelectorAll('*')].flatMap(el => el.shadowRoot ? [el, ...all(el.shadowRoot)] : el) })(document)` +
+			`.filter(el => el.matches('a[href], button, [role=button], [role=link]') && el.checkVisibility()).length"}} is greater than 0`)
 	}
 	return s
 }

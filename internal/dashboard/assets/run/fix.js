@@ -30,6 +30,11 @@ export function rewordings(test, step, { fix }) {
         button("Use this step", () => write(text), { "data-key": text }),
       ),
     ),
-    form("row", ({ text }) => write(text), input("text", { "aria-label": "Your own step", value: step.text, required: true }), submit("Rewrite the step")),
+    form(
+      "row",
+      ({ text }) => write(text),
+      input("text", { "aria-label": "Your own step", value: step.text, required: true }),
+      submit("Rewrite the step"),
+    ),
   );
 }
