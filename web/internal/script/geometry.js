@@ -1,8 +1,8 @@
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
 /**
- * What clips an element: the part that shows now, and the part that scrolling can show.
- * @typedef {{shown: Box, extent: Box, scroller: Element | null}} Area
+ * What clips an element: the part that shows now, and the part that scrolling can show. It is clipped inside any container that hides its overflow.
+ * @typedef {{shown: Box, extent: Box, scroller: Element | null, clipped?: boolean}} Area
  */
 
 /** @type {(left: number, top: number, width: number, height: number) => Box} */
@@ -77,7 +77,7 @@ export function areaInside(el, style, box, outer) {
   const clip = { left: box.left, top: box.top, right: box.right, bottom: box.bottom };
   if (style.overflowX === "visible") Object.assign(clip, { left: -Infinity, right: Infinity });
   if (style.overflowY === "visible") Object.assign(clip, { top: -Infinity, bottom: Infinity });
-  const area = { shown: overlap(outer.shown, clip), extent: overlap(outer.extent, clip), scroller: outer.scroller };
+  const area = { shown: overlap(outer.shown, clip), extent: overlap(outer.extent, clip), scroller: outer.scroller, clipped: true };
   const across = scrolls(style.overflowX) && el.scrollWidth > el.clientWidth + 1;
   const down = scrolls(style.overflowY) && el.scrollHeight > el.clientHeight + 1;
   if (isEmpty(area.extent) || !(across || down)) return area;

@@ -140,10 +140,13 @@ function endsInEllipsis(el) {
   return false;
 }
 
+/** One serves all texts: a document keeps every range up to date until it is collected. @type {Range | undefined} */
+let measuring;
+
 /** The figures in a text of which no scrolling shows the whole. @param {Text} node @param {Item} item what holds it */
-export function cutFigures(node, { el, inner: { extent } }) {
-  if (!/\d/.test(node.data)) return [];
-  const range = node.ownerDocument.createRange();
+export function cutFigures(node, { el, inner: { extent, clipped } }) {
+  if (!clipped || !/\d/.test(node.data)) return [];
+  const range = (measuring ??= document.createRange());
   range.selectNodeContents(node);
   if (![...range.getClientRects()].some((line) => isCut(line, extent))) return [];
   const shortened = endsInEllipsis(el),
