@@ -35,7 +35,7 @@ func (d *driver) perform(ctx context.Context, page playwright.Page, action scree
 	case screen.Hover:
 		return d.input(ctx, page, func() error { return moveMouse(page, a.At, 1) })
 	case screen.Drag:
-		return d.input(ctx, page, func() error { return dragMouse(page, a.From, a.To) })
+		return d.input(ctx, page, func() error { return d.drag(ctx, page, a) })
 	case screen.Swipe:
 		return d.input(ctx, page, func() error { return d.swipe(ctx, page, a) })
 	case screen.Pinch:

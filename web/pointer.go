@@ -42,6 +42,13 @@ func dragMouse(page playwright.Page, from, to screen.Point) error {
 	return errors.Join(moveMouse(page, from, 1), page.Mouse().Down(), moveMouse(page, to, strokeSteps), page.Mouse().Up())
 }
 
+func (d *driver) drag(ctx context.Context, page playwright.Page, a screen.Drag) error {
+	if a.Finger && d.hasFingers() {
+		return d.touch(ctx, page, longPressFor, stroke{a.From, a.To})
+	}
+	return dragMouse(page, a.From, a.To)
+}
+
 // Only Chromium takes touches other than a tap; elsewhere the mouse stands in.
 func (d *driver) hasFingers() bool { return d.options.Phone && d.owner.name == engine.Chromium }
 

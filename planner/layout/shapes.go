@@ -20,6 +20,6 @@ func (p *Page) IsPasswordEye(n *Node) bool {
 // IsFloatingButton is true of a square control that floats in a phone's lower right corner, clear of its edges and of any row.
 func (p *Page) IsFloatingButton(n *Node) bool {
 	b, width := n.Bounds, p.Bounds.Width()
-	return n.Owner == n && (strings.HasSuffix(n.Class, "FloatingActionButton") || !p.Web() && Abs(b.Width()-b.Height()) <= 2 && !Scrolls(n) &&
+	return n.Owner == n && (strings.HasSuffix(n.Class, "FloatingActionButton") || p.Handheld() && Abs(b.Width()-b.Height()) <= 2 && !Scrolls(n) &&
 		b.Width() > width/8 && b.Width() < width/4 && b.Left > width*2/3 && b.Right < p.Bounds.Right && b.Top > p.Bounds.Bottom*2/3)
 }

@@ -43,7 +43,11 @@ type RightClick struct {
 type Hover struct{ At Point }
 
 // Drag holds at From, moves, and lets go at To.
-type Drag struct{ From, To Point }
+type Drag struct {
+	From, To Point
+	// Finger makes a browser that emulates a phone use a touch, and not its mouse.
+	Finger bool `json:",omitempty"`
+}
 
 // Type replaces the content of Field with Text. A nil Field types into
 // whatever has the focus, and clears nothing.

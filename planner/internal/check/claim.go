@@ -8,6 +8,7 @@ import (
 	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
+	"tapfarm/planner/quantity"
 	"tapfarm/planner/screen"
 )
 
@@ -214,7 +215,7 @@ func (k *checker) isBound(facts []sighting, within [][]*layout.Node, i int, scop
 		}
 		for _, caption := range within[at] {
 			c := match.Candidate{Node: caption, Text: caption, Why: "text"}
-			if slices.Contains(within[i], caption) && (words.Has(wordsOf(caption.Name), wordsOf(number.Text+" "+facts[at].Text)) || words.Has(wordsOf(caption.Name), wordsOf(facts[at].Text+" "+number.Text)) || at < i && facts[at].Literal) {
+			if slices.Contains(within[i], caption) && (len(quantity.All(caption.Name)) == 1 && len(k.TextsIn(caption)) <= 1 && !facts[at].Describes || words.Has(wordsOf(caption.Name), wordsOf(number.Text+" "+facts[at].Text)) || words.Has(wordsOf(caption.Name), wordsOf(facts[at].Text+" "+number.Text)) || at < i && facts[at].Literal) {
 				return true
 			}
 			values := k.valuesOf(c, caption.Name, grammar.Equals)

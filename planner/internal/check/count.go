@@ -43,7 +43,7 @@ func (k *checker) count() match.Result {
 	}
 	if compareCounts(k.Op, have, want) == k.Negated {
 		r := mismatch(nil, "There are %d of %s, not %s%d", have, k.Describe(k.Target), boundWords[k.Op], want)
-		r.Negative = want == 0
+		r.Negative, r.Unsure = want == 0, have == 0 && !isStated
 		return r
 	}
 	if have == 0 && !isStated {

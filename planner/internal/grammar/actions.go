@@ -88,6 +88,8 @@ var actionRules = slices.Concat(controlRules, widgetRules, []rule{
 	on("use|give <value> as|for <target>", enter(Assign, "")),
 	on("name|title it <1value>", giveName),
 	on("name|title the new? <1thing> <1value>", giveName),
+	on("rename it to|as <1value>", giveName),
+	on("rename the <1thing> to|as <1value>", giveName),
 	on("re-enter|reenter|retype|re-type $thetext? <value> $into <target>", enter(Type, "")),
 	on("$type $into <target> <value>", func(m *match) *Clause {
 		field := m.get("target")
@@ -217,7 +219,7 @@ func giveName(m *match) *Clause {
 		return nil
 	}
 	inDialog := Target{Noun: Field, Relation: Within, Anchor: []Target{{Noun: Dialog}}}
-	return withValue(&Clause{Verb: Type, Target: []Target{{Label: m.all[0].word, Noun: Field}, inDialog}}, m.get("value"))
+	return withValue(&Clause{Verb: Type, Target: []Target{{Label: "name", Noun: Field}, {Label: "title", Noun: Field}, inDialog}}, m.get("value"))
 }
 
 // isValue declines words that describe a value ("a valid email") or stand around a quoted one.

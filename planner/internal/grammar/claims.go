@@ -41,10 +41,10 @@ func claim(ts tokens) *Clause {
 	if ts[0].word == "no" && len(ts) > 2 && !slices.ContainsFunc(ts, func(t token) bool { return reporting[t.word] }) {
 		verb = 1 // "No products match"
 	}
-	if verb < 1 || len(ts) > longestClaim || refusals[ts[0].word] || slices.ContainsFunc(ts, func(t token) bool { return pivots[t.word] || t.word == "or" || fullStops[t.word] }) {
+	if verb < 1 || len(ts) > longestClaim || refusals[ts[0].word] || ts[0].word == "when" || slices.ContainsFunc(ts, func(t token) bool { return pivots[t.word] || t.word == "or" || fullStops[t.word] }) {
 		return nil
 	}
-	if last := ts[len(ts)-1]; !last.capitalised() && !last.quoted && (states[last.word] != "" && last.word != "empty" || trailing[last.word]) {
+	if last := ts[len(ts)-1]; !last.capitalised() && !last.quoted && !strings.ContainsAny(ts[len(ts)-2].raw, "0123456789") && (states[last.word] != "" && last.word != "empty" || trailing[last.word]) {
 		return nil
 	}
 	c := &Clause{Verb: Claim, Key: ts.key(), Value: ts.text(), trailing: true}
@@ -143,3 +143,10 @@ func isPlainCheck(c *Clause) bool {
 
 // IsFree is true of a reading that no rule of known form stands behind.
 func (c *Clause) IsFree() bool { return c.Verb == Claim || c.Guess }
+
+// NamesItsSubject is false where the subject is only a sort of place, as in "the button reads…".
+func (c *Clause) NamesItsSubject() bool {
+	return slices.ContainsFunc(c.subject, func(t token) bool {
+		return t.capitalised() && t.word != "the" || !linking[t.word] && !sortsOfPlace[t.word]
+	})
+}

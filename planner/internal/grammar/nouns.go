@@ -101,7 +101,7 @@ var (
 	pictures = words.Set("image img picture pic thumbnail")
 	pronouns = words.Set("it them this that there")
 	// looks are what the tree cannot confirm, and what no step relies on alone.
-	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple round primary main floating")
+	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple pink brown teal violet gold circular square round primary main floating")
 	purposes = words.Set("see return bring expand collapse display begin toggle access move trigger reach enter")
 	asides   = phrasesOf("again, now, once, please, once more, instead, too, as well, this time, first, correctly, successfully, properly, by default")
 

@@ -69,6 +69,10 @@ func readModified(ts tokens, carry string) []*Clause {
 			return readModified(trimMarks(ts[:at]), carry)
 		}
 	}
+	// Nor does "when asked", since every action waits for its control.
+	if comma := slices.IndexFunc(ts, token.isMark); comma > 1 && comma+1 < len(ts) && ts[0].word == "when" && (ts[1].word == "asked" || ts[1].word == "prompted") {
+		return readModified(ts[comma+1:], carry)
+	}
 	// Nor does "with the form still blank".
 	if at := slices.IndexFunc(ts, func(t token) bool { return t.word == "with" || t.word == "leaving" || t.word == "while" }); at > 1 && startsWithVerb(ts) && len(ts)-at > 2 && states[ts[len(ts)-1].word] == Empty && ts[at+1].word != "value" && ts[0].word != "verify" && ts[0].word != "check" && ts[0].word != "fill" {
 		return readModified(trimMarks(ts[:at]), carry)
@@ -103,6 +107,11 @@ func readLed(ts tokens, carry string) []*Clause {
 	}
 	if means := meansOf(ts); means != nil {
 		return readBare(means, carry)
+	}
+	if ts[0].word == "just" && len(ts) > 1 && !startsWithVerb(ts[1:]) {
+		if checks := readCheck(ts, false, false); len(checks) > 0 {
+			return checks
+		}
 	}
 	for rest := ts; len(rest) > 0; {
 		_, n := openings.prefix(rest)

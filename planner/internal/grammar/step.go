@@ -178,6 +178,9 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 	if s.tokens[end].word == "and" && awaitsAnd(c.Text) {
 		return false
 	}
+	if rest := s.tokens[next:s.endOfSentence(next)]; c.Verb == Command && c.Args[1] != "" && next == end+1 && !articles[rest[0].word] && !s.certain(end, next) && slices.ContainsFunc(rest, func(t token) bool { return t.word == "are" }) {
+		return false // "Renew passport and Book flights are shown" asks for no renewal
+	}
 	if s.tokens[end].word == ">" && c.Verb != Tap {
 		return false
 	}

@@ -222,6 +222,9 @@ func simple(ts tokens) []Target {
 	}
 	all = append(all, described(ts, definite)...)
 	all = append(all, counted(ts, definite)...)
+	if _, err := strconv.Atoi(ts[len(ts)-1].word); err == nil && len(ts) == 2 && ts[0].raw == "day" {
+		all = append(all, Target{Label: ts[1].text, Literal: true}) // in a calendar
+	}
 	if noun, n := nouns.prefix(ts); n > 0 && n == len(ts)-1 && noun != Key {
 		// With a capital, "Item 2" is a label.
 		if place, err := strconv.Atoi(strings.TrimPrefix(ts[n].word, "#")); err == nil && place > 0 && (noun == Row || noun == Tab || ts[n].word[0] == '#') && ts[0].raw == ts[0].word {
@@ -321,7 +324,7 @@ func described(ts tokens, definite bool) []Target {
 		switch rest := ts[n+naming:]; {
 		case looks[ts[n-1].word]:
 			for _, t := range named(ts[n:]) {
-				if t.Literal = true; t.Label != "" && t.Noun != Anything {
+				if t.Literal = !definite || t.Noun != Button && t.Noun != Icon; t.Label != "" && t.Noun != Anything {
 					all = append(all, t)
 				}
 			}

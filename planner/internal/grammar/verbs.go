@@ -78,7 +78,7 @@ var classes = map[string]string{
 		"has the subtitle, has the summary, has the label, has the placeholder, has placeholder, has the hint, is labelled, is labeled, is titled, is named, is called, changes to, changed to, updates to, is updated to, " +
 		"comes to, adds up to, amounts to, goes to, goes up to, goes down to, goes back to, drops to, falls to, rises to, climbs to, increases to, decreases to, returns to, is back to, is back at, is down to, is up to, " +
 		"has dropped to, has fallen to, has risen to, has changed to, has gone up to, has gone down to, has increased to, has decreased to, stays at, remains at, is still at, stands at, is now at, " +
-		"should change to, should come to, should drop to, should go up to, should go down to, should update to, now reads, still reads, now says, still says, now has, still has, now lists, now contains, " +
+		"go up to, go down to, drop to, rise to, change to, come to, should change to, should come to, should drop to, should go up to, should go down to, should update to, now reads, still reads, now says, still says, now has, still has, now lists, now contains, " +
 		"starts with, begins with, ends with, should start with, should end with, to end with, does not start with, does not end with, " +
 		"is greater than, is more than, is higher than, is larger than, is above, is over, is less than, is lower than, is smaller than, is fewer than, is below, is under, " +
 		"should be under, should be below, should be over, should be above, should be more than, costs, should cost, is priced at, is marked, is tagged, " +

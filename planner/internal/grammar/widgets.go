@@ -22,6 +22,13 @@ var widgetRules = []rule{
 	}),
 	on("$raise|$lower <target>", step),
 	on("drag|move|slide|set|push|pull <target> all_the_way? up|down|back? to|at? the? about? <value>", toPosition),
+	on("drag|move|slide|turn|push <target> all_the_way up|down|to_the_right|to_the_left", func(m *match) *Clause {
+		c := &Clause{Verb: Assign, Target: targets(m.get("target")), Slides: true, Value: "100%"}
+		if m.said("down", "left") {
+			c.Value = "0%"
+		}
+		return c
+	}),
 	only("give|rate|award <target> a? <1value> star|stars|out_of_5|out_of_five rating?", rate),
 	only("give|rate|award|$choose|$tap|leave a|the? <1value> star|stars|out_of_5|out_of_five rating?", rate),
 	only("set|change the? rating to <1value> star|stars", rate),
@@ -36,10 +43,13 @@ var widgetRules = []rule{
 	only("pull|drag|swipe <target> down to refresh it?", pull),
 	only("pull|drag|swipe down on? <target> to refresh", pull),
 	only("pull|swipe down? to refresh <target>", pull),
+	only("pull <target> down to <purpose>", pull),
+	only("pull down to <purpose>", pull),
 	only("refresh <target> by pulling it? down", pull),
 }
 
-func pull(*match) *Clause { return &Clause{Verb: Swipe, Direction: screen.Down} }
+// pull is a Swipe with On set: it starts on the list, and not on what stands above it.
+func pull(*match) *Clause { return &Clause{Verb: Swipe, Direction: screen.Down, On: true} }
 
 // step sets Value to the number that is wanted, or with Relative to the change.
 func step(m *match) *Clause {

@@ -263,6 +263,9 @@ func (g *grounding) gesture(n *layout.Node) match.Result {
 	}
 	switch g.Verb {
 	case grammar.Swipe:
+		if items := g.All(grammar.Item); g.On && len(items) > 0 {
+			area.Top = min(max(area.Top, items[0].Bounds.Top), area.Center().Y)
+		}
 		r.Action = screen.Swipe{Area: area, Finger: g.Direction}
 	case grammar.Pinch:
 		r.Action = screen.Pinch{Area: area, ZoomIn: g.On}

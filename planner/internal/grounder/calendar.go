@@ -72,6 +72,7 @@ func (g *grounding) months() []month {
 		day, err := strconv.Atoi(digits)
 		switch {
 		case err != nil || !t.Available() || day == len(days):
+		case !layout.SameColumn(t.Bounds, g.Bounds): // the months on either side, which wait to slide in
 		case day == len(days)+1:
 			days = append(days, t)
 		case day == 1:

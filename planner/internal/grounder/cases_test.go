@@ -116,6 +116,12 @@ func outcome(r Result) string {
 var pointer = regexp.MustCompile(`<nil> ?`)
 
 func action(r Result) string {
+	if tap, ok := r.Action.(screen.Tap); ok && r.Target == nil {
+		return fmt.Sprint("tap at ", tap.At)
+	}
+	if _, ok := r.Action.(screen.HideKeyboard); ok {
+		return r.Action.Verb()
+	}
 	if r.Target == nil {
 		return strings.TrimSuffix(r.Action.Verb()+pointer.ReplaceAllString(fmt.Sprint(r.Action), ""), "{}")
 	}

@@ -69,7 +69,7 @@ func (g *grounding) offered(option []grammar.Target) match.Finding {
 	if !ok || g.Spelled || what.Quoted || strings.Count(what.Label, " ") > 2 || words.Has(what.Label, "and") {
 		return match.Finding{}
 	}
-	isChoice := c.Node.Role == screen.RoleRadio || c.Node.Role == screen.RoleOption || c.Node.Owner != nil && (layout.InsideDialog(c.Node) || arranging[strings.ToLower(what.Label)])
+	isChoice := c.Node.Role == screen.RoleRadio || c.Node.Role == screen.RoleOption || c.Node.Owner != nil && (g.HasLayer() || arranging[strings.ToLower(what.Label)])
 	if !isChoice || g.holdsName(what.Label) && !arranging[strings.ToLower(what.Label)] {
 		return match.Finding{}
 	}

@@ -201,7 +201,7 @@ func (g *grounding) answer(verb, object string, otherwise match.Finding) match.F
 
 // besideCancel is the other button of a dialog whose two are Cancel and the thing itself.
 func (g *grounding) besideCancel() match.Finding {
-	cancel, ok := g.controls([]grammar.Target{{Label: "cancel"}}).Single()
+	cancel, ok := g.controls([]grammar.Target{{Label: "cancel"}, {Label: "keep"}, {Label: "not now"}}).Single()
 	var others []match.Candidate
 	for _, n := range g.All(grammar.Button) {
 		if ok && n != cancel.Node && len(g.TextsIn(n)) > 0 && n.Text != "close" && (layout.InsideDialog(n) || !layout.InsideDialog(cancel.Node)) {

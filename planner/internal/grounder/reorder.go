@@ -50,7 +50,7 @@ func (g *grounding) reorder() match.Result {
 	place := list.Items[goal].Bounds
 	// A little past the middle, since lists swap two items when their middles cross.
 	drop := screen.Point{X: grip.Touch.X, Y: place.Center().Y + place.Height()/4*min(max(goal-from, -1), 1)}
-	return g.again(match.Result{Outcome: match.Act, Target: grip.Element, Action: screen.Drag{From: grip.Touch, To: drop}, Rank: rankWidget}, "", 0, "")
+	return g.again(match.Result{Outcome: match.Act, Target: grip.Element, Action: screen.Drag{From: grip.Touch, To: drop, Finger: true}, Rank: rankWidget}, "", 0, "")
 }
 
 func (g *grounding) handleOf(item *layout.Node) *layout.Node {

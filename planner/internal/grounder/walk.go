@@ -201,7 +201,7 @@ func best(results []Result) Result {
 func (r Result) refutes() bool {
 	c := r.Reading.clause
 	if c.Verb == grammar.HasValue {
-		return r.Outcome == match.Mismatch && r.Target != nil && c.HasPlainValue() && (c.Op != grammar.Equals || c.Quoted || c.Value != strings.ToLower(c.Value) || strings.ContainsAny(c.Value, "0123456789"))
+		return r.Outcome == match.Mismatch && r.Target != nil && c.NamesItsSubject() && c.HasPlainValue() && (c.Op != grammar.Equals || c.Quoted || c.Value != strings.ToLower(c.Value) || strings.ContainsAny(c.Value, "0123456789"))
 	}
 	return r.Outcome == match.Mismatch && !r.Unsure && c.Verb.Checks() && (c.Verb != grammar.Visible || !c.Negated || r.Target == nil)
 }

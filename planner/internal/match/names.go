@@ -111,6 +111,9 @@ func (g *naming) addImplied() {
 	case g.IsStepperCount(n):
 		add("quantity", offLabel, "place")
 	case g.IsFloatingButton(n):
+		if n.Name == "" && n.Label == "" && n.ID == "" && len(n.Children) == 0 {
+			add("+", OffAddress, "place") // what such a button shows, unless it says otherwise
+		}
 		add("fab", offFirstLine, "place")
 		add("floating button", offFirstLine, "place")
 		add("floating action button", offFirstLine, "place")

@@ -74,7 +74,8 @@ func (f *Finder) Rank(all []Candidate, t grammar.Target) Finding {
 	if tied == 2 && all[0].Node.Owner == nil && f.SubtitleOf(all[0].Node) == all[1].Node {
 		tied = 1
 	}
-	prefer(func(c Candidate) bool { return c.Node.Bounds.Right > 0 }) // not in a closed side panel
+	prefer(func(c Candidate) bool { return c.Node.Bounds.Right > 0 })                                             // not in a closed side panel
+	prefer(func(c Candidate) bool { return layout.IsNumber(c.Text.Text) && c.Node.Bounds.Left < f.Bounds.Right }) // nor in the month that waits to slide in
 	// A phone shows what it shows, but which part of a web page is in view is an accident.
 	prefer(func(c Candidate) bool { return !f.Web() && c.Node.Reach == screen.Reachable })
 	if tied > 1 && leadsSomewhere(all[0].Node.Link) && !slices.ContainsFunc(all[:tied], func(c Candidate) bool { return c.Node.Link != all[0].Node.Link }) {

@@ -35,9 +35,16 @@ export function roleOf(el, floats) {
   if (tag === "a" && el.hasAttribute("href")) return "link";
   const classes = classesOf(el);
   if (toastClass.test(classes) || (floats && (stated === "status" || stated === "alert"))) return "toast";
-  if (floats && dialogClass.test(classes)) return "dialog";
+  if (floats && dialogClass.test(`${tag} ${classes}`)) return "dialog";
+  if (hiddenBoxIn(el)) return switchClass.test(tag + classes) ? "switch" : "checkbox";
   if (spinnerClass.test(classes) && spins(el)) return "progress";
   return "group";
+}
+
+/** A web component may keep its state in a tick box that it never shows. @param {Element} el */
+function hiddenBoxIn(el) {
+  const box = el.localName.includes("-") ? el.querySelector(":scope > input[type=checkbox]") : null;
+  return box && getComputedStyle(box).display === "none" ? /** @type {HTMLInputElement} */ (box) : null;
 }
 
 /** @type {(el: Element) => boolean} */
@@ -142,11 +149,17 @@ export function stateOf(item) {
   if (checkableRoles.has(role) || ticked !== null) {
     states.push("checkable");
     if ((el.localName === "input" && role !== "radio" && input.indeterminate) || ticked === "mixed") states.push("mixed");
-    else if (el.localName === "input" ? input.checked : ticked === "true") states.push("checked");
+    else if (el.localName === "input" ? input.checked : ticked === "true" || hiddenBoxIn(el)?.checked) states.push("checked");
   }
+  if (!control && el.localName.includes("-") && el.matches("[disabled]:not([disabled=false])")) states.push("disabled");
   if (control) {
     states.push("clickable");
-    if (el.matches(":disabled") || el.closest("[aria-disabled=true]") || disabledClass.test(classesOf(el))) states.push("disabled");
+    if (
+      el.matches(":disabled, [disabled]:not([disabled=false])") ||
+      el.closest("[aria-disabled=true]") ||
+      disabledClass.test(classesOf(el))
+    )
+      states.push("disabled");
   }
   if (isSelected(item)) states.push("selected");
   return { value, states, length };

@@ -85,7 +85,7 @@ export function pending() {
   if (
     activity.unforeseeable ||
     activity.frames ||
-    navigator.serviceWorker?.controller ||
+    hasServiceWorker() ||
     window.length ||
     document.querySelector("meta[http-equiv=refresh i], video[autoplay], audio[autoplay]") ||
     document.getAnimations().some((animation) => animation.playState === "running")
@@ -104,3 +104,6 @@ export const nextFrame = () =>
 
 /** @type {(milliseconds: number) => Promise<void>} */
 export const sleep = (milliseconds) => new Promise((done) => startTimer(done, milliseconds));
+
+/** A sandboxed document has no origin, and throws when it is asked. */
+const hasServiceWorker = () => origin !== "null" && Boolean(navigator.serviceWorker?.controller);

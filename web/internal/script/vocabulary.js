@@ -44,7 +44,7 @@ export const unreadTags = new Set("script style template noscript head link meta
 export const leafTags = new Set("input textarea select img video audio progress meter iframe frame".split(" "));
 export const testIdAttributes = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 
-export const dialogClass = /(^|[\s_-])(modal|dialog|popup)(\s|$)/i;
+export const dialogClass = /(^|[\s_-])(modal|dialog|popup|(action|bottom)-sheet)(\s|$)/i;
 export const toastClass = /(^|[\s_-])(toast|snackbar)(\s|$)/i;
 export const spinnerClass = /spin|loader|loading|skeleton/i;
 export const switchClass = /switch/i;
