@@ -18,7 +18,7 @@ import (
 const maxMoves = 40
 
 // ask puts a question to the model, or returns the decision that stands in for an answer.
-func (t *turn) ask(ctx context.Context, question Question) (Answer, *Decision) {
+func (t *deciding) ask(ctx context.Context, question Question) (Answer, *Decision) {
 	model := t.planner.options.Model
 	switch {
 	case t.planner.options.Locked:
@@ -47,7 +47,7 @@ func modelRefusal(reason Reason, format string, args ...any) Decision {
 }
 
 // delegate lets the model look for a target that nothing else found. If it cannot, the search goes on.
-func (t *turn) delegate(ctx context.Context, a aim, refusal Decision) Decision {
+func (t *deciding) delegate(ctx context.Context, a storedReading, refusal Decision) Decision {
 	if !t.mayHeal() && (a.accepted.Target != nil || a.Quoted) {
 		return refusal
 	}
@@ -61,7 +61,7 @@ func (t *turn) delegate(ctx context.Context, a aim, refusal Decision) Decision {
 }
 
 // improvise asks the model for the next action of a clause, and checks its answer.
-func (t *turn) improvise(ctx context.Context, goal known) Decision {
+func (t *deciding) improvise(ctx context.Context, goal known) Decision {
 	if len(t.clause.told) >= maxMoves {
 		return modelRefusal(Unparsed, "The model was not done after %d actions", maxMoves)
 	}
@@ -94,7 +94,7 @@ func (t *turn) improvise(ctx context.Context, goal known) Decision {
 }
 
 // visualMove acts on something that the tree does not list, such as text read from a picture.
-func (t *turn) visualMove(answer Answer) Decision {
+func (t *deciding) visualMove(answer Answer) Decision {
 	action, err := moveAction(answer.Verb, answer.Value, answer.Target)
 	if err != nil {
 		return modelRefusal(Unparsed, "The model's answer is not usable: %v", err)
@@ -108,7 +108,7 @@ func (t *turn) visualMove(answer Answer) Decision {
 
 // vet puts a model's pick through the same meaning check as every other inexact match.
 // The sighting is nil for an action with no target, or with one that is not in the tree.
-func (t *turn) vet(goal known, answer Answer) (seen *identity.Sighting, objection string) {
+func (t *deciding) vet(goal known, answer Answer) (seen *identity.Sighting, objection string) {
 	for _, secret := range secretsIn(answer.Value) {
 		if !strings.Contains(t.input.Text, secret) {
 			return nil, "the step does not name " + secret
@@ -145,7 +145,7 @@ func listed(s *screen.Screen, e *screen.Element) bool {
 
 // judge has the model decide a check that needs understanding. Its verdict is
 // reused only for a screen that says exactly the same, so it can never outlive what it was about.
-func (t *turn) judge(ctx context.Context, goal known) Decision {
+func (t *deciding) judge(ctx context.Context, goal known) Decision {
 	digest := stored.Digest(t.fill(goal.key.Step), wholeText(t.Screen))
 	v := &visit{known: goal, did: lock.Entry{Step: goal.key.Step, Judged: digest}}
 	d := Decision{Kind: Pass, Rung: ByModel, Negative: true, commit: func() {

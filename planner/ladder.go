@@ -15,21 +15,21 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// aim is one reading of a clause that acts on an element, with what is stored for it.
-type aim struct {
+// storedReading is one reading of a clause that acts on an element, with what is stored for it.
+type storedReading struct {
 	grounder.Reading
 	known
 }
 
-func (t *turn) aimOf(reading grounder.Reading) aim {
-	return aim{reading, t.planner.recall(reading.Key)}
+func (t *deciding) withStored(reading grounder.Reading) storedReading {
+	return storedReading{reading, t.planner.recall(reading.Key)}
 }
 
 // varies reports whether a variable has a say in which element is meant.
-func (a aim) varies() bool { return len(identity.Names(a.Key)) > 0 }
+func (a storedReading) varies() bool { return len(identity.Names(a.Key)) > 0 }
 
 // target is the accepted identity with this run's values filled in.
-func (t *turn) target(a aim) heal.Target {
+func (t *deciding) target(a storedReading) heal.Target {
 	target := heal.Target{
 		Called: t.fill(a.Label), Clause: t.fill(a.Key), AnyRow: a.Positional || a.varies(), Varies: a.varies(),
 		Aliases: t.planner.aliases(a.Label), Not: t.filled(a.accepted.Not), Rejected: t.filled(a.accepted.Rejected), AnyCount: a.accepted.Reviewed,
@@ -43,7 +43,7 @@ func (t *turn) target(a aim) heal.Target {
 	return target
 }
 
-func (t *turn) filled(ids []identity.Identity) []identity.Identity {
+func (t *deciding) filled(ids []identity.Identity) []identity.Identity {
 	ids = slices.Clone(ids)
 	for i := range ids {
 		ids[i] = ids[i].Rewrite(t.fill)
@@ -52,8 +52,8 @@ func (t *turn) filled(ids []identity.Identity) []identity.Identity {
 }
 
 // confirm holds the grounder's choice against the accepted identity.
-func (t *turn) confirm(ctx context.Context) Decision {
-	a := t.aimOf(t.result.Reading)
+func (t *deciding) confirm(ctx context.Context) Decision {
+	a := t.withStored(t.result.Reading)
 	if picksOption(a.Reading) || t.clause.opened {
 		return t.confirmOption(ctx)
 	}
@@ -93,13 +93,13 @@ func (t *turn) confirm(ctx context.Context) Decision {
 	return t.touch(a, found.Sighting, t.result, a.replayRung(ByGrounder))
 }
 
-func (t *turn) isAccepted(reading grounder.Reading) bool {
-	return t.aimOf(reading).accepted.Target != nil
+func (t *deciding) isAccepted(reading grounder.Reading) bool {
+	return t.withStored(reading).accepted.Target != nil
 }
 
 // pinned reports whether a clause means one element for good: "the first result" is whatever the screen has there.
 // One that named its target once stays held to it, though its words may now match only an id.
-func pinned(a aim, id identity.Identity) bool {
+func pinned(a storedReading, id identity.Identity) bool {
 	title := words.Concepts(words.Normal(id.Title()))
 	named := slices.ContainsFunc(words.Concepts(words.Normal(a.Label)), func(concept string) bool { return slices.Contains(title, concept) })
 	return named || !a.Positional || a.accepted.Target != nil
@@ -107,7 +107,7 @@ func pinned(a aim, id identity.Identity) bool {
 
 // applies reports whether the accepted identity speaks for this run's values:
 // one that was named by a variable, but holds no placeholder for it, does not.
-func (t *turn) applies(a aim, seen identity.Sighting) bool {
+func (t *deciding) applies(a storedReading, seen identity.Sighting) bool {
 	if !a.varies() {
 		return true
 	}
@@ -116,10 +116,10 @@ func (t *turn) applies(a aim, seen identity.Sighting) bool {
 }
 
 // search goes down the ladder for a clause whose words match nothing.
-func (t *turn) search(ctx context.Context) Decision {
-	a := t.aimOf(t.result.Readings[0])
+func (t *deciding) search(ctx context.Context) Decision {
+	a := t.withStored(t.result.Readings[0])
 	if at := slices.IndexFunc(t.result.Readings, t.isAccepted); at >= 0 {
-		a = t.aimOf(t.result.Readings[at])
+		a = t.withStored(t.result.Readings[at])
 		t.result.Message = cmp.Or(t.result.Message, fmt.Sprintf("No %s on screen", t.target(a).Accepted))
 	}
 	// With no match on screen, the grammar cannot tell the label from the words that place it. The first pass could.
@@ -132,7 +132,7 @@ func (t *turn) search(ctx context.Context) Decision {
 }
 
 // recover tries the stored plans, then, once waiting has not helped, memory, the healer and the model.
-func (t *turn) recover(ctx context.Context, a aim, refusal Decision) Decision {
+func (t *deciding) recover(ctx context.Context, a storedReading, refusal Decision) Decision {
 	late, target := t.Stalled || t.clause.healing, t.target(a)
 	var closest heal.Finding
 	if a.accepted.Target != nil {
@@ -170,7 +170,7 @@ func (t *turn) recover(ctx context.Context, a aim, refusal Decision) Decision {
 }
 
 // follow acts on the element that the accepted identity leads to, if the step's own words allow it.
-func (t *turn) follow(ctx context.Context, a aim, found heal.Finding, late bool) (Decision, bool) {
+func (t *deciding) follow(ctx context.Context, a storedReading, found heal.Finding, late bool) (Decision, bool) {
 	cached := a.worked != nil && a.worked.Target != nil && heal.Equal(a.worked.Target.Rewrite(t.fill), found.Identity)
 	if !a.Accepts(found.Control) || !found.Same && !cached && !late {
 		return Decision{}, false
@@ -192,7 +192,7 @@ func (t *turn) follow(ctx context.Context, a aim, found heal.Finding, late bool)
 }
 
 // byAlias grounds the clause again under a name that a person accepted elsewhere in the product.
-func (t *turn) byAlias(ctx context.Context, a aim) (Decision, bool) {
+func (t *deciding) byAlias(ctx context.Context, a storedReading) (Decision, bool) {
 	target := t.target(a)
 	for _, alias := range target.Aliases {
 		_, result := t.rename(ctx, a, alias)
@@ -207,7 +207,7 @@ func (t *turn) byAlias(ctx context.Context, a aim) (Decision, bool) {
 	return Decision{}, false
 }
 
-func (t *turn) stale(a aim, refusal Decision, closest heal.Finding) Decision {
+func (t *deciding) stale(a storedReading, refusal Decision, closest heal.Finding) Decision {
 	refusal.Rung = ByLock
 	if a.accepted.Target != nil {
 		refusal.Reason, refusal.Message = Drifted, fmt.Sprintf("The lock is stale, or the app is broken: no %s on screen", t.target(a).Accepted)
@@ -226,12 +226,12 @@ func objected(refusal Decision, closest heal.Finding) Decision {
 }
 
 // touch is the decision to act on an element that is what it should be.
-func (t *turn) touch(a aim, seen identity.Sighting, result grounder.Result, rung Rung) Decision {
+func (t *deciding) touch(a storedReading, seen identity.Sighting, result grounder.Result, rung Rung) Decision {
 	d, _ := t.visitOf(a, seen, result, rung)
 	return d
 }
 
-func (t *turn) visitOf(a aim, seen identity.Sighting, result grounder.Result, rung Rung) (Decision, *visit) {
+func (t *deciding) visitOf(a storedReading, seen identity.Sighting, result grounder.Result, rung Rung) (Decision, *visit) {
 	v := &visit{known: a.known, label: a.Label, title: seen.Title(), varies: a.varies(), secret: len(secretsIn(a.Text)) > 0}
 	d := decision(result)
 	d.Rung, d.Accepted = rung, a.accepted.Target != nil && !a.varies()
@@ -259,7 +259,7 @@ func (t *turn) visitOf(a aim, seen identity.Sighting, result grounder.Result, ru
 }
 
 // storable is a sighting and its look-alikes with placeholders for this run's values.
-func (t *turn) storable(key string, seen identity.Sighting, called string) (*identity.Identity, []identity.Identity) {
+func (t *deciding) storable(key string, seen identity.Sighting, called string) (*identity.Identity, []identity.Identity) {
 	blank := t.blanker(key).Blank
 	not := heal.Lookalikes(t.page(), seen, called)
 	for i := range not {

@@ -18,13 +18,13 @@ func picksOption(reading grounder.Reading) bool {
 
 // confirmOption holds the option that a written value picks to the one that it picked before.
 // It is kept under the clause with its value, as another value means another option.
-func (t *turn) confirmOption(ctx context.Context) Decision {
+func (t *deciding) confirmOption(ctx context.Context) Decision {
 	reading := t.result.Reading
 	if !picksOption(reading) || strings.Contains(reading.Label, "{{") {
 		return t.literal()
 	}
 	reading.Key = reading.Text
-	a := t.aimOf(reading)
+	a := t.withStored(reading)
 	target := t.target(a)
 	found := heal.Finding{Sighting: heal.Named(t.page(), t.result.Target, target.Called), Same: true}
 	if a.accepted.Target != nil {

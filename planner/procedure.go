@@ -25,14 +25,14 @@ type procedure struct {
 	improvised, visual bool
 	// mended means that a stored move's target had to be healed.
 	mended bool
-	// stands is the aim of a readable clause that the model took on, if it is one.
-	stands *aim
+	// stands is the reading of a clause that the model took on, if it is one.
+	stands *storedReading
 }
 
 func (p procedure) underway() bool { return len(p.told) > 0 || p.next != nil }
 
 // stored picks the procedure to replay, and the rung that it counts under.
-func (t *turn) stored(goal known) (lock.Entry, Rung) {
+func (t *deciding) stored(goal known) (lock.Entry, Rung) {
 	switch {
 	case goal.worked != nil && len(goal.worked.Moves) > 0 && t.mayHeal() && !sameProcedure(*goal.worked, goal.accepted):
 		return *goal.worked, ByCache
@@ -46,7 +46,7 @@ func (t *turn) stored(goal known) (lock.Entry, Rung) {
 }
 
 // pursue replays the clause's procedure for as long as the screen agrees with it, and else asks the model.
-func (t *turn) pursue(ctx context.Context, goal known) Decision {
+func (t *deciding) pursue(ctx context.Context, goal known) Decision {
 	if next := t.clause.next; next != nil {
 		if d, ok := t.replay(goal, *next, ByModel); ok {
 			return d
@@ -77,7 +77,7 @@ func (t *turn) pursue(ctx context.Context, goal known) Decision {
 }
 
 // replay makes a stored move if its target is there, or, after a wait, can be healed.
-func (t *turn) replay(goal known, move lock.Move, rung Rung) (Decision, bool) {
+func (t *deciding) replay(goal known, move lock.Move, rung Rung) (Decision, bool) {
 	var seen *identity.Sighting
 	mended := false
 	if move.Target != nil {
@@ -101,7 +101,7 @@ func (t *turn) replay(goal known, move lock.Move, rung Rung) (Decision, bool) {
 }
 
 // move is the decision to make one action of a procedure. seen is nil for one that has no target.
-func (t *turn) move(goal known, verb, value string, seen *identity.Sighting, rung Rung) (Decision, error) {
+func (t *deciding) move(goal known, verb, value string, seen *identity.Sighting, rung Rung) (Decision, error) {
 	var target *screen.Element
 	if seen != nil {
 		target = seen.Control
@@ -117,7 +117,7 @@ func (t *turn) move(goal known, verb, value string, seen *identity.Sighting, run
 	}}, err
 }
 
-func (t *turn) storableMove(goal known, verb, value string, seen *identity.Sighting) lock.Move {
+func (t *deciding) storableMove(goal known, verb, value string, seen *identity.Sighting) lock.Move {
 	move := lock.Move{Do: verb, Value: t.blanker(goal.key.Step).Blank(value)}
 	if seen != nil {
 		move.Target, move.Not = t.storable(goal.key.Step, *seen, seen.Title())
@@ -126,7 +126,7 @@ func (t *turn) storableMove(goal known, verb, value string, seen *identity.Sight
 }
 
 // conclude ends a procedure. It is healed if it is not the accepted one.
-func (t *turn) conclude(goal known, rung Rung) Decision {
+func (t *deciding) conclude(goal known, rung Rung) Decision {
 	did := lock.Entry{Step: goal.key.Step, Moves: t.clause.moves, Ends: t.screenTitle()}
 	v := &visit{known: goal, did: did, secret: len(secretsIn(goal.key.Step)) > 0, varies: len(identity.Names(goal.key.Step)) > 0}
 	if t.clause.visual {

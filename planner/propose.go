@@ -17,7 +17,7 @@ import (
 )
 
 // healed is the decision to act on an element that has drifted, or the refusal where that is forbidden.
-func (t *turn) healed(ctx context.Context, a aim, found heal.Finding, result grounder.Result, rung Rung) Decision {
+func (t *deciding) healed(ctx context.Context, a storedReading, found heal.Finding, result grounder.Result, rung Rung) Decision {
 	before := fmt.Sprintf("%q", t.fill(a.Label))
 	if a.accepted.Target != nil && !found.Same {
 		before = t.target(a).Accepted.String()
@@ -41,7 +41,7 @@ func (t *turn) healed(ctx context.Context, a aim, found heal.Finding, result gro
 	return d
 }
 
-func (t *turn) proposal(key lock.Key, before, after string, rung Rung) *store.Proposal {
+func (t *deciding) proposal(key lock.Key, before, after string, rung Rung) *store.Proposal {
 	blank := t.blanker(key.Step).Blank
 	return &store.Proposal{
 		Heal: store.Heal{Run: t.planner.options.Run, File: t.input.File, Line: t.input.Line, Step: t.input.Text, Before: blank(before), After: blank(after), Rung: string(rung)},
@@ -50,7 +50,7 @@ func (t *turn) proposal(key lock.Key, before, after string, rung Rung) *store.Pr
 }
 
 // forbidden waits, since the target may yet come as it was accepted.
-func (t *turn) forbidden(change string) Decision {
+func (t *deciding) forbidden(change string) Decision {
 	d := Decision{Kind: Wait, Rung: ByHeal, Reason: Drifted, Message: "The accepted target is still missing", Note: "Not healed, as healing is off: " + change}
 	if t.planner.options.Locked {
 		d.Rung, d.Message = ByLock, "The lock is still stale"
@@ -60,7 +60,7 @@ func (t *turn) forbidden(change string) Decision {
 }
 
 // rename returns the clause with another name for its target, and what the grounder makes of that here.
-func (t *turn) rename(ctx context.Context, a aim, name string) (string, grounder.Result) {
+func (t *deciding) rename(ctx context.Context, a storedReading, name string) (string, grounder.Result) {
 	none := grounder.Result{}
 	if a.Label == "" || name == "" || strings.Contains(name, `"`) || strings.Contains(name, "{{") || strings.Contains(name, "[secret:") || len(identity.Names(a.Label)) > 0 {
 		return "", none

@@ -93,7 +93,7 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 	}
 	s.clause.busy = s.clause.busy || situation.Screen.Busy
 	s.planner.history.Saw(situation.Screen)
-	t := &turn{Step: s, Situation: situation}
+	t := &deciding{Step: s, Situation: situation}
 	if s.unproven != nil {
 		return t.prove()
 	}
@@ -121,7 +121,7 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 }
 
 // leavesToModel reports whether a statement in free words is for a model to judge, or for its stored verdict.
-func (t *turn) leavesToModel(goal known) bool {
+func (t *deciding) leavesToModel(goal known) bool {
 	judged := goal.accepted.Judged != ""
 	return judged && t.planner.options.Locked || t.result.Outcome != match.Pass && (judged || t.planner.options.Model != nil && t.Stalled)
 }
@@ -137,22 +137,22 @@ func (s *Step) Advance(d Decision, _ *screen.Screen) {
 	}
 }
 
-// turn is one decision in the making.
-type turn struct {
+// deciding is what is known while one decision is made: the step, the screen, and what its words match there.
+type deciding struct {
 	*Step
 	Situation
 	result  grounder.Result
 	indexed *identity.Page
 }
 
-func (t *turn) ground(ctx context.Context, walk *grounder.Walk) grounder.Result {
+func (t *deciding) ground(ctx context.Context, walk *grounder.Walk) grounder.Result {
 	if t.Extras == nil {
 		return walk.Ground(ctx, t.Screen, nil)
 	}
 	return walk.Ground(ctx, t.Screen, t.Extras)
 }
 
-func (t *turn) page() *identity.Page {
+func (t *deciding) page() *identity.Page {
 	if t.indexed == nil {
 		t.indexed = identity.NewPage(t.Screen, layout.Captioner(t.Screen))
 	}
@@ -160,7 +160,7 @@ func (t *turn) page() *identity.Page {
 }
 
 // literal passes on the grounder's word for a clause that has no identity to keep, as no assertion has.
-func (t *turn) literal() Decision {
+func (t *deciding) literal() Decision {
 	d := decision(t.result)
 	if d.Kind != Act && d.Kind != Pass {
 		return d
@@ -176,7 +176,7 @@ func (t *turn) literal() Decision {
 }
 
 // commit makes advancing on d move the walk past result, and put v on the trail.
-func (t *turn) commit(d Decision, result grounder.Result, v *visit) Decision {
+func (t *deciding) commit(d Decision, result grounder.Result, v *visit) Decision {
 	d.commit = func() {
 		t.walk.Advance(result)
 		if t.clause.opened && v.did.Target == nil {
@@ -188,7 +188,7 @@ func (t *turn) commit(d Decision, result grounder.Result, v *visit) Decision {
 	return d
 }
 
-func (t *turn) endClause(v *visit) {
+func (t *deciding) endClause(v *visit) {
 	if v != nil {
 		v.screen = cmp.Or(t.clause.from, t.screenTitle())
 		v.waited, v.busy = time.Since(t.clause.began), t.clause.busy
@@ -197,9 +197,9 @@ func (t *turn) endClause(v *visit) {
 	t.clause = progress{began: time.Now()}
 }
 
-func (t *turn) screenTitle() string { return t.blanker("").Blank(identity.Title(t.Screen)) }
+func (t *deciding) screenTitle() string { return t.blanker("").Blank(identity.Title(t.Screen)) }
 
-func (t *turn) unlocked(problem string) Decision {
+func (t *deciding) unlocked(problem string) Decision {
 	return Decision{
 		Kind: Refuse, Rung: ByLock, Reason: Drifted, Note: "Run once with --update-lock, and review the change",
 		Message: fmt.Sprintf("%s %s on %s", path.Base(lock.Path(t.planner.options.File)), problem, t.planner.options.Platform),
@@ -207,17 +207,17 @@ func (t *turn) unlocked(problem string) Decision {
 }
 
 // mayHeal is false where drift has to fail.
-func (t *turn) mayHeal() bool {
+func (t *deciding) mayHeal() bool {
 	return !t.planner.options.Strict && !t.planner.options.Locked && !t.input.NoHeal
 }
 
-func (t *turn) fill(text string) string { return identity.Fill(text, t.input.Vars) }
+func (t *deciding) fill(text string) string { return identity.Fill(text, t.input.Vars) }
 
 // shortestStray is the shortest value that is taken for a variable's when the clause does not read it: "1" is everywhere.
 const shortestStray = 4
 
 // blanker holds the variables whose values may show in a target of the clause with this key.
-func (t *turn) blanker(key string) identity.Parameters {
+func (t *deciding) blanker(key string) identity.Parameters {
 	values := identity.Parameters{}
 	for name, value := range t.planner.values {
 		read := strings.Contains(key, "{{env:"+name+"}}")
@@ -228,7 +228,7 @@ func (t *turn) blanker(key string) identity.Parameters {
 	return values
 }
 
-func (t *turn) capture(ctx context.Context) Decision {
+func (t *deciding) capture(ctx context.Context) Decision {
 	want := t.input.Capture
 	d := Decision{Kind: Pass, Rung: ByGrounder, commit: func() { t.captured = true }}
 	if want.Method == "ai" {

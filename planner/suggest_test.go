@@ -17,7 +17,7 @@ func TestSuggestions(t *testing.T) {
 		{shop, `Double tap "Add", then go back`, []string{`Double tap "Add" next to "Blue mug", then go back`, `Double tap "Add" next to "Plate", then go back`}},
 		{shop, `Tap "Add" next to "Plte"`, []string{`Tap "Add" next to "Plate"`}},
 		{shop, `Tap "Remove" next to "Plte"`, nil},
-		{`field 'Email address' button 'Join'`, `Type "a@b.c" into "Emial adress" and tap Join`, []string{`Type "a@b.c" into "Email address" and tap Join`}},
+		{`field 'Email address' button 'Join'`, `Type "a@b.c" into "Emial addrss" and tap Join`, []string{`Type "a@b.c" into "Email address" and tap Join`}},
 		{`heading 'Cart' button 'Save the basket'`, `Verify "Cart" is visible, then tap "Save baskt"`, []string{`Verify "Cart" is visible, then tap "Save the basket"`}},
 		{`switch 'Notifications'`, `Turn on "Notifcatons"`, []string{`Turn on "Notifications"`}},
 		{`button 'Delete account'`, `Tap "Delete acount"`, []string{`Tap "Delete account"`}},

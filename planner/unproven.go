@@ -10,7 +10,7 @@ type unproven struct {
 	before *screen.Screen
 }
 
-func (t *turn) prove() Decision {
+func (t *deciding) prove() Decision {
 	tap := t.unproven
 	if !answered(tap.before, t.Screen) {
 		return Decision{Kind: Wait, Rung: tap.rung, Reason: Drifted, Message: tap.target + " is no longer a control, and its tap has changed nothing"}

@@ -48,7 +48,7 @@ func (b *Browser) newContext(settings playwright.BrowserNewContextOptions) (play
 		session, err := b.browser.NewContext(settings)
 		return session, nil, err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -242,3 +242,11 @@ func TestASecretSpreadOverTextsIsMaskedAndAKeypadIsNot(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestASecretWithAFigureCutOffIsMaskedWhole(t *testing.T) {
+	card := &screen.Element{Role: screen.RoleText, Name: "4111 2222 3333 [cut off]", Label: "4111 2222 3333 4444"}
+	s := screen.New(screen.Web, screen.Rect{}, &screen.Element{Children: []*screen.Element{card}})
+	if !NewMasker(map[string]string{"CARD": "4111 2222 3333 4444"}).Screen(s) || card.Name != "[secret:CARD]" {
+		t.Errorf("the text is %q", card.Name)
+	}
+}

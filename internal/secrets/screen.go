@@ -16,6 +16,10 @@ func (m *Masker) Screen(s *screen.Screen) (shown bool) {
 	}
 	var values, texts []*string
 	for _, e := range s.Elements {
+		// With a figure cut off, the rest would not be known for a secret. The label has the whole text.
+		if strings.Contains(e.Name, "[cut off]") && m.Mask(e.Label) != e.Label {
+			e.Name = e.Label
+		}
 		if e.Role == screen.RoleField && e.Value != "" {
 			values = append(values, &e.Value)
 		} else if e.Role == screen.RoleText && e.Name != "" {

@@ -57,17 +57,28 @@ func (q *Queue) Sweep(ctx context.Context, keep Retention, now time.Time) error 
 			}
 		}
 	}
+	err = q.deleteFiles(ctx, func(name string, modified time.Time) bool {
+		if age := now.Sub(modified); strings.HasPrefix(name, "app/") {
+			return users[name] == 0 && age > grace && (doomed[name] || age > keep.Age)
+		}
+		return strings.HasPrefix(name, "job/") && doomed[owner(name)]
+	})
+	if err != nil {
+		return err
+	}
+	return q.purge(ctx, expired)
+}
+
+func (q *Queue) deleteFiles(ctx context.Context, unwanted func(name string, modified time.Time) bool) error {
 	for file, err := range q.store.Files(ctx) {
-		age := now.Sub(file.Modified)
-		unused := strings.HasPrefix(file.Name, "app/") && users[file.Name] == 0
-		if err == nil && (unused && age > grace && (doomed[file.Name] || age > keep.Age) || strings.HasPrefix(file.Name, "job/") && doomed[owner(file.Name)]) {
+		if err == nil && unwanted(file.Name, file.Modified) {
 			err = q.store.DeleteFile(ctx, file.Name)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return q.purge(ctx, expired)
+	return nil
 }
 
 // sizes adds up the files, by owner and in all.

@@ -62,7 +62,7 @@ type upload struct {
 func (u upload) Read(p []byte) (int, error) {
 	_ = u.control.SetReadDeadline(time.Now().Add(min(bodyTimeout, time.Until(u.giveUp))))
 	n, err := u.body.Read(p)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && err != io.EOF && !tooLarge {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !errors.Is(err, io.EOF) && !tooLarge {
 		err = huma.NewError(http.StatusRequestTimeout, "the upload broke off; send it again")
 	}
 	return n, err

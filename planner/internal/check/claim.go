@@ -150,7 +150,7 @@ func (k *checker) unproven(facts []sighting, scope *layout.Node) string {
 		within[i] = slices.DeleteFunc(slices.Clone(fact.in), func(n *layout.Node) bool {
 			return !scope.Holds(n) || scope.Parent == nil && k.IsTab(n.Thing()) && !n.Thing().Selected
 		})
-		if len(within[i]) == 0 && (fact.Number || !k.isPlace(fact, scope)) && !(fact.Describes && !k.isFigureOf(facts, i)) {
+		if len(within[i]) == 0 && (fact.Number || !k.isPlace(fact, scope)) && (!fact.Describes || k.isFigureOf(facts, i)) {
 			if scope = k.widened(scope, facts, i); scope == nil {
 				return fact.Text
 			}

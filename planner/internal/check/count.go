@@ -17,25 +17,7 @@ func (k *checker) count() match.Result {
 	if err != nil {
 		return match.Result{Outcome: match.Absent, Message: strconv.Quote(k.Fill(k.Value)) + " is not a count"}
 	}
-	var counted []match.Candidate
-	readings := k.Target
-	if at := slices.IndexFunc(readings, func(t grammar.Target) bool { return t.Noun == grammar.Item && t.Thing == "message" }); at >= 0 && len(k.CollectionOf("message").Items) > 0 {
-		readings = readings[at : at+1] // in a list, messages are its items and not all its texts
-	}
-	for _, t := range readings {
-		if t.Repeated || t.Shortened || !k.Fits(t) {
-			continue
-		}
-		counted = match.Distinct(slices.DeleteFunc(k.instances(t), func(c match.Candidate) bool {
-			return !c.Node.Available() || c.Node.Reach == screen.OffScreen && !k.Web()
-		}))
-		if k.Other != nil && len(counted) > 0 {
-			counted = match.Distinct(k.Related(counted, grammar.Target{Relation: grammar.Within, Anchor: k.Other, Ordinal: 1}))
-		}
-		if len(counted) > 0 && (t.Label == "" || !slices.ContainsFunc(k.Target, func(o grammar.Target) bool { return o.Label == "" && o.Noun == grammar.Row })) {
-			break
-		}
-	}
+	counted := k.counted()
 	have := len(counted)
 	stated, isStated := k.statedCount()
 	if isStated && have <= 1 {
@@ -65,6 +47,30 @@ func (k *checker) count() match.Result {
 	r := k.ifComplete(pass(nil))
 	r.Negative = have == 0 || k.Op != grammar.Equals
 	return r
+}
+
+// counted lists what the first reading that finds anything finds.
+func (k *checker) counted() []match.Candidate {
+	var counted []match.Candidate
+	readings := k.Target
+	if at := slices.IndexFunc(readings, func(t grammar.Target) bool { return t.Noun == grammar.Item && t.Thing == "message" }); at >= 0 && len(k.CollectionOf("message").Items) > 0 {
+		readings = readings[at : at+1] // in a list, messages are its items and not all its texts
+	}
+	for _, t := range readings {
+		if t.Repeated || t.Shortened || !k.Fits(t) {
+			continue
+		}
+		counted = match.Distinct(slices.DeleteFunc(k.instances(t), func(c match.Candidate) bool {
+			return !c.Node.Available() || c.Node.Reach == screen.OffScreen && !k.Web()
+		}))
+		if k.Other != nil && len(counted) > 0 {
+			counted = match.Distinct(k.Related(counted, grammar.Target{Relation: grammar.Within, Anchor: k.Other, Ordinal: 1}))
+		}
+		if len(counted) > 0 && (t.Label == "" || !slices.ContainsFunc(k.Target, func(o grammar.Target) bool { return o.Label == "" && o.Noun == grammar.Row })) {
+			break
+		}
+	}
+	return counted
 }
 
 // instances is what a count of t may take in, on the screen or off it.

@@ -127,7 +127,7 @@ func (k *checker) byID(label string) []match.Candidate {
 	var all []match.Candidate
 	for _, h := range k.Matches(label, match.Wording) {
 		if h.Source == "id" && h.Grade >= match.GradeSpelling && (h.Node.Owner != nil || len(k.TextsIn(h.Node)) > 0 || h.Node.Role == screen.RoleImage) {
-			all = append(all, match.Candidate{h.Node, h.Node, h.Grade, h.Score, h.Source})
+			all = append(all, match.Candidate{Node: h.Node, Text: h.Node, Grade: h.Grade, Score: h.Score, Why: h.Source})
 		}
 	}
 	return all
@@ -161,7 +161,7 @@ func (k *checker) screenByID(label string) []match.Candidate {
 	for i := range k.Nodes {
 		if n := &k.Nodes[i]; n.ID != "" && n.Reach == screen.Reachable && n.Bounds.Area() > k.Bounds.Area()/2 {
 			if id := words.Split(words.ShortID(n.ID)); id == wanted+" screen" || id == wanted+" page" {
-				return []match.Candidate{{n, n, match.GradeExact, match.GradeExact, "id"}}
+				return []match.Candidate{{Node: n, Text: n, Grade: match.GradeExact, Score: match.GradeExact, Why: "id"}}
 			}
 		}
 	}
@@ -178,7 +178,7 @@ func (k *checker) dialogsAbout(label string) []match.Candidate {
 			said = append(said, words.Concepts(t.Text)...)
 		}
 		if match.Subset(wanted, said) && !words.Negates(wanted) && len(wanted) <= 2 {
-			all = append(all, match.Candidate{dialog, dialog, match.GradePart, match.GradePart, "its texts"})
+			all = append(all, match.Candidate{Node: dialog, Text: dialog, Grade: match.GradePart, Score: match.GradePart, Why: "its texts"})
 		}
 	}
 	return all

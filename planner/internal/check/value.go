@@ -168,24 +168,36 @@ func (k *checker) valuesOf(c match.Candidate, label string, op grammar.Op) []str
 			}
 		}
 	}
-	if byName && len(values) == 0 {
-		if layout.IsChoice(n) {
-			t = n
-		}
-		for _, near := range k.neighbours(t, op) {
+	if !byName {
+		return values
+	}
+	if layout.IsChoice(n) && len(values) == 0 {
+		t = n
+	}
+	return k.valuesAround(t, values, op)
+}
+
+// valuesAround adds the texts outside a label that go with it.
+func (k *checker) valuesAround(label *layout.Node, values []string, op grammar.Op) []string {
+	var more []string
+	if len(values) == 0 {
+		for _, near := range k.neighbours(label, op) {
 			if near.Value == "" {
-				add(k.withRival(near)...)
+				more = append(more, k.withRival(near)...)
 			} else if op != grammar.Contains || !k.History.isOwnInput(near) {
-				add(near.Value)
+				more = append(more, near.Value)
 			}
 		}
 	}
-	if byName {
-		add(slices.DeleteFunc(k.companions(t), func(text string) bool { return slices.Contains(values, text) })...)
-	}
+	more = append(more, k.companions(label)...)
 	// An item's amount may stand anywhere in it.
-	if item := k.ItemOf(t); byName && item != nil && isMoney(k.Fill(k.Value)) && !slices.ContainsFunc(values, isMoney) && k.titleOf(item) == match.FirstLine(t.Name) {
-		add(slices.DeleteFunc(k.linesOf(item), func(line string) bool { return !isMoney(line) })...)
+	if item := k.ItemOf(label); item != nil && isMoney(k.Fill(k.Value)) && !slices.ContainsFunc(slices.Concat(values, more), isMoney) && k.titleOf(item) == match.FirstLine(label.Name) {
+		more = append(more, slices.DeleteFunc(k.linesOf(item), func(line string) bool { return !isMoney(line) })...)
+	}
+	for _, text := range more {
+		if text != "" && !slices.Contains(values, text) {
+			values = append(values, text)
+		}
 	}
 	return values
 }

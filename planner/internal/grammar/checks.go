@@ -40,13 +40,18 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 		}
 		clauses = append(clauses, text)
 	}
-	if c := claim(ts); c != nil && !slices.ContainsFunc(clauses, isPlainCheck) && (told && bare || told && ts[0].word == "the" || !startsWithVerb(ts) && !describesAChoice(ts) && !(startsWithCommand(ts) && !looksLikeSubject(ts))) {
+	if c := claim(ts); c != nil && !slices.ContainsFunc(clauses, isPlainCheck) && (told && (bare || ts[0].word == "the") || isStatementOnly(ts)) {
 		clauses = append(clauses, c)
 	}
 	for _, c := range clauses {
 		c.carry = verify
 	}
 	return clauses
+}
+
+// isStatementOnly reports whether words could not as well be an order.
+func isStatementOnly(ts tokens) bool {
+	return !startsWithVerb(ts) && !describesAChoice(ts) && (!startsWithCommand(ts) || looksLikeSubject(ts))
 }
 
 // looksLikeSubject tells "Order #12 is Shipped" from the command "Order the mug".

@@ -37,50 +37,81 @@ var (
 
 // claim reads a statement in free words, such as "Order 12 is listed as Shipped, paid with Cash". It is nil for anything else.
 func claim(ts tokens) *Clause {
-	verb := slices.IndexFunc(ts, func(t token) bool { return reporting[t.word] && !t.capitalised() && !sortsOfPlace[t.word] })
-	if ts[0].word == "no" && len(ts) > 2 && !slices.ContainsFunc(ts, func(t token) bool { return reporting[t.word] }) {
-		verb = 1 // "No products match"
-	}
-	if verb < 1 || len(ts) > longestClaim || refusals[ts[0].word] || ts[0].word == "when" || slices.ContainsFunc(ts, func(t token) bool { return pivots[t.word] || t.word == "or" || fullStops[t.word] }) {
-		return nil
-	}
-	if last := ts[len(ts)-1]; !last.capitalised() && !last.quoted && !strings.ContainsAny(ts[len(ts)-2].raw, "0123456789") && (states[last.word] != "" && last.word != "empty" || trailing[last.word]) {
+	verb := claimVerb(ts)
+	if verb < 1 {
 		return nil
 	}
 	c := &Clause{Verb: Claim, Key: ts.key(), Value: ts.text(), trailing: true}
 	ts, verb, c.Place = cutPlace(ts, verb)
 	joined := false
 	for i, t := range ts {
-		// A further participle only brings in a name: "…, paid with Cash".
-		if i > verb+1 && i+2 < len(ts) && (ts[i-1].isMark() || ts[i-1].word == "and") && (ts[i+1].word == "with" || ts[i+1].word == "by" || ts[i+1].word == "via") && ts[i+2].capitalised() && !t.capitalised() && strings.HasSuffix(t.word, "d") {
+		if i > verb+1 && bringsInName(ts, i) {
 			continue
 		}
-		if owner, owns := strings.CutSuffix(strings.ReplaceAll(t.text, "’", "'"), "'s"); owns && i < verb && !t.quoted {
-			t.text, t.word = owner, strings.ToLower(owner)
+		fact := factOf(t, i, verb)
+		if !fact.Literal {
+			c.Spoken = c.Spoken || speakers[words.Stem(t.word)]
+			if nouns[t.word] == Dialog && i < verb {
+				c.Other = []Target{{Noun: Dialog}}
+			}
 		}
-		name := t.quoted || t.capitalised() && (i > 0 || !linking[t.word] && t.word != "no" && !sortsOfPlace[words.Stem(t.word)]) || len(t.raw) > 1 && t.raw == strings.ToUpper(t.raw) && t.raw != t.word
-		number := !t.quoted && strings.ContainsAny(t.raw, "0123456789") || strings.Contains(t.raw, "{{")
-		c.Spoken = c.Spoken || speakers[words.Stem(t.word)] && !name
-		if nouns[t.word] == Dialog && !name && i < verb {
-			c.Other = []Target{{Noun: Dialog}}
+		if fact.Text != "" {
+			fact.Joined = joined
+			c.addFact(fact, joined && !t.quoted && !ts[i-1].quoted)
 		}
-		if !name && !number && (linking[t.word] || reporting[t.word] || sortsOfPlace[words.Stem(t.word)] || t.isMark()) || t.raw == "I" {
-			joined = false
-			continue
-		}
-		fact := Fact{Text: strings.Trim(t.text, "():;!?"), Literal: name || number, Number: number && !t.quoted, Describes: i < verb && !name && !number && t.word != "no", Joined: joined}
-		if last := len(c.Facts) - 1; joined && !t.quoted && !ts[i-1].quoted && c.Facts[last].Literal == fact.Literal && !fact.Number && !c.Facts[last].Number {
-			c.Facts[last].Text += " " + fact.Text
-			c.Facts[last].Describes = c.Facts[last].Describes && fact.Describes
-		} else {
-			c.Facts = append(c.Facts, fact)
-		}
-		joined = true
+		joined = fact.Text != ""
 	}
 	if len(c.Facts) == 0 {
 		return nil
 	}
 	return c
+}
+
+// claimVerb is the place of a claim's verb, or -1 for words that are no claim: a condition, a choice, or a check of a state.
+func claimVerb(ts tokens) int {
+	if len(ts) < 2 || len(ts) > longestClaim || refusals[ts[0].word] || ts[0].word == "when" ||
+		slices.ContainsFunc(ts, func(t token) bool { return pivots[t.word] || t.word == "or" || fullStops[t.word] }) {
+		return -1
+	}
+	last, counted := ts[len(ts)-1], strings.ContainsAny(ts[len(ts)-2].raw, "0123456789")
+	if !last.capitalised() && !last.quoted && !counted && (states[last.word] != "" && last.word != "empty" || trailing[last.word]) {
+		return -1
+	}
+	if ts[0].word == "no" && len(ts) > 2 && !slices.ContainsFunc(ts, func(t token) bool { return reporting[t.word] }) {
+		return 1 // "No products match"
+	}
+	return slices.IndexFunc(ts, func(t token) bool { return reporting[t.word] && !t.capitalised() && !sortsOfPlace[t.word] })
+}
+
+// bringsInName is true of a further participle that only leads to a name: "…, paid with Cash".
+func bringsInName(ts tokens, i int) bool {
+	return i+2 < len(ts) && (ts[i-1].isMark() || ts[i-1].word == "and") && !ts[i].capitalised() && strings.HasSuffix(ts[i].word, "d") &&
+		slices.Contains([]string{"with", "by", "via"}, ts[i+1].word) && ts[i+2].capitalised()
+}
+
+// factOf is what the word at i adds to a claim. It has no Text if that is nothing.
+func factOf(t token, i, verb int) Fact {
+	if owner, owns := strings.CutSuffix(strings.ReplaceAll(t.text, "’", "'"), "'s"); owns && i < verb && !t.quoted {
+		t.text, t.word = owner, strings.ToLower(owner)
+	}
+	plain := linking[t.word] || sortsOfPlace[words.Stem(t.word)]
+	acronym := len(t.raw) > 1 && t.raw == strings.ToUpper(t.raw) && t.raw != t.word
+	name := t.quoted || acronym || t.capitalised() && (i > 0 || !plain && t.word != "no")
+	number := !t.quoted && (strings.ContainsAny(t.raw, "0123456789") || strings.Contains(t.raw, "{{"))
+	if !name && !number && (plain || reporting[t.word] || t.isMark()) {
+		return Fact{}
+	}
+	return Fact{Text: strings.Trim(t.text, "():;!?"), Literal: name || number, Number: number, Describes: i < verb && !name && !number && t.word != "no"}
+}
+
+// addFact runs words of one sort together, where they may.
+func (c *Clause) addFact(fact Fact, mayJoin bool) {
+	if last := len(c.Facts) - 1; mayJoin && c.Facts[last].Literal == fact.Literal && !fact.Number && !c.Facts[last].Number {
+		c.Facts[last].Text += " " + fact.Text
+		c.Facts[last].Describes = c.Facts[last].Describes && fact.Describes
+		return
+	}
+	c.Facts = append(c.Facts, fact)
 }
 
 var listEnds = lexiconOf(map[int]string{

@@ -16,7 +16,7 @@ var listRules = []rule{
 	on("<place> $shows only|just|exactly|nothing_but <value>", onlyThese),
 	on("<place> only $shows <value>", onlyThese),
 	on("<place> $is|$shows <value>", func(m *match) *Clause {
-		if place := m.get("place"); items(m.get("value")) == nil || trailers[m.get("value")[0].word] || pluralNoun(place[len(place)-1]) != Row && !(m.said("are") && isPlural(place)) || m.negated() {
+		if place := m.get("place"); items(m.get("value")) == nil || trailers[m.get("value")[0].word] || pluralNoun(place[len(place)-1]) != Row && (!m.said("are") || !isPlural(place)) || m.negated() {
 			return nil
 		}
 		return onlyThese(m)

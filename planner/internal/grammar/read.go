@@ -61,21 +61,8 @@ func readModified(ts tokens, carry string) []*Clause {
 		}
 		return clauses
 	}
-	// "Without typing anything" asks for nothing more.
-	if at := slices.IndexFunc(ts, func(t token) bool { return t.word == "without" }); at >= 0 && at+1 < len(ts) && omissions[ts[at+1].word] {
-		if comma := slices.IndexFunc(ts, token.isMark); at == 0 && comma > 0 && comma+1 < len(ts) {
-			return readModified(ts[comma+1:], carry)
-		} else if at > 0 && comma < at {
-			return readModified(trimMarks(ts[:at]), carry)
-		}
-	}
-	// Nor does "when asked", since every action waits for its control.
-	if comma := slices.IndexFunc(ts, token.isMark); comma > 1 && comma+1 < len(ts) && ts[0].word == "when" && (ts[1].word == "asked" || ts[1].word == "prompted") {
-		return readModified(ts[comma+1:], carry)
-	}
-	// Nor does "with the form still blank".
-	if at := slices.IndexFunc(ts, func(t token) bool { return t.word == "with" || t.word == "leaving" || t.word == "while" }); at > 1 && startsWithVerb(ts) && len(ts)-at > 2 && states[ts[len(ts)-1].word] == Empty && ts[at+1].word != "value" && ts[0].word != "verify" && ts[0].word != "check" && ts[0].word != "fill" {
-		return readModified(trimMarks(ts[:at]), carry)
+	if rest := withoutCircumstance(ts); len(rest) < len(ts) {
+		return readModified(rest, carry)
 	}
 	if rest, limit := cutTimeout(ts); limit > 0 {
 		clauses := readModified(rest, carry)
@@ -100,7 +87,26 @@ func readModified(ts tokens, carry string) []*Clause {
 	return clauses
 }
 
-// readLed reads past openings such as "the user", and moves a leading place to the end.
+// withoutCircumstance takes off words that ask for nothing more: "without typing anything", "when asked," and "with the form still blank".
+func withoutCircumstance(ts tokens) tokens {
+	comma := slices.IndexFunc(ts, token.isMark)
+	without := slices.IndexFunc(ts, func(t token) bool { return t.word == "without" })
+	omits := without >= 0 && without+1 < len(ts) && omissions[ts[without+1].word]
+	with := slices.IndexFunc(ts, func(t token) bool { return t.word == "with" || t.word == "leaving" || t.word == "while" })
+	switch {
+	case comma > 1 && comma+1 < len(ts) && (omits && without == 0 || ts[0].word == "when" && (ts[1].word == "asked" || ts[1].word == "prompted")):
+		return ts[comma+1:]
+	case omits && without > 0 && comma < 0:
+		return ts[:without]
+	case omits && comma == without-1 && comma > 0:
+		return ts[:comma]
+	case with > 1 && len(ts)-with > 2 && states[ts[len(ts)-1].word] == Empty && (ts[0].is("tap") || ts[0].is("press") || ts[0].is("click") || ts[0].is("hit")):
+		return trimMarks(ts[:with])
+	}
+	return ts
+}
+
+// readLed reads past openings such as "the user".
 func readLed(ts tokens, carry string) []*Clause {
 	if len(ts) > 2 && isPersona(ts) {
 		ts = supply("the user", ts[1:])
@@ -127,12 +133,16 @@ func readLed(ts tokens, carry string) []*Clause {
 			}
 		}
 	}
-	if _, n := relations.prefix(ts); n > 0 {
-		for i := n + 1; i < len(ts); i++ {
-			if startsWithVerb(ts[i:]) && !articles[ts[i-1].word] {
-				if clauses := readBare(join(ts[i:], trimMarks(ts[:i])), carry); len(clauses) > 0 {
-					return clauses
-				}
+	return readPlaced(ts, carry)
+}
+
+// readPlaced moves a leading place to the end: "in the dialog, tap Cancel".
+func readPlaced(ts tokens, carry string) []*Clause {
+	_, n := relations.prefix(ts)
+	for i := n + 1; n > 0 && i < len(ts); i++ {
+		if startsWithVerb(ts[i:]) && !articles[ts[i-1].word] {
+			if clauses := readBare(join(ts[i:], trimMarks(ts[:i])), carry); len(clauses) > 0 {
+				return clauses
 			}
 		}
 	}

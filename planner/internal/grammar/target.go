@@ -323,16 +323,21 @@ func described(ts tokens, definite bool) []Target {
 		_, naming := namings.prefix(ts[n:])
 		switch rest := ts[n+naming:]; {
 		case looks[ts[n-1].word]:
-			for _, t := range named(ts[n:]) {
-				if t.Literal = !definite || t.Noun != Button && t.Noun != Icon; t.Label != "" && t.Noun != Anything {
-					all = append(all, t)
-				}
-			}
+			all = append(all, withoutLooks(ts[n:], definite)...)
 		case len(rest) == 0 || nouns[rest[0].word] != Anything || joints[rest[0].word] || ts[n].word == "to" || ts[n].word == "for":
 		case naming > 0 || definite && !words.IsStock(words.Normal(rest.raw())): // "the order history" is not History
 			add(rest, ts[:n])
 			all[len(all)-1].Kinded = naming == 0 && all[len(all)-1].Noun != Anything && all[len(all)-1].Noun != Button
 		}
+	}
+	return all
+}
+
+// withoutLooks reads what follows a colour or a shape. An icon may then go by its meaning, and anything else only by its letters.
+func withoutLooks(ts tokens, definite bool) []Target {
+	all := slices.DeleteFunc(named(ts), func(t Target) bool { return t.Label == "" || t.Noun == Anything })
+	for i, t := range all {
+		all[i].Literal = !definite || t.Noun != Button && t.Noun != Icon
 	}
 	return all
 }

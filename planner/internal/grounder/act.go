@@ -193,7 +193,7 @@ func (g *grounding) anywhere() match.Result {
 		var inputs []match.Candidate
 		for i := range g.Nodes {
 			if n := &g.Nodes[i]; layout.IsFileInput(n) {
-				inputs = append(inputs, match.Candidate{n, n, match.GradeExact, match.ScoreNoun, "its kind"})
+				inputs = append(inputs, match.Candidate{Node: n, Text: n, Grade: match.GradeExact, Score: match.ScoreNoun, Why: "its kind"})
 			}
 		}
 		return g.onFound(g.Rank(inputs, grammar.Target{}), []grammar.Target{{Label: "file input"}})

@@ -102,7 +102,7 @@ func (g *grounding) opener() match.Finding {
 	}
 	var captioned []match.Candidate
 	g.Captioned(c.Text, func(n *layout.Node) bool { return n.Owner == n }, func(control *layout.Node, _ bool) {
-		captioned = append(captioned, match.Candidate{control, c.Text, c.Grade, c.Score, c.Why})
+		captioned = append(captioned, match.Candidate{Node: control, Text: c.Text, Grade: c.Grade, Score: c.Score, Why: c.Why})
 	})
 	if len(captioned) == 0 {
 		return found

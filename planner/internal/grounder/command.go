@@ -205,7 +205,7 @@ func (g *grounding) besideCancel() match.Finding {
 	var others []match.Candidate
 	for _, n := range g.All(grammar.Button) {
 		if ok && n != cancel.Node && len(g.TextsIn(n)) > 0 && n.Text != "close" && (layout.InsideDialog(n) || !layout.InsideDialog(cancel.Node)) {
-			others = append(others, match.Candidate{n, n, match.GradeSynonym, match.GradeSynonymPart, "the dialog's other button"})
+			others = append(others, match.Candidate{Node: n, Text: n, Grade: match.GradeSynonym, Score: match.GradeSynonymPart, Why: "the dialog's other button"})
 		}
 	}
 	return g.Rank(others, grammar.Target{})
@@ -217,7 +217,7 @@ func (g *grounding) submitButton(otherwise match.Finding) match.Finding {
 	for _, form := range g.All(grammar.Section) {
 		for i := range g.Within(form) {
 			if n := &g.Nodes[form.Index+i]; layout.Tag(form.Element) == "form" && n.Role == screen.RoleButton && n.Available() && n.Worded && !match.NotBack[n.Text] || n.Text == "save" && n.Role == screen.RoleButton {
-				buttons = append(buttons, match.Candidate{n, n, match.GradeSynonym, match.GradeSynonymPart, "the form's button"})
+				buttons = append(buttons, match.Candidate{Node: n, Text: n, Grade: match.GradeSynonym, Score: match.GradeSynonymPart, Why: "the form's button"})
 			}
 		}
 	}
@@ -225,7 +225,7 @@ func (g *grounding) submitButton(otherwise match.Finding) match.Finding {
 		for _, n := range g.All(grammar.Button) {
 			if texts := g.TextsIn(n); len(texts) > 0 && n.Bounds.Top >= fields[len(fields)-1].Bounds.Bottom && !g.IsTab(n) && n.Role != screen.RoleText {
 				if concepts := words.Concepts(texts[0].Text); len(concepts) > 0 && submitters[concepts[0]] && !strings.Contains(texts[0].Text, " with ") && (len(concepts) == 1 || 2*n.Bounds.Width() > g.Bounds.Width()) {
-					buttons = append(buttons, match.Candidate{n, n, match.GradeSynonym, match.GradeSynonymPart, "the form's button"})
+					buttons = append(buttons, match.Candidate{Node: n, Text: n, Grade: match.GradeSynonym, Score: match.GradeSynonymPart, Why: "the form's button"})
 				}
 			}
 		}

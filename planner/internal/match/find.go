@@ -93,7 +93,7 @@ func (f *Finder) Find(readings []grammar.Target, w Purpose) Finding {
 	return f.BestOf(readings, w, Meanings)
 }
 
-func (f *Finder) BestOf(readings []grammar.Target, w Purpose, l Latitude) Finding {
+func (f *Finder) BestOf(readings []grammar.Target, w Purpose, l Tolerance) Finding {
 	var best Finding
 	for _, t := range readings {
 		found := f.Rank(f.Candidates(t, w, l), t)
@@ -108,7 +108,7 @@ func (f *Finder) BestOf(readings []grammar.Target, w Purpose, l Latitude) Findin
 	return best
 }
 
-func (f *Finder) Candidates(t grammar.Target, w Purpose, l Latitude) []Candidate {
+func (f *Finder) Candidates(t grammar.Target, w Purpose, l Tolerance) []Candidate {
 	var all []Candidate
 	switch {
 	case !f.Fits(t), t.Numbered != "" && f.Numbers(t.Numbered):

@@ -11,7 +11,7 @@ import (
 	"tapfarm/planner/screen"
 )
 
-func (f *Finder) Labelled(t grammar.Target, w Purpose, l Latitude) []Candidate {
+func (f *Finder) Labelled(t grammar.Target, w Purpose, l Tolerance) []Candidate {
 	label := f.Label(t)
 	if t.Quoted {
 		l = min(l, Wording)
@@ -50,17 +50,25 @@ func (f *Finder) Labelled(t grammar.Target, w Purpose, l Latitude) []Candidate {
 			all = append(all, f.asNamed(h, t, w))
 		}
 	}
-	if len(all) == 0 && w == Typing && l == Meanings && freeTexts[words.Stem(words.Normal(label))] {
-		if areas := slices.DeleteFunc(f.All(grammar.Field), func(n *layout.Node) bool { return !layout.IsTextArea(n) }); len(areas) == 1 && areas[0].Name == "" {
-			all = append(all, Candidate{areas[0], areas[0], GradeSynonym, GradeSynonymPart, "its size"})
-		}
-	}
-	if len(all) == 0 && w == Touching && l == Meanings && slices.Equal(words.Concepts(words.Normal(label)), []string{"back"}) {
-		if back := f.IOSBackButton(); back != nil {
-			all = append(all, Candidate{back, back, GradeSynonym, GradeSynonym, "its place in the navigation bar"})
-		}
+	if len(all) == 0 && l == Meanings {
+		all = f.byCustom(label, w)
 	}
 	return slices.DeleteFunc(all, func(c Candidate) bool { return c.Score < LeastScore })
+}
+
+// byCustom finds what has no such name, and is still what people mean by it.
+func (f *Finder) byCustom(label string, w Purpose) []Candidate {
+	if w == Typing && freeTexts[words.Stem(words.Normal(label))] {
+		if areas := slices.DeleteFunc(f.All(grammar.Field), func(n *layout.Node) bool { return !layout.IsTextArea(n) }); len(areas) == 1 && areas[0].Name == "" {
+			return []Candidate{{areas[0], areas[0], GradeSynonym, GradeSynonymPart, "its size"}}
+		}
+	}
+	if w == Touching && slices.Equal(words.Concepts(words.Normal(label)), []string{"back"}) {
+		if back := f.IOSBackButton(); back != nil {
+			return []Candidate{{back, back, GradeSynonym, GradeSynonym, "its place in the navigation bar"}}
+		}
+	}
+	return nil
 }
 
 // admits says whether a match is close enough for the way in which the step names its target.

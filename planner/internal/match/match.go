@@ -35,13 +35,13 @@ const (
 	OffAddress   = 26
 )
 
-// Latitude is how far a match may be from the label's letters.
-type Latitude uint8
+// Tolerance is how far a match may be from the label's letters.
+type Tolerance uint8
 
 const (
-	Letters  Latitude = iota // the same letters
-	Wording                  // the same words, perhaps among others
-	Meanings                 // synonyms and icons too
+	Letters  Tolerance = iota // the same letters
+	Wording                   // the same words, perhaps among others
+	Meanings                  // synonyms and icons too
 )
 
 // phrase is a text prepared for comparison.
@@ -94,21 +94,21 @@ type Hit struct {
 }
 
 type hitsKey struct {
-	label    string
-	Latitude Latitude
+	label     string
+	Tolerance Tolerance
 }
 
 // query is a label prepared for matching.
 type query struct {
 	*phrase
-	raw      string
-	Latitude Latitude
+	raw       string
+	Tolerance Tolerance
 	// others are the label without its filler words, and its other senses.
 	others []name
 }
 
 // Matches lists the elements that bear the label, in document order.
-func (p *Page) Matches(label string, l Latitude) []Hit {
+func (p *Page) Matches(label string, l Tolerance) []Hit {
 	key := hitsKey{label, l}
 	if known, ok := p.hits[key]; ok {
 		return known
@@ -141,8 +141,8 @@ func (p *Page) Matches(label string, l Latitude) []Hit {
 	return hits
 }
 
-func newQuery(label string, l Latitude) *query {
-	q := &query{raw: label, Latitude: l, phrase: &phrase{normal: words.Normal(label)}}
+func newQuery(label string, l Tolerance) *query {
+	q := &query{raw: label, Tolerance: l, phrase: &phrase{normal: words.Normal(label)}}
 	if l == Letters {
 		return q
 	}
@@ -198,9 +198,9 @@ func (p *Page) resembling(n *layout.Node, q *query) Hit {
 		return Hit{n, GradeSynonym, GradeSynonym, "text"}
 	}
 	for _, name := range p.namesOf(n) {
-		grade, off := p.grade(n, q.phrase, &name, q.Latitude), 0
+		grade, off := p.grade(n, q.phrase, &name, q.Tolerance), 0
 		for _, other := range q.others {
-			g := p.grade(n, other.phrase, &name, q.Latitude)
+			g := p.grade(n, other.phrase, &name, q.Tolerance)
 			if g = min(g, GradeSynonym); g-other.off > grade-off && (g == GradeSynonym || n.Owner != nil && mayBePart(&other, &name)) {
 				grade, off = g, other.off
 			}
@@ -258,7 +258,7 @@ func (p *Page) saysOtherCommand(n *layout.Node, q *query) bool {
 	return len(shown) > 0 && words.IsCommand(shown[0]) && !harmlessCommands[shown[0]] && !slices.Contains(q.concepts, shown[0])
 }
 
-func (p *Page) grade(n *layout.Node, q *phrase, name *name, l Latitude) int {
+func (p *Page) grade(n *layout.Node, q *phrase, name *name, l Tolerance) int {
 	grade := p.likeness(n, q, name, l)
 	if grade > 0 && grade < GradeExact && (len(q.stems) > 1 && words.Reversed(q.normal, name.normal) || len(q.stems) == 1 && !name.unseen && words.Derived(name.normal, q.normal)) {
 		return 0
@@ -266,7 +266,7 @@ func (p *Page) grade(n *layout.Node, q *phrase, name *name, l Latitude) int {
 	return grade
 }
 
-func (p *Page) likeness(n *layout.Node, q *phrase, name *name, l Latitude) int {
+func (p *Page) likeness(n *layout.Node, q *phrase, name *name, l Tolerance) int {
 	if q.marks&name.marks == 0 || len(q.stems) == 0 || len(name.stems) == 0 {
 		return 0
 	}

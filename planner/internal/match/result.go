@@ -140,7 +140,7 @@ func (f *Finder) Refusal(found Finding, readings []grammar.Target) Result {
 	r := Result{Outcome: Absent, Message: "No " + what + " on screen"}
 	label := f.Label(Principal(readings))
 	for _, h := range f.Matches(label, Letters) {
-		if h.Node.Reach == screen.Reachable && h.Node.Owner == nil && !f.Strict && f.OnlyHeads(h.Node) && !Principal(readings).Positional() {
+		if h.Node.Reach == screen.Reachable && h.Node.Owner == nil && !f.Strict && f.OnlyHeads(h.Node) && !Principal(readings).Positional() && layout.CaptionedKind(Principal(readings).Noun) == nil {
 			r.Message = fmt.Sprintf("%s is only a title here. To touch it anyway, write: the %s title", what, what)
 		}
 		if h.Node.Reach == screen.Covered {

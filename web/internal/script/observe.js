@@ -187,7 +187,7 @@ function readDocument(doc, at, parent, request, reading) {
     const row = { parent, name, label, ...rowOf(item, name, found, at, focused), cover: found.cover && refOf(found.cover.el) };
     // The whole text stays as a hidden label, by which the element can be touched but not checked.
     const legible = withoutCut(name, item.cut);
-    if (legible !== name) Object.assign(row, { name: legible, label: label || name });
+    if (legible !== name) Object.assign(row, { name: legible, label: name });
     rows.push(row);
     const hit = found.touch && hitAt.get(found.touch);
     if (hit)
