@@ -14,14 +14,14 @@ import (
 
 // Run is workspace.Run on a farm. The run's evidence, locks, memory and heals end
 // up in the project as a local run's do. When ctx ends, the job is cancelled.
-func Run(ctx context.Context, client *api.Client, workspace *ops.Workspace, request run.Request, events func(result.Event)) (*result.Run, error) {
-	run, err := remote.Run(ctx, client, workspace, request, events)
+func Run(ctx context.Context, client *api.Client, ticket string, workspace *ops.Workspace, request run.Request, events func(result.Event)) (*result.Run, error) {
+	run, err := remote.Run(ctx, client, ticket, workspace, request, events)
 	return run, Explain(err)
 }
 
 // Explore is workspace.Explore on a farm. The report is kept in the project as a local one is.
-func Explore(ctx context.Context, client *api.Client, workspace *ops.Workspace, request explore.Request, events func(result.Event)) (*findings.Report, error) {
-	report, err := remote.Explore(ctx, client, workspace.Project, request, events)
+func Explore(ctx context.Context, client *api.Client, ticket string, workspace *ops.Workspace, request explore.Request, events func(result.Event)) (*findings.Report, error) {
+	report, err := remote.Explore(ctx, client, ticket, workspace.Project, request, events)
 	return report, Explain(err)
 }
 

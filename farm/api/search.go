@@ -14,7 +14,7 @@ type JobQuery struct {
 	Text      string `query:"q" maxLength:"200" doc:"The id, or a part of the name, the ticket, the submitter or a test"`
 	Ticket    string `query:"ticket" maxLength:"200" doc:"The whole ticket"`
 	Name      string `query:"name" maxLength:"200" doc:"A part of the name"`
-	Test      string `query:"test" maxLength:"200" doc:"A part of a test's name, id or file"`
+	Test      string `query:"test" maxLength:"200" doc:"A part of a test's name, id, file or case"`
 	Submitter string `query:"submitter" maxLength:"200" doc:"The whole name of the token"`
 	State     string `query:"state" enum:"open,queued,running,done,cancelled"`
 	Verdict   string `query:"verdict" enum:"passed,healed,flaky,failed,error,skipped"`

@@ -22,7 +22,7 @@ type exploreFlags struct {
 	request                   explore.Request
 	fill, headers, failOn     []string
 	saveTests, htmlOutputFile string
-	farm                      string
+	farm                      farmFlags
 	json, quiet               bool
 }
 
@@ -57,7 +57,7 @@ func exploreCommand() *cobra.Command {
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress")
 	flags.StringVar(&f.htmlOutputFile, "html-output", "", "copy the HTML report to this `file`")
 	flags.StringVar(&f.saveTests, "save-tests", "", "copy the tests of the findings and the goal to this `folder`")
-	flags.StringVar(&f.farm, "farm", "", "explore on the farm at this `URL`, with the token in TAPFARM_TOKEN")
+	f.farm.register(cmd, "explore")
 	target.register(cmd)
 	return cmd
 }
@@ -127,7 +127,7 @@ func (f *exploreFlags) explore(cmd *cobra.Command, target *targetFlags) (_ *find
 	if request.OpenAPI != "" && err == nil {
 		request.OpenAPI, err = filepath.Abs(request.OpenAPI)
 	}
-	if err = errors.Join(err, fillErr, headerErr); err != nil {
+	if err = errors.Join(err, fillErr, headerErr, f.farm.check()); err != nil {
 		return nil, err
 	}
 	workspace, err := openWorkspace(cmd)
@@ -135,7 +135,7 @@ func (f *exploreFlags) explore(cmd *cobra.Command, target *targetFlags) (_ *find
 		return nil, err
 	}
 	events := newConsole(cmd.ErrOrStderr(), f.quiet, false).Event
-	if f.farm != "" {
+	if f.farm.url != "" {
 		return onFarm(cmd.Context(), f.farm, farm.Explore, workspace, request, events)
 	}
 	return workspace.Explore(cmd.Context(), request, events)

@@ -46,17 +46,32 @@ func farmClient(server string) (*api.Client, error) {
 	return client, nil
 }
 
+// farmFlags send a run or an exploration to a farm.
+type farmFlags struct{ url, ticket string }
+
+func (f *farmFlags) register(cmd *cobra.Command, verb string) {
+	cmd.Flags().StringVar(&f.url, "farm", "", verb+" on the farm at this `URL`, with the token in TAPFARM_TOKEN")
+	cmd.Flags().StringVar(&f.ticket, "ticket", "", "with --farm, your own `id` for the job, which jobs list can search for")
+}
+
+func (f *farmFlags) check() error {
+	if f.ticket != "" && f.url == "" {
+		return fault.Refused("--ticket needs --farm").Remedy("Only a farm's jobs have tickets.")
+	}
+	return nil
+}
+
 // onFarm does farm.Run or farm.Explore at a server.
 func onFarm[Request, Outcome any](
-	ctx context.Context, server string, do func(context.Context, *api.Client, *ops.Workspace, Request, func(result.Event)) (*Outcome, error),
+	ctx context.Context, flags farmFlags, do func(context.Context, *api.Client, string, *ops.Workspace, Request, func(result.Event)) (*Outcome, error),
 	workspace *ops.Workspace, request Request, events func(result.Event),
 ) (*Outcome, error) {
-	client, err := farmClient(server)
+	client, err := farmClient(flags.url)
 	if err != nil {
 		return nil, err
 	}
 	defer client.Close()
-	return do(ctx, client, workspace, request, events)
+	return do(ctx, client, flags.ticket, workspace, request, events)
 }
 
 // administer makes cmd act on a running farm, or with --data or --nats on its storage.

@@ -30,7 +30,7 @@ func listJobsCommand() *cobra.Command {
 	server, flags := serverFlag(cmd), cmd.Flags()
 	flags.StringVar(&query.Ticket, "ticket", "", "only jobs with this ticket")
 	flags.StringVar(&query.Name, "name", "", "only jobs whose name has this `text`")
-	flags.StringVar(&query.Test, "test", "", "only jobs with a test whose name or file has this `text`")
+	flags.StringVar(&query.Test, "test", "", "only jobs with a test whose name, file or case has this `text`")
 	flags.StringVar(&query.Submitter, "submitter", "", "only jobs sent with the token of this `name`")
 	flags.StringVar(&query.State, "state", "", "open, queued, running, done or cancelled")
 	flags.StringVar(&query.Verdict, "verdict", "", "passed, healed, flaky, failed, error or skipped")

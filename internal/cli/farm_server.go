@@ -150,11 +150,23 @@ func salvageCommand() *cobra.Command {
 		}
 		out := cmd.OutOrStdout()
 		if len(found.Damage) == 0 {
-			fmt.Fprintf(out, "No file is damaged. Jobs kept: %d.\n", found.Jobs)
+			fmt.Fprintln(out, "No file is damaged.")
+		} else {
+			fmt.Fprintf(out, "Damaged:\n  %s\nWhat was rewritten is kept as it was in %s.\n", strings.Join(found.Damage, "\n  "), found.Copies)
+		}
+		fmt.Fprintf(out, "Jobs kept: %d. Known to be lost: jobs %d, results %d, files %d.\n", found.Jobs, found.LostJobs, found.LostResults, found.LostFiles)
+		for _, loss := range found.Losses {
+			if loss.Name != "" {
+				loss.Job += fmt.Sprintf(" (%q)", loss.Name)
+			}
+			fmt.Fprintf(out, "  Job %s lost %s.\n", loss.Job, loss.What)
+		}
+		if len(found.Losses) > 0 {
+			fmt.Fprintln(out, "Once the farm is up, `tapfarm jobs rerun ID` gives new results and evidence.")
+		}
+		if len(found.Damage) == 0 {
 			return nil
 		}
-		fmt.Fprintf(out, "Damaged:\n  %s\nWhat was rewritten is kept as it was in %s.\n", strings.Join(found.Damage, "\n  "), found.Copies)
-		fmt.Fprintf(out, "Jobs kept: %d. Known to be lost: jobs %d, results %d, files %d.\n", found.Jobs, found.LostJobs, found.LostResults, found.LostFiles)
 		fmt.Fprintf(out, "A token may be lost, or a revoked one back: check `tapfarm token list --data %s`. Then start `tapfarm serve`.\n", *data)
 		return nil
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,10 +16,11 @@ import (
 
 type runFlags struct {
 	targetFlags
-	output               runOutput
-	screenshotMode, farm string
-	dryRun, list, watch  bool
-	cold, fix            bool
+	output              runOutput
+	farm                farmFlags
+	screenshotMode      string
+	dryRun, list, watch bool
+	cold, fix           bool
 }
 
 func runCommand() *cobra.Command {
@@ -36,7 +38,7 @@ func runCommand() *cobra.Command {
 			if explores(cmd) {
 				return goal.insteadOfTests(cmd, &f, paths)
 			}
-			if !f.cold && !f.fix && !f.watch && f.farm == "" {
+			if !f.cold && !f.fix && !f.watch && f.farm == (farmFlags{}) {
 				if taken, err := delegate(cmd, false); taken {
 					_, f.output.shown = errors.AsType[exitCode](err)
 					return f.output.refused(cmd, err)
@@ -65,7 +67,7 @@ func runCommand() *cobra.Command {
 	flags.StringVar(&f.screenshotMode, "screenshot-mode", "failure", "failure or every-step")
 	flags.BoolVar(&r.Record, "record", false, "record a video of each test")
 	flags.BoolVar(&r.TraceDriver, "trace-driver", false, "write a masked bundle of the phones' requests and screens, for a bug report")
-	flags.StringVar(&f.farm, "farm", "", "run on the farm at this `URL`, with the token in TAPFARM_TOKEN")
+	f.farm.register(cmd, "run")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a file of the project changes")
 	flags.BoolVar(&f.cold, "no-daemon", false, "run in this process, even if a daemon is running")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the tests and show their steps, with no device")
@@ -84,7 +86,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 		err = oneOf("--screenshot-mode", f.screenshotMode, "failure", "every-step")
 	}
 	if err == nil {
-		err = f.output.check()
+		err = cmp.Or(f.output.check(), f.farm.check())
 	}
 	if err != nil {
 		return err
@@ -100,7 +102,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	once := func(ctx context.Context, workspace *ops.Workspace) error {
 		return f.output.show(cmd, func(events func(result.Event)) (*result.Run, error) {
-			if f.farm != "" {
+			if f.farm.url != "" {
 				return onFarm(ctx, f.farm, farm.Run, workspace, request, events)
 			}
 			return workspace.Run(ctx, request, events)

@@ -3,7 +3,9 @@ package node_test
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -14,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"tapfarm/farm/api"
+	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/node"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/store"
@@ -84,8 +88,10 @@ func TestDamageStopsTheStartAndSalvageGoesOn(t *testing.T) {
 				contains(t, fault.Hint(err), "tapfarm salvage")
 				equal(t, "untouched", contents(dir) == before, true)
 				s, _, _, err := store.Salvage(ctx, dir)
-				left = must(queue.Repair(ctx, must(s, err))).Jobs
+				found := must(queue.Repair(ctx, must(s, err)))
+				left = found.Jobs
 				s.Close()
+				equal(t, "each loss is named", len(found.Losses), found.LostJobs+found.LostResults+found.LostFiles)
 				equal(t, fmt.Sprint(left, " jobs are enough"), left >= c.left, true)
 			}
 			g := startFarm(t, func(o *node.Options) { o.Store.Dir = dir })
@@ -99,6 +105,40 @@ func TestDamageStopsTheStartAndSalvageGoesOn(t *testing.T) {
 			g.submit(jobOf(1, ""))
 		})
 	}
+}
+
+func TestSalvageNamesWhatWasLost(t *testing.T) {
+	t.Parallel()
+	f, ctx := startFarm(t), t.Context()
+	lab := f.agent("lab", phones("a"), func(_ context.Context, work agent.Task) (api.Report, error) {
+		report := verdict(work.File, result.Passed)
+		report.Tests[0].Log, report.Tests[0].Video = "app.log", "test.webm"
+		return report, errors.Join(os.MkdirAll(work.Out, 0o700),
+			os.WriteFile(filepath.Join(work.Out, "app.log"), []byte("log"), 0o600), os.WriteFile(filepath.Join(work.Out, "test.webm"), []byte("video"), 0o600))
+	})
+	job := f.await(f.submit(api.JobRequest{Name: "Nightly", Files: map[string]string{"a.yaml": "", "b.yaml": ""}}))
+	gone := f.await(f.submit(api.JobRequest{Ticket: "QA-1", Files: map[string]string{"c.yaml": ""}}))
+	equal(t, "stop", lab.stop(), nil)
+	f.stop()
+
+	// With its entry gone, a file's chunks show nothing amiss.
+	s, log := must(store.Open(ctx, f.options.Store)), job.Result.Tests[0].Log
+	equal(t, "damage", errors.Join(s.DeleteFile(ctx, "job/"+job.ID+"/evidence/"+log),
+		s.Records().Purge(ctx, "task."+job.ID+".1"), s.Records().Purge(ctx, "job."+gone.ID)), nil)
+	found := must(queue.Repair(ctx, s))
+	s.Close()
+	equal(t, "counts", fmt.Sprint(found.Jobs, found.LostJobs, found.LostResults, found.LostFiles), "1 1 1 1")
+	for _, loss := range []queue.Loss{
+		{Job: job.ID, Name: "Nightly", What: `the evidence "` + log + `" of "a.yaml"`},
+		{Job: job.ID, Name: "Nightly", What: `the result of "b.yaml"`},
+		{Job: gone.ID, What: `the whole job, of the ticket "QA-1", with "c.yaml"`},
+	} {
+		contains(t, fmt.Sprint(found.Losses), fmt.Sprint(loss))
+	}
+	f.start()
+	task := f.tasks(job.ID)[0]
+	equal(t, "what is still listed", fmt.Sprint(len(task.Evidence), task.Evidence[0].Kind, task.Tests[0].Log), "1video")
+	contains(t, task.Tests[0].Warnings[0], log+": this was lost")
 }
 
 func folderSize(dir string) (size int64) {

@@ -41,7 +41,8 @@ func TestSearch(t *testing.T) {
 	f := startFarm(t)
 	lab := f.agent("lab", phones("a"), asTold)
 	f.await(f.submit(api.JobRequest{Name: "Nightly", Ticket: "QA-1", Files: map[string]string{"login.yaml": ""}}))
-	f.await(f.submit(api.JobRequest{Name: "Release", Ticket: "QA-12", Files: map[string]string{"pay.yaml": ""}, Variables: map[string]string{"a": "failed"}}))
+	f.await(f.submit(api.JobRequest{Name: "Release", Ticket: "QA-12", Files: map[string]string{"pay.yaml": ""}, Variables: map[string]string{"a": "failed"},
+		Cases: map[string]string{"pay.yaml": "C-7", "other.yaml": "C-8"}}))
 	equal(t, "stop", lab.stop(), nil)
 	must(f.Cancel(t.Context(), f.submit(api.JobRequest{Name: "Dropped", Files: map[string]string{"pay.yaml": ""}})))
 	waiting := f.submit(api.JobRequest{Name: "Knight", Ticket: "QA-1", Files: map[string]string{"cart.yaml": ""}})
@@ -51,6 +52,7 @@ func TestSearch(t *testing.T) {
 			{}: all, {Submitter: "local"}: all, {Submitter: "loc"}: "",
 			{Ticket: "qa-1"}: "Knight Nightly", {Name: "night"}: "Knight Nightly", {Test: "PAY"}: "Dropped Release",
 			{State: "queued"}: "Knight", {State: "running"}: "", {State: "cancelled"}: "Dropped", {State: "done", Verdict: "failed"}: "Release",
+			{Test: "c-7"}: "Release", {Text: "C-7"}: "Release", {Test: "C-8"}: "",
 			{Text: "qa-12"}: "Release", {Text: "cart"}: "Knight", {Text: waiting}: "Knight",
 			{Since: "2001-01-01"}: all, {Since: time.Now().Add(time.Hour).Format(time.RFC3339)}: "", {Until: "2001-01-01T00:00:00+02:00"}: "",
 		} {

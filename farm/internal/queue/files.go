@@ -78,6 +78,8 @@ func (q *Queue) leasedJob(ctx context.Context, agent string, lease api.Lease) (j
 	return q.job(ctx, lease.Job)
 }
 
+func evidenceFile(job, path string) string { return "job/" + job + "/evidence/" + path }
+
 // evidencePath has the token in it, so that a lost lease's late upload cannot replace what counts.
 func evidencePath(lease api.Lease, path string) string {
 	return fmt.Sprintf("%d-%d/%s", lease.Task, lease.Token, path)
@@ -91,7 +93,7 @@ func (q *Queue) PutEvidence(ctx context.Context, agent string, lease api.Lease, 
 	if _, err := q.held(ctx, agent, lease); err != nil {
 		return err
 	}
-	return q.store.PutFile(ctx, "job/"+lease.Job+"/evidence/"+evidencePath(lease, path), content)
+	return q.store.PutFile(ctx, evidenceFile(lease.Job, evidencePath(lease, path)), content)
 }
 
 // Evidence opens a file by the path that the job's result gives.
@@ -99,7 +101,7 @@ func (q *Queue) Evidence(ctx context.Context, id, path string) (io.ReadCloser, i
 	if _, err := q.job(ctx, id); err != nil {
 		return nil, 0, err
 	}
-	return q.store.OpenFile(ctx, "job/"+id+"/evidence/"+path)
+	return q.store.OpenFile(ctx, evidenceFile(id, path))
 }
 
 // locateEvidence turns a report's paths into those that Evidence takes.

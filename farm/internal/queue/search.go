@@ -1,8 +1,10 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,11 +15,14 @@ import (
 
 // testNames is the text in which a search looks for a test.
 func (p *plan) testNames() string {
-	names := []string{"\n"} // never empty
+	names := []string{"\n"}                                                                 // never empty
+	if slices.ContainsFunc(p.Tasks, func(task Task) bool { return len(task.Tests) == 0 }) { // known only by running
+		names = slices.AppendSeq(names, maps.Values(p.Cases))
+	}
 	for _, task := range p.Tasks {
 		names = append(names, task.File)
 		for _, test := range task.Tests {
-			names = append(names, test.ID, test.Name, test.File, test.Suite)
+			names = append(names, test.ID, test.Name, test.File, test.Suite, cmp.Or(p.Cases[test.ID], p.Cases[test.File], test.Case))
 		}
 	}
 	slices.Sort(names)

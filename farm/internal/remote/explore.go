@@ -18,11 +18,12 @@ import (
 )
 
 // Explore has the contract of ops.Workspace.Explore, except that an interrupted one leaves no report.
-func Explore(interrupt context.Context, client *api.Client, p *project.Project, request explore.Request, events func(result.Event)) (*findings.Report, error) {
+func Explore(interrupt context.Context, client *api.Client, ticket string, p *project.Project, request explore.Request, events func(result.Event)) (*findings.Report, error) {
 	wanted, err := explorationJob(interrupt, client, p, request)
 	if err != nil {
 		return nil, err
 	}
+	wanted.Ticket = ticket
 	ctx, stop := outlast(interrupt)
 	defer stop()
 	view := &view{shown: map[testKey]bool{}, show: func(event result.Event) {

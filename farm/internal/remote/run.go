@@ -16,7 +16,7 @@ import (
 )
 
 // Run has the contract of ops.Workspace.Run. An error that has no class is the client's.
-func Run(interrupt context.Context, client *api.Client, workspace *ops.Workspace, request run.Request, events func(result.Event)) (_ *result.Run, err error) {
+func Run(interrupt context.Context, client *api.Client, ticket string, workspace *ops.Workspace, request run.Request, events func(result.Event)) (_ *result.Run, err error) {
 	if request.Tasks, err = workspace.Project.Discover(request.Selection); err != nil {
 		return nil, err
 	}
@@ -28,6 +28,7 @@ func Run(interrupt context.Context, client *api.Client, workspace *ops.Workspace
 	if err != nil {
 		return nil, err
 	}
+	wanted.Ticket = ticket
 	ctx, stop := outlast(interrupt)
 	defer stop()
 	view, bailed := &view{show: events, shown: map[testKey]bool{}}, false

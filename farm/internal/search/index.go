@@ -32,7 +32,7 @@ const (
 type Job struct {
 	api.Job
 	Position uint64 // its place in the order of submissions
-	// Tests has the names, ids and files of its tests. It may be left out if an earlier job had the same TestsKey.
+	// Tests has the names, ids, files and cases of its tests. It may be left out if an earlier job had the same TestsKey.
 	TestsKey, Tests string
 }
 

@@ -125,18 +125,18 @@ func (s *Store) DropUnfinishedUploads(ctx context.Context, now time.Time) error 
 	return nil
 }
 
-// DropBrokenFiles removes the files that have lost chunks, and counts them. Nothing may be writing.
-func (s *Store) DropBrokenFiles(ctx context.Context) (dropped int, _ error) {
+// DropBrokenFiles removes the files that have lost chunks, and names them. Nothing may be writing.
+func (s *Store) DropBrokenFiles(ctx context.Context) (dropped []string, _ error) {
 	counts, err := s.chunkCounts(ctx)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	for file, err := range s.Files(ctx) {
 		if err == nil && counts[file.key] < file.chunks {
-			dropped, err = dropped+1, s.DeleteFile(ctx, file.Name)
+			dropped, err = append(dropped, file.Name), s.DeleteFile(ctx, file.Name)
 		}
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 	}
 	return dropped, nil
