@@ -78,6 +78,7 @@ func TestHTMLAndGitHubKeepHostileTextAsText(t *testing.T) {
 	run := failedRun()
 	run.Dir = t.TempDir()
 	step := &run.Tests[0].Steps[0]
+	step.ResolvedBy = "grounder"
 	step.Screenshot, step.Error = "09.png", "100%\n::stop-commands::x\n\n<script>"
 	step.Target = &result.Target{Bounds: screen.Rect{Left: 39, Top: 422, Right: 234, Bottom: 844}, Viewport: screen.Rect{Right: 390, Bottom: 844}}
 	if err := os.WriteFile(filepath.Join(run.Dir, "09.png"), []byte("png"), 0o644); err != nil {
@@ -87,7 +88,7 @@ func TestHTMLAndGitHubKeepHostileTextAsText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"data:image/png;base64,cG5n", "left:10.0%;top:50.0%;width:50.0%;height:50.0%", "&lt;script&gt;", "No phone."} {
+	for _, want := range []string{"data:image/png;base64,cG5n", "left:10.0%;top:50.0%;width:50.0%;height:50.0%", "&lt;script&gt;", "No phone.", "text match · "} {
 		if !strings.Contains(string(page), want) {
 			t.Errorf("no %s in the page", want)
 		}

@@ -1,5 +1,5 @@
-import { get, send, url } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { get, poll, send, url } from "../lib/api.js";
+import { fill, h, whenChanged } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { ask, button, code, dialog, empty, field, foldingTable, header, input, note, pill, select, when } from "../lib/ui.js";
 import { me } from "./common.js";
@@ -54,10 +54,8 @@ function tokenRow({ id, name, scope, createdAt }, reload) {
 }
 
 /** @type {import("../lib/shell.js").Page} */
-export async function tokensPage({ root, reload }) {
-  /** @type {Wire.Token[]} */
-  const tokens = await get("/api/v1/tokens");
-  const rows = tokens.filter(({ scope }) => scope !== "agent").map((token) => tokenRow(token, reload));
+export async function tokensPage({ root, signal, reload }) {
+  const list = h("div", "stack");
   fill(
     root,
     header(
@@ -67,8 +65,16 @@ export async function tokensPage({ root, reload }) {
     ),
     me.id === "local" &&
       note("running", "This farm asks for no token. They count once it is served with `--require-tokens`, or beyond this machine."),
-    rows.length > 0
-      ? foldingTable(["Name", "Scope", "Id", ">Made", ""], rows)
-      : empty("token", "No tokens yet", "Make one for each person, and one for each CI system."),
+    list,
   );
+  const draw = whenChanged((/** @type {Wire.Token[]} */ tokens) => {
+    const rows = tokens.filter(({ scope }) => scope !== "agent").map((token) => tokenRow(token, reload));
+    fill(
+      list,
+      rows.length > 0
+        ? foldingTable(["Name", "Scope", "Id", ">Made", ""], rows)
+        : empty("token", "No tokens yet", "Make one for each person, and one for each CI system."),
+    );
+  });
+  await poll(signal, 2000, async () => draw(await get("/api/v1/tokens")));
 }

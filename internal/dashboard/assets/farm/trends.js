@@ -1,4 +1,4 @@
-import { get, url } from "../lib/api.js";
+import { get, poll, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, dotted } from "../lib/format.js";
 import { empty, foldingTable, header, rowLink } from "../lib/ui.js";
@@ -25,10 +25,11 @@ const deviceRow = ({ agent, device, name, tests, failed, errors, alone, lost, la
   lost,
 ];
 
-/** @type {import("../lib/shell.js").Page} */
-export async function trendsPage({ root }) {
-  /** @type {Wire.FarmTrends} */
-  const { jobs, tests, devices } = await get("/api/v1/trends");
+/**
+ * @param {HTMLElement} root
+ * @param {Wire.FarmTrends} trends
+ */
+function draw(root, { jobs, tests, devices }) {
   if (jobs === 0) {
     fill(
       root,
@@ -49,4 +50,17 @@ export async function trendsPage({ root }) {
       ? foldingTable(["Device", ">Tests", ">Failed", ">Errors", ">Passed elsewhere", ">Given back"], devices.map(deviceRow))
       : h("p", "quiet", "No test has failed on any device."),
   );
+}
+
+/** @type {import("../lib/shell.js").Page} */
+export async function trendsPage({ root, signal }) {
+  // Trends cost the farm much, so they are read again only after it has been away.
+  let current = false;
+  await poll(signal, 2000, async () => {
+    const wasCurrent = current;
+    current = false;
+    if (wasCurrent) await get("/api/v1/me");
+    else draw(root, await get("/api/v1/trends"));
+    current = true;
+  });
 }

@@ -153,6 +153,7 @@ export function start(place, sections, footer) {
     document.title = `${section.name} · tapfarm`;
     const page = h("div", "page");
     main.ariaBusy = "true";
+    document.body.classList.remove("stale"); // that was of the page before
     try {
       await ((id && section.item) || section.list)({
         root: page,

@@ -1,6 +1,6 @@
 // A captioned screenshot, which a click enlarges beside its element tree.
 import { get } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { all, fill, h } from "../lib/dom.js";
 import { button, dialog, filter, problem } from "../lib/ui.js";
 import { elementAt, elementRow } from "./elements.js";
 import { outline, picture } from "./picture.js";
@@ -20,7 +20,11 @@ import { outline, picture } from "./picture.js";
  */
 function inspector(shown, frame) {
   const marks = shown.appendChild(h("span"));
-  const rows = frame.nodes.map((element) => elementRow(element, { mouseenter: () => point(element), focus: () => point(element) }));
+  const reveal = (/** @type {Wire.Node} */ element) => {
+    point(element);
+    marks.firstElementChild?.scrollIntoView({ block: "nearest" });
+  };
+  const rows = frame.nodes.map((element) => elementRow(element, { mouseenter: () => reveal(element), focus: () => reveal(element) }));
   const tree = h("div", { class: "tree", role: "group", "aria-label": "Elements" }, rows);
   /** @param {Wire.Node} [element] */
   function point(element) {
@@ -49,8 +53,9 @@ function enlarge(files, step) {
   ];
   dialog(step.text ?? "Screenshot", (close) => [
     h("div", "row", place, h("a", { href: address, target: "_blank" }, "Open the file"), button("Close", close)),
-    h("div", "enlarged", shown, elements),
+    h("div", "enlarged", h("div", { class: "pane", tabindex: 0 }, shown), elements),
   ]);
+  all(shown, ".outline")[0]?.scrollIntoView({ block: "center" });
   if (!files.tree || !step.screen) return;
   get(files.tree(step.screen)).then(
     (/** @type {Wire.Frame} */ frame) => [fill(place, step.url || frame.place), fill(elements, inspector(shown, frame))],
