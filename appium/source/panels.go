@@ -90,6 +90,10 @@ func hidesPart(over, n *node) bool {
 	if (n.Role == screen.RoleText || n.Role == screen.RoleLink) && len(over.children) == 0 && b.Top-a.Top < b.Height()/4 && 2*a.Height() > 3*b.Height() {
 		return false
 	}
+	// A line of links may be as wide as its bar, and clear over the text beside them.
+	if len(words) > 1 && (!n.Clickable || over.Role == screen.RoleList) {
+		return !over.content.Intersect(b).Empty()
+	}
 	return len(words) > 1 || a.Area() <= b.Area()*widestLabel && (n.Name != "" || !n.content.Empty())
 }
 

@@ -52,6 +52,7 @@ func TestWhatLiesOverAPartOfAPanelOrList(t *testing.T) {
 		"a banner":             {target + view("TextView", "Offer", around, 3), screen.Covered},
 		"one over a text":      {view("TextView", "Pay", "[640,570][1050,650]", 2) + view("TextView", "Offer", around, 3), screen.Covered},
 		"a card":               {target + `<node bounds="[0,400][1080,700]" drawing-order="3">` + view("TextView", "Offer", "[0,410][500,500]", 1) + view("TextView", "Today", "[0,510][500,600]", 2) + `</node>`, screen.Covered},
+		"links beside a text":  {view("TextView", "Pay", "[640,570][1050,650]", 2) + `<node bounds="[0,560][1080,660]" drawing-order="3">` + view("Button", "All", "[0,570][200,650]", 1) + view("Button", "Done", "[210,570][400,650]", 2) + `</node>`, screen.Reachable},
 		"a text drawn earlier": {target + view("TextView", "Offer", around, 1), screen.Reachable},
 		"a clear field's box":  {target + `<node bounds="` + around + `" drawing-order="3"><node class="android.widget.EditText" content-desc="Code" bounds="` + around + `"/></node>`, screen.Reachable},
 		"a badge":              {target + view("TextView", "2", "[800,560][900,660]", 3), screen.Reachable},

@@ -12,6 +12,9 @@ import (
 // Each is set alone, so that an option which is added later, or paired with another's field, fails here.
 func TestEveryOptionReachesTheAgent(t *testing.T) {
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[run.Options]()) {
+		if field.Tag.Get("json") == "-" {
+			continue // it has a meaning only on this machine
+		}
 		var sent run.Options
 		switch value := reflect.ValueOf(&sent).Elem().FieldByIndex(field.Index); value.Kind() {
 		case reflect.Struct:

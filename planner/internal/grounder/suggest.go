@@ -181,13 +181,19 @@ func (g *suggester) closest(label string) (nodes []*layout.Node) {
 	if label == "" || strings.Contains(label, "{{") {
 		return nil
 	}
+	// The Cart tab is no other wording of "Add to cart".
+	wanted := words.Concepts(words.Normal(label))
+	dropsVerb := func(title string) bool {
+		have := words.Concepts(words.Normal(title))
+		return len(wanted) > 1 && words.IsCommand(wanted[0]) && match.Subset(have, wanted[1:])
+	}
 	for _, name := range g.Closest(label) {
 		for _, t := range g.Texts {
 			n := t
 			if t.Owner != nil && t.Owner.Title() == t.Name {
 				n = t.Owner
 			}
-			if len(nodes) < 2*mostSuggestions && n.Available() && n.String() == name && mayStandFor(label, titleOf(g.Page, n)) && !destructive(label, n.Thing().Title()) {
+			if len(nodes) < 2*mostSuggestions && n.Available() && n.String() == name && !dropsVerb(titleOf(g.Page, n)) && mayStandFor(label, titleOf(g.Page, n)) && !destructive(label, n.Thing().Title()) {
 				nodes = append(nodes, n)
 			}
 		}
