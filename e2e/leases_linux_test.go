@@ -18,6 +18,7 @@ import (
 
 // One phone passes through three runs, since each run's Appium takes seconds to start.
 func TestRunsTakeTurnsAndLeaveNothingHoweverTheyEnd(t *testing.T) {
+	testrig.Long(t)
 	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>Open</p>") }))
 	t.Cleanup(site.Close)

@@ -49,6 +49,7 @@ func (s *scenario) eachRowWasTappedOnce(rows int) {
 }
 
 func TestShardsTogetherRunEachTestOnce(t *testing.T) {
+	testrig.Long(t)
 	onTwoAndroids(t, 4, func(s *scenario, _ *testrig.AndroidPhone) {
 		for _, s.request.Shard = range []string{"1/2", "2/2"} {
 			if ids := s.passedOn(s.runProject()); len(ids) != 2 || ids[0] == ids[1] {
@@ -60,6 +61,7 @@ func TestShardsTogetherRunEachTestOnce(t *testing.T) {
 }
 
 func TestAllDevicesRunsEachTestOnEach(t *testing.T) {
+	testrig.Long(t)
 	onTwoAndroids(t, 1, func(s *scenario, spare *testrig.AndroidPhone) {
 		s.request.AllDevices = true
 		if ids := s.passedOn(s.runProject()); len(ids) != 2 || s.phone.Stats().Touches != 1 || spare.Stats().Touches != 1 {
@@ -83,6 +85,7 @@ func TestOneOfTwoDevicesDiesMidRun(t *testing.T) {
 }
 
 func TestDeviceWhoseSessionNeverStartsIsLetGo(t *testing.T) {
+	testrig.Long(t)
 	onTwoAndroids(t, 3, func(s *scenario, spare *testrig.AndroidPhone) {
 		defer s.restore(spare)
 		spare.Inject(func(f *testrig.Faults) { f.NoAutomation = true })

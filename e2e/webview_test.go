@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tapfarm/internal/results/result"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 
@@ -22,6 +23,7 @@ func inWebView(attributes, page string) string {
 }
 
 func TestWebViewWithoutChildrenIsNamed(t *testing.T) {
+	testrig.Long(t)
 	onPhones(t, inWebView("sandbox", `<button>Chat</button>`), func(s *scenario) {
 		why := s.failsLast(result.Absent, `Tap "Chat"`).Error
 		if mustContain(s.T, why, "WebView"); s.platform == screen.Android {

@@ -11,9 +11,11 @@ import (
 
 	"tapfarm/internal/base/atomicfile"
 	"tapfarm/internal/base/toolbox"
+	"tapfarm/internal/testkit/testrig"
 )
 
 func TestALoginSurvivesARealRedesign(t *testing.T) {
+	testrig.Long(t)
 	r, dir := newRig(t).warm(t), t.TempDir()
 	writeTest(t, dir, []string{
 		`Type "ada@example.com" into Email`, `Type "correct-horse" into Password`, `Check "Remember Me"`, `Tap "Sign In"`, `Verify the URL contains "/index"`,

@@ -13,6 +13,7 @@ import (
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/run"
+	"tapfarm/internal/testkit/testrig"
 	"tapfarm/planner/screen"
 )
 
@@ -63,6 +64,7 @@ func failedStep(test result.Test) string {
 }
 
 func TestTodoMVC(t *testing.T) {
+	testrig.Long(t)
 	todomvc := toolbox.Bundle{Name: "todomvc", Packages: []string{"todomvc@0.1.1"}}
 	if err := todomvc.Install(t.Context(), t.Output()); err != nil {
 		t.Fatal(err)

@@ -20,6 +20,7 @@ func TestFarm(t *testing.T) {
 
 // Each agent has an adb server and a phone of its own. The second phone dies at its third touch.
 func TestFarmOfPhones(t *testing.T) {
+	testrig.Long(t)
 	site := httptest.NewServer(shop.Handler())
 	t.Cleanup(site.Close)
 	demos := toolbox.Bundle{Name: "apidemos", Packages: []string{"android-apidemos@5.0.0"}}

@@ -37,6 +37,7 @@ func survivesLoss(t *testing.T, g *gym, lose, restore func()) {
 }
 
 func TestAServerOfOnesOwn(t *testing.T) {
+	testrig.Long(t)
 	t.Parallel()
 	const phones = 8
 	rig := testrig.Android(t, serveGym(t), testrig.Phones(phones))
