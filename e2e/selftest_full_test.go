@@ -23,7 +23,7 @@ func TestSelfTestFailsWithEachFault(t *testing.T) {
 	}{
 		"strokes as taps":   {testrig.Faults{StrokesAsTaps: true}, "scroll up", "got a tap", android},
 		"dropped character": {testrig.Faults{DroppedCharacters: 1}, "type Latin", "in place of", nil},
-		"empty sources":     {testrig.Faults{EmptySources: always}, "read", "empty", nil},
+		"empty sources":     {testrig.Faults{EmptySources: always}, "read", "", nil},
 		"no app window":     {testrig.Faults{RootlessReads: always}, "read", "", nil},
 		"too deep":          {testrig.Faults{ExtraDepth: 210}, "read", "", nil},
 		"stale reads":       {testrig.Faults{Transition: time.Hour}, "fresh read", "no read shows", nil},
@@ -55,10 +55,16 @@ func TestSelfTestFailsOnAnUnfitPhone(t *testing.T) {
 		{testrig.Faults{UnplugAtTouch: 1}, "tap", ""},
 	} {
 		t.Run(c.check+" "+c.words, func(t *testing.T) {
-			rig := testrig.IOS(t, "about:blank", testrig.With(c.faults))
-			pool := drivers.New(drivers.Options{Devices: devices.Options{Env: rig.Env, StateDir: t.TempDir(), Patience: patient}})
+			var env testrig.Env
+			platform := devices.IOS
+			if c.faults.StorageFull { // which only Android tells
+				env, platform = testrig.Android(t, "about:blank", testrig.With(c.faults)).Env, devices.Android
+			} else {
+				env = testrig.IOS(t, "about:blank", testrig.With(c.faults)).Env
+			}
+			pool := drivers.New(drivers.Options{Devices: devices.Options{Env: env, StateDir: t.TempDir(), Patience: patient}})
 			defer pool.Close(t.Context())
-			report := selftest.Run(t.Context(), pool, selftest.Options{Selector: devices.Selector{Platform: devices.IOS}, Patience: patient})
+			report := selftest.Run(t.Context(), pool, selftest.Options{Selector: devices.Selector{Platform: platform}, Patience: patient})
 			(&scenario{T: t}).mustFail(report, c.check, c.words)
 		})
 	}

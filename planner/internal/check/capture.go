@@ -9,6 +9,7 @@ import (
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
@@ -70,6 +71,15 @@ func (k *checker) remember() match.Result {
 		found = field
 	}
 	found = k.namedValue(found)
+	if item, ok := k.namedItem(k.Find(k.Other, match.Locating)).Single(); ok && (found.Tied == 0 || found.Candidates[0].Text == item.Text && !words.Has(item.Text.Text, k.Attribute)) {
+		// All that was found of "the price of Milk" is Milk.
+		amount, shown := amountIn(k.attributesOf(item), k.Attribute)
+		if !shown || unitsOf[k.Attribute] == nil && !moneyAttributes[k.Attribute] {
+			return match.Result{Outcome: match.Absent, Message: fmt.Sprintf("Cannot tell which text of %s is its %s", item.Text, k.Attribute), Rank: 1}
+		}
+		r.Target, r.Value = item.Node.Element, amount.Text
+		return r
+	}
 	c, ok := found.Single()
 	if !ok {
 		return k.Refusal(found, k.Target)

@@ -565,5 +565,9 @@ func remember(m *match) *Clause {
 	if !variableName.MatchString(name) {
 		return nil
 	}
-	return withValue(&Clause{Verb: Remember, Args: []string{name}, Target: targets(m.get("target"))}, m.get("value"))
+	c := &Clause{Verb: Remember, Args: []string{name}, Target: targets(m.get("target"))}
+	if c.Target != nil {
+		c.Attribute, c.Other = ownerOf(m.get("target"))
+	}
+	return withValue(c, m.get("value"))
 }

@@ -64,7 +64,7 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 // shownCaption is the text that gives a field its name, if there is one: what is below Email is the Email field itself.
 func shownCaption(anchors Finding, field *layout.Node) *layout.Node {
 	for _, c := range anchors.Candidates {
-		if c.Node.Owner == nil && c.Node.Worded && c.Node.Text == field.Text && layout.Gap(c.Node.Bounds, field.Bounds) < field.Bounds.Height() {
+		if c.Node.Owner == nil && c.Node.Worded && c.Node.Text == words.Normal(field.Title()) && layout.Gap(c.Node.Bounds, field.Bounds) < field.Bounds.Height() {
 			return c.Node
 		}
 	}
