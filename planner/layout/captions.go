@@ -9,10 +9,7 @@ import (
 // Neighbourhood is how many elements away, in document order, a caption may be from its control.
 const Neighbourhood = 40
 
-// Caption is the text beside or above a field or switch that names it, or "".
-func Caption(s *screen.Screen, e *screen.Element) string { return Captioner(s)(e) }
-
-// Captioner is Caption for many elements of one screen.
+// Captioner gives the text beside or above a field or switch that names it, or "".
 func Captioner(s *screen.Screen) func(*screen.Element) string {
 	p := New(s)
 	return func(e *screen.Element) string {

@@ -117,7 +117,7 @@ func isControl(noun grammar.Noun) bool {
 // nameIn is the stretch of a phrase that is written as a name: the "Sunset" of "the Sunset album".
 func (k *checker) nameIn(label string) string {
 	all := strings.Fields(label)
-	named := func(word string) bool { return strings.ContainsFunc(word, unicode.IsUpper) || hasDigit(word) }
+	named := func(word string) bool { return strings.ContainsFunc(word, unicode.IsUpper) || words.HasDigit(word) }
 	from := slices.IndexFunc(all, named)
 	if from < 0 || !slices.ContainsFunc(strings.Fields(k.Text), func(word string) bool { return !named(word) }) {
 		return ""

@@ -7,6 +7,7 @@ import (
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/quantity"
 	"tapfarm/planner/screen"
 )
@@ -47,7 +48,7 @@ func (k *checker) checkBeyondTree(ctx context.Context) match.Result {
 // variable compares two texts that need no screen. Unquoted amounts are equal however they are written.
 func (k *checker) variable(found, expected string) match.Result {
 	holds := compareExactly(k.Op, found, expected)
-	if _, isAmount := quantity.Whole(found); holds == no && isAmount && k.Op == grammar.Equals && hasDigit(expected) && (!k.Quoted || k.Negated) {
+	if _, isAmount := quantity.Whole(found); holds == no && isAmount && k.Op == grammar.Equals && words.HasDigit(expected) && (!k.Quoted || k.Negated) {
 		holds = compareAmounts(k.Op, found, expected)
 	}
 	r := k.verdict(holds == yes, k.Args[0], found)

@@ -60,18 +60,23 @@ func (k *checker) claim() match.Result {
 }
 
 func (k *checker) isAtPlace(t *layout.Node) bool {
+	if k.Place == 0 {
+		return true
+	}
 	items := k.CollectionWith(t).Items
 	at := slices.Index(items, k.ItemOf(t))
-	return k.Place == 0 || at >= 0 && (k.Place == at+1 || k.Place == at-len(items))
+	return at >= 0 && (k.Place == at+1 || k.Place == at-len(items))
 }
 
 func quoted(text string) string { return `"` + shorten(text) + `"` }
+
+func negates(text string) bool { return words.Negates(strings.Fields(words.Normal(text))) }
 
 // mayBeUnseen is true of the words for an unlabelled attribute, as in "quantity 2", and of a subject such as "the order" whose
 // predicate has a name of its own. A subject that has only a number said of it must be found: "the total is 5" is not any 5.
 func (k *checker) mayBeUnseen(i int) bool {
 	fact := k.Facts[i]
-	if fact.Literal || words.Negates(strings.Fields(words.Normal(fact.Text))) {
+	if fact.Literal || negates(fact.Text) {
 		return false
 	}
 	last := words.Stem(words.Normal(fact.Text[strings.LastIndexByte(fact.Text, ' ')+1:]))
@@ -96,7 +101,7 @@ func (k *checker) namesSort(i int) bool {
 // showingFact lists the innermost texts that show a fact and do not negate it.
 func (k *checker) showingFact(fact grammar.Fact) []*layout.Node {
 	var all []*layout.Node
-	negated := words.Negates(strings.Fields(words.Normal(k.Value)))
+	negated := negates(k.Value)
 	if fact.Literal {
 		lenient := *k
 		lenient.absence = negated && !fact.Number // the claim's own negation has to be found as well, in the same text
@@ -113,10 +118,13 @@ func (k *checker) showingFact(fact grammar.Fact) []*layout.Node {
 	all = slices.DeleteFunc(all, func(n *layout.Node) bool {
 		return !n.Available() || k.Spoken && n.Owner != nil && !k.isSpeech(n.Owner) || k.Other != nil && !layout.InsideDialog(n) && !k.MayHideDialog()
 	})
-	return slices.DeleteFunc(slices.Clone(all), func(outer *layout.Node) bool {
-		at := slices.Index(all, outer)
-		return at+1 < len(all) && outer.Holds(all[at+1])
-	})
+	var innermost []*layout.Node
+	for i, n := range all {
+		if i+1 == len(all) || !n.Holds(all[i+1]) {
+			innermost = append(innermost, n)
+		}
+	}
+	return innermost
 }
 
 // isSpeech is true of a message that takes touches, as toasts do, and false of a control that only has a label.
@@ -132,7 +140,7 @@ func (k *checker) scopeOf(t *layout.Node, alone bool) *layout.Node {
 	if item := k.ItemOf(t); item != nil {
 		return item
 	}
-	if t.Owner != nil && (len(k.TextsIn(t.Owner)) > 1 || hasDigit(t.Owner.Text)) {
+	if t.Owner != nil && (len(k.TextsIn(t.Owner)) > 1 || words.HasDigit(t.Owner.Text)) {
 		return t.Owner
 	}
 	for scope := t; scope.Parent != nil; scope = scope.Parent {
@@ -158,7 +166,7 @@ func (k *checker) unproven(facts []sighting, scope *layout.Node) string {
 		}
 	}
 	for i, fact := range facts {
-		negation := !fact.Literal && words.Negates(strings.Fields(words.Normal(fact.Text)))
+		negation := !fact.Literal && negates(fact.Text)
 		if negation && i > 0 && !slices.ContainsFunc(within[i], func(n *layout.Node) bool { return slices.Contains(within[i-1], n) || k.ItemOf(n) != nil }) {
 			return fact.Text
 		}
@@ -226,7 +234,7 @@ func (k *checker) isBound(facts []sighting, within [][]*layout.Node, i int, scop
 			}) {
 				return true
 			}
-			captioned = captioned || longer && len(k.TextsIn(scope)) <= 2 && !hasDigit(facts[at].Text) || !facts[at].Literal && (at > i || slices.ContainsFunc(values, hasDigit) || hasDigit(caption.Text))
+			captioned = captioned || longer && len(k.TextsIn(scope)) <= 2 && !words.HasDigit(facts[at].Text) || !facts[at].Literal && (at > i || slices.ContainsFunc(values, words.HasDigit) || words.HasDigit(caption.Text))
 		}
 	}
 	return !captioned && (scope.Parent != nil || len(number.Text) > 2 && !isMoney(number.Text)) && slices.ContainsFunc(within[i], func(n *layout.Node) bool {

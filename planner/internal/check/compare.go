@@ -65,7 +65,7 @@ func compareShown(op grammar.Op, found, expected string) answer {
 	holds := words.Same(text, wanted)
 	switch op {
 	case grammar.Equals:
-		if _, isAmount := quantity.One(expected); !holds && isAmount && hasDigit(found) {
+		if _, isAmount := quantity.One(expected); !holds && isAmount && words.HasDigit(found) {
 			return compareAmounts(op, found, expected)
 		}
 		// Which words of a text are the value is a guess, and a wrong one must not make "is not" pass.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
@@ -39,7 +40,7 @@ func (k *checker) neighbours(label *layout.Node, op grammar.Op) []*layout.Node {
 	})
 	right, stacked := nextTo(label, k.Onward(), others), figureOf(label, others)
 	switch {
-	case stacked != nil && (right == nil || !hasDigit(right.Text) && figureOf(right, others) != nil):
+	case stacked != nil && (right == nil || !words.HasDigit(right.Text) && figureOf(right, others) != nil):
 		return []*layout.Node{stacked} // a line of tiles, each with its figure
 	case right != nil:
 		return []*layout.Node{right}
@@ -64,7 +65,7 @@ func figureOf(label *layout.Node, texts []*layout.Node) *layout.Node {
 	if over != nil && (under == nil || layout.Gap(over.Bounds, label.Bounds) < layout.Gap(under.Bounds, label.Bounds)) {
 		under = over
 	}
-	if under == nil || !hasDigit(under.Text) || strings.Count(under.Text, " ") > 2 {
+	if under == nil || !words.HasDigit(under.Text) || strings.Count(under.Text, " ") > 2 {
 		return nil
 	}
 	return under
@@ -117,7 +118,7 @@ func (k *checker) inTable(label, card *layout.Node) bool {
 	texts = texts[:min(len(texts), layout.Neighbourhood)]
 	paired := func(t *layout.Node) bool {
 		right := nextTo(t, k.Onward(), texts)
-		return t != card && !layout.IsNumber(t.Text) && right != nil && hasDigit(right.Text)
+		return t != card && !layout.IsNumber(t.Text) && right != nil && words.HasDigit(right.Text)
 	}
 	return paired(label) && slices.ContainsFunc(texts, func(t *layout.Node) bool { return !layout.SameLine(t.Bounds, label.Bounds) && paired(t) })
 }

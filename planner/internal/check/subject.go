@@ -117,7 +117,7 @@ func (k *checker) namedValue(found match.Finding) match.Finding {
 		return k.namedItem(found)
 	}
 	return k.named(found, func(_ match.Candidate, leading, _ []string) bool {
-		return len(leading) > 0 && !hasDigit(k.Label(found.Target)) // "#17" is all that tells "Order #17" from others
+		return len(leading) > 0 && !words.HasDigit(k.Label(found.Target)) // "#17" is all that tells "Order #17" from others
 	})
 }
 

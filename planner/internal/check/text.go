@@ -16,7 +16,7 @@ import (
 
 // wordsOf is a text's normal form with each quantity kept whole, so that "45.00" is no word of "-$45.00".
 func wordsOf(text string) string {
-	if !hasDigit(text) {
+	if !words.HasDigit(text) {
 		return words.Normal(text)
 	}
 	var whole strings.Builder
@@ -25,15 +25,13 @@ func wordsOf(text string) string {
 		before, _ := utf8.DecodeLastRuneInString(text[:q.Start])
 		if len(q.Values) > 0 && strings.Trim(q.Text, "0123456789") != "" && (!unicode.IsLetter(before) || q.Money()) {
 			whole.WriteString(text[from:q.Start] + " " + q.Words())
-			if from = q.End(); !hasDigit(q.Text[len(q.Text)-1:]) {
+			if from = q.End(); !words.HasDigit(q.Text[len(q.Text)-1:]) {
 				whole.WriteByte(' ')
 			}
 		}
 	}
 	return words.Normal(whole.String() + text[from:])
 }
-
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
@@ -46,7 +44,7 @@ var (
 
 // fullText is n's text with the sign, currency or decimals that the app draws as elements of their own beside it.
 func (k *checker) fullText(n *layout.Node) string {
-	if !hasDigit(n.Name) {
+	if !words.HasDigit(n.Name) {
 		return n.Name
 	}
 	name := looseDecimals.ReplaceAllString(n.Name, "$1$2")
@@ -78,7 +76,7 @@ func (k *checker) fullText(n *layout.Node) string {
 func (k *checker) currentText(n *layout.Node) string {
 	text := k.fullText(n)
 	for _, struck := range n.Struck {
-		if hasDigit(struck) {
+		if words.HasDigit(struck) {
 			text = strings.Replace(text, struck, "", 1)
 		}
 	}
@@ -111,7 +109,7 @@ func (k *checker) in(text, normal string, phrase sought) int {
 		normal = words.Normal(text)
 	}
 	grade := says(normal, phrase.normal)
-	if hasDigit(phrase.normal) && hasDigit(text) && (grade == 0 || !k.absence) {
+	if words.HasDigit(phrase.normal) && words.HasDigit(text) && (grade == 0 || !k.absence) {
 		grade = says(wordsOf(text), phrase.whole)
 	}
 	if grade == match.GradePart && !k.absence && words.Denies(text, phrase.normal) {
@@ -131,7 +129,7 @@ func (k *checker) saying(label string) []match.Candidate {
 			continue
 		}
 		text := n.Name
-		if hasDigit(label) {
+		if words.HasDigit(label) {
 			text = k.fullText(n)
 		}
 		grade := k.in(text, n.Text, phrase)
@@ -208,11 +206,11 @@ func (k *checker) runsOn(first *layout.Node, phrase string) bool {
 			return false
 		}
 		text := next.Text
-		if hasDigit(text) && !k.absence && negativeAmong(k.currentText(next)) != negativeAmong(rest) {
+		if words.HasDigit(text) && !k.absence && negativeAmong(k.currentText(next)) != negativeAmong(rest) {
 			return false
 		}
 		if rest = rest[1:]; strings.HasPrefix(text+" ", rest+" ") {
-			return k.absence || !hasDigit(rest) || words.Has(wordsOf(k.fullText(next)), wordsOf(rest))
+			return k.absence || !words.HasDigit(rest) || words.Has(wordsOf(k.fullText(next)), wordsOf(rest))
 		}
 		rest, ok = strings.CutPrefix(rest, text)
 		last = next

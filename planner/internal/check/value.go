@@ -30,7 +30,7 @@ func (k *checker) hasValue() match.Result {
 		found = k.Rank(found.Candidates[1:], found.Target)
 	}
 	found = k.namedValue(found)
-	if c, ok := found.Single(); ok && found.Target.Label == "" && found.Target.Ordinal != 0 && k.Op == grammar.Equals && !hasDigit(k.Value) && len(k.TextsIn(c.Node)) > 0 && !layout.IsField(c.Node) {
+	if c, ok := found.Single(); ok && found.Target.Label == "" && found.Target.Ordinal != 0 && k.Op == grammar.Equals && !words.HasDigit(k.Value) && len(k.TextsIn(c.Node)) > 0 && !layout.IsField(c.Node) {
 		// "The first result is Madrid" names the item, whatever else it shows.
 		named := *k.Clause
 		named.Op = grammar.Contains
@@ -208,7 +208,7 @@ func inlineValue(before, after string) string {
 	if words.Worded(after) {
 		return after
 	}
-	if hasDigit(before) {
+	if words.HasDigit(before) {
 		return strings.TrimSpace(before)
 	}
 	return ""
@@ -261,7 +261,7 @@ func stackedValues(text, label string, op grammar.Op) []string {
 		return nil
 	case op == grammar.Contains && (at == 0 || last < mostLinesInRow):
 		return append(slices.Delete(all, at, at+1), text)
-	case at == last, at > 0 && hasDigit(all[0]) && hasDigit(all[at-1]) && at%2 == 1:
+	case at == last, at > 0 && words.HasDigit(all[0]) && words.HasDigit(all[at-1]) && at%2 == 1:
 		return all[at-1 : at]
 	case at == 0 && last < mostLinesInRow:
 		return all[1:]

@@ -57,7 +57,7 @@ func summary(n *layout.Node, texts []string) string {
 	var kept []string
 	for _, text := range texts {
 		repeats := len(kept) > 0 && n != nil && strings.Contains(n.Name, kept[0]) && strings.Contains(n.Name, text) &&
-			(!hasDigit(text) || strings.Contains(kept[0], text))
+			(!words.HasDigit(text) || strings.Contains(kept[0], text))
 		if !repeats && !slices.Contains(kept, text) {
 			kept = append(kept, text)
 		}
@@ -70,7 +70,7 @@ func (k *checker) anyOf(texts []string, expected string, typed bool) answer {
 	for _, text := range texts {
 		if typed {
 			best = max(best, compareTyped(k.Op, text, expected, k.Quoted))
-		} else if hasDigit(text) || !hasDigit(expected) || k.Op < grammar.Above {
+		} else if words.HasDigit(text) || !words.HasDigit(expected) || k.Op < grammar.Above {
 			best = max(best, compareShown(k.Op, text, expected))
 		}
 	}
@@ -80,7 +80,7 @@ func (k *checker) anyOf(texts []string, expected string, typed bool) answer {
 // excludes reports whether texts that do not match a value are evidence against it. They have to be a value of its kind:
 // "Shipped" says that an order is not cancelled, and "-$2.00" does not say that a discount is not applied.
 func (k *checker) excludes(n *layout.Node, texts []string, value string, holds answer) bool {
-	isPredicate := !k.Quoted && k.Op == grammar.Equals && k.nameIn(value) == "" && !hasDigit(value)
+	isPredicate := !k.Quoted && k.Op == grammar.Equals && k.nameIn(value) == "" && !words.HasDigit(value)
 	switch {
 	case n == nil:
 		whole := wordsOf(value)
@@ -94,14 +94,14 @@ func (k *checker) excludes(n *layout.Node, texts []string, value string, holds a
 		if isPredicate {
 			return isStatus(text)
 		}
-		return hasDigit(text) == hasDigit(value)
+		return words.HasDigit(text) == words.HasDigit(value)
 	})
 }
 
 // isStatus is true of a short text that says what state something is in: "Shipped", "Not connected", "Off".
 func isStatus(text string) bool {
 	all := strings.Fields(words.Normal(text))
-	return len(all) <= 3 && !hasDigit(text) && slices.ContainsFunc(all, func(word string) bool {
+	return len(all) <= 3 && !words.HasDigit(text) && slices.ContainsFunc(all, func(word string) bool {
 		return stateWords[word] || words.HasOpposite(word) || len(word) > 4 && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") || strings.HasSuffix(word, "able"))
 	})
 }

@@ -132,7 +132,7 @@ func (t Target) leftSection(seen identity.Sighting) bool {
 func (t Target) traded(page *identity.Page, seen identity.Sighting) bool {
 	was := t.Accepted
 	inPlace := func(now identity.Identity) bool { return now.After == was.After || now.Before == was.Before }
-	if was.ID == "" || seen.ID == "" || seen.ID == was.ID || was.Repeated || hasDigit(was.ID) || inPlace(seen.Identity) {
+	if was.ID == "" || seen.ID == "" || seen.ID == was.ID || was.Repeated || words.HasDigit(was.ID) || inPlace(seen.Identity) {
 		return false
 	}
 	return slices.ContainsFunc(page.Units, func(unit *screen.Element) bool {

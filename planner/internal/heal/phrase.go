@@ -108,7 +108,7 @@ func (l *lexicon) terms(name string) []string {
 		for size > 1 && l.kin[singular(strings.Join(rest[:size], " "))] == nil && l.kin[strings.Join(rest[:size], " ")] == nil {
 			size--
 		}
-		if term := strings.Join(rest[:size], " "); !slices.Contains(terms, term) || hasDigit(term) {
+		if term := strings.Join(rest[:size], " "); !slices.Contains(terms, term) || words.HasDigit(term) {
 			terms = append(terms, term)
 		}
 		rest = rest[size:]
@@ -118,14 +118,14 @@ func (l *lexicon) terms(name string) []string {
 
 // alike reports whether two terms differ at most in number or spacing.
 func alike(a, b string) bool {
-	return singular(a) == singular(b) || !hasDigit(a) && strings.ReplaceAll(a, " ", "") == strings.ReplaceAll(b, " ", "")
+	return singular(a) == singular(b) || !words.HasDigit(a) && strings.ReplaceAll(a, " ", "") == strings.ReplaceAll(b, " ", "")
 }
 
 // misspelt reports whether a long word has lost a vowel or one of a double letter,
 // or had two letters swapped, inside it. Other edits too often make another word: "contact", "contract".
 func misspelt(word, typo string) bool {
 	const shortest = 7
-	if len(word) < shortest || hasDigit(word) || strings.Contains(word, " ") {
+	if len(word) < shortest || words.HasDigit(word) || strings.Contains(word, " ") {
 		return false
 	}
 	for i := 2; i < len(word)-1; i++ {
@@ -162,8 +162,6 @@ func acts(term string, verbs map[string]bool) bool {
 	first, _, _ := strings.Cut(term, " ")
 	return verbs[first]
 }
-
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
 // difference is what is left of two names once their common terms are paired off.
 type difference struct {

@@ -40,7 +40,7 @@ func (t Target) Forbids(page *identity.Page, picked identity.Sighting) string {
 	if t.Accepted.Role == "" && t.Called == "" {
 		// A goal takes many steps, so only what undoes or opposes it is ruled out.
 		word, opposed := words.Conflict(t.withoutStrayNumbers(t.Clause), t.withoutStrayNumbers(picked.Title()))
-		if opposed && !hasDigit(word) && slices.Contains(wordsOf(picked.Title()), word) {
+		if opposed && !words.HasDigit(word) && slices.Contains(wordsOf(picked.Title()), word) {
 			return changesMeaning(word)
 		}
 		return ""

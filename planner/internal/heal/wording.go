@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )
 
@@ -35,7 +36,7 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 	case !hasLetter(after):
 		return t.pictured(before, now)
 	}
-	if !hasDigit(t.Called) && !acts(strings.ToLower(after), vocabulary().grave) {
+	if !words.HasDigit(t.Called) && !acts(strings.ToLower(after), vocabulary().grave) {
 		if before, after = withoutCount(before), withoutCount(after); t.AnyCount && slices.Equal(wordsOf(before), wordsOf(after)) {
 			return identical, ""
 		}
@@ -148,7 +149,7 @@ func (t Target) compare(before, after string, now identity.Identity) (likeness, 
 	actions := slices.Concat(l.actions(d.was), l.actions(d.now))
 	decisive := slices.IndexFunc(changed, func(term string) bool {
 		qualifies := l.qualifier[term] && (!l.topical[term] || !l.explained([]string{term}, t.Accepted.Section) || !l.explained([]string{term}, now.Section))
-		return qualifies || hasDigit(term) || slices.Contains(actions, term) && t.Accepted.Family() != identity.Typed
+		return qualifies || words.HasDigit(term) || slices.Contains(actions, term) && t.Accepted.Family() != identity.Typed
 	})
 	if decisive < 0 && (len(d.lost) == 0 && t.mayGain(d, now) || len(d.gained) == 0 && t.mayLose(d, now) || t.regrouped(d, now)) {
 		return stretched, ""
@@ -187,7 +188,7 @@ func (t Target) pictured(before string, now identity.Identity) (likeness, string
 			}
 			return identical, ""
 		}
-		if hasDigit(before) && !t.Grounded || hasDigit(t.Called) {
+		if words.HasDigit(before) && !t.Grounded || words.HasDigit(t.Called) {
 			return unrelated, "the number differs"
 		}
 		meanings = append(pictureWords(before, was.Icon), t.Called)
@@ -243,7 +244,7 @@ func (t Target) depicts(picture, name string) bool {
 
 // withoutStrayNumbers drops the numbers that the step did not ask for, such as the count on a badge.
 func (t Target) withoutStrayNumbers(name string) string {
-	if hasDigit(t.Called) {
+	if words.HasDigit(t.Called) {
 		return name
 	}
 	kept := slices.DeleteFunc(wordsOf(name), func(word string) bool { return !hasLetter(word) })
@@ -254,7 +255,7 @@ var count = regexp.MustCompile(`(?i)\(\d+\+?\)|\b\d+\+? (` + strings.Join(string
 
 // withoutCount drops a badge from a name: "Cart (2)", "Inbox, 3 unread".
 func withoutCount(name string) string {
-	if !hasDigit(name) {
+	if !words.HasDigit(name) {
 		return name
 	}
 	if rest := count.ReplaceAllString(name, ""); hasLetter(rest) {

@@ -65,7 +65,7 @@ func misleads(a, b string) bool {
 func pictureWords(symbol, icon string) []string {
 	var meanings []string
 	for _, picture := range [...]string{words.Normal(symbol), words.Split(icon)} {
-		picture = strings.Join(slices.DeleteFunc(strings.Fields(picture), hasDigit), " ")
+		picture = strings.Join(slices.DeleteFunc(strings.Fields(picture), words.HasDigit), " ")
 		concept := strings.Join(words.Concepts(picture), " ")
 		if hasLetter(concept) {
 			meanings = append(meanings, concept)
@@ -77,7 +77,7 @@ func pictureWords(symbol, icon string) []string {
 
 // spoken is what an id or a path says, without numbers and the words for the widget.
 func spoken(id string) string {
-	return strings.Join(slices.DeleteFunc(strings.Fields(words.OfID(id)), hasDigit), " ")
+	return strings.Join(slices.DeleteFunc(strings.Fields(words.OfID(id)), words.HasDigit), " ")
 }
 
 func shareWord(a, b string) bool {

@@ -167,6 +167,9 @@ func Has(text, part string) bool {
 	return found
 }
 
+// HasDigit reports whether a text has one of the digits 0 to 9.
+func HasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
 // Worded reports whether a normal text has a letter or digit, and so is more than an icon.
 func Worded(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
