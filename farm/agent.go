@@ -20,6 +20,8 @@ type AgentOptions struct {
 	// Dir holds the agent's token, its owner's policy, secrets and logins, and its work.
 	Dir string
 	Log io.Writer
+
+	local bool // it is a server's own
 }
 
 // AgentStatus is what an agent is doing: its connection, devices and latest tasks.
@@ -50,7 +52,7 @@ func newAgent(client *api.Client, options AgentOptions) (*Agent, error) {
 		return nil, fault.Refused("%w", err)
 	}
 	log := newLog(options.Log)
-	m, err := machine.Open(dir, log)
+	m, err := machine.Open(dir, options.local, log)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ func TestStoredFolderOfAnAgent(t *testing.T) {
 	if want := (pairing{1, "https://farm.example.com:7070", "lab-1", "tf_00000000000000000000_EXAMPLE"}); err != nil || paired != want {
 		t.Errorf("pairing: %+v, %v", paired, err)
 	}
-	m, err := machine.Open(dir, newLog(nil))
+	m, err := machine.Open(dir, false, newLog(nil))
 	if err != nil {
 		t.Fatal(err)
 	}

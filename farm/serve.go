@@ -113,7 +113,7 @@ func localAgent(ctx context.Context, n *node.Node, options ServeOptions) (*Agent
 	if err != nil {
 		return nil, err
 	}
-	return newAgent(client, AgentOptions{Dir: dir, Log: options.Log})
+	return newAgent(client, AgentOptions{Dir: dir, Log: options.Log, local: true})
 }
 
 func newLog(out io.Writer) *slog.Logger {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tapfarm/farm/api"
+	"tapfarm/farm/internal/tunnel"
 	"tapfarm/internal/base/build"
 	"tapfarm/internal/results/result"
 )
@@ -43,7 +44,9 @@ type Options struct {
 	Dir     string
 	Devices func(context.Context) []api.Device
 	Kinds   map[string]Executor
-	Log     *slog.Logger
+	// Services are what servers may ask for on a device, through the tunnel.
+	Services map[string]tunnel.Service
+	Log      *slog.Logger
 }
 
 // Agent is one machine's worker.
@@ -92,6 +95,10 @@ func (a *Agent) Run(ctx context.Context) error {
 		revoked = a.beat(beating)
 		stop(revoked)
 	})
+
+	if len(a.Services) > 0 {
+		workers.Go(func() { a.keepTunnel(ctx) })
+	}
 
 	// A poll would end the leases of the last run, so their reports go first.
 	a.deliverSpool(ctx)

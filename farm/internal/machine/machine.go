@@ -44,10 +44,10 @@ type Machine struct {
 	trouble   string // of the last listing
 }
 
-// Open reads the agent's folder. It starts nothing.
-func Open(dir string, log *slog.Logger) (_ *Machine, err error) {
+// Open reads the agent's folder. It starts nothing. A local agent is that of a server on loopback, and allows more by default.
+func Open(dir string, local bool, log *slog.Logger) (_ *Machine, err error) {
 	m := &Machine{dir: dir, identity: identity(), log: log, login: manualLogin{turn: make(chan struct{}, 1), confirmed: make(chan struct{})}}
-	if m.Policy, err = readPolicy(dir); err != nil {
+	if m.Policy, err = readPolicy(dir, local); err != nil {
 		return nil, err
 	}
 	if _, err := m.Secrets(Grant{}, nil); err != nil {

@@ -25,6 +25,10 @@ type Policy struct {
 	// Browsers is how many browser tests run at once.
 	Browsers   int  `yaml:"browsers"`
 	Playwright bool `yaml:"playwright"`
+	// Hub, Connect and Native let WebDriver clients, adb and native suites use the phones.
+	Hub     bool `yaml:"hub"`
+	Connect bool `yaml:"connect"`
+	Native  bool `yaml:"native"`
 	// Origins are the only ones that jobs may open, if any is listed.
 	Origins []string `yaml:"origins"`
 	// Production lists origins and app ids that no job may open.
@@ -52,8 +56,8 @@ type Grant struct {
 	Scripts bool `yaml:"scripts"`
 }
 
-func readPolicy(dir string) (Policy, error) {
-	path, policy := filepath.Join(dir, policyFile), Policy{Browsers: 1}
+func readPolicy(dir string, local bool) (Policy, error) {
+	path, policy := filepath.Join(dir, policyFile), Policy{Browsers: 1, Hub: local, Connect: local, Native: local}
 	data, err := textfile.Read(path, maxPolicyBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return policy, nil

@@ -19,6 +19,7 @@ import (
 	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/server"
 	"tapfarm/farm/internal/store"
+	"tapfarm/farm/internal/tunnel"
 	"tapfarm/farm/internal/webhook"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/localonly"
@@ -98,7 +99,7 @@ func Start(ctx context.Context, options Options) (_ *Node, err error) {
 		ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(options.Log.Handler(), slog.LevelWarn),
 		Handler: server.New(server.Options{
-			Store: st, Queue: n.queue, Webhooks: sender, Metrics: metrics, Log: options.Log,
+			Store: st, Queue: n.queue, Webhooks: sender, Tunnels: tunnel.NewRouter(st.Bus()), Metrics: metrics, Log: options.Log,
 			Trusting: n.Trusting, Rate: cmp.Or(options.Rate, DefaultRate), Pages: options.Pages, Stopping: n.stopping,
 		}),
 	}

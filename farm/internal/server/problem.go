@@ -12,6 +12,7 @@ import (
 	"tapfarm/farm/internal/auth"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/store"
+	"tapfarm/farm/internal/tunnel"
 	"tapfarm/internal/base/fault"
 )
 
@@ -21,6 +22,7 @@ var statuses = map[error]int{
 	queue.ErrLeaseLost:     http.StatusGone,
 	queue.ErrKeyReused:     http.StatusConflict,
 	queue.ErrNotEnded:      http.StatusConflict,
+	tunnel.ErrOffline:      http.StatusServiceUnavailable,
 	auth.ErrUnknownToken:   http.StatusUnauthorized,
 	auth.ErrBadCode:        http.StatusForbidden,
 	auth.ErrTooManyGuesses: http.StatusTooManyRequests,
@@ -44,6 +46,9 @@ func (s *server) problem(ctx context.Context, err error) huma.StatusError {
 		return huma.Error403Forbidden(reserved.Error())
 	} else if ok {
 		return huma.Error409Conflict(reserved.Error())
+	}
+	if refusal, ok := errors.AsType[*tunnel.Refusal](err); ok {
+		return huma.Error403Forbidden(refusal.Reason)
 	}
 	if trouble, ok := errors.AsType[*store.Trouble](err); ok {
 		return huma.Error503ServiceUnavailable(trouble.Error())

@@ -19,6 +19,7 @@ import (
 	"tapfarm/farm/internal/auth"
 	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/store"
+	"tapfarm/farm/internal/tunnel"
 	"tapfarm/farm/internal/webhook"
 	"tapfarm/internal/base/build"
 	"tapfarm/internal/base/localonly"
@@ -32,6 +33,7 @@ type Options struct {
 	Store    *store.Store
 	Queue    *queue.Queue
 	Webhooks *webhook.Sender
+	Tunnels  *tunnel.Router
 	Metrics  *Metrics
 	Log      *slog.Logger
 	// Trusting gives every caller an admin's rights. It is for loopback only.
@@ -82,6 +84,7 @@ func New(options Options) http.Handler {
 	s.fleetRoutes()
 	s.adminRoutes()
 	s.agentRoutes()
+	s.tunnelRoute()
 	s.pageRoutes(router)
 	if options.Trusting {
 		return localonly.Guard(router)

@@ -114,6 +114,9 @@ func Open(ctx context.Context, options Options) (_ *Store, err error) {
 	return s, nil
 }
 
+// Bus carries messages between servers, and stores none of them.
+func (s *Store) Bus() *nats.Conn { return s.conn }
+
 // Close disconnects, and stops the embedded server.
 func (s *Store) Close() {
 	if s.embedded != nil {
