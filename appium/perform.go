@@ -32,6 +32,9 @@ func (d *Driver) perform(ctx context.Context, action screen.Action) error {
 	case screen.Scroll:
 		return d.scroll(ctx, a)
 	case screen.Swipe:
+		if a.Along != nil {
+			return d.act(ctx, gesture.Along(*a.Along))
+		}
 		return d.across(ctx, a.Area, func(area screen.Rect) []gesture.Source { return gesture.Flick(area, a.Finger) })
 	case screen.Pinch:
 		return d.across(ctx, a.Area, func(area screen.Rect) []gesture.Source { return gesture.Pinch(area, a.ZoomIn) })

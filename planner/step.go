@@ -110,7 +110,7 @@ func (s *Step) Decide(ctx context.Context, situation Situation) Decision {
 		return Decision{Kind: Wait, Rung: ByGrounder, Reason: Unparsed, Message: t.result.Message} // a control with those words may yet come
 	case t.result.Outcome == match.Unparsed, len(goal.accepted.Moves) > 0 && !t.result.Check && (t.result.Free || len(t.result.Readings) == 0):
 		return t.pursue(ctx, goal)
-	case t.result.Check:
+	case t.result.Check, t.result.Reading.ByPattern():
 		return t.literal()
 	case t.result.Outcome == match.Act && t.result.Target != nil:
 		return t.confirm(ctx)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -76,9 +77,13 @@ func (d *driver) swipe(ctx context.Context, page playwright.Page, a screen.Swipe
 	}[a.Finger]
 	mid := area.Center()
 	from, to := screen.Point{X: mid.X - reach.X, Y: mid.Y - reach.Y}, screen.Point{X: mid.X + reach.X, Y: mid.Y + reach.Y}
+	lasting := strokeFor
+	if a.Along != nil {
+		from, to, mid, lasting = a.Along.From, a.Along.To, a.Along.From, cmp.Or(a.Along.For, strokeFor)
+	}
 	switch {
 	case d.hasFingers():
-		return d.touch(ctx, page, strokeFor, stroke{from, to})
+		return d.touch(ctx, page, lasting, stroke{from, to})
 	case reach.Y != 0:
 		// What a finger scrolls, a mouse would only select.
 		return errors.Join(moveMouse(page, mid, 1), page.Mouse().Wheel(0, float64(from.Y-to.Y)))

@@ -22,6 +22,9 @@ import (
 
 var unsafeInName = regexp.MustCompile(`[^\p{L}\p{N}_-]+`)
 
+// longestName keeps a named screenshot within what file systems allow, in any script.
+const longestName = 60
+
 // evidence saves the screenshots, screens, log and video of one attempt.
 type evidence struct {
 	report *reporter
@@ -77,7 +80,11 @@ func (e *evidence) savePass(record *result.Step, index int, outcome step.Outcome
 		return
 	}
 	record.URL = e.app.stored.Mask(seen.URL)
-	if record.Screenshot = e.saveForStep(index, ".png", outcome.Screenshot); record.Screenshot != "" {
+	suffix := ".png"
+	if name := []rune(unsafeInName.ReplaceAllString(strings.TrimSuffix(outcome.ScreenshotName, suffix), "-")); len(name) > 0 {
+		suffix = "-" + string(name[:min(len(name), longestName)]) + suffix
+	}
+	if record.Screenshot = e.saveForStep(index, suffix, outcome.Screenshot); record.Screenshot != "" {
 		record.Screen = e.saveScreen(index, seen)
 	}
 }

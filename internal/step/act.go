@@ -125,8 +125,10 @@ func (c *clause) confirmTarget(ctx context.Context) error {
 // dependsOnScreen lists the actions that have no target to wait for, yet would
 // undo or miss the last action if they came before its effect.
 func dependsOnScreen(action screen.Action) bool {
-	switch action.(type) {
-	case screen.Back, screen.Forward, screen.Refresh, screen.Open, screen.Scroll, screen.Swipe, screen.Pinch,
+	switch action := action.(type) {
+	case screen.Type:
+		return action.Field == nil
+	case screen.Photograph, screen.Back, screen.Forward, screen.Refresh, screen.Open, screen.Scroll, screen.Swipe, screen.Pinch,
 		screen.Tap, screen.LongPress, screen.Drag, screen.SwitchTab, screen.CloseTab, screen.Stop, screen.Background:
 		return true
 	}
@@ -148,6 +150,8 @@ func (c *clause) dispatch(ctx context.Context, action screen.Action) error {
 			target = c.decision.Target
 		}
 		return c.send(ctx, screen.Tap{At: target.Touch, Target: target})
+	case screen.Photograph:
+		return c.photograph(ctx, action.Name)
 	case screen.HideKeyboard:
 		return c.arrange(ctx, action)
 	case screen.Scroll:
@@ -171,5 +175,12 @@ func (c *clause) send(ctx context.Context, action screen.Action) error {
 		c.watch.acted(c.decision.Target)
 		c.watch.held = held
 	}
+	return err
+}
+
+// photograph keeps the picture that a step asks for by name.
+func (c *clause) photograph(ctx context.Context, name string) (err error) {
+	c.outcome.Screenshot, err = c.Screenshot(ctx)
+	c.outcome.Pictured, c.outcome.ScreenshotName = c.Screen(), c.masker.Mask(name)
 	return err
 }

@@ -163,7 +163,7 @@ func (c *clause) act(ctx context.Context) error {
 func (c *clause) recordTarget(ctx context.Context) (photographed bool) {
 	target, healed := c.decision.Target, c.decision.Healed != ""
 	// One picture stands for the step, and a heal is what its reader has to review.
-	if len(c.outcome.Heals) > 0 && !healed || target == nil && c.outcome.Target != nil {
+	if len(c.outcome.Heals) > 0 && !healed || c.outcome.ScreenshotName != "" || target == nil && c.outcome.Target != nil {
 		return false
 	}
 	if target != nil {

@@ -56,6 +56,7 @@ func (c *clause) inputOf(action screen.Action) input {
 		if action.Field != nil {
 			return &typed{field: action.Field, text: action.Text, masked: c.masker.Mask(action.Text)}
 		}
+		return c.insertion(action.Text)
 	case screen.Clear:
 		if action.Field != nil {
 			return &typed{field: action.Field}

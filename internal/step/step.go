@@ -35,6 +35,8 @@ type Outcome struct {
 	Target  *result.Target
 	// Screenshot shows Target just before it was touched, or as it was checked.
 	Screenshot []byte
+	// ScreenshotName is what the step called it, if it asked for one.
+	ScreenshotName string
 	// Pictured is the screen that Screenshot shows, masked.
 	Pictured *screen.Screen
 	// Acted reports whether an action may have reached the app.
@@ -65,6 +67,7 @@ func (s *Session) Step(ctx context.Context, decider Decider, options StepOptions
 }
 
 // Holds judges a step of checks once, on the settled screen, without waiting for it to come true.
+// A check with a time of its own ("within 5s") is waited for until that long after the last action.
 func (s *Session) Holds(ctx context.Context, decider Decider) (bool, error) {
 	now, err := s.Settled(ctx)
 	for err == nil && !decider.Finished() {
@@ -77,6 +80,10 @@ func (s *Session) Holds(ctx context.Context, decider Decider) (bool, error) {
 		case decision.Kind == planner.Scroll && decision.Target != nil:
 			// It is there, out of sight. The usual loop brings it in and judges the rest.
 			return s.Step(ctx, decider, StepOptions{Timeout: s.watch.settle}).Err == nil, context.Cause(ctx)
+		case decision.Kind != planner.Refuse && s.watch.sinceAction() < decision.Timeout:
+			if err = s.observe(ctx); err == nil {
+				now = s.Screen()
+			}
 		default:
 			return false, nil
 		}

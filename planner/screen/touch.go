@@ -1,5 +1,7 @@
 package screen
 
+import "time"
+
 // Action is something done to a screen, an app or a device. Each verb is a
 // small type of its own; a Driver switches on the type.
 type Action interface {
@@ -99,7 +101,18 @@ type Reveal struct{ Target *Element }
 type Swipe struct {
 	Area   Rect
 	Finger Direction
+	// Along is the finger's exact way, if the step gives one.
+	Along *Stroke `json:",omitempty"`
 }
+
+// Stroke is a finger's straight way. For is how long it takes; 0 is a swipe's usual time.
+type Stroke struct {
+	From, To Point
+	For      time.Duration
+}
+
+// Photograph keeps a screenshot with the step's result, under a name. The runner performs it.
+type Photograph struct{ Name string }
 
 // Pinch zooms in or out over Area.
 type Pinch struct {
@@ -135,6 +148,7 @@ func (Press) Verb() string        { return "press" }
 func (Scroll) Verb() string       { return "scroll" }
 func (Reveal) Verb() string       { return "reveal" }
 func (Swipe) Verb() string        { return "swipe" }
+func (Photograph) Verb() string   { return "screenshot" }
 func (Pinch) Verb() string        { return "pinch" }
 func (Copy) Verb() string         { return "copy" }
 func (Paste) Verb() string        { return "paste" }

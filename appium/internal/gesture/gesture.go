@@ -2,6 +2,7 @@
 package gesture
 
 import (
+	"cmp"
 	"strconv"
 
 	"tapfarm/planner/screen"
@@ -14,6 +15,7 @@ const (
 	holdTime  = 1100 // above the "medium" touch-and-hold delay of 1 s
 	dragTime  = 600
 	flickTime = 160
+	swipeTime = 400
 	keyGap    = 80 // lets a code box pass the focus on
 )
 
@@ -71,6 +73,11 @@ func Slide(from, to screen.Point) []Source {
 func Flick(area screen.Rect, finger screen.Direction) []Source {
 	from, to := line(area, finger, span(area, finger)*4/5)
 	return fingers([]Step{move(from, 0), down(), move(to, flickTime), up()})
+}
+
+// Along follows a stroke and lets go while moving.
+func Along(stroke screen.Stroke) []Source {
+	return fingers([]Step{move(stroke.From, 0), down(), move(stroke.To, cmp.Or(int(stroke.For.Milliseconds()), swipeTime)), up()})
 }
 
 // Pinch spreads or closes two fingers along area's diagonal.

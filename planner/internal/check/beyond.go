@@ -20,6 +20,9 @@ func (k *checker) checkBeyondTree(ctx context.Context) match.Result {
 		if !k.Web() {
 			return match.Result{Outcome: match.Absent, Message: "Only a web page has a URL"}
 		}
+		if k.Pattern != "" && !sameAddress(k.Op, k.URL, expected) {
+			return k.judgePattern(nil, "The URL", k.URL)
+		}
 		return k.verdict(sameAddress(k.Op, k.URL, expected), "The URL", k.URL)
 	case grammar.PageTitle:
 		texts := []string{k.Title}
@@ -27,6 +30,9 @@ func (k *checker) checkBeyondTree(ctx context.Context) match.Result {
 			if t.Available() && (t.Role == screen.RoleHeading || !k.Web() && t.Owner == nil && t.Bounds.Top < k.Bounds.Bottom/4) {
 				texts = append(texts, t.Name)
 			}
+		}
+		if k.Pattern != "" {
+			return k.judgePattern(nil, "The title", texts...)
 		}
 		holds := false
 		for _, text := range texts {
@@ -47,6 +53,11 @@ func (k *checker) checkBeyondTree(ctx context.Context) match.Result {
 
 // variable compares two texts that need no screen. Unquoted amounts are equal however they are written.
 func (k *checker) variable(found, expected string) match.Result {
+	if k.Pattern != "" {
+		r := k.judgePattern(nil, k.Args[0], found)
+		r.Final = r.Outcome == match.Mismatch
+		return r
+	}
 	holds := compareExactly(k.Op, found, expected)
 	if _, isAmount := quantity.Whole(found); holds == no && isAmount && k.Op == grammar.Equals && words.HasDigit(expected) && (!k.Quoted || k.Negated) {
 		holds = compareAmounts(k.Op, found, expected)

@@ -61,6 +61,9 @@ func selected(p *layout.Page, selector string) (string, error) {
 
 // remember sets a variable to a given value, or to what its subject shows.
 func (k *checker) remember() match.Result {
+	if k.Relative {
+		return k.addToVariable()
+	}
 	r := pass(nil)
 	r.Variable, r.Value = k.Args[0], k.Unmasked(k.Value)
 	if k.Target == nil {

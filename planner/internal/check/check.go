@@ -79,6 +79,11 @@ func (k *checker) doubt(format string, args ...any) {
 func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around Context) match.Result {
 	k := &checker{Finder: f, Clause: clause, Context: around, absence: clause.Negated && clause.Verb == grammar.Visible}
 	var r match.Result
+	if k.Selector() != nil && slices.Contains([]grammar.Verb{grammar.Visible, grammar.ScrollTo, grammar.Remember, grammar.HasValue}, k.Verb) {
+		r = k.selected()
+		r.Check, r.Negative = true, r.Negative || k.Negated
+		return r
+	}
 	switch k.Verb {
 	case grammar.ScrollTo:
 		r = k.scrollTo()

@@ -14,6 +14,9 @@ import (
 
 // judgeTexts compares what a subject shows with the expected value. n is nil if the texts are all of the screen's.
 func (k *checker) judgeTexts(n *layout.Node, texts []string, typed bool) match.Result {
+	if k.Pattern != "" {
+		return k.judgePattern(n, k.Describe(k.Target), texts...)
+	}
 	value := k.Fill(k.Value)
 	holds := k.anyOf(texts, value, typed)
 	if holds != yes && k.Values != nil && k.Op == grammar.Contains {

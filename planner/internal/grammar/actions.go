@@ -10,7 +10,7 @@ import (
 var commandVerbs = expand("$command")
 
 // actionRules are tried in order, and an earlier one wins a tie on the screen.
-var actionRules = slices.Concat(controlRules, widgetRules, []rule{
+var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []rule{
 	on("$press the? <target> key|button?", pressOnScreen),
 	only("$press the? <key> key|button? on_the_keyboard?", press),
 	only("$press the? <key> key? in|on|inside <target>", press),

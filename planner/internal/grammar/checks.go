@@ -362,6 +362,9 @@ func expecting(c *Clause, m *match) *Clause {
 		return nil
 	}
 	c.Op, c.Negated = operator(m), m.negated()
+	if len(expected) == 1 && expected[0].pattern && m.said("match") {
+		c.Pattern = Pattern(expected[0].raw)
+	}
 	for _, part := range items(expected) {
 		c.Values = append(c.Values, part.text())
 	}

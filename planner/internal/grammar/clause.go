@@ -35,6 +35,8 @@ const (
 	Swipe
 	Pinch
 	Copy
+	Insert // Value at the cursor
+	Erase  // Value characters before the cursor
 
 	// Verbs that work a widget, which they find by its shape.
 
@@ -126,6 +128,11 @@ type Clause struct {
 	// Until holds the readings of the check that ends the action's repeats.
 	Until []*Clause
 	Facts []Fact
+	// Pattern is Value, if that is one.
+	Pattern Pattern
+	// Spots are where to touch, or where a swipe starts and ends. Lasting is how long that takes, or 0.
+	Spots   []Spot
+	Lasting time.Duration
 	// Place is where in its list the item of a claim has to be: from 1, or from -1 at the end. 0 is anywhere.
 	Place int
 	// Spoken means that a claim is about a message, and Relative that Value is a change.
@@ -248,6 +255,8 @@ type Target struct {
 	Label  string
 	Quoted bool
 	ByID   bool
+	// Selector is set for a phrase of patterns, which Label then only spells.
+	Selector *Selector
 	// Literal means that words were set aside to get this label, so that it must match exactly.
 	Literal bool
 	// Repeated means that the label counts only if several controls bear it, so that the anchor is there to tell them apart.

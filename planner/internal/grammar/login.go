@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +18,10 @@ var login = regexp.MustCompile(`(?i)(?:(?:I|the user|user) )?\b(log|sign)s? ?(?:
 // spellOutLogin rewrites a sign-in as the three clauses that it takes. Whatever the first field is called, it is the one above the password.
 func spellOutLogin(text string) string {
 	return login.ReplaceAllStringFunc(text, func(clause string) string {
+		verb := clause[:min(len(clause), len("log in as"))]
+		if slices.ContainsFunc(lex(text), func(t token) bool { return (t.quoted || t.pattern) && strings.Contains(t.text, verb) }) {
+			return clause // it is a text to type or to look for
+		}
 		parts := login.FindStringSubmatch(clause)
 		user, password := parts[2], parts[3]+parts[4]
 		if parts[3] == "" && !strings.ContainsAny(password, `"“'{0123456789`) || fieldWords[strings.ToLower(user)] {

@@ -30,7 +30,7 @@ func read(ts tokens, carry string) []*Clause {
 	for _, c := range clauses {
 		c.Text = ts.raw()
 	}
-	return clauses
+	return withPatternsRead(clauses, ts)
 }
 
 // supply puts words that a clause leaves out in front of it.

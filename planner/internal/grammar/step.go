@@ -30,7 +30,7 @@ type Place struct {
 	carry string
 }
 
-// Parse refuses only a step that is empty or over a limit. Words that no rule fits have no readings.
+// Parse refuses only a step that is empty, over a limit or has a bad pattern. Words that no rule fits have no readings.
 func Parse(text string) (*Step, error) {
 	if utf8.RuneCountInString(text) > MaxLength {
 		return nil, fmt.Errorf("the step is longer than %d characters", MaxLength)
@@ -42,7 +42,7 @@ func Parse(text string) (*Step, error) {
 	if s.Ends(s.Start()) {
 		return nil, errors.New("the step is empty")
 	}
-	return s, nil
+	return s, s.badPattern()
 }
 
 // Start is the place of the first clause.

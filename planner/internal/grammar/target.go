@@ -19,6 +19,9 @@ func Targets(text string) []Target { return targets(lex(text)) }
 
 func targets(ts tokens) []Target {
 	ts = trimMarks(ts)
+	if s := selectorOf(ts); s != nil {
+		return []Target{{Label: ts.raw(), Quoted: true, Selector: s}}
+	}
 	all := related(ts, deepestAnchor)
 	for _, plain := range withoutBrackets(ts) {
 		all = append(all, related(plain, deepestAnchor)...)

@@ -14,7 +14,9 @@ type token struct {
 	space  string // what stands before it
 	word   string // the form that keywords are compared with; "" for a quotation
 	quoted bool
-	at     int // its place in the step, or -1 for a word that the grammar supplied
+	// pattern marks a regular expression between slashes.
+	pattern bool
+	at      int // its place in the step, or -1 for a word that the grammar supplied
 }
 
 type tokens []token
@@ -32,6 +34,8 @@ func lex(text string) tokens {
 			t.text, t.word = "", "\n"
 		} else if inner, length, ok := quotation(rest); ok {
 			t.text, t.raw, t.quoted = inner, rest[:length], true
+		} else if length := patternLength(all, rest); length > 0 {
+			t.text, t.raw, t.word, t.pattern = rest[:length], rest[:length], rest[:length], true
 		} else {
 			t.raw = rest[:wordLength(rest)]
 			t.text, t.word = t.raw, keyword(t.raw)

@@ -170,7 +170,7 @@ func readLoop(ts tokens, carry string) []*Clause {
 	if last := len(goal) - 1; last > 0 && (goal[last].word == "shows" || goal[last].word == "loads") {
 		goal = join(goal[:last], lex("is visible"))
 	}
-	until := readCheck(goal, true, false)
+	until := withPatternsRead(readCheck(goal, true, false), goal)
 	clauses := slices.DeleteFunc(readLed(body, carry), func(c *Clause) bool { return len(until) == 0 || c.Verb.Checks() || c.Verb == Direct || c.value != nil })
 	for _, c := range clauses {
 		c.Until, c.Key, c.carry = until, ts.key(), ""

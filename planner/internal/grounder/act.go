@@ -38,6 +38,12 @@ func (g *grounding) act() match.Result {
 		return untargeted(g.Then)
 	case g.Verb == grammar.Direct:
 		return g.direct()
+	case g.Verb == grammar.Insert || g.Verb == grammar.Erase:
+		return g.atCursor()
+	case g.Spots != nil:
+		return g.atSpots()
+	case g.Selector() != nil && g.Verb != grammar.Press:
+		return g.onFound(g.Find(g.Target, g.purpose()), g.Target)
 	case g.Verb == grammar.Choose || g.Verb == grammar.Assign:
 		return g.choose()
 	case g.Verb == grammar.Command:
@@ -252,6 +258,10 @@ func (g *grounding) press() match.Result {
 func (g *grounding) gesture(n *layout.Node) match.Result {
 	r := untargeted(nil)
 	area := g.Bounds
+	if g.Verb == grammar.Swipe && g.Selector() != nil {
+		r.Action, r.Target = g.swipeFrom(n), n.Element
+		return r
+	}
 	if n != nil {
 		for row := n; row != nil && g.Verb == grammar.Swipe && (g.Direction == screen.Left || g.Direction == screen.Right); row = row.Parent {
 			if row.Role == screen.RoleRow || row.Scrollable || row.Bounds.Width() > g.Bounds.Width()*3/4 {

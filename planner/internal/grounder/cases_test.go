@@ -119,6 +119,9 @@ func action(r Result) string {
 	if tap, ok := r.Action.(screen.Tap); ok && r.Target == nil {
 		return fmt.Sprint("tap at ", tap.At)
 	}
+	if swipe, ok := r.Action.(screen.Swipe); ok && swipe.Along != nil && r.Target == nil {
+		return fmt.Sprintf("swipe %s from %v to %v in %s", swipe.Finger, swipe.Along.From, swipe.Along.To, swipe.Along.For)
+	}
 	if _, ok := r.Action.(screen.HideKeyboard); ok {
 		return r.Action.Verb()
 	}

@@ -47,6 +47,7 @@ func (w *Walk) Suggest(ctx context.Context, s *screen.Screen) []string {
 	g.before, g.after = before, after
 	c := g.refused.Reading.clause
 	switch outcome := g.refused.Outcome; {
+	case g.refused.Reading.ByPattern():
 	case outcome == match.Ambiguous:
 		g.tellApart(ctx, c)
 	case outcome == match.Unparsed && !g.refused.Check, outcome == match.Absent && c.Verb == grammar.Command:

@@ -83,6 +83,9 @@ type Finder struct {
 
 // Find takes the best of a phrase's readings.
 func (f *Finder) Find(readings []grammar.Target, w Purpose) Finding {
+	if grammar.SelectorIn(readings) != nil {
+		return f.findSelected(readings[0], w)
+	}
 	best := f.BestOf(readings, w, Letters)
 	if best.Score() >= GradeExact-offOtherLine || best.Score() >= ScoreNoun && (w == Locating || best.Target.Positional()) {
 		return best

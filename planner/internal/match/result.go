@@ -127,6 +127,9 @@ func (c Candidate) Match() Match {
 
 // Refusal explains a finding with no single winner.
 func (f *Finder) Refusal(found Finding, readings []grammar.Target) Result {
+	if grammar.SelectorIn(readings) != nil {
+		return f.Unselected(readings[0])
+	}
 	what := f.Describe(readings)
 	if found.Tied > 1 {
 		r := Result{Outcome: Ambiguous, Candidates: found.Explained(), Rank: found.Score()}
