@@ -65,3 +65,14 @@ func (c Client) Track(ctx context.Context, changed func()) error {
 		changed()
 	}
 }
+
+// Features are the parts of adb's protocol that a device has.
+func (c Client) Features(ctx context.Context, serial string) ([]string, error) {
+	s, err := c.open(ctx, "host:transport:"+serial, "host:features")
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	text, err := readBlock(s)
+	return strings.Split(text, ","), err
+}

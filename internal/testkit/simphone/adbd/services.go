@@ -1,3 +1,4 @@
+// Package adbd has the services of a device's adb daemon.
 package adbd
 
 import (
@@ -11,13 +12,15 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"tapfarm/devices/adbtransport"
 )
 
 // Program runs with a shell's three streams and returns its exit status.
 type Program func(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) int
 
 // Raw serves "exec:" and the first shell protocol, which has no exit status.
-func Raw(program Program) Service {
+func Raw(program Program) adbtransport.Service {
 	return func(ctx context.Context, stream io.ReadWriter) { program(ctx, stream, stream, stream) }
 }
 
@@ -33,7 +36,7 @@ func (f frames) Write(data []byte) (int, error) {
 }
 
 // Shell serves "shell,v2:". Standard input is read and dropped.
-func Shell(program Program) Service {
+func Shell(program Program) adbtransport.Service {
 	return func(ctx context.Context, stream io.ReadWriter) {
 		go func() { _, _ = io.Copy(io.Discard, stream) }()
 		// A quick program's answer leaves in one packet: adb stalls for 40 ms between small ones.
@@ -45,7 +48,7 @@ func Shell(program Program) Service {
 }
 
 // Relay serves "tcp:" for an HTTP server, sending each answer whole for the same reason.
-func Relay(conn net.Conn) Service {
+func Relay(conn net.Conn) adbtransport.Service {
 	return func(_ context.Context, stream io.ReadWriter) {
 		defer conn.Close()
 		go func() {
@@ -74,7 +77,7 @@ type Files interface {
 }
 
 // Sync serves "sync:", which is behind `adb push` and `adb pull`.
-func Sync(files Files) Service {
+func Sync(files Files) adbtransport.Service {
 	const maxChunk, regularFile = 64 << 10, 0o100644
 	return func(_ context.Context, stream io.ReadWriter) {
 		var path string

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"tapfarm/devices/adbtransport"
 	"tapfarm/internal/testkit/simphone/adbd"
 	"tapfarm/internal/testkit/simphone/handset"
 	"tapfarm/internal/testkit/simphone/wire"
@@ -88,21 +89,21 @@ func (d *Device) locked(f func()) {
 }
 
 // Serve is adbd for one connection from an adb server.
-func (d *Device) Serve(ctx context.Context, conn net.Conn) { adbd.Serve(ctx, conn, d) }
+func (d *Device) Serve(ctx context.Context, conn net.Conn) { adbtransport.Serve(ctx, conn, d) }
 
-// Greet is for adbd.Device.
-func (d *Device) Greet() (adbd.Greeting, string) {
+// Greet is for adbtransport.Device.
+func (d *Device) Greet() (adbtransport.Greeting, string) {
 	switch faults := d.Faults(); {
 	case faults.Offline:
-		return adbd.Silence, ""
+		return adbtransport.Silence, ""
 	case faults.Untrusted:
-		return adbd.Challenge, ""
+		return adbtransport.Challenge, ""
 	}
-	return adbd.Welcome, "device::ro.product.name=simphone;ro.product.model=Simphone;ro.product.device=simphone;features=shell_v2,cmd"
+	return adbtransport.Welcome, "device::ro.product.name=simphone;ro.product.model=Simphone;ro.product.device=simphone;features=shell_v2,cmd"
 }
 
-// Open is for adbd.Device.
-func (d *Device) Open(ctx context.Context, name string) adbd.Service {
+// Open is for adbtransport.Device.
+func (d *Device) Open(ctx context.Context, name string) adbtransport.Service {
 	kind, argument, _ := strings.Cut(name, ":")
 	switch {
 	case strings.HasPrefix(kind, "shell") && strings.Contains(kind, ",v2"):

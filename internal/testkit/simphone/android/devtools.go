@@ -11,14 +11,14 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"tapfarm/internal/testkit/simphone/adbd"
+	"tapfarm/devices/adbtransport"
 	"tapfarm/internal/testkit/simphone/wire"
 )
 
 type object = map[string]any
 
 // devTools is the socket of the app's debuggable WebViews, or nil if it has none.
-func (d *Device) devTools(ctx context.Context, socket string) adbd.Service {
+func (d *Device) devTools(ctx context.Context, socket string) adbtransport.Service {
 	var pid int
 	d.locked(func() { pid = d.pid })
 	places, err := d.DebuggableViews(ctx)

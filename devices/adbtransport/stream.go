@@ -1,4 +1,4 @@
-package adbd
+package adbtransport
 
 import (
 	"io"
@@ -10,6 +10,7 @@ import (
 type stream struct {
 	transport     *transport
 	local, remote uint32
+	payload       int // the most that the host takes in a packet
 	done          <-chan struct{}
 	hangUp        func()
 	data          chan []byte
@@ -45,7 +46,9 @@ func (s *stream) Read(into []byte) (int, error) {
 		case s.unread = <-s.data:
 			s.send("OKAY", nil)
 		case <-s.done:
-			return 0, io.EOF
+			if len(s.data) == 0 { // a host may close without waiting for the last OKAY
+				return 0, io.EOF
+			}
 		}
 	}
 	n := copy(into, s.unread)
@@ -57,7 +60,7 @@ func (s *stream) Write(data []byte) (int, error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	written := 0
-	for chunk := range slices.Chunk(data, maxPayload) {
+	for chunk := range slices.Chunk(data, s.payload) {
 		s.send("WRTE", chunk)
 		select {
 		case <-s.acks:

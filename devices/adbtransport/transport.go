@@ -1,5 +1,5 @@
-// Package adbd speaks the device's side of adb's transport protocol.
-package adbd
+// Package adbtransport speaks the device's side of adb's transport protocol.
+package adbtransport
 
 import (
 	"context"
@@ -14,6 +14,10 @@ import (
 const (
 	version    = 0x01000001
 	maxPayload = 1 << 20
+	// minPayload is what every adb takes.
+	minPayload = 4 << 10
+	// maxStreams is far above the dozen or two that Android Studio keeps open.
+	maxStreams = 256
 )
 
 // Greeting is how a device meets a host.
@@ -47,6 +51,7 @@ type transport struct {
 	mu      sync.Mutex
 	streams map[uint32]*stream
 	lastID  uint32
+	sending sync.Mutex
 }
 
 // Serve talks to one adb server until either side hangs up or ctx ends.
@@ -55,6 +60,7 @@ func Serve(ctx context.Context, conn net.Conn, device Device) {
 	defer cancel()
 	context.AfterFunc(ctx, func() { conn.Close() })
 	t := &transport{conn: conn, streams: map[uint32]*stream{}}
+	payload, room := minPayload, make(chan struct{}, maxStreams)
 	for {
 		p, err := t.receive()
 		if err != nil {
@@ -62,6 +68,7 @@ func Serve(ctx context.Context, conn net.Conn, device Device) {
 		}
 		switch p.command {
 		case "CNXN":
+			payload = int(min(max(p.to, minPayload), maxPayload))
 			switch greeting, banner := device.Greet(); greeting {
 			case Welcome:
 				t.send(packet{"CNXN", version, maxPayload, []byte(banner)})
@@ -74,7 +81,15 @@ func Serve(ctx context.Context, conn net.Conn, device Device) {
 				t.challenge()
 			}
 		case "OPEN":
-			go t.open(ctx, p, device)
+			select {
+			case room <- struct{}{}:
+				go func(payload int) {
+					defer func() { <-room }()
+					t.open(ctx, p, device, payload)
+				}(payload)
+			default:
+				t.send(packet{"CLSE", 0, p.from, nil})
+			}
 		default:
 			t.mu.Lock()
 			s := t.streams[p.to]
@@ -111,12 +126,14 @@ func (t *transport) send(p packet) {
 	for _, word := range []uint32{p.from, p.to, uint32(len(p.payload)), sum, ^binary.LittleEndian.Uint32(data)} {
 		data = binary.LittleEndian.AppendUint32(data, word)
 	}
+	t.sending.Lock()
+	defer t.sending.Unlock()
 	if _, err := t.conn.Write(append(data, p.payload...)); err != nil {
 		t.conn.Close() // which ends Serve
 	}
 }
 
-func (t *transport) open(ctx context.Context, p packet, device Device) {
+func (t *transport) open(ctx context.Context, p packet, device Device, payload int) {
 	service := device.Open(ctx, strings.TrimSuffix(string(p.payload), "\x00"))
 	if service == nil {
 		t.send(packet{"CLSE", 0, p.from, nil})
@@ -124,7 +141,7 @@ func (t *transport) open(ctx context.Context, p packet, device Device) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &stream{transport: t, remote: p.from, done: ctx.Done(), hangUp: cancel, data: make(chan []byte, 1), acks: make(chan struct{}, 1)}
+	s := &stream{transport: t, remote: p.from, payload: payload, done: ctx.Done(), hangUp: cancel, data: make(chan []byte, 1), acks: make(chan struct{}, 1)}
 	t.mu.Lock()
 	t.lastID++
 	s.local = t.lastID
