@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tapfarm/devices/internal/handset"
@@ -26,12 +27,14 @@ type Lease struct {
 	Handle
 	Device Device
 
+	manager  *Manager
 	unit     handset.Unit
 	entry    leases.Entry
 	timeout  time.Duration
 	unlocks  []func() error
 	prepared bool
 	released sync.Once
+	ended    atomic.Bool
 }
 
 // Acquire leases a device, checks its health and prepares it. It fails with ErrBusy if someone
@@ -70,7 +73,7 @@ func (m *Manager) lock(ctx context.Context, device Device) (*Lease, error) {
 		return nil, errors.Join(err, unlock())
 	}
 	return &Lease{
-		Handle: unit, Device: device, unit: unit, entry: entry,
+		Handle: unit, Device: device, manager: m, unit: unit, entry: entry,
 		timeout: roundsOfPatience * m.options.Patience, unlocks: []func() error{unlock},
 	}, nil
 }
@@ -96,6 +99,9 @@ func (m *Manager) admit(ctx context.Context, lease *Lease) error {
 	if err == nil {
 		lease.prepared = true
 		err = lease.vet(ctx, lease.unit.Prepare)
+	}
+	if err == nil {
+		err = lease.resumeSnapshot(ctx)
 	}
 	return err
 }
@@ -136,6 +142,7 @@ func (l *Lease) Offer() (claimed, withdraw func() bool) { return l.entry.Offer()
 // has ended. What a lost device cannot undo now is undone by its next lease.
 func (l *Lease) Release(ctx context.Context) (err error) {
 	l.released.Do(func() {
+		l.ended.Store(true)
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.timeout/2) // someone may be waiting on Ctrl-C
 		defer cancel()
 		if l.prepared {

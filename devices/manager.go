@@ -49,6 +49,8 @@ type platform interface {
 type Manager struct {
 	options   Options
 	platforms map[string]platform
+	// lent has, by route, the latest lease of each device whose snapshot is still needed.
+	lent sync.Map
 }
 
 // NewManager touches no device and starts nothing.

@@ -10,6 +10,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
+	"tapfarm/farm/internal/hold"
 	"tapfarm/farm/internal/kinds"
 	"tapfarm/farm/internal/machine"
 	"tapfarm/internal/base/fault"
@@ -31,6 +32,7 @@ type AgentStatus = agent.Status
 type Agent struct {
 	worker  *agent.Agent
 	machine *machine.Machine
+	holds   *hold.Holds
 	dir     string
 }
 
@@ -56,8 +58,9 @@ func newAgent(client *api.Client, options AgentOptions) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	worker := agent.New(agent.Options{Client: client, Dir: filepath.Join(dir, "work"), Devices: m.Devices, Kinds: kinds.Executors(m), Log: log})
-	return &Agent{worker, m, dir}, nil
+	holds := hold.New(m, log)
+	worker := agent.New(agent.Options{Client: client, Dir: filepath.Join(dir, "work"), Devices: holds.Devices, Holds: holds, Kinds: kinds.Executors(m), Log: log})
+	return &Agent{worker, m, holds, dir}, nil
 }
 
 // Run works until ctx ends; then it ends its children and hands unfinished work back. Call it once.
@@ -71,6 +74,7 @@ func (a *Agent) Run(ctx context.Context) error {
 	defer lock.Close()
 	defer a.worker.Client.Close()
 	defer a.machine.Close(context.WithoutCancel(ctx))
+	defer a.holds.Close(ctx)
 	return a.worker.Run(ctx)
 }
 

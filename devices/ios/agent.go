@@ -17,7 +17,7 @@ const (
 	agentAppVariable  = "TAPFARM_WDA_APP"
 	agentTeamVariable = "TAPFARM_WDA_TEAM"
 	agentPortVariable = "TAPFARM_WDA_PORT"
-	maxAgentAnswer    = 1 << 20
+	maxAgentAnswer    = 32 << 20 // a screenshot, in base64
 )
 
 func (p *Platform) agentPort() uint16 {

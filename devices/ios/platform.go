@@ -27,8 +27,9 @@ const (
 
 // Platform is the iPhones of one usbmuxd, and this machine's simulators.
 type Platform struct {
-	host handset.Host
-	mux  usbmux.Client
+	host    handset.Host
+	mux     usbmux.Client
+	screens sync.Map // by UDID, the address of a linked simulator's MJPEG server
 }
 
 // New reads usbmuxd's address from the environment.

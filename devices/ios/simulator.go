@@ -59,6 +59,7 @@ func (s *simulator) Restore(ctx context.Context) error {
 
 func (s *simulator) Close(ctx context.Context) error {
 	defer s.helpers.stop()
+	s.platform.screens.Delete(s.device.ID)
 	return s.Restore(ctx)
 }
 
@@ -66,6 +67,7 @@ func (s *simulator) Close(ctx context.Context) error {
 func (s *simulator) Link(ctx context.Context) (handset.Link, error) {
 	if s.address == "" {
 		s.address = fmt.Sprintf("127.0.0.1:%d", s.platform.agentPort())
+		s.platform.screens.Store(s.device.ID, fmt.Sprintf("127.0.0.1:%d", screenPort))
 	}
 	if !s.serves(ctx, agentAt(s.address)) {
 		s.helpers.stop()
@@ -79,6 +81,7 @@ func (s *simulator) Link(ctx context.Context) (handset.Link, error) {
 			return handset.Link{}, err
 		}
 		s.address = "127.0.0.1:" + ports[0]
+		s.platform.screens.Store(s.device.ID, "127.0.0.1:"+ports[1])
 		build.ready, build.remedy = agentAt(s.address).running, "Check that `xcodebuild -version` works."
 		if err := s.helpers.start(ctx, s.device, build); err != nil {
 			return handset.Link{}, err
@@ -200,7 +203,7 @@ func (s *simulator) SetLocale(ctx context.Context, appID, tag string) error {
 }
 
 func (s *simulator) Watch(ctx context.Context, appID string) (handset.Watcher, error) {
-	if err := handset.CheckAppID(appID); err != nil {
+	if err := handset.CheckAppID(appID); err != nil && appID != "" {
 		return nil, err
 	}
 	// What installed apps log, and what the system says of this one's end.

@@ -10,12 +10,19 @@ type Lease struct {
 	Token uint64 `json:"token"`
 }
 
+// Hold is a reservation whose holder has used the device, which the agent must clean afterwards.
+type Hold struct {
+	Device string `json:"device"`
+	ID     string `json:"id"`
+}
+
 // Heartbeat tells the server what an agent has, and renews its leases.
 type Heartbeat struct {
 	Version string   `json:"version"`
 	Kinds   []string `json:"kinds"`
 	Devices []Device `json:"devices"`
 	Leases  []Lease  `json:"leases"`
+	Holds   []Hold   `json:"holds,omitempty"`
 	Leaving bool     `json:"leaving,omitempty"`
 }
 
@@ -25,6 +32,7 @@ type HeartbeatReply struct {
 	LeaseMs  int64   `json:"leaseMs"`
 	Draining bool    `json:"draining"`
 	Lost     []Lease `json:"lost" doc:"Stop these: they were cancelled or given to another device"`
+	Ended    []Hold  `json:"ended,omitempty" doc:"Clean up after these"`
 }
 
 // Poll asks for work for one idle device. It ends any lease that the device
@@ -44,6 +52,7 @@ type Assignment struct {
 	Selector Selector `json:"selector"`
 	Account  *Account `json:"account,omitempty"`
 	Fallback string   `json:"fallback,omitempty" doc:"Why a phone's test was given to a browser"`
+	Hold     string   `json:"hold,omitempty" doc:"The id of the device's reservation, if it has one"`
 }
 
 // Account is a place in a pool, held for as long as the lease.

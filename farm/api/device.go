@@ -21,6 +21,7 @@ type Device struct {
 	Kind      string `json:"kind"`
 	State     string `json:"state"`
 	Remedy    string `json:"remedy,omitempty"`
+	Battery   int    `json:"battery,omitempty" doc:"Its charge in percent, if it tells"`
 	// Fingerprint is the same from all agents of one machine that see this phone.
 	Fingerprint string `json:"fingerprint,omitempty"`
 
@@ -55,13 +56,22 @@ func (s Selector) String() string {
 
 // Reservation keeps a device for a person and their jobs. A running test finishes first.
 type Reservation struct {
+	ID     string    `json:"id,omitempty" doc:"It stays the same when the holder changes how long"`
 	Holder string    `json:"holder"`
 	Owner  string    `json:"owner,omitempty" doc:"The id of the token that made it"`
 	Until  time.Time `json:"until"`
+	// With IdleSeconds, each use moves Until on, as far as Latest.
+	IdleSeconds int       `json:"idleSeconds,omitempty"`
+	Latest      time.Time `json:"latest,omitzero" required:"false"`
 }
 
 // IsFor reports whether the holder has this name.
 func (r Reservation) IsFor(name string) bool { return strings.EqualFold(r.Holder, name) }
+
+// HeldBy reports whether a token may see and touch the device.
+func (r Reservation) HeldBy(token Token) bool {
+	return r.IsFor(token.Name) || r.Owner == token.ID || token.Scope == ScopeAdmin
+}
 
 // BelongsTo reports whether a token is the holder's, or made the reservation.
 // One that was stored without its owner is anyone's.
@@ -71,8 +81,9 @@ func (r Reservation) BelongsTo(token Token) bool {
 
 // ReservationRequest asks for a Reservation.
 type ReservationRequest struct {
-	Holder  string `json:"holder,omitempty" maxLength:"200" doc:"The name of the caller's token by default"`
-	Minutes int    `json:"minutes" minimum:"1" maximum:"10080"`
+	Holder      string `json:"holder,omitempty" maxLength:"200" doc:"The name of the caller's token by default"`
+	Minutes     int    `json:"minutes" minimum:"1" maximum:"10080"`
+	IdleSeconds int    `json:"idleSeconds,omitempty" minimum:"0" maximum:"86400" doc:"It ends sooner, when the device has not been used for this long or its agent is gone"`
 }
 
 // Agent is a paired machine.

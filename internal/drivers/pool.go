@@ -42,6 +42,8 @@ type Pool struct {
 	idle       map[string]*Slot       // by device id
 	example    *exampleServer
 
+	held sync.Map // the ids of the phones that Hold keeps
+
 	browsersMu sync.Mutex
 	browsers   map[string]*web.Browser
 }

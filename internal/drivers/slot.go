@@ -97,12 +97,17 @@ func (s *Slot) Open(ctx context.Context, launch Launch) (screen.Driver, error) {
 
 // Release hands the slot back. A phone with a session stays leased and warm for the next Acquire, unless another process asks for it.
 func (s *Slot) Release(ctx context.Context) {
-	if s.lease == nil || s.session == nil {
+	_, held := s.pool.held.Load(s.Device.ID)
+	if s.lease == nil || s.session == nil && !held {
 		s.Discard(ctx)
 		return
 	}
 	s.pool.mu.Lock()
 	defer s.pool.mu.Unlock()
+	if held {
+		s.pool.idle[s.Device.ID], s.resumed, s.withdraw = s, make(chan struct{}), func() bool { return true }
+		return
+	}
 	claimed, withdraw := s.lease.Offer()
 	s.pool.idle[s.Device.ID], s.resumed, s.withdraw = s, make(chan struct{}), withdraw
 	go s.expireIdle(ctx, s.resumed, claimed)

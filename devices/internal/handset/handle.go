@@ -87,6 +87,10 @@ type Link struct {
 // Unit is a Handle as the manager sees it.
 type Unit interface {
 	Handle
+	Monitor
+	Inventory
+	// Reboot returns once the device is back.
+	Reboot(ctx context.Context) error
 	// Identity is the same by whichever route the device is reached, or "" if the route says it all.
 	Identity(ctx context.Context) (string, error)
 	// Check fails, with a remedy, if the device is unfit for a test.
@@ -95,4 +99,24 @@ type Unit interface {
 	Prepare(ctx context.Context) error
 	// Close undoes everything.
 	Close(ctx context.Context) error
+}
+
+// Monitor looks at a device and changes nothing.
+type Monitor interface {
+	// Battery is the charge in percent, or 0 if the device does not tell.
+	Battery(ctx context.Context) (int, error)
+	// Screenshot is a PNG.
+	Screenshot(ctx context.Context) ([]byte, error)
+	// DialScreen connects to the MJPEG server of UiAutomator2 or WebDriverAgent, which is there only while that runs.
+	DialScreen(ctx context.Context) (net.Conn, error)
+}
+
+// Inventory is what a user can leave behind on a device.
+type Inventory interface {
+	// ListApps maps each app's id to where it is, which changes with every install.
+	ListApps(ctx context.Context) (map[string]string, error)
+	Remove(ctx context.Context, appID string) error
+	ListSettings(ctx context.Context) (map[string]string, error)
+	// PutSettings goes back from one of ListSettings' answers to an earlier one, and to the home screen.
+	PutSettings(ctx context.Context, wanted, now map[string]string) error
 }

@@ -38,6 +38,13 @@ type Record struct {
 	Quarantine *Quarantine        `json:"quarantine,omitempty"`
 	Undo       []Undo             `json:"undo,omitempty"`
 	Apps       map[string]Install `json:"apps,omitempty"`
+	Snapshot   *Snapshot          `json:"snapshot,omitempty"`
+}
+
+// Snapshot is what was on a device before it was lent to a stranger.
+type Snapshot struct {
+	Apps     map[string]string `json:"apps"`
+	Settings map[string]string `json:"settings,omitempty"`
 }
 
 // Quarantine keeps a device out of runs.
@@ -86,7 +93,7 @@ func (e Entry) Update(change func(*Record)) error {
 	}
 	change(&record)
 	record.Version = version
-	if record.Holder == "" && record.Quarantine == nil && len(record.Undo)+len(record.Apps) == 0 {
+	if record.Holder == "" && record.Quarantine == nil && record.Snapshot == nil && len(record.Undo)+len(record.Apps) == 0 {
 		return os.RemoveAll(e.base + ".json")
 	}
 	data, err := json.MarshalIndent(record, "", "  ")

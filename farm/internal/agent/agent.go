@@ -26,6 +26,15 @@ type Executor interface {
 	Execute(ctx context.Context, work Task) (api.Report, error)
 }
 
+// Holds are the reservations under which people have used this machine's devices.
+type Holds interface {
+	Open() []api.Hold
+	// End starts the cleaning of a device.
+	End(context.Context, api.Hold)
+	// Yield readies a device for a task that runs under this hold or, with no id, under none. It is the task's until done is called.
+	Yield(context.Context, api.Hold) (done func(), err error)
+}
+
 // Task is a leased task, with all that it needs on this machine.
 type Task struct {
 	api.Assignment
@@ -46,7 +55,9 @@ type Options struct {
 	Kinds   map[string]Executor
 	// Services are what servers may ask for on a device, through the tunnel.
 	Services map[string]tunnel.Service
-	Log      *slog.Logger
+	// Holds may be nil.
+	Holds Holds
+	Log   *slog.Logger
 }
 
 // Agent is one machine's worker.
@@ -140,9 +151,13 @@ func (a *Agent) interval() time.Duration {
 }
 
 func (a *Agent) heartbeat(leaving bool) api.Heartbeat {
+	var holds []api.Hold
+	if a.Holds != nil {
+		holds = a.Holds.Open()
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return api.Heartbeat{Version: build.Version, Kinds: slices.Sorted(maps.Keys(a.Kinds)), Devices: a.devices, Leases: slices.Collect(maps.Keys(a.leases)), Leaving: leaving}
+	return api.Heartbeat{Holds: holds, Version: build.Version, Kinds: slices.Sorted(maps.Keys(a.Kinds)), Devices: a.devices, Leases: slices.Collect(maps.Keys(a.leases)), Leaving: leaving}
 }
 
 func (a *Agent) spoolDir() string { return filepath.Join(a.Dir, "spool") }

@@ -38,6 +38,9 @@ func (a *Agent) beat(ctx context.Context) error {
 			wait = min(wait, time.Duration(failures)*100*time.Millisecond)
 		default:
 			a.heard(beat, reply, sent)
+			for _, ended := range reply.Ended {
+				a.Holds.End(ctx, ended)
+			}
 			failures, wait = 0, a.interval()
 		}
 		if !pause(ctx, wait) {

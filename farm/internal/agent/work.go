@@ -106,6 +106,13 @@ func (a *Agent) execute(ctx context.Context, work Task) (_ api.Report, err error
 	if executor == nil {
 		return api.Report{}, fmt.Errorf("this agent does not run %s jobs", work.Kind)
 	}
+	if a.Holds != nil {
+		done, err := a.Holds.Yield(ctx, api.Hold{Device: work.Device.ID, ID: work.Hold})
+		if err != nil {
+			return api.Report{}, err
+		}
+		defer done()
+	}
 	job, done, err := a.jobs.open(ctx, work.Lease)
 	if err != nil {
 		return api.Report{}, err

@@ -41,7 +41,8 @@ type Machine struct {
 	log       *slog.Logger
 	listeners sync.Map // of *func(result.Event)
 	login     manualLogin
-	trouble   string // of the last listing
+	batteries sync.Map // by the phone's id, a battery
+	trouble   string   // of the last listing
 }
 
 // Open reads the agent's folder. It starts nothing. A local agent is that of a server on loopback, and allows more by default.
@@ -92,7 +93,7 @@ func (m *Machine) Devices(ctx context.Context) []api.Device {
 		}
 		all = append(all, api.Device{
 			ID: phone.ID, Platform: phone.Platform, Name: phone.Name, Model: phone.Model,
-			OSVersion: phone.OSVersion, Kind: phone.Kind, State: phone.State, Remedy: phone.Remedy,
+			OSVersion: phone.OSVersion, Kind: phone.Kind, State: phone.State, Remedy: phone.Remedy, Battery: m.charge(ctx, phone),
 			Fingerprint: fmt.Sprintf("%.10x", sha256.Sum256([]byte(m.identity+" "+m.Drivers.Devices.Route(phone)))),
 		})
 	}

@@ -50,7 +50,7 @@ func (q *Queue) changeKnownAgent(ctx context.Context, id string, edit func(*sche
 // Heartbeat notes what an agent has, and renews its leases.
 func (q *Queue) Heartbeat(ctx context.Context, id string, beat api.Heartbeat) (api.HeartbeatReply, error) {
 	reply := api.HeartbeatReply{Version: build.Version, LeaseMs: q.Lease.Milliseconds(), Lost: []api.Lease{}}
-	if max(len(beat.Devices), len(beat.Leases)) > api.MaxAgentDevices {
+	if max(len(beat.Devices), len(beat.Leases), len(beat.Holds)) > api.MaxAgentDevices {
 		return reply, fault.Refused("an agent may have up to %d devices", api.MaxAgentDevices)
 	}
 	var mu sync.Mutex
@@ -65,6 +65,10 @@ func (q *Queue) Heartbeat(ctx context.Context, id string, beat api.Heartbeat) (a
 			}
 		})
 		reply.Draining = agent.Draining
+		return err
+	})
+	group.Go(func() (err error) {
+		reply.Ended, err = q.ended(ctx, id, beat.Holds)
 		return err
 	})
 	for _, lease := range beat.Leases {

@@ -149,7 +149,12 @@ func (q *Queue) assignment(ctx context.Context, ref scheduler.Ref, lease *schedu
 	for _, test := range task.Tests {
 		ids = append(ids, test.ID)
 	}
+	held := ""
+	if _, reservation := q.board.Reservation(lease.Device, time.Now()); reservation != nil {
+		held = reservation.ID
+	}
 	return &api.Assignment{
+		Hold:  held,
 		Lease: api.Lease{Job: ref.Job, Task: ref.Task, Token: lease.Token},
 		Kind:  task.Kind, File: task.File, Tests: ids, Selector: task.Selector, Account: lease.Account, Fallback: lease.Fallback,
 	}, nil

@@ -33,6 +33,7 @@ func (q *Queue) keep(ctx context.Context) {
 			for _, lease := range survey.Expired {
 				q.attend(ctx, q.revoke(ctx, lease, "its agent stopped answering", true))
 			}
+			q.endAbandoned(ctx)
 		}
 		for id, why := range survey.Waiting {
 			q.emit(ctx, digest(id, why), api.Event{Type: api.JobWaiting, Job: id, Text: why})

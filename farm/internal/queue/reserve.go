@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"strings"
 	"time"
@@ -26,6 +27,17 @@ func (q *Queue) Reserve(ctx context.Context, caller api.Token, key string, reque
 	wanted := api.Reservation{
 		Holder: cmp.Or(strings.TrimSpace(request.Holder), caller.Name), Owner: caller.ID,
 		Until: time.Now().UTC().Add(time.Duration(request.Minutes) * time.Minute),
+	}
+	if request.IdleSeconds > 0 {
+		wanted.IdleSeconds, wanted.Latest = request.IdleSeconds, wanted.Until
+		wanted.Until = usedUntil(wanted)
+	}
+	device, err := q.Device(ctx, key)
+	if err != nil {
+		return wanted, err
+	}
+	if wanted.ID = digest(rand.Text()); device.Reservation != nil {
+		wanted.ID = device.Reservation.ID
 	}
 	return wanted, q.changeReservation(ctx, key, &wanted, func(had api.Reservation) bool {
 		return had.IsFor(wanted.Holder) && had.BelongsTo(caller)

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"time"
 
 	"tapfarm/farm/api"
@@ -69,6 +70,10 @@ func (b *Board) keysOf(d device) []string {
 func (b *Board) ApplyReservation(key string, reservation *api.Reservation, revision uint64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if reservation != nil && reservation.ID == "" { // it was stored before reservations had ids
+		reservation = new(*reservation)
+		reservation.ID = strconv.FormatInt(reservation.Until.UnixNano(), 36)
+	}
 	if revision > b.holds[key].revision {
 		b.holds[key] = hold{reservation, revision}
 	}
@@ -168,4 +173,36 @@ func (b *Board) Reservation(key string, now time.Time) (keys []string, _ *api.Re
 		return nil, nil
 	}
 	return slices.Clone(b.keysOf(d)), b.reservation(d, now)
+}
+
+// Device is the device with this key, with its reservation and its job.
+func (b *Board) Device(key string, now time.Time) (_ api.Device, known bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	d, known := b.devices[key]
+	if !known {
+		return api.Device{}, false
+	}
+	d.Reservation = b.reservation(d, now)
+	for ref, t := range b.leased {
+		if slices.Contains(b.keysOf(d), t.Lease.Device) {
+			d.Job = ref.Job
+		}
+	}
+	return d.Device, true
+}
+
+// Abandoned lists, by key, the ids of reservations that end with their agent, where no agent of the device is online.
+func (b *Board) Abandoned(now time.Time) map[string]string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	abandoned := map[string]string{}
+	for key, h := range b.holds {
+		d, known := b.devices[key]
+		if r := h.reservation; known && r != nil && r.IdleSeconds > 0 && r.Until.After(now) &&
+			!slices.ContainsFunc(b.keysOf(d), func(twin string) bool { return b.online(b.devices[twin].agent, now) }) {
+			abandoned[key] = r.ID
+		}
+	}
+	return abandoned
 }

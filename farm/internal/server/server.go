@@ -82,6 +82,7 @@ func New(options Options) http.Handler {
 	s.jobRoutes()
 	s.fileRoutes()
 	s.fleetRoutes()
+	s.holdRoutes()
 	s.adminRoutes()
 	s.agentRoutes()
 	s.tunnelRoute()

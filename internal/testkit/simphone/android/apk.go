@@ -36,11 +36,12 @@ type apk struct {
 	signer          string
 	splits          []string // one for each file; "" is the base
 	firstInstalled  time.Time
+	folder          string // Android names it afresh at each install
 }
 
 func preinstalled(id string) *apk {
 	return &apk{
-		id: id, versionName: "1.0", versionCode: 1, activity: id + ".MainActivity", splits: []string{""},
+		id: id, folder: "1", versionName: "1.0", versionCode: 1, activity: id + ".MainActivity", splits: []string{""},
 		permissions: append(slices.Sorted(maps.Keys(runtimePermissions)), "android.permission.INTERNET"), firstInstalled: time.Now().Add(-time.Hour),
 	}
 }
@@ -62,7 +63,7 @@ func (a *apk) component() string {
 func (a *apk) paths() []string {
 	var paths []string
 	for _, split := range a.splits {
-		paths = append(paths, "/data/app/"+a.id+"-1/"+pick(split == "", "base", "split_"+split)+".apk")
+		paths = append(paths, "/data/app/"+a.id+"-"+a.folder+"/"+pick(split == "", "base", "split_"+split)+".apk")
 	}
 	return paths
 }

@@ -33,6 +33,7 @@ type Device struct {
 	*handset.Phone
 	bootID string
 	log    logBuffer
+	screen *wire.MJPEG
 
 	mu        sync.Mutex
 	packages  map[string]*apk
@@ -67,12 +68,14 @@ func New(config handset.Config) *Device {
 		settings: map[string]string{
 			"global window_animation_scale": "1.0", "global transition_animation_scale": "1.0",
 			"global stay_on_while_plugged_in": "0", "secure default_input_method": keyboardApp + "/.LatinIME",
+			"system screen_off_timeout": "30000",
 		},
 	}
 	d.files["/proc/sys/kernel/random/boot_id"] = []byte(d.bootID + "\n")
 	d.files["/proc/net/unix"] = []byte("Num       RefCount Protocol Flags    Type St Inode Path\n")
 	d.files[d.packages[handset.DemoApp].paths()[0]] = []byte(handset.DemoApp)
 	d.Listener = d.logEvent
+	d.screen = &wire.MJPEG{Phone: d.Phone, Server: "AQI Android Screenshot Socket Server", Type: "image/jpg", Percent: 50, Quality: 50}
 	d.log.add('I', systemPID, "SystemServer", "Entered the Android system server!")
 	return d
 }
@@ -120,6 +123,13 @@ func (d *Device) Open(ctx context.Context, name string) adbtransport.Service {
 		}
 	case kind == "localabstract":
 		return d.devTools(ctx, argument)
+	case kind == "reboot":
+		return d.reboot
+	case name == "tcp:7810":
+		var server *wire.Port
+		if d.locked(func() { server = d.server }); server != nil {
+			return func(ctx context.Context, stream io.ReadWriter) { d.screen.Serve(ctx, stream, server.Done()) }
+		}
 	case name == "tcp:6790":
 		// The driver connects just after it starts the server, and tries again only a second later.
 		for range 15 {

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 )
 
 func pick[T any](condition bool, yes, no T) T {
@@ -96,6 +99,13 @@ func (d *Device) setting(_ context.Context, c call) int {
 	defer d.mu.Unlock()
 	key := c.arg(1) + " " + c.arg(2)
 	switch fmt.Sprint(c.arg(0), len(c.args)) {
+	case "list2":
+		for _, key := range slices.Sorted(maps.Keys(d.settings)) {
+			if name, ok := strings.CutPrefix(key, c.arg(1)+" "); ok {
+				c.say("%s=%s", name, d.settings[key])
+			}
+		}
+		return 0
 	case "get3":
 		return c.say("%s", cmp.Or(d.settings[key], "null"))
 	case "put4":

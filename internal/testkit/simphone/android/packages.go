@@ -2,6 +2,7 @@ package android
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"maps"
@@ -22,8 +23,8 @@ func (d *Device) listPackages(_ context.Context, c call) int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, id := range slices.Sorted(maps.Keys(d.packages)) {
-		if strings.Contains(id, strings.Join(c.operands("--user"), "")) {
-			c.say("package:%s%s", id, pick(c.has("--show-versioncode"), fmt.Sprint(" versionCode:", d.packages[id].versionCode), ""))
+		if strings.Contains(id, strings.Join(c.operands("--user"), "")) && (id != browserApp || !c.has("-3")) {
+			c.say("package:%s%s%s", pick(c.has("-f"), d.packages[id].paths()[0]+"=", ""), id, pick(c.has("--show-versioncode"), fmt.Sprint(" versionCode:", d.packages[id].versionCode), ""))
 		}
 	}
 	return 0
@@ -185,7 +186,7 @@ func (d *Device) install(ctx context.Context, c call, parts [][]byte, mayDowngra
 	if err != nil {
 		return c.fail(1, "Failure [INSTALL_PARSE_FAILED_NOT_APK: %v]", err)
 	}
-	app.firstInstalled = time.Now()
+	app.firstInstalled, app.folder = time.Now(), rand.Text()+"=="
 	switch old := d.installed(app.id); {
 	case d.Faults().StorageFull:
 		return c.fail(1, "Failure [INSTALL_FAILED_INSUFFICIENT_STORAGE]")

@@ -33,8 +33,9 @@ var model = handset.Model{
 type Device struct {
 	*handset.Phone
 	// Agent is its WebDriverAgent, for a client that has no way through usbmuxd.
-	Agent http.Handler
-	agent *wire.Port
+	Agent  http.Handler
+	agent  *wire.Port
+	screen *wire.MJPEG
 
 	mu       sync.Mutex
 	readers  map[chan string]bool // of the system log
@@ -47,6 +48,7 @@ type Device struct {
 func New(ctx context.Context, config handset.Config) *Device {
 	d := &Device{Phone: handset.New(model, config), readers: map[chan string]bool{}, pid: 700, apps: map[string]int{handset.DemoApp: 0, safari: 0}}
 	d.Listener = d.logEvent
+	d.screen = &wire.MJPEG{Phone: d.Phone, Server: "WDA MJPEG Server", Type: "image/jpeg", Percent: 100, Quality: 25}
 	d.Agent = d.newAgent()
 	d.agent = wire.OpenPort(d.Agent)
 	context.AfterFunc(ctx, d.agent.Shut)

@@ -15,6 +15,7 @@ import (
 const (
 	lockdownPort  = 62078
 	agentPort     = 8100
+	screenPort    = 9100
 	installerPort = 49200
 	syslogPort    = 49201
 	conduitPort   = 49202
@@ -43,6 +44,8 @@ func (d *Device) service(port int, id identity) func(context.Context, net.Conn) 
 		return d.syslog
 	case agentPort:
 		return d.relayToAgent
+	case screenPort:
+		return func(ctx context.Context, conn net.Conn) { d.screen.Serve(ctx, conn, d.agent.Done()) }
 	}
 	return nil
 }
