@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"cmp"
+
 	"tapfarm/planner/internal/store"
 	"tapfarm/planner/screen"
 )
@@ -31,6 +33,8 @@ type Options struct {
 	Store Store
 	// Run is the id of the run, and File the test's path from Store.Root.
 	Run, TestID, File string
+	// Lock is the path of the lock to read, if that is not the test's own.
+	Lock string
 	// Suite and Product are scopes of memory. Target names the app or site for the cache.
 	Suite, Product, Target string
 	Platform               screen.Platform
@@ -48,3 +52,5 @@ type Options struct {
 	Model    Model
 	MaxHints int
 }
+
+func (o Options) lockPath() string { return cmp.Or(o.Lock, o.Store.LockPath(o.TestID, o.File)) }

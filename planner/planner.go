@@ -48,7 +48,7 @@ func New(options Options) *Planner {
 		folders.Memory = ""
 	}
 	if options.File != "" && folders.Root != "" {
-		p.locked, p.unreadable = p.readPlan(store.LockPath(*folders, options.File))
+		p.locked, p.unreadable = p.readPlan(options.lockPath())
 	}
 	if folders.Memory != "" {
 		p.loadMemory()

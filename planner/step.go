@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -31,7 +31,9 @@ type Input struct {
 	// Following holds the steps that are sure to run after this one.
 	Following []string
 	// NoHeal fails the step if it would be healed.
-	NoHeal  bool
+	NoHeal bool
+	// Check reads the step as a check, whatever its words, so that it never acts on the app.
+	Check   bool
 	Capture *Capture
 }
 
@@ -78,7 +80,7 @@ func (p *Planner) Begin(input Input) *Step {
 }
 
 func (p *Planner) walk(text string, input Input) *grounder.Walk {
-	return grounder.NewWalk(text, grounder.Test{Vars: input.Vars, Mask: input.Mask, History: &p.history, It: p.it})
+	return grounder.NewWalk(text, grounder.Test{Vars: input.Vars, Mask: input.Mask, History: &p.history, It: p.it, Check: input.Check})
 }
 
 // Finished reports whether no clause is left.
@@ -202,7 +204,7 @@ func (t *deciding) screenTitle() string { return t.blanker("").Blank(identity.Ti
 func (t *deciding) unlocked(problem string) Decision {
 	return Decision{
 		Kind: Refuse, Rung: ByLock, Reason: Drifted, Note: "Run once with --update-lock, and review the change",
-		Message: fmt.Sprintf("%s %s on %s", path.Base(lock.Path(t.planner.options.File)), problem, t.planner.options.Platform),
+		Message: fmt.Sprintf("%s %s on %s", filepath.Base(t.planner.options.lockPath()), problem, t.planner.options.Platform),
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 // Validation is what can be said of a step without a screen.
 type Validation struct {
-	// Err is set for a step that is empty or over a limit.
+	// Err is set for a step that is empty or over a limit, or that acts where it has to check.
 	Err error
 	// NeedsModel means that no rule fits the words in Unparsed.
 	NeedsModel bool
@@ -21,8 +21,13 @@ type Validation struct {
 }
 
 // Validate reads a step without running it.
-func Validate(text string) Validation {
-	step, err := grammar.Parse(text)
+func Validate(text string) Validation { return validate(text, grammar.Parse) }
+
+// ValidateCheck is Validate for a step that has to be a check. See Input.Check.
+func ValidateCheck(text string) Validation { return validate(text, grammar.ParseCheck) }
+
+func validate(text string, parse func(string) (*grammar.Step, error)) Validation {
+	step, err := parse(text)
 	if err != nil {
 		return Validation{Err: err}
 	}

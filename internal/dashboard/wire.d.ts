@@ -322,6 +322,16 @@ declare namespace Wire {
     startedAt: string;
   }
 
+  interface Origin {
+    keyword?: string;
+    text: string;
+    file: string;
+    line: number;
+    background?: boolean;
+    rows?: string[][];
+    docString?: string;
+  }
+
   interface Outcome {
     run: string;
     verdict: State;
@@ -389,6 +399,16 @@ declare namespace Wire {
     dir?: string;
   }
 
+  interface Scenario {
+    feature: string;
+    featureKeyword: string;
+    description?: string;
+    featureLine: number;
+    rule?: string;
+    keyword: string;
+    line: number;
+  }
+
   interface Selector {
     platform?: string;
     id?: string;
@@ -420,6 +440,7 @@ declare namespace Wire {
     text: string;
     file?: string;
     line?: number;
+    origin?: Origin;
     verdict: State;
     resolvedBy: string;
     durationMs: number;
@@ -481,6 +502,8 @@ declare namespace Wire {
     name: string;
     file: string;
     suite?: string;
+    tags?: string[];
+    scenario?: Scenario;
     platform: string;
     device: string;
     deviceName?: string;

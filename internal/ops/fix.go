@@ -8,7 +8,6 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
 	"tapfarm/internal/run"
-	"tapfarm/planner"
 )
 
 // StepFix replaces one step of a test.
@@ -42,7 +41,7 @@ func (w *Workspace) FixStep(fix StepFix) (place string, _ error) {
 // ReplaceStep writes text in place of a loaded step.
 func (w *Workspace) ReplaceStep(step project.Step, text string) error {
 	text = strings.TrimSpace(text)
-	if err := planner.Validate(run.PlannedText(text)).Err; err != nil {
+	if err := validateStep(step, run.PlannedText(text)).Err; err != nil {
 		return fault.Refused("%s: %w", step.Place(), err)
 	}
 	if text == step.Text {

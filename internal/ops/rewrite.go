@@ -20,7 +20,8 @@ func (w *Workspace) rewriteStep(edit planner.Edit) (line int, unchanged string, 
 	for _, text := range []*string{&edit.Step, &edit.Rewritten, &edit.Clause, &edit.NewClause} {
 		*text = run.WithoutScriptNumbers(*text)
 	}
-	step, err := findStep(tests[0], edit)
+	at := slices.IndexFunc(tests, func(test *project.Test) bool { return test.ID == edit.Test.ID })
+	step, err := findStep(tests[max(at, 0)], edit)
 	switch {
 	case err != nil:
 		return 0, "", err

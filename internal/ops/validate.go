@@ -21,7 +21,7 @@ type Validation struct {
 	// NeedModel lists the steps that the grammar does not understand.
 	NeedModel []Problem `json:"needModel"`
 	Warnings  []string  `json:"warnings"`
-	// Ignored lists the YAML files that were found and are not tests.
+	// Ignored lists the YAML and Gherkin files that were found and are not tests.
 	Ignored []string `json:"ignored,omitempty"`
 }
 
@@ -86,10 +86,13 @@ func ProblemsOf(err error) []Problem {
 
 func (v *Validation) parse(step project.Step) error {
 	text := run.PlannedText(step.Text)
+	if step.Fault != "" {
+		return fault.Refused("%s: %s", step.Place(), step.Fault)
+	}
 	if step.Request != nil || strings.TrimSpace(text) == "" {
 		return nil
 	}
-	parsed := planner.Validate(text)
+	parsed := validateStep(step, text)
 	switch {
 	case parsed.Err != nil:
 		return fault.Refused("%s: %w", step.Place(), parsed.Err)
@@ -104,4 +107,12 @@ func (v *Validation) parse(step project.Step) error {
 		v.NeedModel = append(v.NeedModel, Problem{Message: step.Place() + ": its capture needs a model"})
 	}
 	return nil
+}
+
+// validateStep reads text as it would be read in the step's place.
+func validateStep(step project.Step, text string) planner.Validation {
+	if step.Check {
+		return planner.ValidateCheck(text)
+	}
+	return planner.Validate(text)
 }

@@ -127,5 +127,5 @@ func isSource(p *project.Project, path string) bool {
 	}
 	name := strings.ToLower(filepath.Base(path))
 	return strings.HasPrefix(name, ".env") ||
-		slices.Contains([]string{".yaml", ".yml", ".apk", ".ipa"}, filepath.Ext(name)) && !strings.HasSuffix(name, ".lock.yaml")
+		slices.Contains([]string{".yaml", ".yml", ".feature", ".apk", ".ipa"}, filepath.Ext(name)) && !strings.HasSuffix(name, ".lock.yaml")
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -23,7 +24,7 @@ var (
 
 // Selection says which tests to run.
 type Selection struct {
-	// Paths are files, folders or globs, from Options.Dir. None is the whole project.
+	// Paths are files, folders or globs, from Options.Dir. None is the whole project. A feature may have lines, as in a.feature:12.
 	Paths []string
 	// Suites takes the suites in folders and globs instead of their tests. All takes
 	// the suites, and the tests that are in none. A suite that is named is always taken.
@@ -38,7 +39,9 @@ type Selection struct {
 // returns the good ones too. Finding none is an error that wraps ErrNoTests, unless a shard is why.
 func (p *Project) Discover(selection Selection) ([]Task, error) {
 	files, err := p.findFiles(selection)
-	if err != nil {
+	included, badTag := anyTag(selection.Tags)
+	excluded, badExcluded := anyTag(selection.ExcludeTags)
+	if err := cmp.Or(err, badTag, badExcluded); err != nil {
 		return nil, err
 	}
 	var tasks []Task
@@ -51,14 +54,15 @@ func (p *Project) Discover(selection Selection) ([]Task, error) {
 		tasks = withoutSuitesTests(tasks)
 	}
 	failure := errors.Join(append(failures, checkIDs(tasks))...)
-	tasks = slices.DeleteFunc(tasks, func(u Task) bool {
-		return len(selection.Tags) > 0 && !u.tagged(selection.Tags) || u.tagged(selection.ExcludeTags)
-	})
+	if failure == nil {
+		tasks, failure = p.atLines(tasks, selection)
+	}
+	tasks = slices.DeleteFunc(tasks, func(u Task) bool { return len(selection.Tags) > 0 && !included(u) || excluded(u) })
 	if failure != nil {
 		return tasks, failure
 	}
 	if len(tasks) == 0 {
-		return nil, fault.Refused("%w", ErrNoTests).Remedy("A test is a YAML file with a name and steps. Check the paths, tags and workspace.testMatch.")
+		return nil, fault.Refused("%w", ErrNoTests).Remedy("A test is a YAML file with a name and steps, or a scenario of a .feature file. Check the paths, tags and workspace.testMatch.")
 	}
 	return shard(tasks, selection.Shard)
 }
@@ -67,6 +71,10 @@ func (p *Project) Discover(selection Selection) ([]Task, error) {
 var ErrNoTests = errors.New("no test matched")
 
 func (p *Project) loadTasks(path string) ([]Task, error) {
+	if IsFeature(path) {
+		tests, err := p.loadFeature(path, nil)
+		return loneTasks(tests), err
+	}
 	tree, err := p.readYAML(path)
 	if err != nil {
 		return nil, err
@@ -83,11 +91,15 @@ func (p *Project) buildTasks(path string, tree *yamltree.Node) ([]Task, error) {
 		return []Task{task}, nil
 	}
 	tests, err := p.buildTests(path, tree, nil)
+	return loneTasks(tests), err
+}
+
+func loneTasks(tests []*Test) []Task {
 	tasks := make([]Task, len(tests))
 	for i := range tests {
 		tasks[i].Tests = tests[i : i+1 : i+1]
 	}
-	return tasks, err
+	return tasks
 }
 
 func (p *Project) findFiles(selection Selection) ([]string, error) {
@@ -98,6 +110,7 @@ func (p *Project) findFiles(selection Selection) ([]string, error) {
 	var files []string
 	seen := map[string]bool{}
 	for _, name := range paths {
+		name, _ = CutLines(name)
 		found, err := p.filesAt(name, selection)
 		if err != nil {
 			return nil, err

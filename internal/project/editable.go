@@ -71,6 +71,10 @@ type Source struct {
 
 // ParseSource reads the unsaved content of a test, a suite or shared steps. A parameter with no default stands as its name.
 func (p *Project) ParseSource(file string, content []byte) (source Source, err error) {
+	if IsFeature(file) {
+		tests, err := p.parseFeature(file, content)
+		return Source{Tasks: loneTasks(tests)}, err
+	}
 	full, tree, err := p.parseUnsaved(file, content)
 	if err != nil {
 		return source, err
@@ -104,7 +108,7 @@ func (p *Project) included(file string) bool {
 
 func (p *Project) mayNameTest(file string) bool {
 	extension := strings.ToLower(path.Ext(file))
-	if extension != ".yaml" && extension != ".yml" || notATest.MatchString(path.Base(file)) || filepath.Join(p.Root, file) == p.ConfigFile {
+	if extension != ".yaml" && extension != ".yml" && !IsFeature(file) || notATest.MatchString(path.Base(file)) || filepath.Join(p.Root, file) == p.ConfigFile {
 		return false
 	}
 	return !slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool {

@@ -9,10 +9,13 @@ import (
 
 // stepsFile is a file of shared steps.
 type stepsFile struct {
-	Name   string                    `yaml:"name"`
-	Params map[string]*yamltree.Node `yaml:"params" schema:"Any" doc:"Each parameter with its default. One without a default is required."`
-	Steps  []*yamltree.Node          `yaml:"steps" required:"true" schema:"Step"`
-	Schema string                    `yaml:"$schema"`
+	Name     string                    `yaml:"name"`
+	Sentence []*yamltree.Node          `yaml:"sentence" schema:"Any" doc:"A step that runs these steps, such as \"I am logged in as <role>\", or a list of them."`
+	Params   map[string]*yamltree.Node `yaml:"params" schema:"Any" doc:"Each parameter with its default. One without a default is required."`
+	Steps    []*yamltree.Node          `yaml:"steps" required:"true" schema:"Step"`
+	Schema   string                    `yaml:"$schema"`
+
+	sentences []sentence
 }
 
 func (r *stepReader) include(at *yamltree.Node, keys stepKeys, in scope) error {
@@ -69,7 +72,7 @@ func (p *Project) decodeSteps(tree *yamltree.Node) (*stepsFile, error) {
 	if len(file.Steps) == 0 {
 		return nil, tree.Refuse("the file has no steps")
 	}
-	return file, nil
+	return file, file.declareSentences()
 }
 
 // fillParams copies node with every {{param:NAME}} replaced.

@@ -56,8 +56,9 @@ type Project struct {
 	mu     sync.Mutex
 	unused map[string]string // key -> where it was first seen
 
-	sources sync.Map // the paths of the files loaded so far
-	ignored sync.Map // the paths of the YAML files that were found and are not tests
+	sentences sync.Map // for each folder, a function that returns the sentences under it
+	sources   sync.Map // the paths of the files loaded so far
+	ignored   sync.Map // the paths of the YAML files that were found and are not tests
 }
 
 // Load finds and reads a project's config, local overlay, .env and hooks.

@@ -27,9 +27,15 @@ const maxPlaces = 20
 
 // RewriteStep replaces a clause of a step in its file, and no other byte.
 func (p *Project) RewriteStep(step Step, clause, newClause string) error {
+	if IsFeature(step.File) && step.Raw == "" {
+		return CannotRewrite("the step comes from a table: change the cell")
+	}
 	if !strings.Contains(step.Raw, clause) { // the clause holds a parameter or a script
 		clause, newClause = differingWords(clause, newClause)
 		if strings.Count(step.Raw, clause) != 1 || strings.Count(step.Text, clause) != 1 {
+			if IsFeature(step.File) {
+				return CannotRewrite("the name comes from the outline's Examples, or from a doc string: change it there")
+			}
 			return CannotRewrite("the name comes from a parameter: change it where the steps are included")
 		}
 	}
@@ -52,8 +58,12 @@ func (p *Project) RewriteStep(step Step, clause, newClause string) error {
 	if err != nil {
 		return err
 	}
-	edited := replaceClause(source, step.Line, clause, newClause)
-	if edited == nil {
+	var edited []byte
+	if IsFeature(step.File) {
+		if edited = replaceInFeature(source, step, clause, newClause); edited == nil {
+			return CannotRewrite("the new step is not one line, or the file has changed since it was read")
+		}
+	} else if edited = replaceClause(source, step.Line, clause, newClause); edited == nil {
 		return CannotRewrite("the new name cannot be written in the way that the step is quoted")
 	}
 	if edited, err = encodeAs(saved, edited); err != nil {

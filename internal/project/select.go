@@ -8,17 +8,6 @@ import (
 	"tapfarm/internal/base/fault"
 )
 
-func (u Task) tagged(tags []string) bool {
-	for _, test := range u.Tests {
-		for _, tag := range test.Tags {
-			if slices.ContainsFunc(tags, func(wanted string) bool { return strings.EqualFold(wanted, tag) }) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // withoutSuitesTests drops the lone tests that a suite runs already.
 func withoutSuitesTests(tasks []Task) []Task {
 	inSuite := map[string]bool{}

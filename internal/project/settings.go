@@ -31,6 +31,9 @@ func (p *Project) Settings(masker *secrets.Masker, files ...string) ([]Setting, 
 		if err != nil {
 			return nil, err
 		}
+		if IsFeature(path) {
+			continue // a feature has no settings of its own
+		}
 		layer, err := p.readYAML(path)
 		if err != nil {
 			return nil, err

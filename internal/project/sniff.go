@@ -19,7 +19,7 @@ const maxSniffed = 64 << 20
 var (
 	stepsWord = regexp.MustCompile(`^(?:(?:test[-_]?)?s+t+e+p+s*|stpes|setps|stesp|stps|stes|teps|seps|tseps|st.ps|step.)$`)
 	flowSteps = regexp.MustCompile(`(?i)^\s*(?:#.*\s*|---\s*)*\{(?:[^{}]|\{[^{}]*\})*?["']?\bsteps["']?\s*:\s*\[`)
-	sentence  = regexp.MustCompile(`^["'“]?(?:\{\{\w+:|\pL[^\s:]* +\S|\p{Lu}\S*: +\S)`)
+	stepWords = regexp.MustCompile(`^["'“]?(?:\{\{\w+:|\pL[^\s:]* +\S|\p{Lu}\S*: +\S)`)
 	stepVerb  = regexp.MustCompile(`(?i)^(?:step: *)?[\["'“]*(?:tap|click|press|type|enter|fill|select|verify|assert|expect|open|go|navigate|scroll|swipe|wait)\s`)
 
 	testKeys = []string{
@@ -36,6 +36,9 @@ var (
 func (p *Project) sniff(path string) outline {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return outline{}
+	}
+	if IsFeature(path) {
+		return outline{steps: true, ourSteps: true}
 	}
 	if _, err := p.resolve(p.Root, path); err != nil {
 		return outline{unreadable: true}
@@ -116,7 +119,7 @@ func (o *outline) add(line *outlineLine, above []outlineLine) {
 	case parent.inSteps:
 		ofStep := parent.steps && line.listed || len(above) > 1 && above[len(above)-2].steps && parent.listed && !line.listed
 		ours := slices.Contains(stepKindKeys, line.key) && (line.value != "" || line.key == "request")
-		o.ourSteps = o.ourSteps || ofStep && (ours || line.listed && sentence.MatchString(line.text))
+		o.ourSteps = o.ourSteps || ofStep && (ours || line.listed && stepWords.MatchString(line.text))
 		o.pipelineSteps = o.pipelineSteps || slices.Contains(pipelineStepKeys, line.key)
 	case line.opensSteps():
 		line.steps, line.inSteps = true, top

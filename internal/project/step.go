@@ -30,6 +30,12 @@ type Step struct {
 	Platforms []screen.Platform
 	Capture   *Capture
 	Request   *Request
+	// Origin is set for a step of a feature, and for the shared steps that a sentence stands for.
+	Origin *Origin
+	// Check means that the step stands after Then, and must not act.
+	Check bool
+	// Fault says why the step cannot be run. It fails when its turn comes.
+	Fault string
 }
 
 // Place is "file:line".

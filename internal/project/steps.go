@@ -45,6 +45,7 @@ type scope struct {
 	platforms        []screen.Platform
 	params           map[string]string
 	includes         []string
+	origin           *Origin
 }
 
 func (s scope) enter(keys stepKeys) scope {
@@ -86,6 +87,10 @@ func (r *stepReader) read(nodes []*yamltree.Node, outer scope) error {
 		}
 		keys := stepKeys{Heal: true, MaxAttempts: 1}
 		if err := r.project.decode(filled, "", &keys); err != nil {
+			return err
+		}
+		outer := outer
+		if err := r.answer(node, &keys, &outer); err != nil {
 			return err
 		}
 		if err := keys.check(node); err != nil {
@@ -151,7 +156,7 @@ func (r *stepReader) add(node *yamltree.Node, keys stepKeys, in scope) error {
 		r.steps = append(r.steps, Step{
 			Text: strings.TrimSpace(text), Raw: strings.TrimSpace(at.Text), File: at.File, Line: at.Line,
 			Timeout: in.timeout, Retries: keys.Retries, Screenshot: keys.Screenshot, NoHeal: in.noHeal, Optional: in.optional,
-			If: in.conditions, Platforms: in.platforms, Capture: keys.Capture, Request: keys.Request,
+			If: in.conditions, Platforms: in.platforms, Capture: keys.Capture, Request: keys.Request, Origin: in.origin,
 		})
 	}
 	if request := keys.Request; request != nil {

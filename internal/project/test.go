@@ -35,6 +35,9 @@ type Test struct {
 	// Vars is the test's row of data. See Project.Variables.
 	Vars  map[string]string
 	Steps []Step
+	// Scenario is set for a test from a feature, and lines has those that name it there.
+	Scenario *Scenario
+	lines    []int
 }
 
 // StepsOn is the steps that apply on a platform.
@@ -85,13 +88,16 @@ type testMeta struct {
 	Record  bool          `yaml:"record"`
 }
 
-// LoadTest reads a test file, named from the root. It gives one Test for each row of data.
+// LoadTest reads a test file, named from the root. It gives one Test for each row of data, or each scenario.
 func (p *Project) LoadTest(file string) ([]*Test, error) {
 	return p.loadTest(file, nil)
 }
 
 // ParseTest is LoadTest for content that is not saved yet.
 func (p *Project) ParseTest(file string, content []byte) ([]*Test, error) {
+	if IsFeature(file) {
+		return p.parseFeature(file, content)
+	}
 	path, tree, err := p.parseUnsaved(file, content)
 	if err != nil {
 		return nil, err
@@ -114,6 +120,10 @@ func (p *Project) loadTest(file string, suite *Suite) ([]*Test, error) {
 	path, err := p.Path(file)
 	if err != nil {
 		return nil, err
+	}
+	if IsFeature(path) {
+		tests, err := p.loadFeature(path, suite)
+		return someScenario(file, tests, err)
 	}
 	tree, err := p.readYAML(path)
 	if err != nil {

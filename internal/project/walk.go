@@ -11,7 +11,7 @@ import (
 	"tapfarm/internal/base/fault"
 )
 
-// yamlFiles yields the YAML files under dir, and an error for each folder that cannot be read.
+// yamlFiles yields the YAML and Gherkin files under dir, and an error for each folder that cannot be read.
 // Linked folders come last, so that a folder that is reached twice goes by its real name.
 func (p *Project) yamlFiles(dir string, limit int) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
@@ -59,7 +59,7 @@ func (w *walker) folder(dir, resolved string) bool {
 			if !w.folder(path, filepath.Join(resolved, name)) {
 				return false
 			}
-		case name[0] != '.' && (extension == ".yaml" || extension == ".yml") && !w.yield(path, nil):
+		case name[0] != '.' && (extension == ".yaml" || extension == ".yml" || extension == ".feature") && !w.yield(path, nil):
 			return false
 		}
 	}
@@ -82,13 +82,17 @@ func isLink(path string) bool {
 	return err == nil
 }
 
+// walkLimit bounds a search that nobody asked for: a folder with no config may be someone's whole home.
+func (p *Project) walkLimit() int {
+	if p.ConfigFile == "" {
+		return 20_000
+	}
+	return 0
+}
+
 // Locks lists the lock files in the project, by absolute path.
 func (p *Project) Locks() (paths []string) {
-	limit := 0
-	if p.ConfigFile == "" {
-		limit = 20_000 // a folder with no config may be someone's whole home
-	}
-	for path, err := range p.yamlFiles(p.Root, limit) {
+	for path, err := range p.yamlFiles(p.Root, p.walkLimit()) {
 		if err == nil && strings.HasSuffix(path, ".lock.yaml") {
 			paths = append(paths, path)
 		}

@@ -36,7 +36,7 @@ func (s *stepRunner) startPlanning() (*planner.Planner, error) {
 	}
 	test, target := s.test, s.app.task.Target
 	options := planner.Options{
-		Store: store, Run: s.res.report.id, TestID: test.ID, File: cmp.Or(s.res.formerFiles[test.File], test.File),
+		Store: store, Run: s.res.report.id, TestID: test.ID, File: test.File, Lock: s.res.formerLocks[LockOf(s.res.project, test)],
 		Product: cmp.Or(target.Product, target.Name, "default"), Target: target.Name,
 		Platform: s.app.slot.Platform, Locale: test.Use.Mobile.Locale,
 		MaySkip: slices.ContainsFunc(test.Steps, func(step project.Step) bool { return step.Optional || len(step.If) > 0 }),
@@ -66,7 +66,7 @@ func (s *stepRunner) finishPlanning(passed bool) {
 func (s *stepRunner) decider(step project.Step, text string) *planner.Step {
 	input := planner.Input{
 		Text: text, File: step.File, Line: step.Line, Vars: s.variables.lookup, Mask: s.res.secrets.Masker().Mask,
-		NoHeal: step.NoHeal || step.Optional || s.test.Use.Healing.MaxAttempts == 0,
+		NoHeal: step.NoHeal || step.Optional || s.test.Use.Healing.MaxAttempts == 0, Check: step.Check,
 	}
 	if twins := s.test.Twins(step); len(twins) > 1 {
 		input.Twins = twins

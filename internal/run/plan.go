@@ -72,6 +72,8 @@ func (p *Plan) add(selected project.Task) error {
 			task.Skip = fmt.Sprintf("its platforms leave out %s", platforms[0])
 		case !target.RunsOn(platforms[0]) && !p.request.screenAsItIs:
 			task.Skip = fmt.Sprintf("its target has nothing to open on %s", platforms[0])
+		case selected.Suite == nil && selected.Tests[0].Scenario != nil && len(selected.Tests[0].Steps) == 0:
+			task.Skip = "it has no steps, or no examples"
 		case !slices.ContainsFunc(platforms, task.hasStepsOn):
 			task.Skip = noStepsOn(platforms[0])
 		}

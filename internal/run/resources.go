@@ -33,8 +33,8 @@ type resources struct {
 	hooks    *hooks.Runner
 	models   *models.Clients
 	report   *reporter
-	// formerFiles has the old names of the tests of a locked run that have left their locks behind.
-	formerFiles map[string]string
+	// formerLocks has the locks that the tests of a locked run have left behind, by the paths that they should have.
+	formerLocks map[string]string
 }
 
 func newResources(setting Setting, request Request, guard project.Guard) *resources {

@@ -40,6 +40,9 @@ func stepRecords(test *project.Test, platform screen.Platform) []result.Step {
 	records := []result.Step{}
 	for _, step := range test.StepsOn(platform) {
 		record := result.Step{Text: step.Text, Line: step.Line, Verdict: result.Skipped}
+		if step.Origin != nil {
+			record.Origin = new(result.Origin(*step.Origin))
+		}
 		if step.File != test.File {
 			record.File = step.File
 		}
@@ -156,6 +159,9 @@ func (s *stepRunner) begin(ctx context.Context, written project.Step) (once func
 	timeout := cmp.Or(written.Timeout, s.test.Use.Timeout.Step)
 	if written.Optional && written.Timeout == 0 {
 		timeout = min(timeout, optionalWait)
+	}
+	if written.Fault != "" {
+		return nil, &step.Failure{Category: result.Unparsed, Message: "The step cannot be run: " + written.Fault}
 	}
 	if written.Request != nil {
 		return func() step.Outcome { return s.send(ctx, *written.Request, timeout) }, nil

@@ -55,7 +55,7 @@ func (r *Run) followMoves() error {
 		tasks = append(tasks, task.Task)
 	}
 	if r.res.request.Locked {
-		r.res.formerFiles = leftLocks(r.res.project, tasks)
+		r.res.formerLocks = leftLocks(r.res.project, tasks)
 	}
 	warnings, err := FollowMoves(r.res.project, tasks, r.res.request)
 	for _, warning := range warnings {
@@ -64,15 +64,18 @@ func (r *Run) followMoves() error {
 	return err
 }
 
-// leftLocks maps a test's file to the name that it had when its lock was written.
+// leftLocks maps the path at which a test's lock should be to where it is.
 func leftLocks(p *project.Project, tasks []project.Task) map[string]string {
-	former := map[string]string{}
-	for _, move := range (planner.Store{Root: p.Root}).MovedLocks(ownersIn(p, tasks), treeOf(p)) {
-		if file, err := filepath.Rel(p.Root, strings.TrimSuffix(move.From, ".lock.yaml")+".yaml"); err == nil {
-			former[move.Test.File] = filepath.ToSlash(file)
-		}
+	former, store := map[string]string{}, planner.Store{Root: p.Root}
+	for _, move := range store.MovedLocks(ownersIn(p, tasks), treeOf(p)) {
+		former[store.LockPath(move.Test.ID, move.Test.File)] = move.From
 	}
 	return former
+}
+
+// LockOf is the path of a test's lock, which may not exist.
+func LockOf(p *project.Project, test *project.Test) string {
+	return planner.Store{Root: p.Root}.LockPath(test.ID, test.File)
 }
 
 func treeOf(p *project.Project) planner.Tree {

@@ -64,7 +64,10 @@ func (t *Task) hasStepsOn(platform screen.Platform) bool {
 func (t *Task) newRecord(test *project.Test) result.Test {
 	record := result.Test{
 		ID: test.ID, Name: test.Name, File: test.File, Platform: t.platform(), Fallback: t.fallback,
-		Verdict: result.Skipped, Steps: stepRecords(test, t.platform()), Warnings: []string{},
+		Verdict: result.Skipped, Steps: stepRecords(test, t.platform()), Warnings: []string{}, Tags: test.Tags,
+	}
+	if test.Scenario != nil {
+		record.Scenario = new(result.Scenario(*test.Scenario))
 	}
 	if t.Suite != nil {
 		record.Suite = t.Suite.Name

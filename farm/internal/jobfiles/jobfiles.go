@@ -14,6 +14,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/project"
 )
 
 const (
@@ -59,7 +60,7 @@ func Check(job *api.JobRequest) error {
 		}
 	}
 	for _, name := range append([]string{job.Config}, job.Paths...) {
-		if name = path.Clean(name); name != "." {
+		if name, _ = project.CutLines(path.Clean(name)); name != "." {
 			if err := CheckPath(name); err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -76,7 +77,7 @@ func (k *packer) path(name string) string {
 // addTest adds a test's lock, and the files that its steps upload.
 func (k *packer) addTest(test *project.Test) {
 	if test.Path != "" {
-		k.add(strings.TrimSuffix(test.Path, filepath.Ext(test.Path)) + ".lock.yaml")
+		k.add(run.LockOf(k.project, test))
 	}
 	variables := k.project.Variables(test, k.job.Variables)
 	for _, step := range test.Steps {
@@ -143,14 +144,18 @@ func (k *packer) addFile(path string, size int64) error {
 	return nil
 }
 
-// taskFiles names the suites and tests, each once.
-func taskFiles(tasks []project.Task) []string {
+// taskFiles names the suites and tests, each once. Scenarios go by their lines if some were chosen so.
+func taskFiles(request run.Request) []string {
+	byLine := slices.ContainsFunc(request.Paths, func(name string) bool { _, lines := project.CutLines(name); return lines != nil })
 	var files []string
-	for _, task := range tasks {
-		if task.Suite != nil {
+	for _, task := range request.Tasks {
+		switch test := task.Tests[0]; {
+		case task.Suite != nil:
 			files = append(files, task.Suite.File)
-		} else {
-			files = append(files, task.Tests[0].File)
+		case byLine && test.Scenario != nil:
+			files = append(files, test.File+":"+strconv.Itoa(test.Scenario.Line))
+		default:
+			files = append(files, test.File)
 		}
 	}
 	return slices.Compact(files)

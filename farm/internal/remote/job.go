@@ -22,7 +22,7 @@ func jobFor(ctx context.Context, client *api.Client, p *project.Project, request
 	case request.AppiumURL != "" || request.Headless != nil && !*request.Headless:
 		return job, fault.Refused("--appium-url and --headed do not go with --farm").Remedy("An agent uses its own Appium, and hides its browsers.")
 	}
-	job = api.JobRequest{Name: filepath.Base(p.Root), Paths: taskFiles(request.Tasks), Select: "tests", IdempotencyKey: rand.Text()}
+	job = api.JobRequest{Name: filepath.Base(p.Root), Paths: taskFiles(request), Select: "tests", IdempotencyKey: rand.Text()}
 	joboptions.Write(&job, request.Options)
 	if p.ConfigFile != "" {
 		job.Config = filepath.Base(p.ConfigFile)

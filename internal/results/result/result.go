@@ -47,6 +47,8 @@ type Test struct {
 	Name       string          `json:"name"`
 	File       string          `json:"file"`
 	Suite      string          `json:"suite,omitempty"`
+	Tags       []string        `json:"tags,omitempty"`
+	Scenario   *Scenario       `json:"scenario,omitempty"`
 	Platform   screen.Platform `json:"platform"`
 	Device     string          `json:"device"`
 	DeviceName string          `json:"deviceName,omitempty"` // "Pixel 7 · Android 14"
@@ -77,6 +79,7 @@ type Step struct {
 	Text       string   `json:"text"`
 	File       string   `json:"file,omitempty"` // set for a shared step, which stands in another file
 	Line       int      `json:"line,omitempty"`
+	Origin     *Origin  `json:"origin,omitempty"`
 	Verdict    Verdict  `json:"verdict"`
 	ResolvedBy string   `json:"resolvedBy"`
 	DurationMs int64    `json:"durationMs"`

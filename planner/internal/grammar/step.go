@@ -22,6 +22,8 @@ const (
 type Step struct {
 	tokens   tokens
 	readings map[Place][]*Clause
+	// onlyChecks leaves out the readings that act.
+	onlyChecks bool
 }
 
 // Place is a point between two clauses.
@@ -139,7 +141,7 @@ func (s *Step) At(p Place) []*Clause {
 		seen++
 		var kept []*Clause
 		firm, divides := next < len(s.tokens) && startsWithVerb(s.tokens[next:]), false
-		for _, c := range read(s.tokens[p.at:end], p.carry) {
+		for _, c := range s.read(s.tokens[p.at:end], p.carry) {
 			if s.continues(c, end, next) && survives(c, splits) {
 				kept = append(kept, c)
 				divides, firm = divides || c.Ahead == nil, firm || !c.open && c.Ahead == nil

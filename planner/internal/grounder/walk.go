@@ -53,6 +53,8 @@ type Test struct {
 	History *check.History
 	// It is what the step before was about.
 	It *screen.Element
+	// Check means that the step has to be one.
+	Check bool
 }
 
 // NewWalk starts a step.
@@ -61,7 +63,11 @@ func NewWalk(text string, test Test) *Walk {
 		test.History = &check.History{}
 	}
 	w := &Walk{test: test, it: test.It}
-	if w.step, w.invalid = grammar.Parse(text); w.invalid == nil {
+	parse := grammar.Parse
+	if test.Check {
+		parse = grammar.ParseCheck
+	}
+	if w.step, w.invalid = parse(text); w.invalid == nil {
 		w.place = w.step.Start()
 	}
 	return w
@@ -152,7 +158,7 @@ func (w *Walk) ground(ctx context.Context, p *match.Page, extras check.Extras) R
 	}
 	if len(clauses) == 0 {
 		text := w.Clause()
-		return Result{Result: match.Result{Outcome: match.Unparsed, Check: grammar.IsCheck(text), Message: unreadable(text)}}
+		return Result{Result: match.Result{Outcome: match.Unparsed, Check: w.test.Check || grammar.IsCheck(text), Message: unreadable(text)}}
 	}
 	results := make([]Result, len(clauses))
 	var readings []Reading

@@ -15,7 +15,7 @@ import (
 func (s Store) Check(tests []Owner, everything bool) error {
 	var locks []string
 	for _, test := range tests {
-		locks = append(locks, LockPath(s, test.File))
+		locks = append(locks, s.LockPath(test.ID, test.File))
 	}
 	var problems []error
 	if s.Memory != "" {

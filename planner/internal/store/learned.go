@@ -88,7 +88,7 @@ func Apply(s Store, l Learned) error {
 		return editPlans(path, func(file *lock.File) bool { return file.Put(lock.Plan{Variant: l.Variant, Steps: steps}) })
 	}
 	return s.exclusively(func() error {
-		errs := []error{put(LockPath(s, l.File), l.Lock), s.propose(l.Test, l.Heals)}
+		errs := []error{put(s.LockPath(l.ID, l.File), l.Lock), s.propose(l.Test, l.Heals)}
 		if s.Memory != "" {
 			errs = append(errs, put(Remembered(s).TargetsPath(l.ID), l.Targets))
 			for _, record := range l.Records {

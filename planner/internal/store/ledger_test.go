@@ -111,7 +111,7 @@ func TestPlatformsInParallelShareOneLock(t *testing.T) {
 		})
 	}
 	group.Wait()
-	if file, err := lock.Read(LockPath(s, "login.yaml")); err != nil || len(file.Plans) != 3 || file.Plans[0].Platform != screen.Android {
+	if file, err := lock.Read(s.LockPath("", "login.yaml")); err != nil || len(file.Plans) != 3 || file.Plans[0].Platform != screen.Android {
 		t.Errorf("got %+v, %v", file, err)
 	}
 }
@@ -153,7 +153,7 @@ func TestAKillAtAnyMomentLeavesEverythingReadable(t *testing.T) {
 		if err != nil {
 			t.Fatalf("after %d kills, the next writer failed", attempt)
 		}
-		for _, path := range []string{LockPath(s, "login.yaml"), Remembered(s).TargetsPath("login")} {
+		for _, path := range []string{s.LockPath("", "login.yaml"), Remembered(s).TargetsPath("login")} {
 			if file, err := lock.Read(path); err != nil || len(file.Plans[0].Steps) != 50 {
 				t.Fatalf("%s: %v", path, err)
 			}

@@ -52,7 +52,7 @@ func (s Store) successor(p Proposal, tests []Owner, moves []Move) (Owner, bool) 
 	if at := slices.IndexFunc(tests, func(test Owner) bool { return test.ID == p.Test.ID }); at >= 0 {
 		return tests[at], tests[at].File != p.Test.File
 	}
-	names := []string{p.Test.ID, Remembered(s).TargetsPath(p.Test.ID), LockPath(s, p.Test.File)}
+	names := []string{p.Test.ID, Remembered(s).TargetsPath(p.Test.ID), s.LockPath(p.Test.ID, p.Test.File)}
 	for _, move := range moves {
 		now := Proposal{Heal: Heal{Test: Test{ID: move.Test.ID, File: move.Test.File}}}
 		if slices.Contains(names, move.From) && now.row() == p.Row {

@@ -30,7 +30,7 @@ func (s Store) Accept(id string, rewrite Rewriter) (Heal, error) {
 			return err
 		}
 		// A lock or memory that cannot be changed must leave the step as it is too.
-		if _, err := lock.Read(LockPath(s, p.Test.File)); err != nil {
+		if _, err := lock.Read(s.LockPath(p.Test.ID, p.Test.File)); err != nil {
 			return err
 		}
 		if _, err := lock.Read(Remembered(s).TargetsPath(p.Test.ID)); err != nil && s.Memory != "" {
@@ -114,7 +114,7 @@ func (s Store) others(pending []Proposal, one *Proposal) []Proposal {
 // editEntries changes a clause in each plan of the lock and of the test's
 // memory. own marks the plan that the heal's run used.
 func (s Store) editEntries(p *Proposal, edit func(entry *lock.Entry, own bool)) error {
-	paths := []string{LockPath(s, p.Test.File)}
+	paths := []string{s.LockPath(p.Test.ID, p.Test.File)}
 	if s.Memory != "" {
 		paths = append(paths, Remembered(s).TargetsPath(p.Test.ID))
 	}

@@ -23,7 +23,7 @@ type lockFiles struct {
 	list  func() []string
 }
 
-func (l lockFiles) nameOf(test Owner) string     { return LockPath(l.store, test.File) }
+func (l lockFiles) nameOf(test Owner) string     { return l.store.LockPath(test.ID, test.File) }
 func (l lockFiles) clauses(path string) []string { return clausesIn(path) }
 
 // names leaves out the files of memory, which have the same ending.

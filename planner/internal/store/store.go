@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -14,6 +15,7 @@ import (
 	"tapfarm/planner/internal/store/cache"
 	"tapfarm/planner/internal/store/lock"
 	"tapfarm/planner/internal/store/memory"
+	"tapfarm/planner/internal/store/stored"
 )
 
 // Store says where a project keeps things. An empty folder keeps nothing of its kind.
@@ -44,9 +46,15 @@ func Cached(s Store) cache.Cache { return cache.Cache{Dir: s.Cache, TTL: s.TTL} 
 // Remembered is the store's memory.
 func Remembered(s Store) memory.Memory { return memory.Memory{Dir: s.Memory} }
 
-// LockPath is where the lock of a test file is.
-func LockPath(s Store, file string) string {
-	return lock.Path(filepath.Join(s.Root, filepath.FromSlash(file)))
+// LockPath is where the lock of a test is. The rows of a YAML test share one. Each scenario
+// of a feature has steps of its own, and so a lock of its own, in a folder beside the file.
+func (s Store) LockPath(id, file string) string {
+	path := filepath.Join(s.Root, filepath.FromSlash(file))
+	if extension := filepath.Ext(file); strings.EqualFold(extension, ".feature") {
+		label := strings.TrimSuffix(strings.TrimPrefix(id, file+"["), "]")
+		return filepath.Join(strings.TrimSuffix(path, extension)+".locks", stored.FolderName(label)+".lock.yaml")
+	}
+	return lock.Path(path)
 }
 
 // checkLocal refuses a path that is not a test file of this project. It may come from another machine's export.
@@ -56,8 +64,8 @@ func (s Store) checkLocal(file string) error {
 		return err
 	}
 	defer root.Close()
-	extension := filepath.Ext(file)
-	if _, err := root.Stat(filepath.FromSlash(file)); err != nil || extension != ".yaml" && extension != ".yml" {
+	extension := strings.ToLower(filepath.Ext(file))
+	if _, err := root.Stat(filepath.FromSlash(file)); err != nil || extension != ".yaml" && extension != ".yml" && extension != ".feature" {
 		return fault.Refused("%s is not a test file of this project", file).Remedy("Run this in the project that the run came from.")
 	}
 	return nil
