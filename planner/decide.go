@@ -39,7 +39,9 @@ func decision(r grounder.Result) Decision {
 			d.Kind = Refuse
 		}
 	default:
-		d.Kind, d.Reason = Refuse, Unparsed
+		if d.Kind, d.Reason = Refuse, Unparsed; r.Picture != nil {
+			d.Kind, d.Picture = Compare, r.Picture
+		}
 	}
 	return d
 }

@@ -18,6 +18,8 @@ const (
 	Act Kind = "act"
 	// Pass: the current check holds on this screen.
 	Pass Kind = "pass"
+	// Compare: the current check holds if the screen looks like Picture's baseline.
+	Compare Kind = "compare"
 	// Scroll: what the clause names is not on this screen. Waiting or scrolling may bring it.
 	Scroll Kind = "scroll"
 	// Wait: the clause does not hold yet, and scrolling would not help.
@@ -57,6 +59,8 @@ type Decision struct {
 	Rung Rung
 	// Action is set for Act.
 	Action screen.Action
+	// Picture is set for Compare.
+	Picture *screen.Picture
 	// Target is the element to touch, or the one that a check rests on, if any.
 	Target *screen.Element
 	// Negative marks a check that something is not there or not so.

@@ -164,7 +164,7 @@ func (t *deciding) page() *identity.Page {
 // literal passes on the grounder's word for a clause that has no identity to keep, as no assertion has.
 func (t *deciding) literal() Decision {
 	d := decision(t.result)
-	if d.Kind != Act && d.Kind != Pass {
+	if d.Kind != Act && d.Kind != Pass && d.Kind != Compare {
 		return d
 	}
 	k := t.planner.recall(cmp.Or(t.result.Reading.Key, t.walk.Clause()))

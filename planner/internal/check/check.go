@@ -101,6 +101,8 @@ func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around 
 		r = k.wholeList()
 	case grammar.Claim:
 		r = k.claim()
+	case grammar.Looks:
+		r = k.looks()
 	case grammar.Order:
 		r = k.order()
 	default:

@@ -19,6 +19,9 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 	if len(ts) == 0 {
 		return nil
 	}
+	if namesPicture(ts) {
+		return readPicture(ts)
+	}
 	clauses := applyRules(checkRules, ts)
 	if !told && !slices.ContainsFunc(ts, func(t token) bool { return t.word == "should" || t.word == "must" }) {
 		// "Pick whichever is cheapest" is no check.

@@ -64,6 +64,7 @@ const (
 	Sorted   // the list is in the order of its items' Attribute
 	Every    // each item has Value
 	Claim    // a statement in free words, whose Facts are on screen together
+	Looks    // Target, or else the screen, is as the picture that is named Value
 	PageURL
 	PageTitle
 	Compare // Args[0] with Value
@@ -128,6 +129,8 @@ type Clause struct {
 	// Until holds the readings of the check that ends the action's repeats.
 	Until []*Clause
 	Facts []Fact
+	// Ignored is what a picture check leaves out: the whole phrase, then its parts if it is a list.
+	Ignored []Part
 	// Pattern is Value, if that is one.
 	Pattern Pattern
 	// Spots are where to touch, or where a swipe starts and ends. Lasting is how long that takes, or 0.

@@ -177,7 +177,7 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 	if c.Verb == Claim && !s.certain(end, next) && !pivots[s.tokens[next-1].word] && claim(s.tokens[next:s.endOfSentence(next)]) == nil {
 		return false // what follows says more of the same thing
 	}
-	if s.tokens[end].word == "and" && awaitsAnd(c.Text) {
+	if s.tokens[end].word == "and" && awaitsAnd(c.Text) || s.picturesGoOn(c, end, next) {
 		return false
 	}
 	if rest := s.tokens[next:s.endOfSentence(next)]; c.Verb == Command && c.Args[1] != "" && next == end+1 && !articles[rest[0].word] && !s.certain(end, next) && slices.ContainsFunc(rest, func(t token) bool { return t.word == "are" }) {

@@ -171,7 +171,9 @@ func readLoop(ts tokens, carry string) []*Clause {
 		goal = join(goal[:last], lex("is visible"))
 	}
 	until := withPatternsRead(readCheck(goal, true, false), goal)
-	clauses := slices.DeleteFunc(readLed(body, carry), func(c *Clause) bool { return len(until) == 0 || c.Verb.Checks() || c.Verb == Direct || c.value != nil })
+	clauses := slices.DeleteFunc(readLed(body, carry), func(c *Clause) bool {
+		return len(until) == 0 || namesPicture(goal) || c.Verb.Checks() || c.Verb == Direct || c.value != nil
+	})
 	for _, c := range clauses {
 		c.Until, c.Key, c.carry = until, ts.key(), ""
 	}

@@ -91,7 +91,7 @@ func answer(step string, s *screen.Screen, earlier ...*screen.Screen) string {
 	}
 	for w := NewWalk(step, Test{Vars: variables, History: history}); !w.Done(); {
 		r := w.Ground(context.Background(), s, browser{})
-		if said = append(said, outcome(r)); r.Outcome != match.Act && r.Outcome != match.Pass {
+		if said = append(said, outcome(r)); r.Outcome != match.Act && r.Outcome != match.Pass && r.Picture == nil {
 			break
 		}
 		if w.Advance(r); r.Outcome == match.Act {
@@ -103,6 +103,8 @@ func answer(step string, s *screen.Screen, earlier ...*screen.Screen) string {
 
 func outcome(r Result) string {
 	switch {
+	case r.Picture != nil:
+		return picture(r.Picture)
 	case r.Variable != "":
 		return r.Variable + "=" + r.Value
 	case r.Outcome == match.Act:
@@ -111,6 +113,17 @@ func outcome(r Result) string {
 		return "fail"
 	}
 	return map[match.Outcome]string{match.Absent: "absent", match.Pass: "pass", match.Ambiguous: "ambiguous", match.Mismatch: "mismatch", match.Unparsed: "unparsed", match.Invalid: "invalid"}[r.Outcome]
+}
+
+func picture(p *screen.Picture) string {
+	said, lead := "picture "+p.Name, " without "
+	if !p.Area.Empty() {
+		said += fmt.Sprintf(" of %d high", p.Area.Height())
+	}
+	for _, part := range p.Ignored {
+		said, lead = said+lead+part.Name, ", "
+	}
+	return said
 }
 
 var pointer = regexp.MustCompile(`<nil> ?`)

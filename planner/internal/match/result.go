@@ -53,6 +53,8 @@ type Result struct {
 	Opening bool
 	// Variable and Value are what a Pass captures.
 	Variable, Value string
+	// Picture is set for a picture check whose parts were found. The Outcome is Invalid to all but the runner.
+	Picture *screen.Picture
 
 	Message    string
 	Near       []string
