@@ -222,7 +222,7 @@ const shortestStray = 4
 func (t *deciding) blanker(key string) identity.Parameters {
 	values := identity.Parameters{}
 	for name, value := range t.planner.values {
-		read := strings.Contains(key, "{{env:"+name+"}}")
+		read := strings.Contains(key, identity.Placeholder(name))
 		if read || len(value) >= shortestStray && !strings.Contains(identity.Fold(key), identity.Fold(value)) {
 			values[name] = value
 		}

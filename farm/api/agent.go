@@ -53,6 +53,7 @@ type Assignment struct {
 	Account  *Account `json:"account,omitempty"`
 	Fallback string   `json:"fallback,omitempty" doc:"Why a phone's test was given to a browser"`
 	Hold     string   `json:"hold,omitempty" doc:"The id of the device's reservation, if it has one"`
+	Again    bool     `json:"again,omitempty" doc:"It has been begun before, and went back to the queue"`
 }
 
 // Account is a place in a pool, held for as long as the lease.

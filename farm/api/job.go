@@ -38,6 +38,7 @@ type JobRequest struct {
 	Fallback bool       `json:"fallback,omitempty" doc:"Run in a browser when no phone matches"`
 
 	Variables map[string]string `json:"variables,omitempty" maxProperties:"200"`
+	Seed      string            `json:"seed,omitempty" maxLength:"64" doc:"Decides the made-up values; the job's id by default"`
 	Retries   *int              `json:"retries,omitempty" minimum:"0" maximum:"10"`
 	Strict    bool              `json:"strict,omitempty" doc:"Forbid healing"`
 	Locked    bool              `json:"locked,omitempty" doc:"Allow only the lock files' plans"`

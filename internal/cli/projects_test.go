@@ -31,7 +31,7 @@ func TestProjects(t *testing.T) {
 			return isolate(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "sample": copySample, "witness": witness, "await": await, "holds": holds,
+			"exits": exits, "sample": copySample, "witness": witness, "await": await, "holds": holds, "grab": grab,
 			"apidemos": copyAPIDemos, "phone": attachPhone(t),
 		},
 	})

@@ -57,6 +57,7 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&r.AllDevices, "all-devices", false, "run each test on every matching device")
 	flags.IntVar(&r.Retries, "retries", 0, "try a failed test again this many times; a pass is then flaky")
 	flags.DurationVar(&r.StepTimeout, "timeout", 0, "how long a step waits (default 10s)")
+	flags.StringVar(&r.Seed, "seed", "", "draw the made-up values of the run that had this `seed`")
 	flags.BoolVar(&r.Bail, "bail", false, "start no test after one has failed")
 	flags.BoolVar(&r.Strict, "strict", false, "fail instead of healing")
 	flags.BoolVar(&f.fix, "fix", false, "stop at a refused step, ask for other words, rewrite its line and go on")

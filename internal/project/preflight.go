@@ -7,9 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project/internal/yamltree"
+	"tapfarm/internal/project/madeup"
 	"tapfarm/internal/secrets"
 )
 
@@ -85,10 +87,10 @@ func (u Task) UsesHooks() bool {
 
 func (u Task) listedHooks() (hooks []Hook) {
 	if u.Suite != nil {
-		hooks = slices.Concat(u.Suite.Setup, u.Suite.Teardown)
+		hooks = u.Suite.all()
 	}
 	for _, test := range u.Tests {
-		hooks = append(append(hooks, test.Setup...), test.Teardown...)
+		hooks = append(hooks, test.all()...)
 	}
 	return hooks
 }
@@ -125,9 +127,9 @@ func (c *checker) step(step Step) error {
 	if err != nil {
 		return err
 	}
-	if broken := brokenTemplate.FindStringSubmatch(rest); broken != nil && yamltree.Nearest(broken[1], []string{"env", "secret", "totp", "param", "runHook", "runJS"}) != "" {
+	if broken := brokenTemplate.FindStringSubmatch(rest); broken != nil && yamltree.Nearest(broken[1], []string{"env", "secret", "totp", "param", "runHook", "runJS", "random", "date"}) != "" {
 		return fault.Refused("%s is not a template", broken[0]).
-			Remedy(`Write {{env:NAME}}, {{secret:NAME}}, {{totp:NAME}}, {{runHook:"id"}} or {{runJS:"code"}}.`)
+			Remedy(`Write {{env:NAME}}, {{secret:NAME}}, {{totp:NAME}}, {{random:KIND}}, {{date:WHEN}}, {{runHook:"id"}} or {{runJS:"code"}}.`)
 	}
 	return nil
 }
@@ -144,6 +146,13 @@ func (c *checker) template(t Template, place string) (err error) {
 		if !set && !c.afterHook {
 			return unsetError{unsetVariable(t.Name, c.variables), t.Name}
 		}
+		for _, inner := range Templates(value) {
+			if inner.IsMadeUp() && err == nil {
+				err = c.template(inner, place)
+			}
+		}
+	case Random, Date:
+		_, err = madeup.Source{Now: time.Now()}.Value(string(t.Kind) + ":" + t.Name)
 	case Secret, TOTP:
 		c.uses = append(c.uses, SecretUse{place: place, text: t.Written})
 	case RunHook:

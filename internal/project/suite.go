@@ -20,8 +20,8 @@ type Suite struct {
 	Target, Context string
 	Tags            []string
 	// Use is the config's and the suite's, for the session.
-	Use             Use
-	Setup, Teardown []Hook
+	Use Use
+	Hooks
 
 	use *yamltree.Node
 }
@@ -52,7 +52,7 @@ func (p *Project) buildSuite(tree *yamltree.Node) (task Task, err error) {
 	if suite.Use, err = p.mergeUse(file.Use); err != nil {
 		return task, err
 	}
-	if suite.Setup, suite.Teardown, err = p.hooksOf(tree, file.commonKeys); err != nil {
+	if suite.Hooks, err = p.hooksOf(tree, file.commonKeys); err != nil {
 		return task, err
 	}
 	task.Suite = suite

@@ -20,25 +20,31 @@ const (
 	TOTP    TemplateKind = "totp"
 	RunHook TemplateKind = "runHook"
 	RunJS   TemplateKind = "runJS"
+	Random  TemplateKind = "random"
+	Date    TemplateKind = "date"
 	param   TemplateKind = "param" // filled in at load
 )
 
 // Template is one {{kind:name}} in a text.
 type Template struct {
 	Kind TemplateKind
-	// Name is the variable, the secret, the hook's id or the script.
+	// Name is the variable, the secret, the hook's id, the script, or what to make up.
 	Name    string
 	Written string
 }
+
+// IsMadeUp reports whether it is a {{random:…}} or a {{date:…}}.
+func (t Template) IsMadeUp() bool { return t.Kind == Random || t.Kind == Date }
 
 var variableName = regexp.MustCompile(`^[\w.-]+$`)
 
 var templatePattern = regexp.MustCompile(`(?s)\{\{\s*(?:` +
 	`(env|secret|totp|param|runHook)\s*:\s*([\w.-]+)\s*\}\}|` +
-	`(runHook|runJS)\s*:\s*(?:"(.*?)"\s*\}\}|'(.*?)'\s*\}\}|[“‘](.*?)[”’]\s*\}\}))`)
+	`(runHook|runJS)\s*:\s*(?:"(.*?)"\s*\}\}|'(.*?)'\s*\}\}|[“‘](.*?)[”’]\s*\}\})|` +
+	`(random|date)\s*:\s*([^{}]*?)\s*\}\})`)
 
 func templateOf(parts []string) Template {
-	return Template{Kind: TemplateKind(parts[1] + parts[3]), Name: cmp.Or(parts[2], parts[4], parts[5], parts[6]), Written: parts[0]}
+	return Template{Kind: TemplateKind(parts[1] + parts[3] + parts[7]), Name: cmp.Or(parts[2], parts[4], parts[5], parts[6], parts[8]), Written: parts[0]}
 }
 
 // Templates lists those in text, in order.

@@ -28,10 +28,10 @@ type Test struct {
 	// Platforms are where the test asks to run, once on each. Empty leaves that to its target.
 	Platforms []screen.Platform
 	// Use has meta.timeout in Timeout.Test.
-	Use             Use
-	Retries         int
-	Record          bool
-	Setup, Teardown []Hook
+	Use     Use
+	Retries int
+	Record  bool
+	Hooks
 	// Vars is the test's row of data. See Project.Variables.
 	Vars  map[string]string
 	Steps []Step
@@ -59,14 +59,15 @@ func (p *Project) Variables(test *Test, flags map[string]string) map[string]stri
 
 // commonKeys are those that tests and suites share.
 type commonKeys struct {
-	Name     string         `yaml:"name" required:"true"`
-	Target   string         `yaml:"target" doc:"A key of registry.targets. Optional when there is one."`
-	Context  string         `yaml:"context" doc:"Background for the model."`
-	Tags     []string       `yaml:"tags"`
-	Use      *yamltree.Node `yaml:"use" schema:"Use"`
-	Setup    []string       `yaml:"setup" doc:"Ids or names of hooks to run first."`
-	Teardown []string       `yaml:"teardown" doc:"Ids or names of hooks to run last, whatever happened."`
-	Schema   string         `yaml:"$schema"`
+	Name      string         `yaml:"name" required:"true"`
+	Target    string         `yaml:"target" doc:"A key of registry.targets. Optional when there is one."`
+	Context   string         `yaml:"context" doc:"Background for the model."`
+	Tags      []string       `yaml:"tags"`
+	Use       *yamltree.Node `yaml:"use" schema:"Use"`
+	Setup     []string       `yaml:"setup" doc:"Ids or names of hooks to run first."`
+	Teardown  []string       `yaml:"teardown" doc:"Ids or names of hooks to run last, whatever happened."`
+	OnFailure []string       `yaml:"onFailure" doc:"Ids or names of hooks to run after a failure, before teardown."`
+	Schema    string         `yaml:"$schema"`
 }
 
 type testFile struct {
@@ -160,7 +161,7 @@ func (p *Project) buildTests(path string, tree *yamltree.Node, suite *Suite) (_ 
 		return nil, err
 	}
 	test.Use.Timeout.Test = cmp.Or(file.Meta.Timeout, test.Use.Timeout.Test)
-	if test.Setup, test.Teardown, err = p.hooksOf(tree, file.commonKeys); err != nil {
+	if test.Hooks, err = p.hooksOf(tree, file.commonKeys); err != nil {
 		return nil, err
 	}
 	steps := stepReader{project: p, shared: map[string]*stepsFile{}}
@@ -171,9 +172,17 @@ func (p *Project) buildTests(path string, tree *yamltree.Node, suite *Suite) (_ 
 	return p.expandData(test, file.Data)
 }
 
-func (p *Project) hooksOf(tree *yamltree.Node, keys commonKeys) (setup, teardown []Hook, err error) {
-	if setup, err = p.findHooks(tree.Get("setup"), keys.Setup); err == nil {
-		teardown, err = p.findHooks(tree.Get("teardown"), keys.Teardown)
+// Hooks are those that a test or a suite lists.
+type Hooks struct{ Setup, OnFailure, Teardown []Hook }
+
+func (h Hooks) all() []Hook { return slices.Concat(h.Setup, h.OnFailure, h.Teardown) }
+
+func (p *Project) hooksOf(tree *yamltree.Node, keys commonKeys) (hooks Hooks, err error) {
+	if hooks.Setup, err = p.findHooks(tree.Get("setup"), keys.Setup); err == nil {
+		hooks.OnFailure, err = p.findHooks(tree.Get("onFailure"), keys.OnFailure)
 	}
-	return setup, teardown, err
+	if err == nil {
+		hooks.Teardown, err = p.findHooks(tree.Get("teardown"), keys.Teardown)
+	}
+	return hooks, err
 }

@@ -28,6 +28,9 @@ func (s *stepRunner) send(ctx context.Context, request project.Request, timeout 
 func (s *stepRunner) exchange(ctx context.Context, request project.Request, timeout time.Duration) (map[string]string, error) {
 	variables, err := s.variables.revealed(s.res.secrets)
 	if err == nil {
+		request, err = fillAll(request, s.variables.madeUp.fill)
+	}
+	if err == nil {
 		request, err = fillAll(request, s.res.filler(variables))
 	}
 	if err != nil {

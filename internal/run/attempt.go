@@ -25,8 +25,9 @@ type attempt struct {
 	evidence  *evidence
 }
 
-func newAttempt(res *resources, on *app, test *project.Test, account project.Account, inherited map[string]string) *attempt {
-	a := &attempt{res: res, app: on, test: test, account: account, variables: newVariables(res, test, account, inherited), record: on.newRecord(test)}
+func newAttempt(res *resources, on *app, test *project.Test, account project.Account, inherited map[string]string, number int) *attempt {
+	a := &attempt{res: res, app: on, test: test, account: account, record: on.newRecord(test)}
+	a.variables, a.record.Attempts = newVariables(res, test, account, inherited, newMadeUp(res, on.task, test, number)), number
 	a.evidence = &evidence{report: res.report, app: on, test: test, record: &a.record}
 	return a
 }
@@ -45,9 +46,9 @@ func (a *attempt) run(ctx context.Context) error {
 	if a.app.task.Suite == nil {
 		a.app.close(ctx)
 	}
-	a.record.Warnings = append(a.record.Warnings, a.res.hooks.Teardown(ctx, a.test.Teardown, a.variables.values)...)
 
-	a.record.Verdict, a.record.DurationMs = verdictOf(err), time.Since(started).Milliseconds()
+	a.record.Seed, a.record.Values = a.variables.madeUp.used()
+	a.record.Verdict = verdictOf(err)
 	for i := range a.record.Steps {
 		a.record.Verdict = result.Worse(a.record.Verdict, a.record.Steps[i].Verdict)
 	}
@@ -57,6 +58,9 @@ func (a *attempt) run(ctx context.Context) error {
 	} else if !ranAny(a.record.Steps) {
 		a.record.Verdict, a.record.Error = result.Skipped, "none of its steps ran: `if` or `optional` left out each"
 	}
+	a.record.Warnings = append(a.record.Warnings, a.res.runFailureHooks(ctx, a.test.OnFailure, a.variables.values, &a.record)...)
+	a.record.Warnings = append(a.record.Warnings, a.res.hooks.Teardown(ctx, a.test.Teardown, a.variables.values)...)
+	a.record.DurationMs = time.Since(started).Milliseconds()
 	return err
 }
 

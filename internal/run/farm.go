@@ -14,6 +14,8 @@ type Pin struct {
 	Phone string
 	// Fallback says why a phone's test was given to a browser.
 	Fallback string
+	// Copy is set if the job runs, or has begun, the same tests elsewhere. They then get other made-up values here.
+	Copy string
 	// Logins replaces the project's saved logins, unless nil.
 	Logins *web.AuthStore
 }

@@ -3,7 +3,9 @@ package run
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
+	"strings"
 
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
@@ -23,4 +25,24 @@ func (r *resources) runHooks(ctx context.Context, list []project.Hook, variables
 		return set && before == value
 	})
 	return all, err
+}
+
+// maxErrorVariable keeps a failure's text within what a process's environment takes.
+const maxErrorVariable = 4000
+
+// runFailureHooks runs hooks if record is of a test that failed or could not run, and nobody stopped it. Their own failures are warnings.
+func (r *resources) runFailureHooks(ctx context.Context, list []project.Hook, variables map[string]string, record *result.Test) (warnings []string) {
+	if record.Verdict != result.Failed && record.Verdict != result.Error || record.Category == result.Cancelled {
+		return nil
+	}
+	variables = maps.Clone(variables)
+	for name, text := range map[string]string{"FAILED_TEST": record.Name, "FAILED_FILE": record.File, "FAILED_ERROR": record.Error} {
+		variables[name] = fmt.Sprintf("%.*s", maxErrorVariable, strings.Join(strings.Fields(strings.ReplaceAll(r.secrets.Masker().Mask(text), "\x00", "")), " "))
+	}
+	for _, hook := range list {
+		if _, err := r.runHooks(ctx, []project.Hook{hook}, variables); err != nil {
+			warnings = append(warnings, "onFailure: "+err.Error())
+		}
+	}
+	return warnings
 }

@@ -57,8 +57,7 @@ func Open(ctx context.Context, setting Setting, request Request) (_ *Live, err e
 	if live.app.slot, err = acquireAnySlot(ctx, res, task); err != nil {
 		return nil, err
 	}
-	a := newAttempt(res, live.app, task.Tests[0], nil, nil)
-	a.record.Attempts = 1
+	a := newAttempt(res, live.app, task.Tests[0], nil, nil, 1)
 	live.Where, live.steps = *a.heading(), a.stepRunner(task.Tests[0])
 	if live.steps.planner, err = live.steps.unstoredPlanner(); err != nil {
 		return nil, err

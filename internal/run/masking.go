@@ -57,6 +57,7 @@ func storedRun(masker *secrets.Masker, run result.Run) *result.Run {
 
 func storedTest(masker *secrets.Masker, test result.Test) *result.Test {
 	test.Error, test.Hint = masker.Mask(test.Error), masker.Mask(test.Hint)
+	test.Values = secrets.Masked(masker, test.Values)
 	test.Warnings, test.Steps = secrets.Masked(masker, test.Warnings), slices.Clone(test.Steps)
 	for i, step := range test.Steps {
 		test.Steps[i] = *storedStep(masker, step)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"tapfarm/devices"
@@ -55,9 +56,11 @@ func place(ctx context.Context, res *resources, tasks []*Task) (placed []*Task) 
 			placed = append(placed, task)
 			continue
 		}
-		for _, phone := range phones {
+		for i, phone := range phones {
 			pinned := *task
-			pinned.Device.ID = phone.ID
+			if pinned.Device.ID = phone.ID; i > 0 {
+				pinned.copy = strconv.Itoa(i)
+			}
 			placed = append(placed, &pinned)
 		}
 	}

@@ -59,7 +59,7 @@ func (p *Plan) add(selected project.Task) error {
 		return err
 	}
 	if pin := p.request.Pin; pin != nil {
-		base.Device, base.fallback = devices.Selector{ID: pin.Phone}, pin.Fallback
+		base.Device, base.fallback, base.copy = devices.Selector{ID: pin.Phone}, pin.Fallback, pin.Copy
 	}
 	asked := selected.Tests[0].Platforms
 	if selected.Suite != nil {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
@@ -22,6 +24,8 @@ const (
 type Options struct {
 	project.Override
 	Variables map[string]string
+	// Seed decides the made-up values. Without one, each run has its own.
+	Seed string
 	// Platform chooses where tests run, and skips those that cannot.
 	Platform screen.Platform
 	// AllowFallback lets a phone's test run in a phone-sized browser when there is no phone.
@@ -91,6 +95,10 @@ func (r *Request) check() error {
 		return fault.Refused("--workers must be from 1 to %d", maxWorkers)
 	case r.Retries < 0 || r.Retries > maxRetries:
 		return fault.Refused("--retries must be from 0 to %d", maxRetries)
+	case len(r.Seed) > maxSeedLength || strings.ContainsFunc(r.Seed, func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("._-", c)
+	}):
+		return fault.Refused("--seed takes up to %d letters, digits, dots, dashes and underscores", maxSeedLength)
 	case r.StepTimeout < 0:
 		return fault.Refused("--timeout must not be negative")
 	case r.Locked && r.UpdateLock:

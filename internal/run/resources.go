@@ -1,8 +1,11 @@
 package run
 
 import (
+	"cmp"
+
 	"tapfarm/internal/drivers"
 	"tapfarm/internal/project"
+	"tapfarm/internal/project/madeup"
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/run/accounts"
 	"tapfarm/internal/run/hooks"
@@ -38,6 +41,7 @@ type resources struct {
 }
 
 func newResources(setting Setting, request Request, guard project.Guard) *resources {
+	request.Seed = cmp.Or(request.Seed, madeup.NewSeed())
 	report := newReporter(setting)
 	return &resources{
 		project: setting.Project, secrets: setting.Secrets, drivers: setting.Drivers, accounts: setting.Accounts,

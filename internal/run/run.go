@@ -120,7 +120,7 @@ func (r *Run) summarise(ctx context.Context, started time.Time) *result.Run {
 	report := r.res.report
 	record := &result.Run{
 		Version: result.Version, ID: report.id, Dir: report.dir, StartedAt: started, DurationMs: time.Since(started).Milliseconds(),
-		Tests: []result.Test{}, Warnings: report.warnings,
+		Tests: []result.Test{}, Warnings: report.warnings, Seed: r.res.request.Seed,
 	}
 	for _, task := range r.tasks {
 		record.Tests = append(record.Tests, task.results...)

@@ -140,6 +140,7 @@ var (
 func (s *stepRunner) try(ctx context.Context, written project.Step) (outcome step.Outcome, retried bool) {
 	defer fault.Recover(&outcome.Err)
 	s.current = nil
+	s.variables.madeUp.source.Step++
 	once, err := s.begin(ctx, written)
 	if err != nil {
 		return step.Outcome{Err: err}, false

@@ -26,6 +26,8 @@ type Task struct {
 	fallback string
 	// phoneBrowser opens a target that has no app.
 	phoneBrowser string
+	// copy tells apart the tasks that run the same tests on one platform. It is "" for the first.
+	copy string
 
 	progress
 }

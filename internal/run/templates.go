@@ -68,6 +68,9 @@ func (s *stepRunner) runInline(ctx context.Context, text string) (string, error)
 			return "", err
 		case project.RunJS:
 			return s.runScript(ctx, template, withoutHookWords(text) == template.Written)
+		case project.Random, project.Date: // the planner fills it in, but could not say what is wrong with it
+			_, err := s.variables.madeUp.value(template)
+			return template.Written, err
 		}
 		return template.Written, nil
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/drivers"
@@ -60,7 +61,11 @@ func (w *worker) runSuite(ctx context.Context) error {
 	maps.Copy(variables, outputs)
 	defer func() {
 		w.app.close(ctx)
-		for _, warning := range w.res.hooks.Teardown(ctx, suite.Teardown, variables) {
+		var warnings []string
+		if at := slices.IndexFunc(w.task.results, func(test result.Test) bool { return test.Verdict != result.Skipped && !test.Verdict.Green() }); at >= 0 {
+			warnings = w.res.runFailureHooks(ctx, suite.OnFailure, variables, &w.task.results[at])
+		}
+		for _, warning := range append(warnings, w.res.hooks.Teardown(ctx, suite.Teardown, variables)...) {
 			w.res.report.warn(suite.File + ": " + warning)
 		}
 	}()
@@ -91,8 +96,7 @@ func (w *worker) runTest(ctx context.Context, test *project.Test, inherited map[
 	}
 	var earlier result.Test
 	for number := 1; ; number++ {
-		a := newAttempt(w.res, w.app, test, w.leased[test.Use.Account], inherited)
-		a.record.Attempts = number
+		a := newAttempt(w.res, w.app, test, w.leased[test.Use.Account], inherited, number)
 		err := a.run(ctx)
 		record := a.record
 		record.Model.Add(earlier.Model)
@@ -108,6 +112,9 @@ func (w *worker) runTest(ctx context.Context, test *project.Test, inherited map[
 		}
 		if number > 1 {
 			first := fmt.Sprintf("attempt %d failed: %s", number-1, earlier.Error)
+			if earlier.Seed != "" {
+				first += " (seed " + earlier.Seed + ")"
+			}
 			record.Warnings = append(append(earlier.Warnings, first), record.Warnings...)
 			if record.Verdict.Green() {
 				record.Verdict = result.Flaky

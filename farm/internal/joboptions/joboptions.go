@@ -33,6 +33,7 @@ func fields(job *api.JobRequest, o *run.Options) []field {
 		pair(&job.URL, &o.URL),
 		pair(&job.App, &o.App),
 		pair(&job.Variables, &o.Variables),
+		pair(&job.Seed, &o.Seed),
 		pair(&job.Platform, (*string)(&o.Platform)),
 		pair(&job.Fallback, &o.AllowFallback),
 		pair(&job.Browser, &o.Browser),

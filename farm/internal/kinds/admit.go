@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 
 	"tapfarm/devices"
+	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/machine"
 	"tapfarm/internal/base/fault"
@@ -62,7 +65,8 @@ func (t *admitted) pin() error {
 	if err != nil {
 		return err
 	}
-	t.request.Platform, t.request.Pin = platform, &run.Pin{}
+	t.request.Platform, t.request.Pin = platform, &run.Pin{Copy: t.copy()}
+	t.request.Seed = cmp.Or(t.request.Seed, t.assigned.Lease.Job)
 	t.place, _ = project.Expand(target.URL, t.Project.Variables(test, t.request.Variables))
 	switch {
 	case target.Platform == project.API:
@@ -146,4 +150,19 @@ func (t *admitted) requeued(err error) error {
 		return nil
 	}
 	return fault.Environment("%s", t.Secrets.Masker().Mask(err.Error())).Remedy("%s", t.Secrets.Masker().Mask(fault.Hint(err)))
+}
+
+// copy is "" for the first try on the first device of a matrix, which draws the made-up values that a local run would.
+func (t *admitted) copy() string {
+	place := slices.IndexFunc(t.assigned.Job.Matrix, func(each api.Selector) bool {
+		each.Platform = cmp.Or(each.Platform, t.assigned.Job.Platform)
+		return each == t.assigned.Selector
+	})
+	switch {
+	case t.assigned.Again:
+		return fmt.Sprint("lease ", t.assigned.Lease.Token)
+	case place > 0:
+		return strconv.Itoa(place)
+	}
+	return ""
 }

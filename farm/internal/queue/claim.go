@@ -144,6 +144,10 @@ func (q *Queue) assignment(ctx context.Context, ref scheduler.Ref, lease *schedu
 	if err != nil {
 		return nil, err
 	}
+	records, err := q.tasks(ctx, ref.Job, p, ref.Task, ref.Task+1)
+	if err != nil {
+		return nil, err
+	}
 	task := p.Tasks[ref.Task]
 	ids := []string{}
 	for _, test := range task.Tests {
@@ -157,6 +161,7 @@ func (q *Queue) assignment(ctx context.Context, ref scheduler.Ref, lease *schedu
 		Hold:  held,
 		Lease: api.Lease{Job: ref.Job, Task: ref.Task, Token: lease.Token},
 		Kind:  task.Kind, File: task.File, Tests: ids, Selector: task.Selector, Account: lease.Account, Fallback: lease.Fallback,
+		Again: len(records[0].Requeues) > 0,
 	}, nil
 }
 

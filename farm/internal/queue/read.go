@@ -43,7 +43,7 @@ func (q *Queue) Job(ctx context.Context, id string) (api.Job, error) {
 	}
 	job.Result = &result.Run{
 		Version: result.Version, ID: id, Verdict: job.Verdict, StartedAt: job.CreatedAt, DurationMs: job.FinishedAt.Sub(job.CreatedAt).Milliseconds(),
-		Tests: []result.Test{}, Warnings: orEmpty(p.Warnings), Error: job.Stop,
+		Tests: []result.Test{}, Warnings: orEmpty(p.Warnings), Error: job.Stop, Seed: cmp.Or(p.Seed, id),
 	}
 	for _, task := range tasks {
 		if task.State != api.Done { // it expired while we read

@@ -50,6 +50,7 @@ func (j *jobRecord) planKey() string { return "plan." + j.ID + "." + j.Submissio
 func (j *jobRecord) file() string { return "job/" + j.ID + "/" + j.Submission }
 
 type plan struct {
+	Seed     string            `json:"seed,omitempty"`
 	Ticket   string            `json:"ticket,omitempty"`
 	Cases    map[string]string `json:"cases,omitempty"`
 	Warnings []string          `json:"warnings,omitempty"`

@@ -39,7 +39,7 @@ func (q *Queue) split(job *api.JobRequest) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Ticket: job.Ticket, Cases: job.Cases}
+	p := &plan{Ticket: job.Ticket, Cases: job.Cases, Seed: job.Seed}
 	if p.Tasks, p.Warnings, err = splitter(job, selectors); err != nil {
 		return nil, err
 	}

@@ -181,6 +181,9 @@ func Failure(test *result.Test, dir string) string {
 	if test.Hint != "" {
 		lines = append(lines, indent(test.Hint))
 	}
+	if test.Seed != "" {
+		lines = append(lines, indent("For the same made-up values, run it with --seed "+oneLine(test.Seed)))
+	}
 	switch {
 	case step == nil || step.Screen == "":
 	case step.Screenshot == "":

@@ -22,6 +22,8 @@ type Run struct {
 	Tests      []Test    `json:"tests"`
 	Warnings   []string  `json:"warnings"`
 	Model      Usage     `json:"model"`
+	// Seed decided the made-up values. `run --seed` draws them again.
+	Seed string `json:"seed,omitempty"`
 	// Error and Hint say why a run ended before its tests did.
 	Error string `json:"error,omitempty"`
 	Hint  string `json:"hint,omitempty"`
@@ -65,6 +67,10 @@ type Test struct {
 	Model      Usage    `json:"model"`
 	Log        string   `json:"log,omitempty"` // JSON lines of screen.LogEntry
 	Video      string   `json:"video,omitempty"`
+	// Seed draws this attempt's made-up values again, if it had any. It is the run's, except in a retry or on a further device.
+	Seed string `json:"seed,omitempty"`
+	// Values are the made-up values and dates that it used, by template.
+	Values map[string]string `json:"values,omitempty"`
 	// Learned is what the test and its login flow changed in locks, memory and heals.
 	// `tapfarm heal --from` applies it elsewhere.
 	Learned []json.RawMessage `json:"learned,omitempty"`

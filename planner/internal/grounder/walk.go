@@ -46,7 +46,7 @@ type Walk struct {
 
 // Test is what a step knows of the test that it is in. Each part may be nil.
 type Test struct {
-	// Vars fills in {{env:…}}.
+	// Vars fills in {{env:…}}, {{random:…}} and {{date:…}}.
 	Vars func(name string) (string, bool)
 	// Mask hides secrets in a text, as they are hidden on the screens.
 	Mask    func(string) string
@@ -280,7 +280,8 @@ func (g *grounding) signed(r match.Result) Result {
 	return Result{Result: r, Reading: Reading{Key: g.Key, Text: g.Text, Label: t.Label, Quoted: t.Quoted, Positional: t.Positional(), clause: g.Clause, grounding: g}}
 }
 
-var template = regexp.MustCompile(`\{\{\s*(env|secret)\s*:\s*([^{}\s]+)\s*\}\}`)
+// The third group is a made-up value, which Vars knows by all that stands between the braces.
+var template = regexp.MustCompile(`\{\{(?:\s*(env|secret)\s*:\s*([^{}\s]+)\s*|(\s*(?:random|date)\s*:[^{}]*))\}\}`)
 
 // Variables lists the variables that a step reads.
 func Variables(text string) []string {
@@ -316,12 +317,13 @@ func (g *grounding) expand(text string, masked bool) string {
 			}
 			return written
 		}
-		value, ok := g.walk.captured[parts[2]]
+		name := parts[2] + parts[3]
+		value, ok := g.walk.captured[name]
 		if !ok && g.walk.test.Vars != nil {
-			value, ok = g.walk.test.Vars(parts[2])
+			value, ok = g.walk.test.Vars(name)
 		}
 		if !ok {
-			g.unset = parts[2]
+			g.unset = name
 		}
 		return value
 	})

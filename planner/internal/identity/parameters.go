@@ -14,13 +14,22 @@ import (
 // holds {{env:NAME}} in place of a value, so that it serves any value.
 type Parameters map[string]string
 
-var placeholder = regexp.MustCompile(`\{\{env:([^{}]+)\}\}`)
+// A made-up value is a variable too, and its name is all that stands between its braces.
+var placeholder = regexp.MustCompile(`\{\{(?:env:([^{}]+)|(\s*(?:random|date)\s*:[^{}]*))\}\}`)
+
+// Placeholder is the template that reads a variable.
+func Placeholder(name string) string {
+	if strings.Contains(name, ":") {
+		return "{{" + name + "}}"
+	}
+	return "{{env:" + name + "}}"
+}
 
 // Names lists the variables that text reads.
 func Names(text string) []string {
 	var names []string
 	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
-		names = append(names, match[1])
+		names = append(names, match[1]+match[2])
 	}
 	return names
 }
@@ -28,7 +37,7 @@ func Names(text string) []string {
 // Fill replaces each placeholder that lookup knows with its value.
 func Fill(text string, lookup func(name string) (string, bool)) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
-		if value, ok := lookup(match[len("{{env:") : len(match)-len("}}")]); ok {
+		if value, ok := lookup(Names(match)[0]); ok {
 			return value
 		}
 		return match
@@ -48,7 +57,7 @@ func (p Parameters) Blank(text string) string {
 			at++
 			continue
 		}
-		out.WriteString("{{env:" + names[found] + "}}")
+		out.WriteString(Placeholder(names[found]))
 		at += len(p[names[found]])
 	}
 	return out.String()
