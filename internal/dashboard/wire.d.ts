@@ -394,6 +394,7 @@ declare namespace Wire {
     tests: Test[];
     warnings: string[];
     model: Usage;
+    seed?: string;
     error?: string;
     hint?: string;
     dir?: string;
@@ -519,6 +520,8 @@ declare namespace Wire {
     model: Usage;
     log?: string;
     video?: string;
+    seed?: string;
+    values?: Record<string, string>;
     learned?: string[];
     agent?: string;
     ticket?: string;
