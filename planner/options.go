@@ -2,6 +2,7 @@ package planner
 
 import (
 	"cmp"
+	"iter"
 
 	"tapfarm/planner/internal/store"
 	"tapfarm/planner/screen"
@@ -30,7 +31,9 @@ type (
 
 // Options hold for one attempt at one test. The zero value stores nothing and asks no model.
 type Options struct {
-	Store Store
+	// MadeUp yields the values made up so far, oldest first, by their variables' names. It may be nil.
+	MadeUp iter.Seq2[string, string]
+	Store  Store
 	// Run is the id of the run, and File the test's path from Store.Root.
 	Run, TestID, File string
 	// Lock is the path of the lock to read, if that is not the test's own.

@@ -157,6 +157,7 @@ func (t *deciding) ground(ctx context.Context, walk *grounder.Walk) grounder.Res
 func (t *deciding) page() *identity.Page {
 	if t.indexed == nil {
 		t.indexed = identity.NewPage(t.Screen, layout.Captioner(t.Screen))
+		t.indexed.MadeUp = t.planner.madeUp()
 	}
 	return t.indexed
 }
@@ -199,7 +200,9 @@ func (t *deciding) endClause(v *visit) {
 	t.clause = progress{began: time.Now()}
 }
 
-func (t *deciding) screenTitle() string { return t.blanker("").Blank(identity.Title(t.Screen)) }
+func (t *deciding) screenTitle() string {
+	return t.blanker("").Blank(identity.Title(t.Screen, t.planner.madeUp()))
+}
 
 func (t *deciding) unlocked(problem string) Decision {
 	return Decision{
@@ -215,12 +218,23 @@ func (t *deciding) mayHeal() bool {
 
 func (t *deciding) fill(text string) string { return identity.Fill(text, t.input.Vars) }
 
+// madeUp lists the made-up values so far. It also takes note of them as variables, since the app may show one that only a request has read.
+func (p *Planner) madeUp() (values identity.MadeUp) {
+	if p.options.MadeUp != nil {
+		for name, value := range p.options.MadeUp {
+			p.values[name], values = value, append(values, value)
+		}
+	}
+	return values
+}
+
 // shortestStray is the shortest value that is taken for a variable's when the clause does not read it: "1" is everywhere.
 const shortestStray = 4
 
 // blanker holds the variables whose values may show in a target of the clause with this key.
 func (t *deciding) blanker(key string) identity.Parameters {
 	values := identity.Parameters{}
+	t.planner.madeUp()
 	for name, value := range t.planner.values {
 		read := strings.Contains(key, identity.Placeholder(name))
 		if read || len(value) >= shortestStray && !strings.Contains(identity.Fold(key), identity.Fold(value)) {

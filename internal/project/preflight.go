@@ -127,11 +127,16 @@ func (c *checker) step(step Step) error {
 	if err != nil {
 		return err
 	}
-	if broken := brokenTemplate.FindStringSubmatch(rest); broken != nil && yamltree.Nearest(broken[1], []string{"env", "secret", "totp", "param", "runHook", "runJS", "random", "date"}) != "" {
+	if broken := brokenTemplate.FindStringSubmatch(rest); broken != nil && meansTemplate(broken[1]) {
 		return fault.Refused("%s is not a template", broken[0]).
 			Remedy(`Write {{env:NAME}}, {{secret:NAME}}, {{totp:NAME}}, {{random:KIND}}, {{date:WHEN}}, {{runHook:"id"}} or {{runJS:"code"}}.`)
 	}
 	return nil
+}
+
+// meansTemplate allows no slip in "date", which is too near to words that an app's own templates have, such as "data".
+func meansTemplate(kind string) bool {
+	return strings.EqualFold(kind, string(Date)) || yamltree.Nearest(kind, []string{"env", "secret", "totp", "param", "runHook", "runJS", "random"}) != ""
 }
 
 func (c *checker) template(t Template, place string) (err error) {

@@ -42,7 +42,7 @@ func (s *stepRunner) startPlanning() (*planner.Planner, error) {
 		MaySkip: slices.ContainsFunc(test.Steps, func(step project.Step) bool { return step.Optional || len(step.If) > 0 }),
 		Strict:  s.res.request.Strict, Locked: s.res.request.Locked, UpdateLock: s.res.request.UpdateLock,
 		NoCache: s.res.request.NoCache || !test.Use.Cache, NoMemory: s.res.request.NoMemory,
-		Model: model, MaxHints: s.res.project.Config.Services.Memory.MaxInjections,
+		MadeUp: s.variables.madeUp.all, Model: model, MaxHints: s.res.project.Config.Services.Memory.MaxInjections,
 	}
 	options.OS, _, _ = strings.Cut(s.app.slot.Device.OSVersion, ".")
 	if options.Platform == screen.Web {

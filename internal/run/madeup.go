@@ -1,7 +1,9 @@
 package run
 
 import (
+	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"tapfarm/internal/project"
@@ -10,7 +12,7 @@ import (
 
 const (
 	maxSeedLength = 64
-	// maxNotedValues bounds what a result keeps of the made-up values.
+	// maxNotedValues is how many of the latest values are remembered.
 	maxNotedValues = 100
 )
 
@@ -20,8 +22,11 @@ type madeUp struct {
 	// seed makes a first attempt draw what this one does. It is noted once a value has been drawn from it.
 	seed  string
 	drawn bool
-	noted map[string]string
+	noted []notedValue
+	turns map[string]int
 }
+
+type notedValue struct{ name, value string }
 
 // newMadeUp gives each attempt at a test, and each device that runs it, values of its own: the last one's email address is taken.
 func newMadeUp(res *resources, task *Task, test *project.Test, attempt int) *madeUp {
@@ -29,7 +34,8 @@ func newMadeUp(res *resources, task *Task, test *project.Test, attempt int) *mad
 	if attempt > 1 || task.losses > 0 || task.copy != "" {
 		seed = madeup.Derive(seed, attempt, task.losses, task.copy)
 	}
-	return &madeUp{seed: seed, source: madeup.Source{Seed: madeup.Derive(seed, test.ID, string(task.platform()), task.suiteID()), Now: time.Now()}, noted: map[string]string{}}
+	source := madeup.Source{Seed: madeup.Derive(seed, test.ID, string(task.platform()), task.suiteID()), Now: time.Now()}
+	return &madeUp{source: source, seed: seed, turns: map[string]int{}}
 }
 
 func (t *Task) suiteID() string {
@@ -39,11 +45,23 @@ func (t *Task) suiteID() string {
 	return t.Suite.ID
 }
 
+// begin renews the values labelled #new that a step names.
+func (m *madeUp) begin(step project.Step) {
+	renewed := map[string]bool{}
+	for _, template := range project.Templates(fmt.Sprint(step.Text, step.Request)) {
+		if template.Kind == project.Random && !renewed[template.Name] {
+			renewed[template.Name] = true
+			m.turns[template.Name]++
+		}
+	}
+}
+
 func (m *madeUp) value(template project.Template) (string, error) {
 	name := string(template.Kind) + ":" + template.Name
+	m.source.Turn = m.turns[template.Name]
 	value, err := m.source.Value(name)
-	if _, known := m.noted[name]; err == nil && (known || len(m.noted) < maxNotedValues) {
-		m.noted[name] = value
+	if note := (notedValue{name, value}); err == nil && !slices.Contains(m.noted, note) {
+		m.noted = append(m.noted[max(0, len(m.noted)+1-maxNotedValues):], note)
 	}
 	m.drawn = m.drawn || template.Kind == project.Random
 	return value, err
@@ -65,7 +83,15 @@ func (m *madeUp) used() (seed string, values map[string]string) {
 		seed = m.seed
 	}
 	if len(m.noted) > 0 {
-		values = maps.Clone(m.noted)
+		values = maps.Collect(m.all)
 	}
 	return seed, values
+}
+
+func (m *madeUp) all(yield func(name, value string) bool) {
+	for _, note := range m.noted {
+		if !yield(note.name, note.value) {
+			return
+		}
+	}
 }

@@ -140,7 +140,7 @@ var (
 func (s *stepRunner) try(ctx context.Context, written project.Step) (outcome step.Outcome, retried bool) {
 	defer fault.Recover(&outcome.Err)
 	s.current = nil
-	s.variables.madeUp.source.Step++
+	s.variables.madeUp.begin(written)
 	once, err := s.begin(ctx, written)
 	if err != nil {
 		return step.Outcome{Err: err}, false

@@ -20,6 +20,9 @@ func (r *resources) filler(variables map[string]string) func(string) (string, er
 			if template.Kind == project.Env {
 				return project.Expand(template.Written, variables)
 			}
+			if template.IsMadeUp() {
+				return "", fault.Refused("%s can stand only in a step or in a variable's value", template.Written).Remedy("Give it to a variable, and write {{env:NAME}} here.")
+			}
 			return r.secrets.Fill(template.Written)
 		})
 	}

@@ -30,8 +30,8 @@ type Source struct {
 	Seed string
 	// Now is what dates count from.
 	Now time.Time
-	// Step counts the steps that have begun, for the values that are labelled #new.
-	Step int
+	// Turn counts the steps so far that have named the template. Only a value labelled #new depends on it.
+	Turn int
 }
 
 // Value answers what stands between a template's braces, such as "random:email" or "date:tomorrow".

@@ -51,7 +51,7 @@ func TestASeedKeepsItsValues(t *testing.T) {
 
 func TestWhatMakesAValueDiffer(t *testing.T) {
 	s := Source{Seed: NewSeed()}
-	later := Source{Seed: s.Seed, Step: 1}
+	later := Source{Seed: s.Seed, Turn: 1}
 	if value(t, s, "random:email") != value(t, later, " random : email ") || value(t, s, "random:name#b") != value(t, s, "random:firstName#b")+" "+value(t, later, "random:lastName#b") {
 		t.Error("one template, or one person, has two values")
 	}

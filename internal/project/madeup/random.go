@@ -62,7 +62,7 @@ func (s Source) random(spec string) (string, error) {
 	}
 	kind, length, from, to, label := parts[1], parts[2], parts[3], parts[4], parts[5]
 	if label == "new" {
-		label = fmt.Sprint("new at ", s.Step)
+		label = fmt.Sprint("new at ", s.Turn)
 	}
 	d := newDice(s.Seed+"#"+label, kind+" "+length+" "+from+" "+to)
 	switch build := kinds[kind]; {

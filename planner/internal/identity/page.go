@@ -16,6 +16,7 @@ import (
 type Page struct {
 	Screen *screen.Screen
 	Units  []*screen.Element
+	MadeUp MadeUp
 
 	caption func(*screen.Element) string
 	title   func() string
@@ -33,7 +34,7 @@ func NewPage(s *screen.Screen, caption func(*screen.Element) string) *Page {
 		Screen: s, caption: caption, place: make([]int, count+1), end: make([]int, count), heading: make([]*screen.Element, count),
 		names: map[string][]*screen.Element{}, rows: map[*screen.Element]map[string]int{},
 	}
-	p.title = sync.OnceValue(func() string { return Title(s) })
+	p.title = sync.OnceValue(func() string { return Title(s, p.MadeUp) })
 	holdsText := make([]bool, count)
 	for i, e := range slices.Backward(s.Elements) {
 		p.end[i] = max(p.end[i], i+1)

@@ -44,8 +44,25 @@ func Fill(text string, lookup func(name string) (string, bool)) string {
 	})
 }
 
+// MadeUp lists the values that a test has made up so far.
+type MadeUp []string
+
+// Hide writes each as #, as is done with the numbers around a target: the next run has others.
+func (m MadeUp) Hide(text string) string {
+	if len(m) == 0 {
+		return text
+	}
+	values := Parameters{}
+	for _, value := range m {
+		values[value] = value
+	}
+	return values.replace(text, func(string) string { return "#" })
+}
+
 // Blank replaces each value that stands in text as whole words with its placeholder.
-func (p Parameters) Blank(text string) string {
+func (p Parameters) Blank(text string) string { return p.replace(text, Placeholder) }
+
+func (p Parameters) replace(text string, with func(name string) string) string {
 	names := slices.SortedFunc(maps.Keys(p), func(a, b string) int {
 		return cmp.Or(len(p[b])-len(p[a]), cmp.Compare(a, b))
 	})
@@ -57,7 +74,7 @@ func (p Parameters) Blank(text string) string {
 			at++
 			continue
 		}
-		out.WriteString(Placeholder(names[found]))
+		out.WriteString(with(names[found]))
 		at += len(p[names[found]])
 	}
 	return out.String()

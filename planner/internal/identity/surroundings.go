@@ -42,7 +42,7 @@ func (p *Page) Describe(unit *screen.Element) Sighting {
 		seen.RowTexts = []string{seen.Row}
 	}
 	if heading := p.heading[seen.Control.Index]; heading != nil && tidy(heading.Title()) != seen.Row {
-		seen.Section = withoutNumbers(heading.Title())
+		seen.Section = withoutNumbers(p.MadeUp.Hide(heading.Title()))
 	}
 	return seen
 }
@@ -61,15 +61,15 @@ func (p *Page) SaysBeside(control *screen.Element, text string) bool {
 }
 
 // Title names a screen by its top dialog, else its first heading, else its own title.
-func Title(s *screen.Screen) string {
+func Title(s *screen.Screen, madeUp MadeUp) string {
 	for _, role := range [...]screen.Role{screen.RoleDialog, screen.RoleHeading} {
 		for _, e := range s.Elements {
 			if e.Role == role && e.Reach != screen.Hidden && e.Reach != screen.Covered && e.Title() != "" {
-				return withoutNumbers(e.Title())
+				return withoutNumbers(madeUp.Hide(e.Title()))
 			}
 		}
 	}
-	return withoutNumbers(s.Title)
+	return withoutNumbers(madeUp.Hide(s.Title))
 }
 
 // findHeadings gives each element the last heading before it in its own or an
@@ -240,7 +240,7 @@ func (p *Page) neighbours(at, step int, seen *Sighting) (names []string) {
 			text = p.Units[at].Hint
 		}
 		if strings.ContainsFunc(text, unicode.IsLetter) && Fold(text) != Fold(seen.Title()) {
-			names = append(names, withoutNumbers(text))
+			names = append(names, withoutNumbers(p.MadeUp.Hide(text)))
 		}
 	}
 	return names
