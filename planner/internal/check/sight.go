@@ -177,7 +177,7 @@ func (k *checker) dialogsAbout(label string) []match.Candidate {
 		for _, t := range k.TextsIn(dialog) {
 			said = append(said, words.Concepts(t.Text)...)
 		}
-		if match.Subset(wanted, said) && !words.Negates(wanted) && len(wanted) <= 2 {
+		if words.Subset(wanted, said) && !words.Negates(wanted) && len(wanted) <= 2 {
 			all = append(all, match.Candidate{Node: dialog, Text: dialog, Grade: match.GradePart, Score: match.GradePart, Why: "its texts"})
 		}
 	}

@@ -186,7 +186,7 @@ func (g *suggester) closest(label string) (nodes []*layout.Node) {
 	wanted := words.Concepts(words.Normal(label))
 	dropsVerb := func(title string) bool {
 		have := words.Concepts(words.Normal(title))
-		return len(wanted) > 1 && words.IsCommand(wanted[0]) && match.Subset(have, wanted[1:])
+		return len(wanted) > 1 && words.IsCommand(wanted[0]) && words.Subset(have, wanted[1:])
 	}
 	for _, name := range g.Closest(label) {
 		for _, t := range g.Texts {

@@ -1,177 +1,56 @@
 package heal
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/internal/words"
+	"tapfarm/planner/internal/score"
 	"tapfarm/planner/screen"
 )
 
-// anchors weighs what shows, apart from its name, that now is the control that was.
-func anchors(was identity.Identity, now identity.Sighting) float64 {
-	total := 0.0
+var nameFeatures = map[likeness]score.Feature{identical: score.SameName, equivalent: score.SameMeaning, reworded: score.KinName, stretched: score.StretchName}
+
+// evidence is the features that show, or speak against, now being the control that was. The less its name proves, the more it needs of the rest.
+func evidence(was identity.Identity, now identity.Sighting, found likeness) (features score.Set) {
+	features.AddIf(nameFeatures[found], found > unrelated)
 	for _, anchor := range [...]struct {
 		was, now string
-		weight   float64
+		feature  score.Feature
 	}{
-		{was.ID, now.ID, 2}, {spoken(was.ID), spoken(now.ID), 1},
-		{was.Link, now.Link, 2}, {lastSegment(was.Link), lastSegment(now.Link), 1},
-		{was.Hint, now.Hint, 1}, {was.Row, now.Row, 1}, {was.Section, now.Section, 1},
-		{was.After, now.After, 0.5}, {was.Before, now.Before, 0.5}, {was.Within, now.Within, 0.5},
+		{was.ID, now.ID, score.SameID}, {spoken(was.ID), spoken(now.ID), score.LikeID},
+		{was.Link, now.Link, score.SameLink}, {lastSegment(was.Link), lastSegment(now.Link), score.LikeLink},
+		{was.Hint, now.Hint, score.SameHint}, {was.Row, now.Row, score.SameRow}, {was.Section, now.Section, score.SameSection},
+		{was.After, now.After, score.SameAfter}, {was.Before, now.Before, score.SameBefore}, {was.Within, now.Within, score.SameLandmark},
 	} {
-		if anchor.was != "" && identity.Fold(anchor.was) == identity.Fold(anchor.now) {
-			total += anchor.weight
-		}
+		features.AddIf(anchor.feature, anchor.was != "" && identity.Fold(anchor.was) == identity.Fold(anchor.now))
 	}
-	for _, neighbour := range [...]string{was.After, was.Before} {
-		if slices.ContainsFunc(now.Nearby, func(name string) bool { return strings.EqualFold(name, neighbour) }) {
-			total += 0.5
-		}
+	near := func(neighbor string) bool {
+		return slices.ContainsFunc(now.Nearby, func(name string) bool { return strings.EqualFold(name, neighbor) })
 	}
-	return total
+	features.AddIf(score.NearAfter, near(was.After))
+	features.AddIf(score.NearBefore, near(was.Before))
+	features.AddIf(score.Rewrapped, was.Within != now.Within)
+	features.AddIf(score.Elsewhere, !strings.Contains(now.Within, was.Within) && !strings.Contains(was.Within, now.Within))
+	features.AddIf(score.Rebuilt, was.Role != now.Role)
+	features.AddIf(score.BecameText, now.Inert && !was.Inert)
+	features.AddIf(score.WasText, was.Inert && !now.Inert)
+	features.AddIf(score.HeadingSwap, (was.Role == screen.RoleHeading) != (now.Role == screen.RoleHeading))
+	features.AddIf(score.HadTwins, was.Repeated)
+	return features
 }
 
-// kinship ranks candidates by being the same kind of thing in the same part of the page, which alone proves nothing.
-func kinship(was, now identity.Identity) (score float64) {
-	if was.Within == now.Within {
-		score = 1
+// suffices reports whether a finding beats "none of these".
+func (t Target) suffices(f Finding) bool {
+	features := f.features
+	features.AddIf(score.StepFits, t.Grounded && (f.likeness == identical || f.likeness > stretched && f.Role == t.Accepted.Role))
+	if features.Has(score.Rewrapped) { // it only ranks rivals, as wrappers come and go
+		return features.Total()-score.Rewrapped.Weight() >= score.NoneHealed.Weight()
 	}
-	switch {
-	case was.Role == now.Role && was.Inert == now.Inert:
-		score += 1.5
-	case was.Family() == now.Family() && was.Inert == now.Inert:
-		score += 0.5
-	}
-	return score
+	return features.Total() >= score.NoneHealed.Weight()
 }
 
-// row reports whether a candidate has left the accepted row, and objects if that makes it another control.
-func (t Target) row(page *identity.Page, seen identity.Sighting) (moved bool, objection string) {
-	was := t.Accepted
-	switch {
-	case was.Row == "" || inRow(was.Row, seen):
-		return false, ""
-	case seen.Row == "" && words.Has(words.Normal(seen.Title()), words.Normal(was.Row)):
-		return false, "" // its name now says its row, and the wording answers for the rest of that name
-	case t.namesRow() && (seen.Row != "" || !page.Says(was.Row)):
-		// The step's words may also fit a row that is only like the accepted one.
-		if same, annotated := t.sameRow(seen); same {
-			return annotated, ""
-		}
-	case t.Grounded && t.namesRow() && page.SaysBeside(seen.Control, was.Row):
-		return false, "" // the last row of a list no longer looks like a row
-	case t.Grounded && t.AnyRow:
-		// Rows may come in any order, but the accepted one must not have lost its control.
-		if !page.Says(was.Row) || t.rowKeepsControl(page) {
-			return false, ""
-		}
-	case seen.Row == "":
-		if t.Grounded || !was.Repeated && !seen.Repeated {
-			return false, ""
-		}
-	case t.Grounded && !page.Says(was.Row):
-		return true, ""
-	}
-	return true, fmt.Sprintf("the target was in %q", was.Row)
-}
-
-// namesRow reports whether the step picks its row by a word of the row's title.
-func (t Target) namesRow() bool {
-	_, clause, _ := strings.Cut(t.Clause, " ") // past the verb
-	said, own := wordsOf(clause), wordsOf(t.Called)
-	return !t.Varies && slices.ContainsFunc(wordsOf(t.Accepted.Row), func(word string) bool {
-		return slices.Contains(said, word) && !slices.Contains(own, word) && !vocabulary().filler[word] && !vocabulary().qualifier[word]
-	})
-}
-
-// sameRow reports whether a text of the candidate's row is the accepted title but for numbers
-// that the step does not name, or, which is a change to review, but for light words, notes or a badge.
-func (t Target) sameRow(seen identity.Sighting) (same, annotated bool) {
-	said := wordsOf(t.Clause)
-	lasting := func(text string) string {
-		return strings.Join(slices.DeleteFunc(wordsOf(text), func(word string) bool { return !hasLetter(word) && !slices.Contains(said, word) }), " ")
-	}
-	title := lasting(t.Accepted.Row)
-	texts := seen.RowTexts
-	if seen.Row == "" {
-		texts = append([]string{seen.Section}, seen.Nearby...)
-	}
-	for _, text := range texts {
-		if lasting(text) == title {
-			return true, false
-		}
-		d := vocabulary().differ(title, lasting(badge.ReplaceAllString(text, "")))
-		// The title may have been run together with what stood next to it.
-		joined := t.Accepted.After != "" && lasting(text) == title+" "+lasting(t.Accepted.After)
-		same = same || joined || len(d.lost)+len(d.gained) == 0 && !d.reworded
-	}
-	return same, true
-}
-
-var badge = regexp.MustCompile(`(?i)[(\[](` + strings.Join(strings.Fields(rowBadges), "|") + `)!?[)\]]`)
-
-// leftSection reports whether a candidate stands outside the section that the step names.
-func (t Target) leftSection(seen identity.Sighting) bool {
-	section := words.Normal(t.Accepted.Section)
-	if t.Grounded || section == words.Normal(seen.Section) {
-		return false
-	}
-	own := concepts(t.Called + " " + t.Accepted.Title())
-	_, clause, _ := strings.Cut(t.Clause, " ") // past the verb
-	return slices.ContainsFunc(concepts(section), func(concept string) bool {
-		return slices.Contains(concepts(clause), concept) && !slices.Contains(own, concept) && !slices.Contains(concepts(seen.Section), concept)
-	})
-}
-
-// traded reports whether the accepted control still has its id and its place, under another name,
-// while its name has gone to a control that has neither. Numbered ids follow places, and so prove nothing.
-func (t Target) traded(page *identity.Page, seen identity.Sighting) bool {
-	was := t.Accepted
-	inPlace := func(now identity.Identity) bool { return now.After == was.After || now.Before == was.Before }
-	if was.ID == "" || seen.ID == "" || seen.ID == was.ID || was.Repeated || words.HasDigit(was.ID) || inPlace(seen.Identity) {
-		return false
-	}
-	return slices.ContainsFunc(page.Units, func(unit *screen.Element) bool {
-		if holder := page.Glance(unit); holder.ID != was.ID || holder.Role != was.Role || holder.Role != seen.Role {
-			return false
-		}
-		holder := page.Describe(unit)
-		found, _ := t.wording(holder.Identity)
-		// Only a former neighbour's name shows a trade. A new one may be a control that was put in its place.
-		neighbour := strings.EqualFold(holder.Title(), was.After) || strings.EqualFold(holder.Title(), was.Before)
-		return found == unrelated && neighbour && inPlace(holder.Identity)
-	})
-}
-
-// asksOtherwise reports whether the candidate's dialog asks the accepted question about something else:
-// about everything, or about another thing on the screen than the one that the last clause chose.
-func (t Target) asksOtherwise(page *identity.Page, seen identity.Sighting) bool {
-	if !strings.Contains(t.Accepted.Within, "dialog") || !strings.Contains(seen.Within, "dialog") {
-		return false
-	}
-	lost, gained := without(t.Accepted.Section, seen.Section), without(seen.Section, t.Accepted.Section)
-	if gained == "" || gained == words.Normal(seen.Section) {
-		return false
-	}
-	return words.Has(gained, "all") || words.Has(words.Normal(t.Earlier), lost) && !words.Has(words.Normal(t.Earlier), gained) && page.Says(gained)
-}
-
-func (t Target) rowKeepsControl(page *identity.Page) bool {
-	return slices.ContainsFunc(page.Units, func(unit *screen.Element) bool {
-		found, _ := t.wording(page.Glance(unit))
-		return found > unrelated && inRow(t.Accepted.Row, page.Describe(unit))
-	})
-}
-
-func inRow(title string, seen identity.Sighting) bool {
-	words := wordsOf(title)
-	// A card that has grown, or lost its fellows, is a section under the same title.
-	if seen.Row == "" && slices.Equal(words, wordsOf(seen.Section)) || seen.Family() == identity.Toggled && slices.Equal(words, wordsOf(seen.Title())) {
-		return true
-	}
-	return slices.ContainsFunc(seen.RowTexts, func(text string) bool { return slices.Equal(words, wordsOf(text)) })
+// leads reports whether one finding is clearly ahead of another.
+func (f Finding) leads(other Finding) bool {
+	return f.features.Total()-other.features.Total() >= score.HealLead.Weight()
 }

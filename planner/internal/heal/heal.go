@@ -7,9 +7,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/internal/score"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )
@@ -47,15 +47,11 @@ type Finding struct {
 	Same bool
 
 	likeness likeness
-	score    float64
+	features score.Set
 }
 
-const (
-	// margin is how far the best candidate has to lead.
-	margin = 1
-	// maxLookalikes keeps a lock short. They are the ones most like the target.
-	maxLookalikes = 4
-)
+// maxLookalikes keeps a lock short. They are the ones most like the target.
+const maxLookalikes = 4
 
 // Check judges an element that something else chose.
 func (t Target) Check(page *identity.Page, e *screen.Element) Finding {
@@ -75,7 +71,7 @@ func (t Target) Find(page *identity.Page) (Finding, bool) {
 	}
 	best := findings[0]
 	for _, rival := range findings[1:] {
-		if best.Objection == "" && rival.Objection == "" && rival.Control != best.Control && best.score-rival.score < margin {
+		if best.Objection == "" && rival.Objection == "" && rival.Control != best.Control && !best.leads(rival) {
 			best.Objection = fmt.Sprintf("%s fits as well", rival.Identity)
 		}
 	}
@@ -90,7 +86,7 @@ func (t Target) Blocked(page *identity.Page, chosen Finding) *screen.Element {
 		if control == chosen.Control || !control.Disabled && control.Reach != screen.Covered || words.Normal(t.asAccepted(page.Glance(unit)).Title()) != name {
 			continue
 		}
-		if other := t.judge(page, page.Describe(unit)); other.Same && other.Objection == "" && other.score-chosen.score >= margin {
+		if other := t.judge(page, page.Describe(unit)); other.Same && other.Objection == "" && other.leads(chosen) {
 			return control
 		}
 	}
@@ -143,97 +139,31 @@ func (t Target) worthJudging(glance identity.Identity) bool {
 
 func bestFirst(a, b Finding) int {
 	refused := func(f Finding) int { return min(len(f.Objection), 1) }
-	return cmp.Or(refused(a)-refused(b), cmp.Compare(b.score, a.score))
+	return cmp.Or(refused(a)-refused(b), b.features.Total()-a.features.Total())
 }
 
 func (t Target) judge(page *identity.Page, seen identity.Sighting) Finding {
 	was := t.Accepted
 	seen.Identity, t.topics = t.asAccepted(seen.Identity), func() identity.Topics { return page.Topics(seen.Control) }
-	found, why := t.wording(seen.Identity)
-	held := anchors(was, seen)
-	f := Finding{Sighting: seen, likeness: found, score: float64(found) + held + kinship(was, seen.Identity)}
-	moved, wrongRow := t.row(page, seen)
-	f.Same = found == identical && !moved
-	switch {
-	case found == unrelated && why != "":
-		f.Objection = why
-	case t.Rejects(seen.Identity):
-		f.Objection = Rejected
-	case wrongRow != "":
-		f.Objection = wrongRow
-	case t.leftSection(seen):
-		f.Objection = fmt.Sprintf("the target was under %q", was.Section)
-	case t.asksOtherwise(page, seen):
-		f.Objection = fmt.Sprintf("the dialog was about %q", was.Section)
-	case t.traded(page, seen):
-		f.Objection = "it has traded names with another control"
-	case t.wasBeside(page, seen, f.score):
-		f.Objection = "it was already there, beside the target"
-	case was.Family() == identity.Typed && was.Input != seen.Input && !f.Same && specific(was.Input) && specific(seen.Input):
-		f.Objection = fmt.Sprintf("it takes %s, not %s", seen.Input, was.Input)
+	found, otherMeaning := t.wording(seen.Identity)
+	moved, otherRow := t.row(page, seen)
+	f := Finding{Sighting: seen, Same: found == identical && !moved, likeness: found, features: evidence(was, seen, found)}
+	if found == unrelated {
+		f.Objection = otherMeaning
+	}
+	if f.Objection == "" {
+		f.Objection = t.veto(page, f, otherRow)
 	}
 	switch f.Decisive = f.Objection != ""; {
 	case f.Decisive:
 	case found == unrelated:
-		f.Objection = fmt.Sprintf("nothing shows that it means %q", cmp.Or(was.Title(), t.Called))
+		f.Objection = "nothing shows that it means " + quoted(cmp.Or(was.Title(), t.Called))
 	case was.Family() != seen.Family() && !t.Grounded:
 		f.Objection = fmt.Sprintf("the target was a %s", was.Role)
-	case held < t.needs(found, seen.Identity):
+	case !t.suffices(f):
 		f.Objection = "nothing else shows that it is the same control"
 	}
 	return f
-}
-
-func specific(input string) bool { return input != "" && input != "text" && input != "search" }
-
-// needs is how much anchoring a candidate must have: the less its name proves, the more.
-func (t Target) needs(found likeness, now identity.Identity) float64 {
-	switch {
-	case found == stretched, (now.Role == screen.RoleHeading) != (t.Accepted.Role == screen.RoleHeading):
-		return 2
-	case t.Grounded && found < identical && now.Role != t.Accepted.Role:
-		return 0.5
-	case t.Grounded:
-		return 0
-	case found == reworded, now.Inert && !t.Accepted.Inert, t.Accepted.Inert && !now.Inert && found < identical, t.Accepted.Repeated:
-		return 1
-	case t.Accepted.Within != "" && now.Within != "" && !strings.Contains(now.Within, t.Accepted.Within) && !strings.Contains(t.Accepted.Within, now.Within):
-		return 1
-	case found < identical && now.Role != t.Accepted.Role:
-		return 0.5
-	}
-	return 0
-}
-
-// wasBeside reports whether a candidate is more like one of the known look-alikes than like the target.
-func (t Target) wasBeside(page *identity.Page, now identity.Sighting, score float64) bool {
-	if now.Identity == t.Accepted {
-		return false
-	}
-	return slices.ContainsFunc(t.Not, func(other identity.Identity) bool {
-		found, _ := Target{Accepted: other, Grounded: t.Grounded}.wording(now.Identity)
-		if found == identical && t.toldFrom(page, other, now) {
-			return false
-		}
-		// Its place is no defence: with the target gone, a look-alike inherits the target's neighbours.
-		if found == identical && other.ID == now.ID && other.Role == now.Role && !Equal(other, t.Accepted) {
-			return true
-		}
-		return found > unrelated && float64(found)+anchors(other, now)+kinship(other, now.Identity) > score
-	})
-}
-
-// toldFrom reports whether a candidate still has what told the target from a look-alike with the same words:
-// its own spelling, or standing in a row or in none, as a row's "×" and the "×" of the panel around it do.
-func (t Target) toldFrom(page *identity.Page, other identity.Identity, now identity.Sighting) bool {
-	switch title := identity.Fold(t.Accepted.Title()); {
-	case title != identity.Fold(other.Title()):
-		return title == identity.Fold(now.Title())
-	case other.Row == "":
-		return t.Accepted.Row != "" && now.Row != ""
-	}
-	// A control that has lost its last twin may no longer seem to be in a row.
-	return t.Accepted.Row == "" && now.Row == "" && (now.Repeated || !page.Says(other.Row))
 }
 
 // Equal reports whether two identities name the same thing in the same row, wherever it stands.

@@ -1,6 +1,9 @@
 package heal
 
-import "tapfarm/planner/internal/identity"
+import (
+	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/internal/words"
+)
 
 // The patterns here read a name in lower case, with no punctuation.
 
@@ -17,6 +20,9 @@ var restatements = []phrasing{
 	rewrite(`^(copy.*) to (?:the )?clipboard$`, "$1"),
 	rewrite(`^(withdraw|deposit|transfer) (?:funds|money)$`, "$1"),
 	rewrite(`^i(?: have|ve) read and (agree|accept)`, "i $1"),
+	rewrite(`^(register|pair|start|make|write|book|upload|generate|schedule|invite) (?:an? )?new `, "$1 "),
+	rewrite(`^(save|apply|confirm|submit|publish|discard|undo|revert|cancel) (?:my |the |your )?(?:changes|edits)$`, "$1"),
+	rewrite(`^((?:join|start|sign up|register|order|buy|shop|book|apply|subscribe|donate|get started)\b.*) today$`, "$1"),
 	rewrite(`^add another\b`, "add"),
 	rewrite(`^(\w+) no$`, "$1 number"),
 	rewrite(`(\d)\.00\b`, "$1"),
@@ -51,28 +57,10 @@ var paraphrases = map[identity.Family][]phrasing{
 }
 
 // carriers leave the meaning to the noun of a verb that follows them: "Make a payment", "Confirm deletion".
-const carriers = `make confirm submit send write start begin run complete place post leave move mark`
+var carriers = words.Set(`make confirm submit send write start begin run complete place post leave move mark cast give`)
 
-// verbNouns are a verb and its nouns, where those are not the verb itself or its -ing or -ed form.
-const verbNouns = `
-pay payment
-delete deletion
-remove removal
-reserve reservation
-apply application
-register registration
-subscribe subscription
-cancel cancellation
-donate donation
-submit submission
-invite invitation
-withdraw withdrawal
-respond response
-enroll enrollment enrolment
-verify verification
-activate activation
-install installation
-deploy deployment
-assign assignment
-calculate calculation
-`
+// nounEndings turn a noun or a participle into its verb: "payment", "deletion", "removal".
+var nounEndings = [][2]string{
+	{"", ""}, {"ing", ""}, {"ing", "e"}, {"ed", ""}, {"d", ""}, {"ment", ""}, {"ment", "l"}, {"al", ""}, {"al", "e"}, {"ion", ""}, {"ion", "e"}, {"ation", ""}, {"ation", "e"},
+	{"lation", ""}, {"ication", "y"}, {"ration", "er"}, {"ption", "be"}, {"ssion", "t"}, {"se", "d"},
+}

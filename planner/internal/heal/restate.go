@@ -24,8 +24,11 @@ func (p phrasing) of(name string) (string, bool) {
 	return p.pattern.ReplaceAllString(name, p.becomes), true
 }
 
+var leadingPlus = regexp.MustCompile(`^\+ ?(\pL)`)
+
 // restate puts a name in its plainest form, and without the title of its row, which only says where it is.
 func (t Target) restate(name string) string {
+	name = leadingPlus.ReplaceAllString(name, "add $1")
 	normal := words.Normal(name)
 	if before, after, found := words.Around(normal, words.Normal(t.Accepted.Row)); found && before != "" && after == "" && t.Accepted.Family() != identity.Toggled {
 		name, normal = before, before
@@ -42,10 +45,8 @@ func (t Target) restate(name string) string {
 func (t Target) paraphrased(before, after string, now identity.Identity) likeness {
 	best := unrelated
 	try := func(before, after string) {
-		if conflict(before, after) == "" {
-			found, _ := t.compare(before, after, now)
-			best = max(best, min(found, reworded))
-		}
+		found, _ := t.compare(before, after, now)
+		best = max(best, min(found, reworded))
 	}
 	for _, other := range t.paraphrases(before, after) {
 		try(other, after)
@@ -63,7 +64,7 @@ func (t Target) paraphrased(before, after string, now identity.Identity) likenes
 
 // paraphrases lists the other ways to put name that may be held against rival.
 func (t Target) paraphrases(name, rival string) (others []string) {
-	l, normal := vocabulary(), words.Normal(name)
+	normal := words.Normal(name)
 	for _, p := range paraphrases[t.Accepted.Family()] {
 		// Two names of one pattern differ in just the part that it would drop.
 		other, changed := p.of(normal)
@@ -75,25 +76,21 @@ func (t Target) paraphrases(name, rival string) (others []string) {
 			others = append(others, other)
 		}
 	}
-	said, rivals := l.content(wordsOf(name)), l.content(wordsOf(rival))
-	if len(said) != 2 || !l.carrier[said[0]] || len(rivals) == 0 || slices.ContainsFunc(rivals, func(word string) bool { return l.viewing[word] }) {
+	said, rivals := words.Stems(normal), concepts(rival)
+	if len(said) != 2 || !carriers[said[0]] || len(rivals) == 0 || slices.ContainsFunc(rivals, func(word string) bool { return viewingWords[word] }) {
 		return others
 	}
-	if verb := l.verbOf(said[1]); verb != "" && (verb == rivals[0] || l.related(verb, rivals[0]) && len(rivals) <= 2 && l.verb[rivals[0]]) {
+	if verb := verbOf(said[1]); verb != "" && verbs[rivals[0]] && words.Akin(concepts(verb)[0], rivals[0]) && (concepts(verb)[0] == rivals[0] || len(rivals) <= 2) {
 		others = append(others, verb)
 	}
 	return others
 }
 
 // verbOf is the verb that a word is a form or the noun of, or "".
-func (l *lexicon) verbOf(word string) string {
-	if verb := l.nounVerb[word]; verb != "" {
-		return verb
-	}
-	stem := strings.TrimSuffix(strings.TrimSuffix(word, "ing"), "ed")
-	for _, verb := range [...]string{word, stem, stem + "e"} {
-		if l.verb[verb] {
-			return verb
+func verbOf(word string) string {
+	for _, endings := range nounEndings {
+		if stem, found := strings.CutSuffix(word, endings[0]); found && verbs[stem+endings[1]] {
+			return stem + endings[1]
 		}
 	}
 	return ""
@@ -101,13 +98,12 @@ func (l *lexicon) verbOf(word string) string {
 
 // confirms reports whether one name only says yes to the question that the other answers in its own words.
 func (t Target) confirms(before, after string, now identity.Identity) bool {
-	l := vocabulary()
 	if !strings.Contains(now.Within, "dialog") || identity.Fold(now.Section) != identity.Fold(t.Accepted.Section) {
 		return false
 	}
 	answers := func(yes, name string) bool {
-		said := l.content(wordsOf(name))
-		return l.assent[words.Normal(yes)] && len(said) > 0 && l.verb[said[0]] && !l.leaving[said[0]] && l.explained(said, now.Section)
+		said := weighty(words.NewPhrase(words.Normal(name)))
+		return assents[words.Normal(yes)] && len(said) > 0 && verbs[said[0]] && !leavingVerbs[said[0]] && saysAll(said, now.Section)
 	}
 	return answers(before, after) || answers(after, before)
 }

@@ -6,42 +6,89 @@ import (
 	"strings"
 
 	"tapfarm/planner/internal/identity"
+	"tapfarm/planner/internal/score"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )
 
-// mayGain reports whether words that were only added leave the meaning as it was:
-// they have to say what the control's surroundings already did.
-func (t Target) mayGain(d difference, now identity.Identity) bool {
-	l, was := vocabulary(), t.Accepted
-	extra := l.nouns(d.gained)
-	if len(extra) == 0 {
-		return false
-	}
-	own := []string{spoken(was.ID), spoken(was.Link), was.Label, was.Hint}
-	around := t.around(now)
-	verb, trails := d.was[0], slices.Contains(d.gained, d.now[len(d.now)-1])
-	// A button's one word is a verb, even one that the vocabulary lacks.
-	commands := was.Role == screen.RoleButton && len(d.was) == 1 && verb == singular(verb) && d.now[0] == verb
-	switch acting := acts(verb, l.verb) || l.light[verb] || commands; {
-	case was.Family() == identity.Typed && (len(d.was) > 1 || !acting):
-		// A word after a field's name says what it takes; one before it, only what it is for.
-		if trails {
-			return len(extra) == 1 && l.plainHead[extra[0]] || l.explained(extra, own...)
-		}
-		return l.explained(extra, append(own, was.Row, was.Section, around.Title, around.Submit)...)
-	case acts(verb, l.grave):
-		return l.explained(extra, append(own, was.Row)...) || t.graveObject(d, now, around)
-	case l.explained(extra, append(own, was.Row, was.Section, was.After, around.Title)...):
+// keepsMeaning weighs words that were only added or only dropped against "another meaning".
+// They have to say what the control's surroundings already did.
+func (t Target) keepsMeaning(d difference, now identity.Identity) bool {
+	var features score.Set
+	switch {
+	case t.regrouped(d, now):
 		return true
-	case !acting || l.light[verb] && len(d.was) > 1:
-		return trails && len(extra) == 1 && l.plainList[extra[0]]
+	case len(d.Lost) == 0:
+		features = t.gainFeatures(d, now)
+	case len(d.Gained) == 0:
+		features = t.lossFeatures(d, now)
 	}
-	// A bare verb may gain its object. A search box may say what it searches.
-	return len(d.was) == 1 && len(extra) == len(d.gained) &&
-		(was.Family() == identity.Typed && verb == "search" || l.plainObject[singular(extra[0])] && len(extra) == 1 || l.explained(extra, around.Texts...))
+	return features.Total() >= score.OtherMeaning.Weight()
 }
 
-var onward = regexp.MustCompile(`(?i)^\W*(continue|next|proceed)(?: to |: | [-–—] |\W*$)(.*)`)
+func (t Target) gainFeatures(d difference, now identity.Identity) score.Set {
+	was, around, extra, verb := t.Accepted, t.around(now), nouns(d.Gained), d.was[0]
+	if len(extra) == 0 {
+		return score.Set{}
+	}
+	typed, grave, trails := was.Family() == identity.Typed, graveVerbs[verb], slices.Contains(d.Gained, d.now[len(d.now)-1])
+	// A button's one word is a verb, even one that the vocabulary lacks.
+	bareVerb := len(d.was) == 1 && len(extra) == len(d.Gained) &&
+		(verbs[verb] || leadingWords[verb] || was.Role == screen.RoleButton && d.now[0] == verb && !strings.HasSuffix(d.Wanted.Normal, "s"))
+	plain := len(extra) == 1 && trails && (typed && plainHeads[extra[0]] || bareVerb && !grave && plainObjects[extra[0]] || !typed && !verbs[verb] && plainLists[extra[0]])
+
+	features := score.Of(score.WordsAdded)
+	features.AddIf(score.GainsObject, bareVerb)
+	features.AddIf(score.GraveVerb, grave)
+	features.AddIf(score.TakesOther, typed && !bareVerb && trails && !plain) // a word before a field's name only says what it is for
+	features.AddIf(score.Preposition, afterPreposition.MatchString(d.Found.Normal) && !afterPreposition.MatchString(d.Wanted.Normal))
+	switch {
+	case saysAll(extra, spoken(was.ID), spoken(was.Link), was.Label, was.Hint), !typed && saysAll(extra, was.Row), grave && t.isSureObject(d, now, around):
+		features.Add(score.SaidByControl)
+	case saysAll(extra, was.Row, was.Section, around.Title), typed && saysAll(extra, around.Submit), !typed && saysAll(extra, was.After):
+		features.Add(score.SaidByHeading)
+	case plain, typed && bareVerb && verb == "search":
+		features.Add(score.SayNothing)
+	case saysAll(extra, around.Texts...):
+		features.Add(score.SaidNearby)
+	case len(extra) == 1 && slices.ContainsFunc(concepts(was.Section), func(topic string) bool { return words.SameTopic(topic, extra[0]) }):
+		features.Add(score.OnTopic)
+	}
+	return features
+}
+
+func (t Target) lossFeatures(d difference, now identity.Identity) score.Set {
+	was, around, missing, verb := t.Accepted, t.around(now), nouns(d.Lost), d.now[0]
+	alone := !slices.ContainsFunc(d.now[1:], func(word string) bool { return !notes[word] && !isLight(word) })
+	if len(missing) == 0 || leavingVerbs[verb] && alone {
+		return score.Set{}
+	}
+	trails, direct := len(missing) == 1 && missing[0] == d.was[len(d.was)-1], len(missing) == len(d.Lost)
+
+	features := score.Of(score.WordsDropped)
+	features.AddIf(score.LosesObject, alone && direct && (verbs[verb] || leadingWords[verb] || verb == "previous") && !slices.Contains(d.Lost, d.was[0]))
+	features.AddIf(score.LosesKind, t.losesKind(d))
+	features.AddIf(score.GraveVerb, graveVerbs[verb])
+	switch {
+	case saysAll(missing, spoken(now.ID), spoken(now.Link), now.Label, now.Hint, now.Row), was.Repeated && was.Row != "" && len(d.Lost) == 1 && rowNouns[d.Lost[0]]:
+		features.Add(score.SaidByControl)
+	case saysAll(missing, now.Row, now.Section, around.Title), now.Family() == identity.Typed && saysAll(missing, around.Submit):
+		features.Add(score.SaidByHeading)
+	case !graveVerbs[verb] && (t.sameLink(now) || trails && direct && (plainHeads[missing[0]] || plainLists[missing[0]])):
+		features.Add(score.SayNothing)
+	}
+	return features
+}
+
+// losesKind is true of a radio button that no longer says what its group chooses: "Standard shipping", "Standard".
+func (t Target) losesKind(d difference) bool {
+	return t.Accepted.Role == screen.RoleRadio && len(d.Gained) == 0 && slices.Equal(d.Lost, d.was[len(d.was)-1:])
+}
+
+var (
+	afterPreposition = regexp.MustCompile(` (?:to|for|in|on|at) `)
+	onward           = regexp.MustCompile(`(?i)^\W*(continue|next|proceed)(?: to |: | [-–—] |\W*$)(.*)`)
+)
 
 // leadsOn reports whether both names only lead on, and just one of them says where to.
 func leadsOn(before, after string) bool {
@@ -49,50 +96,28 @@ func leadsOn(before, after string) bool {
 	return was != nil && now != nil && (was[2] == "") != (now[2] == "")
 }
 
-// graveObject reports whether the screen leaves no doubt about what a grave verb has gained.
-func (t Target) graveObject(d difference, now identity.Identity, around identity.Topics) bool {
-	l, was := vocabulary(), t.Accepted
-	extra := l.nouns(d.gained)
+// isSureObject reports whether the screen leaves no doubt about what a grave verb has gained.
+func (t Target) isSureObject(d difference, now identity.Identity, around identity.Topics) bool {
+	was, extra := t.Accepted, nouns(d.Gained)
 	switch {
-	case slices.Contains(d.gained, "from"):
-		return l.explained(extra, was.Section, around.Title)
-	case len(d.was) > 1 || acts(d.was[0], l.leaving):
+	case slices.Contains(d.Gained, "from"):
+		return saysAll(extra, was.Section, around.Title)
+	case len(d.was) > 1 || leavingVerbs[d.was[0]]:
 		return false
 	case was.Repeated && now.Repeated && len(extra) == 1:
 		// Each row of a list of tasks is a task.
 		return slices.ContainsFunc(wordsOf(strings.Join(append(around.Texts, was.Section), " ")), func(word string) bool {
-			return word != extra[0] && singular(word) == extra[0]
+			return word != words.Stem(word) && slices.Equal(words.Concepts(word), extra)
 		})
 	}
 	// A question that asks just this: "Delete task?"
-	return l.explained(append(extra, d.was[0]), was.Section)
-}
-
-// mayLose reports whether words that were only dropped leave the meaning as it was.
-func (t Target) mayLose(d difference, now identity.Identity) bool {
-	l := vocabulary()
-	missing, verb := l.nouns(d.lost), d.now[0]
-	if len(missing) == 0 || acts(verb, l.leaving) && !slices.ContainsFunc(d.now[1:], func(term string) bool { return !l.isLight(term) }) {
-		return false
-	}
-	around := t.around(now)
-	if l.explained(missing, spoken(now.ID), spoken(now.Link), now.Label, now.Hint, now.Row, now.Section, around.Title) ||
-		now.Family() == identity.Typed && l.explained(missing, around.Submit) ||
-		t.Accepted.Repeated && t.Accepted.Row != "" && len(d.lost) == 1 && l.rowNoun[d.lost[0]] {
-		return true
-	}
-	if acts(verb, l.grave) || len(missing) < len(d.lost) && !t.sameLink(now) {
-		return false
-	}
-	bare := len(slices.DeleteFunc(slices.Clone(d.now[1:]), func(term string) bool { return l.isLight(term) || l.note[term] })) == 0 && (acts(verb, l.verb) || l.light[verb] || verb == "next" || verb == "previous")
-	plain := len(missing) == 1 && missing[0] == d.was[len(d.was)-1] && (l.plainHead[missing[0]] || l.plainList[missing[0]])
-	return bare && !slices.Contains(d.lost, d.was[0]) || plain || t.sameLink(now)
+	return saysAll(append(extra, d.was[0]), was.Section)
 }
 
 // regrouped reports whether a tab, or a link that leads where it did, now lists its topics otherwise: "Plans", "Plans & Pricing".
 func (t Target) regrouped(d difference, now identity.Identity) bool {
-	l := vocabulary()
-	return (t.sameLink(now) || now.Role == screen.RoleTab) && slices.Contains(d.now, "and") && len(l.actions(d.now)) == 0 && (len(d.lost) == 0 || slices.Contains(d.was, "and") && d.shared > 1)
+	return (t.sameLink(now) || now.Role == screen.RoleTab) && words.Has(d.Found.Normal, "and") && !verbs[d.now[0]] &&
+		(len(d.Lost) == 0 || words.Has(d.Wanted.Normal, "and") && len(d.was) > len(d.Lost))
 }
 
 func (t Target) sameLink(now identity.Identity) bool {
@@ -107,14 +132,19 @@ func (t Target) around(now identity.Identity) identity.Topics {
 	return t.topics()
 }
 
-func (l *lexicon) nouns(terms []string) []string {
-	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return l.connector[term] || term == "and" })
+// nouns leaves out "from", which may come with words that the surroundings explain, and never alone.
+func nouns(concepts []string) []string {
+	return slices.DeleteFunc(slices.Clone(concepts), func(concept string) bool { return concept == "from" })
 }
 
-// explained reports whether the sources say each word of terms, or one that is kin to it.
-func (l *lexicon) explained(terms []string, sources ...string) bool {
-	known := wordsOf(strings.Join(sources, " "))
-	return !slices.ContainsFunc(strings.Fields(strings.Join(terms, " ")), func(word string) bool {
-		return !slices.ContainsFunc(known, func(other string) bool { return alike(word, other) || l.related(word, other) })
+// says reports whether one of the sources has a concept, or one that is kin to it.
+func says(concept string, sources ...string) bool {
+	return slices.ContainsFunc(sources, func(source string) bool {
+		p := words.NewPhrase(words.Normal(source))
+		return slices.ContainsFunc(slices.Concat(p.Concepts, p.Stems), func(other string) bool { return words.Akin(concept, other) })
 	})
+}
+
+func saysAll(concepts []string, sources ...string) bool {
+	return !slices.ContainsFunc(concepts, func(concept string) bool { return !says(concept, sources...) })
 }

@@ -10,7 +10,6 @@ import (
 
 	"tapfarm/planner/internal/identity"
 	"tapfarm/planner/internal/words"
-	"tapfarm/planner/screen"
 )
 
 // likeness is how far a new name keeps the meaning of the accepted one.
@@ -36,7 +35,7 @@ func (t Target) wording(now identity.Identity) (likeness, string) {
 	case !hasLetter(after):
 		return t.pictured(before, now)
 	}
-	if !words.HasDigit(t.Called) && !acts(strings.ToLower(after), vocabulary().grave) {
+	if !words.HasDigit(t.Called) && !graveVerbs[wordsOf(after)[0]] {
 		if before, after = withoutCount(before), withoutCount(after); t.AnyCount && slices.Equal(wordsOf(before), wordsOf(after)) {
 			return identical, ""
 		}
@@ -59,19 +58,16 @@ func (t Target) meaning(before, after string, now identity.Identity) (likeness, 
 	if shown := t.otherSign(now); shown != "" {
 		return unrelated, fmt.Sprintf("its picture means %q", shown)
 	}
-	if misleads(meant, after) {
-		return unrelated, fmt.Sprintf("it does not mean %q", meant)
-	}
-	if why := conflict(meant, after); why != "" && hasLetter(meant) && !vocabulary().kindred(meant, after) {
-		if t.confirms(meant, after, now) {
-			return reworded, ""
-		}
-		return t.paraphrased(meant, after, now), why
-	}
 	best, why := t.compare(before, after, now)
-	if best == unrelated && t.confirms(before, after, now) {
-		best = reworded
-	} else if best == unrelated {
+	switch {
+	case best > unrelated:
+	case t.confirms(meant, after, now):
+		return reworded, ""
+	case misleads(words.Normal(meant), words.Normal(after)):
+		return unrelated, "it does not mean " + quoted(meant)
+	case hasLetter(meant) && differ(meant, after).Veto != words.NoVeto:
+		return t.paraphrased(meant, after, now), cmp.Or(why, conflict(meant, after))
+	default:
 		best = t.paraphrased(before, after, now)
 	}
 	return max(best, t.byOtherNames(before, after, now)), why
@@ -95,7 +91,7 @@ func (t Target) byOtherNames(before, after string, now identity.Identity) likene
 	// The symbol that it has kept says what its new label does.
 	if isSign(was.Name) && was.Name == now.Name && best == unrelated {
 		for _, name := range pictureWords(was.Name, "") {
-			if found, _ := t.compare(name, after, now); found > unrelated && conflict(name, after) == "" {
+			if found, _ := t.compare(name, after, now); found > unrelated {
 				best = stretched
 			}
 		}
@@ -122,57 +118,6 @@ func (t Target) asAccepted(now identity.Identity) identity.Identity {
 		now.Caption = ""
 	}
 	return now
-}
-
-func (t Target) compare(before, after string, now identity.Identity) (likeness, string) {
-	if !hasLetter(before) {
-		return unrelated, ""
-	}
-	l := vocabulary()
-	d := l.differ(before, after)
-	changed := slices.Concat(d.gained, d.lost)
-	if word := t.turnsVerb(d); word != "" {
-		return unrelated, changesMeaning(word)
-	}
-	switch {
-	case reversed(before, after):
-		return unrelated, "it goes the other way"
-	case synonymous(before, after), len(changed) == 0 && !d.reworded && !d.shuffled:
-		return equivalent, ""
-	case len(changed) == 0 && !d.shuffled, l.kindred(before, after):
-		return reworded, ""
-	case len(changed) == 0, leadsOn(before, after):
-		return stretched, ""
-	case d.shared == 0:
-		return unrelated, ""
-	}
-	actions := slices.Concat(l.actions(d.was), l.actions(d.now))
-	decisive := slices.IndexFunc(changed, func(term string) bool {
-		qualifies := l.qualifier[term] && (!l.topical[term] || !l.explained([]string{term}, t.Accepted.Section) || !l.explained([]string{term}, now.Section))
-		return qualifies || words.HasDigit(term) || slices.Contains(actions, term) && t.Accepted.Family() != identity.Typed
-	})
-	if decisive < 0 && (len(d.lost) == 0 && t.mayGain(d, now) || len(d.gained) == 0 && t.mayLose(d, now) || t.regrouped(d, now)) {
-		return stretched, ""
-	}
-	return unrelated, changesMeaning(changed[max(decisive, 0)])
-}
-
-// turnsVerb returns the light word, if any, by which a button went from doing a thing to showing it, or back.
-func (t Target) turnsVerb(d difference) string {
-	l := vocabulary()
-	if t.Accepted.Family() != identity.Pressed || d.shared == 0 {
-		return ""
-	}
-	for _, pair := range [...][2][]string{{d.was, d.now}, {d.now, d.was}} {
-		doing, showing := pair[0], pair[1]
-		views := func(term string) bool { return l.viewing[term] }
-		if at := slices.IndexFunc(showing, views); at >= 0 && !slices.ContainsFunc(doing, views) {
-			if l.choosing[doing[0]] && at == 0 || t.Accepted.Role == screen.RoleButton && acts(doing[0], l.verb) && at == 0 && len(showing) > 1 && alike(doing[0], showing[1]) {
-				return showing[at]
-			}
-		}
-	}
-	return ""
 }
 
 // pictured judges a control that shows no words. Its picture decides if that is
@@ -234,12 +179,10 @@ func (t Target) depicts(picture, name string) bool {
 	if !hasLetter(picture) || !hasLetter(name) || conflict(t.withoutStrayNumbers(name), picture) != "" {
 		return false
 	}
-	l := vocabulary()
-	d := l.differ(t.withoutStrayNumbers(name), picture)
-	decisive := func(term string) bool { return l.qualifier[term] || acts(term, l.verb) }
+	d := differ(t.withoutStrayNumbers(name), picture)
 	// A cart alone is the usual picture for adding to it, but not for emptying it.
-	lost := slices.DeleteFunc(d.lost, func(term string) bool { return term == "add" })
-	return synonymous(name, picture) || d.shared > 0 && !slices.ContainsFunc(slices.Concat(lost, d.gained), decisive)
+	lost := slices.DeleteFunc(d.Lost, func(word string) bool { return word == "add" })
+	return d.shared && (d.Likeness != words.Kin || saysAll(d.now[:1], name)) && !slices.ContainsFunc(slices.Concat(lost, d.Gained), func(word string) bool { return qualifiers[word] || verbs[word] })
 }
 
 // withoutStrayNumbers drops the numbers that the step did not ask for, such as the count on a badge.

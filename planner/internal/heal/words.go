@@ -1,8 +1,8 @@
 package heal
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tapfarm/planner/internal/words"
@@ -20,46 +20,17 @@ func concepts(text string) []string { return words.Concepts(words.Normal(text)) 
 
 // conflict is the grounder's meaning check, as an objection or "".
 func conflict(was, now string) string {
-	if word, changes := words.Conflict(withoutHarmlessNouns(was), withoutHarmlessNouns(now)); changes {
+	if word, changes := words.Conflict(was, now); changes {
 		return changesMeaning(word)
 	}
 	return ""
 }
 
-func withoutHarmlessNouns(name string) string {
-	l, all := vocabulary(), wordsOf(name)
-	if len(all) < 2 || !l.verb[all[0]] || slices.Contains(all, "and") {
-		return name
-	}
-	return strings.Join(append(all[:1:1], slices.DeleteFunc(all[1:], func(word string) bool { return l.nounToo[word] })...), " ")
-}
+func changesMeaning(word string) string { return quoted(word) + " changes the meaning" }
 
-func changesMeaning(word string) string { return fmt.Sprintf("%q changes the meaning", word) }
+func quoted(text string) string { return strconv.Quote(text) }
 
-// synonymous is the grounder's likeness, except that "Following" is a state
-// where "Follow" was an action, and that "from" is not "to".
-func synonymous(a, b string) bool {
-	a, b = words.Normal(a), words.Normal(b)
-	return a+"ing" != b && b+"ing" != a && words.Has(a, "from") == words.Has(b, "from") && slices.Equal(words.Concepts(a), words.Concepts(b))
-}
-
-// reversed reports whether the two sides of a "to" have changed places: "Savings to Current".
-func reversed(a, b string) bool {
-	from, to, directed := words.Around(words.Normal(a), "to")
-	nowFrom, nowTo, still := words.Around(words.Normal(b), "to")
-	return directed && still && shareWord(to, nowFrom) && shareWord(from, nowTo) && !shareWord(to, nowTo)
-}
-
-// misleads reports whether two names only look as if they meant the same.
-func misleads(a, b string) bool {
-	a, b = words.Normal(a), words.Normal(b)
-	addsTo := func(a, b string) bool {
-		list, found := strings.CutPrefix(a, "add to ")
-		return found && synonymous(b, "add "+list) && !words.Has(b, "to")
-	}
-	friends := vocabulary().falseFriends
-	return a != b && shareLine(friends[a], friends[b]) || addsTo(a, b) || addsTo(b, a)
-}
+func isSymbol(word string) bool { return !words.Worded(word) }
 
 // pictureWords lists what a symbol, or the words of an icon, may stand for.
 func pictureWords(symbol, icon string) []string {

@@ -14,7 +14,7 @@ func (p *Page) IOSBackButton() *layout.Node {
 		n := &p.Nodes[i]
 		if n.Role == screen.RoleButton && n.Reach == screen.Reachable && n.Parent != nil && strings.HasSuffix(n.Parent.Class, "NavigationBar") &&
 			n.Bounds.Left <= 20 && !slices.ContainsFunc(p.namesOf(n), func(name name) bool {
-			return slices.ContainsFunc(name.concepts, func(c string) bool { return NotBack[c] })
+			return slices.ContainsFunc(name.Concepts, func(c string) bool { return NotBack[c] })
 		}) {
 			return n
 		}

@@ -4,22 +4,10 @@ import (
 	"slices"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/score"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
-)
-
-// What is taken off a match's score for what the element is.
-const (
-	offWrongNoun = 5
-	offSecondary = 12 // a row's summary and not its title
-	OffInert     = 12 // nothing says that it takes touches
-	offTitle     = 20
-	offKeyboard  = 20
-	// ScoreNoun is the score of a target that is named by its kind alone.
-	ScoreNoun = 88
-	// scoreItem is that of a row taken for "a song", which a row that says so outdoes.
-	scoreItem = 54
 )
 
 // Purpose is what a target is wanted for.
@@ -45,7 +33,17 @@ type Candidate struct {
 	Text  *layout.Node
 	Grade int
 	Score int
-	Why   string
+	// Why says which of the element's names matched, and Features what the score is made of.
+	Why      string
+	Features score.Set
+}
+
+// add counts a feature, once.
+func (c *Candidate) add(f score.Feature) {
+	if !c.Features.Has(f) {
+		c.Features.Add(f)
+		c.Score += f.Weight()
+	}
 }
 
 // Finding is the candidates for a phrase, the best first.
@@ -54,6 +52,8 @@ type Finding struct {
 	// Tied counts the first candidates, among which there is no telling.
 	Tied   int
 	Target grammar.Target
+
+	purpose Purpose
 }
 
 func (f Finding) Single() (Candidate, bool) {
@@ -87,7 +87,7 @@ func (f *Finder) Find(readings []grammar.Target, w Purpose) Finding {
 		return f.findSelected(readings[0], w)
 	}
 	best := f.BestOf(readings, w, Letters)
-	if best.Score() >= GradeExact-offOtherLine || best.Score() >= ScoreNoun && (w == Locating || best.Target.Positional()) {
+	if best.Score() >= GradeExact-nearly || best.Score() >= ScoreNoun && (w == Locating || best.Target.Positional()) {
 		return best
 	}
 	if f.Strict {
@@ -97,11 +97,11 @@ func (f *Finder) Find(readings []grammar.Target, w Purpose) Finding {
 }
 
 func (f *Finder) BestOf(readings []grammar.Target, w Purpose, l Tolerance) Finding {
-	var best Finding
+	best := Finding{purpose: w}
 	for _, t := range readings {
 		found := f.Rank(f.Candidates(t, w, l), t)
 		// A less literal reading has to do better, or as well and with no tie.
-		if lead := found.Score() - best.Score(); lead > 0 || found.Tied == 1 && best.Tied > 1 && lead > -margin && t.Label != "" {
+		if lead := found.Score() - best.Score(); lead > 0 || found.Tied == 1 && best.Tied > 1 && lead > -score.Lead.Weight() && t.Label != "" {
 			best = found
 		}
 		if best.Score() == GradeExact && best.Tied == 1 {
@@ -125,7 +125,7 @@ func (f *Finder) Candidates(t grammar.Target, w Purpose, l Tolerance) []Candidat
 	if t.Repeated && len(Distinct(slices.Clone(all))) < 2 {
 		return nil
 	}
-	return f.Placed(all, t)
+	return aboveNone(f.Placed(all, t))
 }
 
 // Placed keeps the candidates that are where the target says.
@@ -159,14 +159,14 @@ func (f *Finder) ofKind(t grammar.Target, w Purpose) []Candidate {
 		!slices.ContainsFunc(f.All(noun), func(n *layout.Node) bool { return n.Role != screen.RoleSwitch }) {
 		noun = grammar.Icon // drawn by the app
 	}
-	score := ScoreNoun
+	fit := score.KindAlone
 	if noun == grammar.Item {
-		score = scoreItem
+		fit = score.AnyItem // a row that says "song" outdoes one that is only taken for a song
 	}
 	var all []Candidate
 	for _, n := range f.instancesOf(noun, t) {
-		f.lift(Hit{n, GradeExact, score, "kind"}, w.Kind(), func(control *layout.Node, _ int) {
-			all = append(all, Candidate{control, n, GradeExact, score, "its kind"})
+		f.lift(Hit{Node: n, Source: "kind"}, w.Kind(), func(control *layout.Node, _ score.Set) {
+			all = append(all, newHit(n, GradeExact, "its kind").on(control, score.Of(fit)))
 		})
 	}
 	return all
@@ -196,16 +196,6 @@ func (f *Finder) Fits(t grammar.Target) bool {
 	return t.Noun == grammar.Item && len(list.Items) > 0 && (f.IsCalled(list, words.Stem(t.Thing)) || f.Strict && !words.IsStock(t.Thing))
 }
 
-// listed reports whether the screen's one list is of the things that a word names.
-func (p *Page) listed(word string) bool {
-	known, ok := p.topics[word]
-	if !ok {
-		known = p.Lists(words.Normal(word)) && len(p.CollectionOf(word).Items) > 1
-		p.topics[word] = known
-	}
-	return known
-}
-
 func (f *Finder) Label(t grammar.Target) string {
 	if f.Fill == nil {
 		return t.Label
@@ -221,12 +211,10 @@ func (f *Finder) Previous(w Purpose) []Candidate {
 		if it := f.It; it == nil || n.Role != it.Role || n.ID != it.ID || n.Name != it.Name || n.Hint != it.Hint || !n.Available() {
 			continue
 		}
-		score := GradeSpelling
-		if n.Bounds == f.It.Bounds || n.Focused {
-			score = GradeExact
-		}
-		f.lift(Hit{n, GradeExact, score, "text"}, w.Kind(), func(control *layout.Node, _ int) {
-			all = append(all, Candidate{control, n, GradeExact, score, "the last clause"})
+		features := score.Of(score.SameLetters)
+		features.AddIf(score.Moved, n.Bounds != f.It.Bounds && !n.Focused)
+		f.lift(Hit{Node: n, Source: "text"}, w.Kind(), func(control *layout.Node, _ score.Set) {
+			all = append(all, newHit(n, GradeExact, "the last clause").on(control, features))
 		})
 	}
 	if len(all) == 0 && w == Toggling {

@@ -3,45 +3,48 @@ package match
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/score"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
+// Labelled lists the candidates that bear the target's label and beat "none of these", wherever they are.
 func (f *Finder) Labelled(t grammar.Target, w Purpose, l Tolerance) []Candidate {
-	label := f.Label(t)
 	if t.Quoted {
 		l = min(l, Wording)
 	}
-	var hits []Hit
-	if t.ByID {
-		hits = f.withID(label)
-	} else {
-		hits = f.Matches(label, l)
+	all := aboveNone(f.weighed(t, w, l))
+	if len(all) == 0 && l == Meanings {
+		return f.byCustom(f.Label(t), w)
 	}
-	if len(hits) == 0 && l == Meanings && !t.ByID {
-		hits = f.pooled(label)
-	}
-	kind := w.Kind()
+	return all
+}
+
+func aboveNone(all []Candidate) []Candidate {
+	return slices.DeleteFunc(all, func(c Candidate) bool { return c.Score < score.None.Weight() })
+}
+
+// weighed gives every element that bears the label its features.
+func (f *Finder) weighed(t grammar.Target, w Purpose, l Tolerance) (all []Candidate) {
+	label, kind := f.Label(t), w.Kind()
 	if kind == nil {
 		kind = layout.CaptionedKind(t.Noun)
 	}
-	var all []Candidate
-	for _, h := range hits {
-		if !f.admits(h, t, w) {
+	for _, h := range f.hitsOf(t, l) {
+		if h.Source == "label" && h.Node.LabelIsStale() || (t.Literal || f.Spelled) && h.Grade < GradeSpelling {
 			continue
 		}
+		h.Features = h.Features.With(f.asWorded(h, t, w))
 		before := len(all)
 		if kind != nil {
-			f.lift(h, kind, func(control *layout.Node, off int) {
-				if off >= offSecondary && h.Grade < GradeSynonym && strings.Count(h.Node.Text, " ") > strings.Count(label, " ")+mostAsideWords {
-					return
-				}
+			f.lift(h, kind, func(control *layout.Node, by score.Set) {
+				aside := by.Has(score.Secondary) || by.Has(score.BySideCaption)
+				by.AddIf(score.OnlyMentioned, aside && h.Grade < GradeSynonym && extraWords(h.Node.Text, label) > mostAsideWords)
 				if control.Available() || w == Uploading {
-					all = append(all, Candidate{control, h.Node, h.Grade, h.Score - off, h.Source})
+					all = append(all, h.on(control, by))
 				}
 			})
 		}
@@ -50,91 +53,40 @@ func (f *Finder) Labelled(t grammar.Target, w Purpose, l Tolerance) []Candidate 
 			all = append(all, f.asNamed(h, t, w))
 		}
 	}
-	if len(all) == 0 && l == Meanings {
-		all = f.byCustom(label, w)
+	return all
+}
+
+func (f *Finder) hitsOf(t grammar.Target, l Tolerance) []Hit {
+	label := f.Label(t)
+	if t.ByID {
+		return f.withID(label)
 	}
-	return slices.DeleteFunc(all, func(c Candidate) bool { return c.Score < LeastScore })
+	hits := f.allHits(label, l)
+	if l == Meanings && !slices.ContainsFunc(hits, func(h Hit) bool { return h.Score >= score.None.Weight() }) {
+		return slices.Concat(hits, f.pooled(label))
+	}
+	return hits
+}
+
+// on makes a hit a candidate for the element that it stands for.
+func (h Hit) on(n *layout.Node, more score.Set) Candidate {
+	features := h.Features.With(more)
+	return Candidate{n, h.Node, h.Grade, features.Total(), h.Source, features}
 }
 
 // byCustom finds what has no such name, and is still what people mean by it.
 func (f *Finder) byCustom(label string, w Purpose) []Candidate {
 	if w == Typing && freeTexts[words.Stem(words.Normal(label))] {
 		if areas := slices.DeleteFunc(f.All(grammar.Field), func(n *layout.Node) bool { return !layout.IsTextArea(n) }); len(areas) == 1 && areas[0].Name == "" {
-			return []Candidate{{areas[0], areas[0], GradeSynonym, GradeSynonymPart, "its size"}}
+			return []Candidate{newHit(areas[0], GradeSynonym, "its size").on(areas[0], score.Of(score.Customary))}
 		}
 	}
 	if w == Touching && slices.Equal(words.Concepts(words.Normal(label)), []string{"back"}) {
 		if back := f.IOSBackButton(); back != nil {
-			return []Candidate{{back, back, GradeSynonym, GradeSynonym, "its place in the navigation bar"}}
+			return []Candidate{newHit(back, GradeSynonym, "its place in the navigation bar").on(back, score.Of(score.Synonym))}
 		}
 	}
 	return nil
-}
-
-// admits says whether a match is close enough for the way in which the step names its target.
-func (f *Finder) admits(h Hit, t grammar.Target, w Purpose) bool {
-	label, n := f.Label(t), h.Node
-	switch {
-	case h.Source == "label" && n.LabelIsStale():
-		return false
-	case h.Grade == GradeExact:
-		return true
-	case w == Touching && h.Source == "text" && h.Grade < GradeSynonym && isLinkInSentence(n, t):
-		return false
-	case (t.Literal || f.Spelled) && h.Grade < GradeSpelling, picksOne(t) && !countable(n, label):
-		return false
-	case h.Grade >= GradeSynonym:
-		return true
-	case t.Ordinal != 0 && f.listed(label), t.Ordinal == 0 && t.Region == 0 && picksOne(t) && len(f.All(grammar.Item)) > 1:
-		return false // "the first session" is not the first whose small print has that word
-	case h.Grade == gradeObject && (w == Touching || w == Locating && n.Thing().Role == screen.RoleButton):
-		return t.Noun == grammar.Button || t.Noun == grammar.Icon || t.Noun == grammar.Link
-	case w != Touching:
-		return true
-	}
-	// One quoted word is a whole label, and "Send" is never the box "Send me a copy". The real one may be further down.
-	normal := words.Normal(label)
-	if strings.Contains(normal, " ") || h.Source == "id" {
-		return true
-	}
-	before, after, _ := words.Around(n.Text, normal)
-	if before != "" && t.Noun == grammar.Anything && words.IsFiller(words.Stem(normal)) && !words.IsCommand(before) {
-		return false // "Sound settings" is not Settings
-	}
-	if before != "" && after == "" && t.Noun == grammar.Anything && words.IsCommand(normal) && f.IsRow(n.Thing()) {
-		return false // nor is the row "Security update" Update
-	}
-	lone := t.Quoted && t.Noun == grammar.Anything && !t.Positional() || layout.IsToggle(n.Thing()) && words.IsCommand(normal)
-	return !lone || n.Text != "" && !strings.ContainsFunc(before+after, unicode.IsLetter) && words.Has(n.Text, normal)
-}
-
-// isLinkInSentence reports whether a target is a link within a phone's text, which the tree gives no place of its own.
-// A touch in the middle of that text would tick its box, or follow another of its links.
-func isLinkInSentence(n *layout.Node, t grammar.Target) bool {
-	if n.Role == screen.RoleLink || layout.CaptionedKind(t.Noun) != nil || strings.Count(n.Text, " ") < strings.Count(t.Label, " ")+4 {
-		return false
-	}
-	if layout.IsToggle(n.Thing()) {
-		return t.Noun == grammar.Link
-	}
-	return n.Role == screen.RoleText && n.Owner == n && t.Noun != grammar.Row && !strings.Contains(n.Name, "\n") && (words.Has(n.Text, "and") || words.Has(n.Text, "or"))
-}
-
-// picksOne is true of a target that chooses among several of a sort, by number or by place.
-func picksOne(t grammar.Target) bool {
-	return t.Ordinal != 0 || t.Region != 0 || t.Relation >= grammar.Under && grammar.IsContent(withoutArticle(t.Label))
-}
-
-func withoutArticle(label string) string { return strings.TrimPrefix(words.Normal(label), "the ") }
-
-// countable rules out what an ordinal cannot mean: "last week" is not This Week, and "the first song" is not Songs.
-func countable(n *layout.Node, label string) bool {
-	wanted := withoutArticle(label)
-	first, _, _ := strings.Cut(n.Text, " ")
-	if concepts := words.Concepts(first); len(concepts) == 1 && words.IsCommand(concepts[0]) && !slices.Contains(words.Concepts(wanted), concepts[0]) && grammar.IsContent(wanted) {
-		return false
-	}
-	return !placeWords[first] && !words.Has(n.Text, wanted+"s")
 }
 
 // withID lists the elements with that id. Android apps built with React Native give theirs as the label.
@@ -142,150 +94,164 @@ func (p *Page) withID(id string) []Hit {
 	var hits []Hit
 	for i := range p.Nodes {
 		if n := &p.Nodes[i]; n.ID == id || n.Name == id && !p.Web() || n.Label == id || len(n.ID) >= len(id) && strings.EqualFold(words.ShortID(n.ID), id) {
-			hits = append(hits, Hit{n, GradeExact, GradeExact, "id"})
+			hits = append(hits, newHit(n, GradeExact, "id", score.SameLetters))
 		}
 	}
 	return hits
 }
 
 // lift yields the controls of a kind that a matched element stands for: itself, the one around it, the one in it, or the one that it captions.
-func (f *Finder) lift(h Hit, kind func(*layout.Node) bool, yield func(control *layout.Node, off int)) {
-	n := h.Node
+func (f *Finder) lift(h Hit, kind func(*layout.Node) bool, yield func(control *layout.Node, by score.Set)) {
+	n, scope := h.Node, h.Node.Thing()
 	switch {
 	case kind == nil || kind(n):
-		yield(n, 0)
-		return
+		yield(n, score.Set{})
 	case n.Owner != nil && kind(n.Owner):
-		yield(n.Owner, offLabel)
-		return
-	}
-	scope := n.Thing()
-	if inner := f.Only(scope, kind); inner != nil && (scope.Owner == scope || len(f.TextsIn(scope)) <= 3 || h.Source == "kind") {
-		yield(inner, offFirstLine+f.Secondary(h))
-		return
-	}
-	if n.Worded && h.Source != "kind" {
+		yield(n.Owner, score.Of(score.InControl))
+	case f.Only(scope, kind) != nil && (scope.Owner == scope || len(f.TextsIn(scope)) <= 3 || h.Source == "kind"):
+		by := score.Of(score.ByCaption)
+		by.AddIf(score.Secondary, h.Source == "text" && f.isSecondary(n))
+		yield(f.Only(scope, kind), by)
+	case n.Worded && h.Source != "kind":
 		f.Captioned(n, kind, func(control *layout.Node, main bool) {
 			if main {
-				yield(control, offFirstLine)
+				yield(control, score.Of(score.ByCaption))
 			} else {
-				yield(control, offSecondary)
+				yield(control, score.Of(score.BySideCaption))
 			}
 		})
 	}
 }
 
-// asNamed scores a match for a target whose kind is at most a hint.
+// asNamed weighs a match for a target whose kind is at most a hint.
 func (f *Finder) asNamed(h Hit, t grammar.Target, w Purpose) Candidate {
-	n := h.Node
-	c := Candidate{n.Thing(), n, h.Grade, h.Score - f.Secondary(h), h.Source}
-	if n.OnKeyboard && t.Noun != grammar.Key {
-		c.Score -= offKeyboard
-	}
-	inert := n.Owner == nil
+	n, target := h.Node, h.Node.Thing()
+	var features score.Set
+	features.AddIf(score.Secondary, h.Source == "text" && f.isSecondary(n))
+	features.AddIf(score.OnKeyboard, n.OnKeyboard && t.Noun != grammar.Key)
 	switch {
 	case w == Locating:
 		if h.Source == "id" && t.Noun.Holds() {
-			c.Node = n
+			target = n
 		}
-	case !inert && h.Source == "id" && n.Owner != n && f.Only(n, layout.IsOwner) != nil:
-		c.Node = f.Only(n, layout.IsOwner) // a wrapper's id names the control in it, and not the one around it
-	case !inert && t.Noun == grammar.Icon && n.Role == screen.RoleImage && n.Reach == screen.Reachable && f.IsRow(c.Node):
-		c.Node = n
-	case inert && !f.mayTakeTouches(h, t):
-		c.Score = 0
-	case inert && (n.Role == screen.RoleHeading || f.Web() || f.Is(n, grammar.TopBar) || n.Parent != nil && f.Is(n.Parent, grammar.TopBar)):
-		c.Score -= offTitle
-	case inert:
-		c.Score -= OffInert
-		// A touch on a caption does nothing, so it is meant for the control.
-		f.Captioned(n, func(control *layout.Node) bool { return control.Owner == control && control.Available() }, func(control *layout.Node, main bool) {
-			unnamed := control.Name == "" && control.Hint == "" && (layout.IsField(control) || layout.IsToggle(control) && len(f.TextsIn(control)) == 0)
-			if main && (unnamed || layout.IsChoice(control) || layout.CaptionedKind(t.Noun) != nil && !layout.IsToggle(control) && c.Node == n) {
-				c.Node = control
-			}
-		})
-	case f.Web() && layout.IsPlain(c.Node):
-		c.Node = n // a page listens on rows for what happens to their parts
+	case n.Owner != nil:
+		target = f.partToTouch(h, t)
+	case !f.mayTakeTouches(h, t):
+		features.Add(score.Untouchable)
+	case n.Role == screen.RoleHeading || f.Web() || f.Is(n, grammar.TopBar) || n.Parent != nil && f.Is(n.Parent, grammar.TopBar):
+		features.Add(score.LikeTitle)
+	default:
+		features.Add(score.Unmarked)
+		target = f.captionedBy(n, t)
 	}
-	c.Score -= f.offNoun(c, t, w)
-	return c
+	if misfit, ok := f.misfit(h, target, t, w); ok {
+		features.Add(misfit)
+	}
+	return h.on(target, features)
 }
 
-// offNoun is what is taken off for not being the kind of thing that the step says.
-func (f *Finder) offNoun(c Candidate, t grammar.Target, w Purpose) int {
-	const ruledOut = GradeExact
-	n, noun := c.Text, t.Noun
+// partToTouch is the control that a match lies in, or the part of it that is meant.
+func (f *Finder) partToTouch(h Hit, t grammar.Target) *layout.Node {
+	switch n := h.Node; {
+	case h.Source == "id" && n.Owner != n && f.Only(n, layout.IsOwner) != nil:
+		return f.Only(n, layout.IsOwner) // a wrapper's id names the control in it, and not the one around it
+	case t.Noun == grammar.Icon && n.Role == screen.RoleImage && n.Reach == screen.Reachable && f.IsRow(n.Owner):
+		return n
+	case f.Web() && layout.IsPlain(n.Owner):
+		return n // a page listens on rows for what happens to their parts
+	}
+	return h.Node.Owner
+}
+
+// captionedBy is the control that a plain text captions, or else the text. A touch on a caption does nothing.
+func (f *Finder) captionedBy(text *layout.Node, t grammar.Target) *layout.Node {
+	target := text
+	f.Captioned(text, func(control *layout.Node) bool { return control.Owner == control && control.Available() }, func(control *layout.Node, main bool) {
+		unnamed := control.Name == "" && control.Hint == "" && (layout.IsField(control) || layout.IsToggle(control) && len(f.TextsIn(control)) == 0)
+		if main && (unnamed || layout.IsChoice(control) || layout.CaptionedKind(t.Noun) != nil && !layout.IsToggle(control) && target == text) {
+			target = control
+		}
+	})
+	return target
+}
+
+// misfit says how an element falls short of being the kind of thing that the step says.
+func (f *Finder) misfit(h Hit, target *layout.Node, t grammar.Target, w Purpose) (score.Feature, bool) {
+	n, noun := h.Node, t.Noun
 	inert, acting := n.Owner == nil, w != Locating
 	fits := func() bool { return f.Is(n.Thing(), noun) || f.Is(n, noun) }
 	switch {
 	case acting && t.Kinded && (!fits() || noun == grammar.Text && !inert):
-		return ruledOut
+		return score.WrongKind, true
 	case noun == grammar.Anything || noun == grammar.Element || noun.Holds():
-		return 0
-	case acting && (noun == grammar.Field && f.IsTab(c.Node) || noun == grammar.Tab && inert && !f.IsTab(n) && len(f.All(noun)) > 0):
-		return ruledOut
+		return 0, false
+	case acting && (noun == grammar.Field && f.IsTab(target) || noun == grammar.Tab && inert && !f.IsTab(n) && len(f.All(noun)) > 0):
+		return score.WrongKind, true
 	case noun == grammar.Text || noun == grammar.Heading:
-		if inert || n.Role == screen.RoleHeading {
-			return 0
-		}
-		return offTitle + offWrongNoun
-	case fits(), noun == grammar.Field && c.Node.Bounds.Width() > f.Bounds.Width()/2 && !inert: // a search bar may only open the real one
-		return 0
-	case acting && noun == grammar.Icon && c.Grade < GradeSynonym && c.Node.Role == screen.RoleButton && c.Node.Worded:
-		return ruledOut
+		return score.ControlForText, !inert && n.Role != screen.RoleHeading
+	case fits(), noun == grammar.Field && target.Bounds.Width() > f.Bounds.Width()/2 && !inert: // a search bar may only open the real one
+		return 0, false
+	case acting && noun == grammar.Icon && h.Grade < GradeSynonym && target.Role == screen.RoleButton && target.Worded:
+		return score.WrongKind, true
 	case inert && noun != grammar.Row && noun != grammar.Icon:
 		if acting && f.Platform == screen.Android {
-			return offTitle
+			return score.TextForControl, true
 		}
-		return OffInert
-	case layout.CaptionedKind(noun) != nil, layout.IsField(c.Node):
-		return OffInert
+		return score.UnlikeKind, true
+	case layout.CaptionedKind(noun) != nil, layout.IsField(target):
+		return score.UnlikeKind, true
 	}
-	return offWrongNoun
+	return score.OtherKind, true
 }
 
 // Secondary is what is taken off for a text that is not the first in its control.
 func (p *Page) Secondary(h Hit) int {
-	if owner := h.Node.Owner; owner != nil && h.Source == "text" && !TitleWords[words.ShortID(h.Node.ID)] {
-		for _, t := range p.TextsIn(owner) {
-			if t == h.Node || t.Text == h.Node.Text || t == owner && words.Has(t.Text, h.Node.Text) && strings.HasPrefix(t.Text, h.Node.Text) {
-				break
-			}
-			if !layout.IsNumber(t.Text) && t.Role != screen.RoleImage && t.Owner == owner && t != owner && h.Node.Worded {
-				return offSecondary
-			}
-		}
+	if h.Source == "text" && p.isSecondary(h.Node) {
+		return -score.Secondary.Weight()
 	}
 	return 0
 }
 
-// mayTakeTouches judges an element that is not marked as a control. Many are one, but a word in a title or a sentence is not.
-func (f *Finder) mayTakeTouches(h Hit, t grammar.Target) bool {
-	n := h.Node
-	if n.Bounds.Area() > f.Bounds.Area()/3 && (t.Noun != grammar.Icon || n.Role != screen.RoleImage) || len(f.TextsIn(n)) > 4 || f.LiesUnderControls(n) || h.Grade < GradeExact && f.IsTitle(n) {
+func (p *Page) isSecondary(n *layout.Node) bool {
+	if n.Owner == nil || !n.Worded || TitleWords[words.ShortID(n.ID)] {
 		return false
 	}
-	if h.Grade < GradeSpelling && strings.HasSuffix(words.Normal(t.Label), " tab") {
-		return false // the reading in which "tab" is a noun decides
+	for _, t := range p.TextsIn(n.Owner) {
+		if t == n || t.Text == n.Text || t == n.Owner && words.Has(t.Text, n.Text) && strings.HasPrefix(t.Text, n.Text) {
+			break
+		}
+		if !layout.IsNumber(t.Text) && t.Role != screen.RoleImage && t.Owner == n.Owner && t != n.Owner {
+			return true
+		}
 	}
-	if t.Noun != grammar.Text && t.Noun != grammar.Heading && !t.Positional() && !t.ByID && f.OnlyHeads(n) {
-		return false
-	}
-	wanted, have := strings.Count(words.Normal(f.Label(t)), " ")+1, strings.Count(n.Text, " ")+1
-	if h.Source == "text" && have > wanted+1 && isSentence(n) && 2*wanted < have {
-		return false
-	}
-	// Android says which views take touches, so an unmarked one needs its own name.
-	if f.Platform == screen.Android && h.Grade < GradeSpelling && h.Source == "text" && !t.Positional() && !layout.InRow(n) && !n.Selected && f.MarksControls() &&
-		(h.Grade < GradeSynonym || n.Role == screen.RoleText && have > 1) {
-		return false
-	}
-	return h.Grade >= GradeSynonym || h.Source == "id" && !n.Worded || t.Ordinal != 0 || isDayOfMonth(strings.ToLower(t.Label)) || wanted > 1 && 2*wanted >= have || strings.Contains(n.Name, "\n") && wanted > 1 && len(n.Name) < longestName
+	return false
 }
 
-func isDayOfMonth(label string) bool { return layout.IsNumber(label) && words.Stem(label) != label }
+// mayTakeTouches judges an element that is not marked as a control. Many are one, but a word in a title or a sentence is not.
+func (f *Finder) mayTakeTouches(h Hit, t grammar.Target) bool {
+	n, label := h.Node, words.Normal(f.Label(t))
+	wanted, have := strings.Count(label, " ")+1, strings.Count(n.Text, " ")+1
+	lines := strings.Contains(n.Name, "\n")
+	sentence := n.Role == screen.RoleText && !lines && (strings.HasSuffix(n.Name, ".") || have > 8)
+	switch {
+	case n.Bounds.Area() > f.Bounds.Area()/3 && (t.Noun != grammar.Icon || n.Role != screen.RoleImage), len(f.TextsIn(n)) > 4, f.LiesUnderControls(n):
+		return false
+	case h.Grade < GradeExact && f.IsTitle(n), t.Noun != grammar.Text && t.Noun != grammar.Heading && !t.Positional() && !t.ByID && f.OnlyHeads(n):
+		return false
+	case h.Grade < GradeSpelling && strings.HasSuffix(label, " tab"):
+		return false // the reading in which "tab" is a noun decides
+	case h.Source == "text" && sentence && have > max(wanted+1, 2*wanted):
+		return false
+	case h.Grade >= GradeSpelling:
+		return true
+	case h.Source == "text" && !t.Positional() && f.wouldBeMarked(n):
+		return h.Grade >= GradeSynonym && (n.Role != screen.RoleText || have == 1)
+	}
+	dayOfMonth := layout.IsNumber(label) && words.Stem(label) != label
+	return h.Grade >= GradeSynonym || h.Source == "id" && !n.Worded || t.Ordinal != 0 || dayOfMonth || wanted > 1 && (2*wanted >= have || lines && len(n.Name) < longestName)
+}
 
-func isSentence(n *layout.Node) bool {
-	return n.Role == screen.RoleText && !strings.Contains(n.Name, "\n") && (strings.HasSuffix(n.Name, ".") || strings.Count(n.Text, " ") >= 8)
+// wouldBeMarked is true where Android says which views take touches, so that an unmarked one needs its own name.
+func (p *Page) wouldBeMarked(n *layout.Node) bool {
+	return p.Platform == screen.Android && !layout.InRow(n) && !n.Selected && p.MarksControls()
 }

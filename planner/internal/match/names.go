@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"tapfarm/planner/internal/score"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
@@ -14,6 +15,15 @@ import (
 
 // longestName is the length in bytes past which a text is prose that no step names by likeness.
 const longestName = 400
+
+// name is one of the things that an element is called.
+type name struct {
+	*words.Phrase
+	features score.Set
+	source   string
+	unseen   bool // a user does not see it
+	aside    bool // it describes a control that has another title
+}
 
 // naming collects what one element is called.
 type naming struct {
@@ -25,15 +35,20 @@ type naming struct {
 // namesOf lists everything that n is called.
 func (p *Page) namesOf(n *layout.Node) []name {
 	if p.names == nil {
-		p.names, p.phrases, p.ids = make([][]name, len(p.Nodes)), make(map[string]*phrase, len(p.Texts)), map[string][2]string{}
+		p.names, p.phrases, p.ids = make([][]name, len(p.Nodes)), make(map[string]*words.Phrase, len(p.Texts)), map[string][2]string{}
 	}
-	if p.names[n.Index] == nil {
+	if p.names[n.Index] == nil && !p.isFrame(n) {
 		var buffer [8]name
 		g := naming{p, n, buffer[:0]}
-		g.addText(n.Name, "text", 0)
-		g.addText(n.Label, "label", offLabel)
-		g.addText(n.Hint, "hint", offLabel)
-		g.addText(n.Value, "value", valueOff(n))
+		g.addText(n.Name, "text")
+		g.addText(n.Label, "label", score.InLabel)
+		g.addText(n.Hint, "hint", score.InLabel)
+		switch {
+		case n.Role == screen.RoleSelect, n.Role == screen.RoleField && n.Name == "" && n.Hint == "": // older dumps give a placeholder as the value
+			g.addText(n.Value, "value", score.InValue)
+		case n.Role == screen.RoleField:
+			g.addText(n.Value, "value", score.InTyped)
+		}
 		g.addID()
 		g.addImplied()
 		p.names[n.Index] = append([]name{}, g.all...)
@@ -41,45 +56,56 @@ func (p *Page) namesOf(n *layout.Node) []name {
 	return p.names[n.Index]
 }
 
-// add shares the phrase, since a list repeats its labels and ids.
-func (g *naming) add(normal string, as name) {
-	if normal == "" || len(normal) > longestName {
-		return
-	}
-	if as.phrase = g.phrases[normal]; as.phrase == nil {
-		as.phrase = phraseOf(normal)
-		g.phrases[normal] = as.phrase
-	}
-	g.all = append(g.all, as)
+// isFrame is true of the nameless layouts around a whole screen, whose ids no step means.
+func (p *Page) isFrame(n *layout.Node) bool {
+	return n.Role == screen.RoleGroup && n.Name == "" && n.Label == "" && n.Owner == nil && !n.Scrollable && !p.Web() && n.Bounds.Area() > p.Bounds.Area()/4*3
 }
 
-func (g *naming) addText(text, source string, off int) {
-	if text == "" || off < 0 {
+// phrase prepares each text once, since a list repeats its labels and ids.
+func (p *Page) phrase(normal string) *words.Phrase {
+	if p.phrases[normal] == nil {
+		p.phrases[normal] = words.NewPhrase(normal)
+	}
+	return p.phrases[normal]
+}
+
+func (g *naming) add(normal string, as name, features ...score.Feature) {
+	if normal != "" && len(normal) <= longestName {
+		as.Phrase, as.features = g.phrase(normal), as.features.With(score.Of(features...))
+		g.all = append(g.all, as)
+	}
+}
+
+func (g *naming) addText(text, source string, features ...score.Feature) {
+	if text == "" {
 		return
 	}
-	normal, parts := g.Text, Lines(text)
+	normal, parts, secondary := g.Text, Lines(text), g.isSecondary(g.Node)
 	if text != g.Name {
 		normal = words.Normal(text)
 	}
-	secondary := g.Secondary(Hit{Node: g.Node, Source: "text"}) > 0
-	aside := secondary || len(parts) > 1 && g.Role != screen.RoleText && g.Role != screen.RoleLink
-	add := func(normal string, further int) {
-		g.add(normal, name{off: off + further, source: source, aside: aside})
-	}
-	add(normal, 0)
+	as := name{features: score.Of(features...), source: source, aside: secondary || len(parts) > 1 && g.Role != screen.RoleText && g.Role != screen.RoleLink}
+	g.add(normal, as)
 	if g.Role == screen.RoleField {
-		add(withoutInvitation(normal), offFirstLine)
+		g.add(withoutInvitation(normal), as, score.WithoutPrompt)
 	}
 	switch first, rest, _ := strings.Cut(normal, " "); {
 	case harmlessCommands[first] && g.Owner != nil && rest != "all" && rest != "more", switchOpenings[first] && g.Role != screen.RoleButton:
-		add(strings.TrimPrefix(rest, "to "), offID)
+		g.add(strings.TrimPrefix(rest, "to "), as, score.WithoutVerb)
 	case source != "value" && words.IsIdentifier(text):
-		add(words.WithoutWidgets(words.Split(text)), offOtherLine)
+		g.add(words.WithoutWidgets(words.Split(text)), as, score.InIdentifier)
 	}
 	for i, line := range parts {
-		aside = secondary || i > 0
-		add(words.Normal(line), min(offFirstLine*(i+1), offOtherLine))
+		as.aside = secondary || i > 0
+		g.add(words.Normal(line), as, partAt(i))
 	}
+}
+
+func partAt(place int) score.Feature {
+	if place == 0 {
+		return score.FirstPart
+	}
+	return score.LaterPart
 }
 
 func (g *naming) addID() {
@@ -93,59 +119,48 @@ func (g *naming) addID() {
 		g.ids[g.ID] = forms
 	}
 	for _, form := range forms {
-		g.add(form, name{off: offID, source: "id", unseen: true})
+		g.add(form, name{source: "id", unseen: true}, score.InID)
 	}
 }
 
 // addImplied adds the names that follow from an element's kind, place or class.
 func (g *naming) addImplied() {
 	n := g.Node
-	add := func(normal string, off int, source string) {
-		g.add(normal, name{off: off, source: source, unseen: true})
-	}
+	add := func(normal, source string, by score.Feature) { g.add(normal, name{source: source, unseen: true}, by) }
 	switch {
 	case n.Secure:
-		add("password", offClass, "kind")
+		add("password", "kind", score.InClass)
 	case layout.IsField(n) && emailAddress.MatchString(cmp.Or(n.Hint, n.Value)):
-		add("email", OffAddress, "content")
+		add("email", "content", score.Guessed)
+	case n.Owner != n && !n.Worded && !g.Web():
+		return
 	case g.IsStepperCount(n):
-		add("quantity", offLabel, "place")
+		add("quantity", "place", score.ByShape)
 	case g.IsFloatingButton(n):
 		if n.Name == "" && n.Label == "" && n.ID == "" && len(n.Children) == 0 {
-			add("+", OffAddress, "place") // what such a button shows, unless it says otherwise
+			add("+", "place", score.Guessed) // what such a button shows, unless it says otherwise
 		}
-		add("fab", offFirstLine, "place")
-		add("floating button", offFirstLine, "place")
-		add("floating action button", offFirstLine, "place")
+		for _, called := range [...]string{"fab", "floating button", "floating action button"} {
+			add(called, "place", score.ByShape)
+		}
 	case g.IsPasswordEye(n):
-		add("toggle password visibility", offLabel, "place")
+		add("toggle password visibility", "place", score.ByShape)
 	}
-	add(inputNames[n.Input], offClass, "kind")
-	add(g.StepOf(n), offID, "place")
+	add(inputNames[n.Input], "kind", score.InClass)
+	add(g.StepOf(n), "place", score.BesideCount)
 	if g.Web() {
-		add(words.OfClass(n.Class), offClass, "class")
+		add(words.OfClass(n.Class), "class", score.InClass)
 		if n.Link != "" && len(g.TextsIn(n)) == 0 {
-			add(words.Split(strings.TrimSuffix(path.Base(n.Link), path.Ext(n.Link))), OffAddress, "address")
+			add(words.Split(strings.TrimSuffix(path.Base(n.Link), path.Ext(n.Link))), "address", score.Guessed)
 		}
 	}
 }
 
 var emailAddress = regexp.MustCompile(`^[\w.+-]+@[\w-]+\.[\w.]+$`)
 
-// valueOff is what naming a control by its value costs, or -1. Older dumps give a placeholder as the value.
-func valueOff(n *layout.Node) int {
-	switch {
-	case n.Role == screen.RoleSelect, n.Role == screen.RoleField && n.Name == "" && n.Hint == "":
-		return offValue
-	case n.Role == screen.RoleField:
-		return OffAddress
-	}
-	return -1
-}
-
 // Lines splits a label that was joined from several, as Flutter, React Native and iOS join them.
 func Lines(text string) []string {
-	if !strings.ContainsFunc(text, mayJoin) {
+	if !strings.ContainsAny(text, "\n,:•·|/(?—–-") {
 		return nil
 	}
 	var all []string
@@ -169,14 +184,6 @@ func Lines(text string) []string {
 	return all
 }
 
-func mayJoin(r rune) bool {
-	switch r {
-	case '\n', ',', ':', '•', '·', '|', '/', '(', '?', '—', '–', '-':
-		return true
-	}
-	return false
-}
-
 // withoutInvitation turns the hint "Enter your email" into "email".
 func withoutInvitation(normal string) string {
 	rest := strings.TrimSuffix(normal, " here")
@@ -194,34 +201,29 @@ func withoutInvitation(normal string) string {
 }
 
 // pooled finds the controls that have one whole name in the label, and the label's other words among their other names.
-func (p *Page) pooled(label string) []Hit {
-	q := phraseOf(words.Normal(label))
-	if len(q.concepts) < 2 || !spaced(q.normal) {
+func (p *Page) pooled(label string) (hits []Hit) {
+	wanted := words.NewPhrase(words.Normal(label))
+	if len(wanted.Concepts) < 2 || !wanted.Spaced() {
 		return nil
 	}
-	var hits []Hit
-	var pool []string
 	for i := range p.Nodes {
-		n := &p.Nodes[i]
-		if n.Owner != n || !n.Available() || n.Last-n.Index > layout.Neighbourhood {
-			continue
-		}
-		pool = pool[:0]
-		named := false
-		for j := range p.Within(n) {
-			if inner := &p.Nodes[n.Index+j]; inner.Owner == n {
-				for _, name := range p.namesOf(inner) {
-					if name.marks&q.marks == 0 || words.Reversed(q.normal, name.normal) {
-						continue
-					}
-					pool = append(pool, name.concepts...)
-					named = named || Subset(name.concepts, q.concepts) && !name.unseen
-				}
-			}
-		}
-		if named && Subset(q.concepts, pool) {
-			hits = append(hits, Hit{n, gradePooled, gradePooled, "texts"})
+		if n := &p.Nodes[i]; n.Owner == n && n.Available() && n.Last-n.Index <= layout.Neighbourhood && p.hasAllOf(n, wanted) {
+			hits = append(hits, newHit(n, gradePooled, "texts", score.AcrossTexts))
 		}
 	}
 	return hits
+}
+
+func (p *Page) hasAllOf(control *layout.Node, wanted *words.Phrase) bool {
+	var pool []string
+	named := false
+	for i := control.Index; i <= control.Last; i++ {
+		for _, name := range p.namesOf(&p.Nodes[i]) {
+			if p.Nodes[i].Owner == control && name.MayShare(wanted) && words.Compare(wanted, name.Phrase).Veto != words.Reversal {
+				pool = append(pool, name.Concepts...)
+				named = named || words.Subset(name.Concepts, wanted.Concepts) && !name.unseen
+			}
+		}
+	}
+	return named && words.Subset(wanted.Concepts, pool)
 }

@@ -1,7 +1,8 @@
-// Package match finds the elements that a phrase names, and ranks them.
+// Package match finds the elements that a phrase names: it lists the candidates, notes the features and vetoes of each, and ranks them.
 package match
 
 import (
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
@@ -10,11 +11,10 @@ import (
 type Page struct {
 	*layout.Page
 	names   [][]name // by element
-	phrases map[string]*phrase
+	phrases map[string]*words.Phrase
 	ids     map[string][2]string
-	topics  map[string]bool
 	hits    map[hitsKey][]Hit
 }
 
 // NewPage prepares a screen for one or more clauses.
-func NewPage(s *screen.Screen) *Page { return &Page{Page: layout.New(s), topics: map[string]bool{}} }
+func NewPage(s *screen.Screen) *Page { return &Page{Page: layout.New(s), hits: map[hitsKey][]Hit{}} }

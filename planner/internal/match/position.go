@@ -83,7 +83,7 @@ func peers(all []Candidate, least int) []Candidate {
 	slices.SortStableFunc(all, func(a, b Candidate) int { return b.Score - a.Score })
 	group := func(from int) []Candidate {
 		to := from
-		for to < len(all) && all[to].Score > all[from].Score-offOtherLine {
+		for to < len(all) && all[to].Score > all[from].Score-nearly {
 			to++
 		}
 		return all[from:to]

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/score"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
@@ -53,12 +54,22 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 			if c.Grade < GradeSynonym && anchor.Grade < GradeSynonym && !c.Node.Holds(a) {
 				continue
 			}
-			c.Score, c.Grade = min(c.Score, anchor.Score+OffInert)-1, min(c.Grade, anchor.Grade)
-			c.Why += ", by " + a.String()
-			kept = append(kept, c)
+			kept = append(kept, c.by(anchor, a))
 		}
 	}
 	return kept
+}
+
+// by notes that a candidate stands by an anchor. It is no surer than that anchor is.
+func (c Candidate) by(anchor Candidate, a *layout.Node) Candidate {
+	for _, doubt := range [...]score.Feature{score.VagueAnchor, score.LooseAnchor} {
+		if c.Score+doubt.Weight() >= anchor.Score+OffInert {
+			c.add(doubt)
+		}
+	}
+	c.add(score.InPlace)
+	c.Grade, c.Why = min(c.Grade, anchor.Grade), c.Why+", by "+a.String()
+	return c
 }
 
 // shownCaption is the text that gives a field its name, if there is one: what is below Email is the Email field itself.
@@ -135,7 +146,7 @@ func (f *Finder) inPlace(heads []Candidate, t grammar.Target, anchors Finding) (
 		}
 	}
 	for _, c := range heads {
-		if c.Score--; inside(c) {
+		if c.add(score.InPlace); inside(c) {
 			kept = append(kept, c)
 		}
 	}

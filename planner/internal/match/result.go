@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/score"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
@@ -84,37 +86,17 @@ type Explained struct {
 // mostShown bounds the candidates in a message or an explanation.
 const mostShown = 5
 
+// Explained lists the best candidates, with each feature's part in their scores.
 func (f Finding) Explained() []Explained {
 	all := make([]Explained, min(len(f.Candidates), 2*mostShown))
 	for i := range all {
 		c := f.Candidates[i]
-		all[i] = Explained{c.Node.Element, c.Score, c.explain()}
+		all[i] = Explained{c.Node.Element, max(c.Score, 0), cmp.Or(c.Features.String(), c.Why)}
+		if c.Text != c.Node && c.Text.Name != "" {
+			all[i].Why += " (" + c.Text.String() + ")"
+		}
 	}
 	return all
-}
-
-func (c Candidate) explain() string {
-	how := "synonym among other words"
-	switch {
-	case strings.HasPrefix(c.Why, "its ") || strings.HasPrefix(c.Why, "the "):
-		return c.Why
-	case c.Grade == GradeExact:
-		how = "exact"
-	case c.Grade >= GradeSpelling:
-		how = "other spelling"
-	case c.Grade >= GradeSynonym:
-		how = "synonym"
-	case c.Grade > GradeSynonymPart:
-		how = "among other words"
-	}
-	why := how + ": " + c.Why
-	if c.Text != c.Node && c.Text.Name != "" {
-		why += " of " + c.Text.String()
-	}
-	if c.Node.Owner == nil {
-		why += "; not marked as a control"
-	}
-	return why
 }
 
 func (c Candidate) Match() Match {
@@ -156,6 +138,11 @@ func (f *Finder) Refusal(found Finding, readings []grammar.Target) Result {
 		}
 	}
 	r.Near = f.Closest(label)
+	if t := Principal(readings); t.Label != "" && !f.Strict {
+		beaten := slices.DeleteFunc(f.weighed(t, found.purpose, Meanings), func(c Candidate) bool { return c.Score >= score.None.Weight() })
+		sortAndCount(beaten)
+		r.Candidates = Finding{Candidates: beaten}.Explained()
+	}
 	return r
 }
 

@@ -40,40 +40,6 @@ func Stem(word string) string {
 	return word
 }
 
-// Derived reports whether a text has the word only in a longer form with another meaning, as "following" is of "follow".
-func Derived(text, word string) bool {
-	derived := false
-	for other := range strings.SplitSeq(text, " ") {
-		switch ending, ok := strings.CutPrefix(other, word); {
-		case !ok:
-		case ending == "" || ending == "s":
-			return false
-		case strings.HasPrefix(ending, "ing") || strings.HasPrefix(ending, "ion"):
-			derived = true
-		}
-	}
-	return derived
-}
-
-// Reversed reports whether two normal texts have the same word on opposite sides of a "to" or "from".
-func Reversed(a, b string) bool {
-	for _, pivot := range pivots {
-		beforeA, afterA, inA := Around(a, pivot)
-		if !inA {
-			continue
-		}
-		beforeB, afterB, inB := Around(b, pivot)
-		if inB && crosses(beforeA, beforeB, afterB) && crosses(afterA, afterB, beforeB) {
-			return true
-		}
-	}
-	return false
-}
-
-func crosses(side, same, other string) bool {
-	return slices.ContainsFunc(strings.Fields(side), func(word string) bool { return !stopWords[word] && Has(other, word) && !Has(same, word) })
-}
-
 // Stems is a normal text's words without accents, endings, articles and the like.
 func Stems(text string) []string { return dropStopWords(allStems(text)) }
 
@@ -96,49 +62,14 @@ func dropStopWords(all []string) []string {
 	return kept
 }
 
-// phrase is a run of stems and the concept that it stands for.
-type phrase struct {
-	stems   []string
-	concept string
-}
-
-// phrases holds every synonym under its first stem, the longest first.
-var phrases = indexPhrases(synonyms, translations)
-
-func indexPhrases(tables ...[]string) map[string][]phrase {
-	index := map[string][]phrase{}
-	for _, group := range slices.Concat(tables...) {
-		names := strings.Split(group, ", ")
-		concept := strings.Join(allStems(Normal(names[0])), "")
-		for _, name := range names {
-			stems := allStems(Normal(name))
-			index[stems[0]] = append(index[stems[0]], phrase{stems, concept})
-			if joined := strings.Join(stems, ""); len(stems) == 2 && isASCII(joined) {
-				index[joined] = append(index[joined], phrase{[]string{joined}, concept})
-			}
-		}
-	}
-	for _, list := range index {
-		slices.SortStableFunc(list, func(a, b phrase) int { return len(b.stems) - len(a.stems) })
-	}
-	return index
-}
-
 // Concepts is Stems with every synonym, translation and icon replaced by one word for them all.
 func Concepts(text string) []string { return conceptsOf(allStems(text)) }
-
-// StemsAndConcepts is both for the work of one.
-func StemsAndConcepts(text string) (stems, concepts []string) {
-	all := allStems(text)
-	concepts = conceptsOf(all)
-	return dropStopWords(all), concepts
-}
 
 func conceptsOf(stems []string) []string {
 	concepts := make([]string, 0, len(stems))
 	for i := 0; i < len(stems); {
 		concept, length := stems[i], 1
-		for _, p := range phrases[stems[i]] {
+		for _, p := range synonyms[stems[i]] {
 			if len(p.stems) <= len(stems)-i && slices.Equal(p.stems, stems[i:i+len(p.stems)]) && (len(p.stems) > 1 || keepsSense(stems[i], stems)) {
 				concept, length = p.concept, len(p.stems)
 				break
@@ -155,7 +86,7 @@ func conceptsOf(stems []string) []string {
 // keepsSense reports whether a word means its synonyms among these other words.
 func keepsSense(word string, among []string) bool {
 	company, narrow := onlyBeside[word]
-	return !narrow || len(among) == 1 && company["alone"] || slices.ContainsFunc(among, func(other string) bool { return company[other] })
+	return !narrow || len(among) == 1 && company[0] == "alone" || slices.ContainsFunc(among, func(other string) bool { return slices.Contains(company, other) })
 }
 
 // Senses lists what a step may also mean by a word that has no one meaning, such as the "plus" or "X" button.
@@ -178,32 +109,6 @@ func Senses(text string) []string {
 	return senses[strings.Join(dropStopWords(strings.Fields(text)), " ")]
 }
 
-// Slip reports whether two normal texts differ only by two letters swapped, or by a letter doubled, within a long word.
-// Other edits too often make another word.
-func Slip(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	i := 0
-	for i < len(a) && a[i] == b[i] {
-		i++
-	}
-	if len(b)-len(a) > 1 || i == len(b) || !isASCII(b) || b[i] < 'a' {
-		return false
-	}
-	start := strings.LastIndexByte(b[:i], ' ') + 1
-	if word, _, _ := strings.Cut(b[start:], " "); len(word) < shortestSlip || i < start+2 {
-		return false
-	}
-	if len(a) < len(b) {
-		return b[i] == b[i-1] && a[i:] == b[i+1:]
-	}
-	return i+1 < len(a) && a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
-}
-
-// shortestSlip keeps "form" from "from" and "trial" from "trail".
-const shortestSlip = 7
-
 // IsCommand reports whether a concept is something that a control does, as "delete" is.
 func IsCommand(concept string) bool { return commands[concept] }
 
@@ -216,7 +121,7 @@ func IsStopWord(word string) bool { return stopWords[word] }
 // IsStock reports whether a normal text is one of the stock labels of user interfaces, such as "history".
 func IsStock(text string) bool {
 	concepts := Concepts(text)
-	return len(concepts) == 1 && (fillers[concepts[0]] || commands[concepts[0]] || slices.ContainsFunc(phrases[concepts[0]], func(p phrase) bool { return len(p.stems) == 1 }))
+	return len(concepts) == 1 && (fillers[concepts[0]] || commands[concepts[0]] || slices.ContainsFunc(synonyms[concepts[0]], func(p synonym) bool { return len(p.stems) == 1 }))
 }
 
 // IsErrorWord reports whether a word names a message that something went wrong.

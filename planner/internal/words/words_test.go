@@ -2,7 +2,6 @@ package words
 
 import (
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -58,8 +57,7 @@ func TestConflict(t *testing.T) {
 }
 
 func TestEveryNameHasOneMeaning(t *testing.T) {
-	for _, group := range slices.Concat(synonyms, translations) {
-		names := strings.Split(group, ", ")
+	for _, names := range groups("same") {
 		for _, name := range names {
 			if onlyBeside[name] != nil {
 				continue
@@ -67,6 +65,27 @@ func TestEveryNameHasOneMeaning(t *testing.T) {
 			if got, want := Concepts(Normal(name)), Concepts(Normal(names[0])); !slices.Equal(got, want) {
 				t.Errorf("%q means %q, but is listed under %q", name, got, want)
 			}
+		}
+	}
+}
+
+func TestCompare(t *testing.T) {
+	for _, c := range []struct {
+		wanted, found   string
+		strict, loosely Likeness
+		veto            Veto
+	}{
+		{"Wi-Fi", "wifi", SameLetters, SameLetters, NoVeto}, {"Place order", "Place your orders", SameWords, SameWords, NoVeto},
+		{"Log in", "Sign in", Synonym, Synonym, NoVeto}, {"Statement", "Statemnt", Misspelt, Misspelt, NoVeto},
+		{"Contact", "Contract", Unlike, Unlike, NoVeto}, {"Sales", "Sales report", Part, Part, NoVeto},
+		{"Place order", "Complete purchase", Unlike, Kin, NoVeto}, {"Attach receipt", "Add receipt", Unlike, Kin, NoVeto},
+		{"Delete", "Delete all", Part, Part, Destructive}, {"Block", "Block and report", Part, Part, Destructive},
+		{"Save", "Do not save", Part, Part, Negation}, {"Plan 1", "Plan 2", Unlike, Unlike, OtherNumber},
+		{"Following", "Follow", SameWords, SameWords, OtherForm}, {"USD to EUR", "EUR to USD", Reordered, Reordered, Reversal},
+	} {
+		got := Compare(NewPhrase(Normal(c.wanted)), NewPhrase(Normal(c.found)))
+		if loose := got.Loosely(func(string) bool { return false }); got.Likeness != c.strict || loose.Likeness != c.loosely || loose.Veto != c.veto {
+			t.Errorf("%q and %q: likeness %d, loosely %d, veto %d", c.wanted, c.found, got.Likeness, loose.Likeness, loose.Veto)
 		}
 	}
 }
