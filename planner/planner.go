@@ -2,6 +2,7 @@ package planner
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -165,4 +166,10 @@ type visit struct {
 func (p *Planner) add(v *visit) {
 	p.trail = append(p.trail, v)
 	p.counts[v.key.Step]++
+}
+
+// Mark returns what takes the count of clauses back to where it is now, so that steps which are tried again find their own stored targets.
+func (p *Planner) Mark() (rewind func()) {
+	counts := maps.Clone(p.counts)
+	return func() { p.counts = maps.Clone(counts) }
 }

@@ -16,6 +16,8 @@ type Validation struct {
 	Unparsed   string
 	// Described is the first action whose words describe a thing instead of naming it. It needs a model, unless a label has those very words.
 	Described string
+	// Acts means that no reading of its first clause is a check.
+	Acts bool
 	// Reads lists the variables that must be set before the step, and Sets those that it sets.
 	Reads, Sets []string
 }
@@ -33,6 +35,7 @@ func validate(text string, parse func(string) (*grammar.Step, error)) Validation
 	}
 	clauses, unparsed := step.Likeliest(step.Start())
 	v := Validation{NeedsModel: unparsed != "", Unparsed: unparsed}
+	v.Acts = !slices.ContainsFunc(step.At(step.Start()), func(c *grammar.Clause) bool { return c.Verb.Checks() })
 	for _, c := range clauses {
 		if v.Described == "" && c.Describes() {
 			v.Described = c.Text

@@ -79,7 +79,7 @@ func printValidation(out, errOut io.Writer, v ops.Validation) {
 	for _, warning := range v.Warnings {
 		fmt.Fprintln(errOut, "warning:", warning)
 	}
-	for _, step := range v.NeedModel {
+	for _, step := range slices.Concat(v.NeedModel, v.Todo) {
 		fmt.Fprintln(out, step.Message)
 	}
 	if count := len(v.Ignored); count > 0 {

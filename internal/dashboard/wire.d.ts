@@ -447,6 +447,7 @@ declare namespace Wire {
     durationMs: number;
     error: string;
     category?: string;
+    round?: string;
     near?: string[];
     suggestions?: string[];
     closest?: Target[];
@@ -565,6 +566,7 @@ declare namespace Wire {
     steps: number;
     problems: Problem[];
     needModel: Problem[];
+    todo?: Problem[];
     warnings: string[];
     ignored?: string[];
   }

@@ -20,7 +20,9 @@ type Validation struct {
 	Problems []Problem `json:"problems"`
 	// NeedModel lists the steps that the grammar does not understand.
 	NeedModel []Problem `json:"needModel"`
-	Warnings  []string  `json:"warnings"`
+	// Todo lists the steps that are yet to be written, and fail.
+	Todo     []Problem `json:"todo,omitempty"`
+	Warnings []string  `json:"warnings"`
 	// Ignored lists the YAML and Gherkin files that were found and are not tests.
 	Ignored []string `json:"ignored,omitempty"`
 }
@@ -85,6 +87,13 @@ func ProblemsOf(err error) []Problem {
 }
 
 func (v *Validation) parse(step project.Step) error {
+	if step.Todo {
+		v.Todo = append(v.Todo, Problem{Message: step.Place() + ": " + step.Text})
+		return nil
+	}
+	if err := checkConditions(step); err != nil {
+		return err
+	}
 	text := run.PlannedText(step.Text)
 	if step.Fault != "" {
 		return fault.Refused("%s: %s", step.Place(), step.Fault)
@@ -115,4 +124,25 @@ func validateStep(step project.Step, text string) planner.Validation {
 		return planner.ValidateCheck(text)
 	}
 	return planner.Validate(text)
+}
+
+// checkConditions refuses an `if` or a `while` around a step that no run could judge.
+func checkConditions(step project.Step) error {
+	var failure error
+	check := func(place, text string) {
+		switch parsed := planner.Validate(run.PlannedText(text)); {
+		case text == "" || failure != nil:
+		case parsed.Err != nil:
+			failure = fault.Refused("%s: %w", place, parsed.Err)
+		case parsed.Acts:
+			failure = fault.Refused("%s: the condition %q is not a check", place, text).Remedy(`Write one such as: "Skip" is visible.`)
+		}
+	}
+	for _, condition := range step.If {
+		check(step.Place(), condition.Text)
+	}
+	for _, group := range step.Groups {
+		check(fmt.Sprintf("%s:%d", group.File, group.Line), group.While)
+	}
+	return failure
 }

@@ -62,6 +62,9 @@ func (p *Project) Discover(selection Selection) ([]Task, error) {
 		return tasks, failure
 	}
 	if len(tasks) == 0 {
+		if err := p.onlyFlows(); err != nil && len(files) == 0 {
+			return nil, err
+		}
 		return nil, fault.Refused("%w", ErrNoTests).Remedy("A test is a YAML file with a name and steps, or a scenario of a .feature file. Check the paths, tags and workspace.testMatch.")
 	}
 	return shard(tasks, selection.Shard)
@@ -204,8 +207,8 @@ func (p *Project) Ignored() []string {
 	return files
 }
 
-// hasConfig reports whether dir is another project, whose tests need its own config and guard.
-func hasConfig(dir string) bool {
+// HasConfig reports whether dir is another project, whose tests need its own config and guard.
+func HasConfig(dir string) bool {
 	return slices.ContainsFunc(configNames, func(name string) bool { return exists(filepath.Join(dir, name)) })
 }
 

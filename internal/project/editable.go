@@ -94,7 +94,7 @@ func (p *Project) ParseSource(file string, content []byte) (source Source, err e
 		}
 	}
 	reader := stepReader{project: p, shared: map[string]*stepsFile{}}
-	err = reader.read(shared.Steps, in)
+	err = reader.readFile(shared.Steps, shared.bodyKeys, in)
 	return Source{Shared: reader.steps}, err
 }
 

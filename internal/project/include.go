@@ -13,7 +13,8 @@ type stepsFile struct {
 	Sentence []*yamltree.Node          `yaml:"sentence" schema:"Any" doc:"A step that runs these steps, such as \"I am logged in as <role>\", or a list of them."`
 	Params   map[string]*yamltree.Node `yaml:"params" schema:"Any" doc:"Each parameter with its default. One without a default is required."`
 	Steps    []*yamltree.Node          `yaml:"steps" required:"true" schema:"Step"`
-	Schema   string                    `yaml:"$schema"`
+	bodyKeys `yaml:",inline"`
+	Schema   string `yaml:"$schema"`
 
 	sentences []sentence
 }
@@ -49,7 +50,7 @@ func (r *stepReader) include(at *yamltree.Node, keys stepKeys, in scope) error {
 			return at.Refuse("%s needs the parameter %s", keys.Include, name).Remedy("Add `with: {%s: …}`.", name)
 		}
 	}
-	return r.read(file.Steps, in)
+	return r.readFile(file.Steps, file.bodyKeys, in)
 }
 
 func (r *stepReader) sharedSteps(path string) (*stepsFile, error) {

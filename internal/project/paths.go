@@ -96,5 +96,9 @@ func (p *Project) readYAML(path string) (*yamltree.Node, error) {
 		return nil, err
 	}
 	p.noteSource(path)
-	return yamltree.Parse(p.relative(path), data)
+	tree, err := yamltree.Parse(p.relative(path), data)
+	if err != nil && isMaestroFlow(data) {
+		return nil, fault.Refused("%s:1: this is a Maestro flow, not a test", p.relative(path)).Remedy(importRemedy, p.relative(path))
+	}
+	return tree, err
 }

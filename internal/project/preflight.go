@@ -31,6 +31,12 @@ func (p *Project) Check(task Task, flags map[string]string, sets func(text strin
 			maps.Copy(c.variables, account)
 		}
 		for _, step := range test.Steps {
+			if err := c.enterGroups(step); err != nil {
+				failures = append(failures, fault.Refused("%s: %w", step.Place(), err))
+			}
+			if step.Todo {
+				continue
+			}
 			if sets != nil && step.Request == nil {
 				c.set(sets(step.Text)...) // a later clause may read what an earlier one set
 			}
@@ -100,6 +106,7 @@ type checker struct {
 	variables map[string]string
 	afterHook bool
 	uses      []SecretUse
+	open      []openGroup
 }
 
 func (c *checker) set(names ...string) {

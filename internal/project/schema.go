@@ -28,9 +28,13 @@ func Schema(kind string) ([]byte, error) {
 	if !known {
 		return nil, fault.Refused("there is no schema for %q", kind).Remedy("Choose one of %s.", strings.Join(SchemaKinds(), ", "))
 	}
-	schema := yamltree.SchemaOf(fileType, map[string]reflect.Type{
-		"Use": reflect.TypeFor[Use](), "Step": reflect.TypeFor[stepKeys](), "Any": reflect.TypeFor[any](),
-	})
+	deferred := map[string]reflect.Type{
+		"Use": reflect.TypeFor[Use](), "Variables": reflect.TypeFor[map[string]string](), "Any": reflect.TypeFor[any](),
+	}
+	schema := yamltree.SchemaOf(fileType, deferred)
+	if kind == "test" || kind == "steps" {
+		schema["definitions"] = yamltree.Schema{"Step": yamltree.SchemaOf(reflect.TypeFor[stepKeys](), deferred)}
+	}
 	schema["$schema"], schema["title"] = "http://json-schema.org/draft-07/schema#", "tapfarm "+kind+" file"
 	text, err := json.MarshalIndent(schema, "", "  ")
 	return append(text, '\n'), err

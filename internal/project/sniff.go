@@ -24,8 +24,9 @@ var (
 
 	testKeys = []string{
 		"name", "test-id", "target", "context", "tags", "use", "setup", "teardown", "$schema", "platform", "platforms", "heal", "meta", "data",
+		"defaults", "variables", "finally",
 	}
-	stepKindKeys     = []string{"step", "android", "ios", "web", "request", "include"}
+	stepKindKeys     = []string{"step", "android", "ios", "web", "request", "include", "todo", "repeat", "while"}
 	pipelineKeys     = []string{"trigger", "pool", "kind", "jobs", "agents", "apiversion"}
 	pipelineStepKeys = []string{
 		"script", "command", "commands", "task", "uses", "run", "name", "label", "bash", "pwsh", "powershell", "image", "template", "checkout",

@@ -26,6 +26,10 @@ type Step struct {
 	// If lists checks that must all hold, or the step is skipped. The steps of one
 	// include share theirs, so each Condition is judged once, when it is first met.
 	If []*Condition
+	// Groups are those around the step, the outermost first.
+	Groups []*Group
+	// Todo marks a step that is yet to be written, and fails. Its Text is no sentence.
+	Todo bool
 	// Platforms is nil for a step that applies everywhere.
 	Platforms []screen.Platform
 	Capture   *Capture

@@ -35,6 +35,8 @@ type stepKeys struct {
 	MaxAttempts int               `yaml:"maxAttempts" doc:"0 turns healing off for the step."`
 	Screenshot  bool              `yaml:"screenshot"`
 	Capture     *Capture          `yaml:"capture"`
+	Todo        string            `yaml:"todo" doc:"What is still to be written here. The step fails."`
+	groupKeys   `yaml:",inline"`
 }
 
 // scope is what steps inherit from their test and from the includes around them.
@@ -46,11 +48,12 @@ type scope struct {
 	params           map[string]string
 	includes         []string
 	origin           *Origin
+	groups           []*Group
 }
 
 func (s scope) enter(keys stepKeys) scope {
 	s.noHeal = s.noHeal || !keys.Heal || keys.MaxAttempts == 0
-	s.optional = s.optional || keys.Optional
+	s.optional = s.optional || keys.Optional && keys.Steps == nil
 	s.timeout = cmp.Or(keys.Timeout, s.timeout)
 	if keys.If != "" {
 		s.conditions = append(slices.Clip(s.conditions), &Condition{keys.If})
@@ -96,10 +99,15 @@ func (r *stepReader) read(nodes []*yamltree.Node, outer scope) error {
 		if err := keys.check(node); err != nil {
 			return err
 		}
-		if keys.Include != "" {
-			err = r.include(node, keys, outer.enter(keys))
-		} else {
-			err = r.add(node, keys, outer.enter(keys))
+		in, err := outer.enter(keys).grouped(node, keys)
+		switch {
+		case err != nil:
+		case keys.Steps != nil:
+			err = r.readBody(listed(node.Get("steps")), listed(node.Get("finally")), in)
+		case keys.Include != "":
+			err = r.include(node, keys, in)
+		default:
+			err = r.add(node, keys, in)
 		}
 		if err != nil {
 			return err
@@ -110,26 +118,26 @@ func (r *stepReader) read(nodes []*yamltree.Node, outer scope) error {
 
 func (k *stepKeys) check(at *yamltree.Node) error {
 	kinds := 0
-	for _, present := range []bool{strings.TrimSpace(k.Step+k.Android+k.IOS+k.Web) != "", k.Request != nil, k.Include != ""} {
+	for _, present := range []bool{strings.TrimSpace(k.Step+k.Android+k.IOS+k.Web) != "", k.Request != nil, k.Include != "", k.Steps != nil, k.Todo != ""} {
 		if present {
 			kinds++
 		}
 	}
 	switch {
 	case kinds != 1:
-		return at.Refuse("a step needs exactly one of step, request and include")
+		return at.Refuse("a step needs exactly one of step, steps, request, include and todo")
 	case k.With != nil && k.Include == "":
 		return at.Refuse("with belongs to an include")
-	case k.Include != "" && (k.Capture != nil || k.Retries > 0 || k.Screenshot):
-		return at.Refuse("capture, retries and screenshot belong to a step, not to an include")
+	case (k.Include != "" || k.Steps != nil) && (k.Capture != nil || k.Screenshot):
+		return at.Refuse("capture and screenshot belong to a step, not to an include or a group")
 	case k.Request != nil && k.Capture != nil:
 		return at.Refuse("a request's capture goes inside request")
 	case k.Request != nil && k.Request.Body != "" && k.Request.JSON != nil:
 		return at.Refuse("a request has a body or json, not both")
 	case k.Capture != nil:
-		return k.Capture.complete(at.Get("capture"))
+		return cmp.Or(k.Capture.complete(at.Get("capture")), k.checkGroup(at))
 	}
-	return nil
+	return k.checkGroup(at)
 }
 
 // complete infers a missing method from the keys that are there.
@@ -157,7 +165,12 @@ func (r *stepReader) add(node *yamltree.Node, keys stepKeys, in scope) error {
 			Text: strings.TrimSpace(text), Raw: strings.TrimSpace(at.Text), File: at.File, Line: at.Line,
 			Timeout: in.timeout, Retries: keys.Retries, Screenshot: keys.Screenshot, NoHeal: in.noHeal, Optional: in.optional,
 			If: in.conditions, Platforms: in.platforms, Capture: keys.Capture, Request: keys.Request, Origin: in.origin,
+			Groups: in.groups, Todo: keys.Todo != "",
 		})
+	}
+	if keys.Todo != "" {
+		add("To do: "+keys.Todo, node, in)
+		return nil
 	}
 	if request := keys.Request; request != nil {
 		if request.Method == "" && (request.Body != "" || request.JSON != nil) {

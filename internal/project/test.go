@@ -72,6 +72,7 @@ type commonKeys struct {
 
 type testFile struct {
 	commonKeys `yaml:",inline"`
+	bodyKeys   `yaml:",inline"`
 	ID         string            `yaml:"test-id" doc:"Without it, the file's path."`
 	URL        string            `yaml:"url" doc:"The site to test, unless --target, --url or --app names another."`
 	App        string            `yaml:"app" doc:"The app's id, or a build from the project's root, unless --target, --url or --app names another."`
@@ -165,7 +166,7 @@ func (p *Project) buildTests(path string, tree *yamltree.Node, suite *Suite) (_ 
 		return nil, err
 	}
 	steps := stepReader{project: p, shared: map[string]*stepsFile{}}
-	if err := steps.read(file.Steps, scope{noHeal: !file.Heal || test.Use.Healing.MaxAttempts == 0}); err != nil {
+	if err := steps.readFile(file.Steps, file.bodyKeys, scope{noHeal: !file.Heal || test.Use.Healing.MaxAttempts == 0}); err != nil {
 		return nil, err
 	}
 	test.Steps = steps.steps

@@ -69,7 +69,7 @@ func (w *walker) folder(dir, resolved string) bool {
 func (p *Project) skipsFolder(path string) bool {
 	name := filepath.Base(path)
 	_, outside := p.resolve(p.Root, path)
-	return outside != nil || name[0] == '.' && !p.namesFolder(name) || slices.Contains(skippedDirs, name) || hasConfig(path) && path != p.Root
+	return outside != nil || name[0] == '.' && !p.namesFolder(name) || slices.Contains(skippedDirs, name) || HasConfig(path) && path != p.Root
 }
 
 func isFolder(path string) bool {

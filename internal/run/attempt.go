@@ -119,7 +119,7 @@ func (a *attempt) logInOnPhone(ctx context.Context) error {
 func (a *attempt) stepRunner(test *project.Test) *stepRunner {
 	return &stepRunner{
 		res: a.res, app: a.app, test: test, variables: a.variables, evidence: a.evidence, record: &a.record,
-		records: stepRecords(test, a.app.slot.Platform), judged: map[*project.Condition]bool{},
+		judged: map[*project.Condition]bool{},
 	}
 }
 

@@ -39,7 +39,7 @@ func (s *stepRunner) startPlanning() (*planner.Planner, error) {
 		Store: store, Run: s.res.report.id, TestID: test.ID, File: test.File, Lock: s.res.formerLocks[LockOf(s.res.project, test)],
 		Product: cmp.Or(target.Product, target.Name, "default"), Target: target.Name,
 		Platform: s.app.slot.Platform, Locale: test.Use.Mobile.Locale,
-		MaySkip: slices.ContainsFunc(test.Steps, func(step project.Step) bool { return step.Optional || len(step.If) > 0 }),
+		MaySkip: slices.ContainsFunc(test.Steps, project.Step.MaySkip),
 		Strict:  s.res.request.Strict, Locked: s.res.request.Locked, UpdateLock: s.res.request.UpdateLock,
 		NoCache: s.res.request.NoCache || !test.Use.Cache, NoMemory: s.res.request.NoMemory,
 		MadeUp: s.variables.madeUp.all, Model: model, MaxHints: s.res.project.Config.Services.Memory.MaxInjections,
@@ -72,7 +72,7 @@ func (s *stepRunner) decider(step project.Step, text string) *planner.Step {
 		input.Twins = twins
 	}
 	for _, later := range s.following {
-		if later.Optional || len(later.If) > 0 || later.Text == "" {
+		if later.Optional || len(later.If) > 0 || later.Text == "" || len(later.Groups) > len(step.Groups) {
 			break
 		}
 		input.Following = append(input.Following, later.Text)

@@ -34,42 +34,47 @@ type stepRunner struct {
 	audits    audits
 	scripted  int            // {{runJS}} results so far
 	following []project.Step // the steps after the current one
+	open      []*openGroup
+	// tell is called before and after each step, and told counts the records that it has had.
+	tell func(result.EventKind, result.Step)
+	told int
 }
 
 func stepRecords(test *project.Test, platform screen.Platform) []result.Step {
 	records := []result.Step{}
 	for _, step := range test.StepsOn(platform) {
-		record := result.Step{Text: step.Text, Line: step.Line, Verdict: result.Skipped}
-		if step.Origin != nil {
-			record.Origin = new(result.Origin(*step.Origin))
-		}
-		if step.File != test.File {
-			record.File = step.File
-		}
-		records = append(records, record)
+		records = append(records, stepRecord(test, step))
 	}
 	return records
 }
 
+func stepRecord(test *project.Test, step project.Step) result.Step {
+	record := result.Step{Text: step.Text, Line: step.Line, Verdict: result.Skipped}
+	if step.Origin != nil {
+		record.Origin = new(result.Origin(*step.Origin))
+	}
+	if step.File != test.File {
+		record.File = step.File
+	}
+	return record
+}
+
 // run returns a record for every step, and what failed the test. tell is called before and after each step.
 func (s *stepRunner) run(ctx context.Context, tell func(result.EventKind, result.Step)) (records []result.Step, err error) {
-	records = s.records // also after a panic
 	if s.planner, err = s.startPlanning(); err != nil {
-		return records, err
+		return stepRecords(s.test, s.app.slot.Platform), err
 	}
-	defer func() { s.finishPlanning(err == nil && ranAny(s.records)) }()
+	defer func() {
+		records = s.records // also after a panic
+		s.finishPlanning(err == nil && ranAny(s.records))
+	}()
 	defer fault.Recover(&err) // first, or a panic would be stored as a pass
 	steps := s.test.StepsOn(s.app.slot.Platform)
-	for i, step := range steps {
-		s.following = steps[i+1:]
-		tell(result.StepStarted, s.records[i])
-		err = s.step(ctx, step, i, i == len(steps)-1)
-		tell(result.StepFinished, s.records[i])
-		if err != nil {
-			break
-		}
+	s.tell, s.records = tell, make([]result.Step, 0, len(steps))
+	if err = s.sequence(ctx, steps, 0); err == nil && ranAny(s.records) && len(steps[len(steps)-1].Groups) > 0 {
+		err = s.conclude(ctx)
 	}
-	return records, err
+	return s.records, err
 }
 
 func ranAny(steps []result.Step) bool {
@@ -79,7 +84,7 @@ func ranAny(steps []result.Step) bool {
 // step runs one step and fills in its record.
 func (s *stepRunner) step(ctx context.Context, written project.Step, index int, last bool) error {
 	record, started := &s.records[index], time.Now()
-	applies, err := s.applies(ctx, written)
+	applies, err := s.applies(ctx, written.If)
 	outcome, retried, skipped := step.Outcome{Err: err}, false, err == nil && !applies
 	if err == nil && applies {
 		outcome, retried = s.try(ctx, written)
@@ -164,6 +169,9 @@ func (s *stepRunner) begin(ctx context.Context, written project.Step) (once func
 	if written.Fault != "" {
 		return nil, &step.Failure{Category: result.Unparsed, Message: "The step cannot be run: " + written.Fault}
 	}
+	if written.Todo {
+		return nil, &step.Failure{Category: result.Unsupported, Message: "This step has yet to be written"}
+	}
 	if written.Request != nil {
 		return func() step.Outcome { return s.send(ctx, *written.Request, timeout) }, nil
 	}
@@ -186,8 +194,8 @@ func (s *stepRunner) begin(ctx context.Context, written project.Step) (once func
 }
 
 // applies judges a step's conditions, each once.
-func (s *stepRunner) applies(ctx context.Context, step project.Step) (bool, error) {
-	for _, condition := range step.If {
+func (s *stepRunner) applies(ctx context.Context, conditions []*project.Condition) (bool, error) {
+	for _, condition := range conditions {
 		holds, known := s.judged[condition]
 		if !known {
 			var err error

@@ -128,7 +128,13 @@ func (c *Console) step(step *result.Step) {
 	if step.Verdict == result.Skipped {
 		detail = "skipped"
 	}
+	if step.Round != "" {
+		detail += " · " + step.Round
+	}
 	c.line("  " + c.paint(colors[step.Verdict], marks[step.Verdict]) + " " + oneLine(step.Text) + "  " + c.paint(dim, detail))
+	if step.Verdict == result.Flaky && step.Error != "" {
+		c.line(c.paint(yellow, indent(indent("failed, and its group is tried again"))))
+	}
 	for _, name := range step.Inexact {
 		c.line(c.paint(dim, indent(indent("closest match: "+name))))
 	}

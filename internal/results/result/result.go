@@ -91,6 +91,8 @@ type Step struct {
 	DurationMs int64    `json:"durationMs"`
 	Error      string   `json:"error"`
 	Category   Category `json:"category,omitempty"`
+	// Round says which time this is for a step that is repeated or retried with its group: "round 2", "try 3".
+	Round string `json:"round,omitempty"`
 	// Near lists the elements that came closest, for a failed step.
 	Near []string `json:"near,omitempty"`
 	// Suggestions are whole steps to write instead, each of which resolves on the screen that this one failed on.

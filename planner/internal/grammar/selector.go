@@ -55,7 +55,7 @@ var (
 	beforePatterns = words.Set("tap click press hold hover on over verify assert expect that for until and then the id inside in into within containing below under above of " +
 		"remember clear drag toggle off match matches see are last")
 	// selectingVerbs take a selector for their target.
-	selectingVerbs = []Verb{Looks, Tap, DoubleTap, LongPress, RightClick, Hover, Type, Clear, Turn, Toggle, Drag, Paste, Press, Scroll, Swipe, Pinch, Copy, ScrollTo, Remember, Visible, InState, HasValue, Order}
+	selectingVerbs = []Verb{Looks, Tap, DoubleTap, LongPress, RightClick, Hover, Type, Clear, Turn, Toggle, Drag, Paste, Press, Scroll, Swipe, Pinch, Copy, ScrollTo, Remember, Visible, InState, HasValue, Order, Looks}
 )
 
 // Pattern is a regular expression as it is written, with its slashes and templates.

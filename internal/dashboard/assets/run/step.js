@@ -83,7 +83,7 @@ export function stepDetail(test, index, source, past, log) {
           dotted(`Step ${index + 1} of ${Math.max(test.steps.length, test.stepCount ?? 0)}`, ran && duration(step.durationMs)),
         ),
       ),
-      h("h3", {}, step.text),
+      h("h3", {}, step.round ? `${step.text} (${step.round})` : step.text),
       // The candidates have a row of their own below.
       step.error &&
         h(

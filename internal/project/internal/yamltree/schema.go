@@ -20,6 +20,9 @@ func SchemaOf(t reflect.Type, deferred map[string]reflect.Type) Schema {
 func schemaOf(t reflect.Type, tag reflect.StructTag, deferred map[string]reflect.Type) Schema {
 	switch t {
 	case reflect.TypeFor[*Node]():
+		if name := tag.Get("schema"); deferred[name] == nil {
+			return Schema{"$ref": "#/definitions/" + name} // a type that holds itself
+		}
 		return schemaOf(deferred[tag.Get("schema")], "", deferred)
 	case reflect.TypeFor[Unused]():
 		return Schema{"deprecated": true, "description": "Accepted, and has no effect."}

@@ -27,7 +27,7 @@ var (
 )
 
 var sentenceKeys = map[string]bool{
-	"step": true, "if": true, "android": true, "ios": true, "web": true,
+	"step": true, "if": true, "while": true, "todo": true, "android": true, "ios": true, "web": true,
 	"name": true, "context": true, "description": true, "selector": true,
 }
 
@@ -37,6 +37,7 @@ func tidy(lines []string) *slip {
 		lines[i] = spaceIndent(line)
 	}
 	stepsAt, itemsAt := -1, -1 // the columns of the open "steps:" and of its dashes
+	var outer [][2]int         // the same for the lists around a group's
 	openBraces := 0            // of a flow map that spans lines, as in JSON
 	for i := 0; i < len(lines); i++ {
 		parts := lineParts.FindStringSubmatch(lines[i])
@@ -50,13 +51,14 @@ func tidy(lines []string) *slip {
 			lines[i] = quoteTemplates(lines[i])
 			continue
 		}
-		if indent < stepsAt || indent == stepsAt && dashes == "" {
-			stepsAt = -1
+		for indent < stepsAt || indent == stepsAt && dashes == "" {
+			stepsAt, itemsAt, outer = outer[len(outer)-1][0], outer[len(outer)-1][1], outer[:len(outer)-1]
 		}
 		if stepsAt >= 0 && itemsAt < 0 {
 			itemsAt = indent
 		}
-		if key == "steps" {
+		if key == "steps" || key == "finally" {
+			outer = append(outer, [2]int{stepsAt, itemsAt})
 			stepsAt, itemsAt = indent+len(dashes), -1
 		}
 		isStep := key == "" && dashes != "" && stepsAt >= 0 && indent == itemsAt
