@@ -34,6 +34,7 @@ func addCommands(root *cobra.Command) {
 	add(tests, initCommand())
 	add(tests, runCommand())
 	add(tests, validateCommand())
+	add(tests, importCommand())
 	add(tests, inspectCommand())
 	add(results, dashboardCommand())
 	add(tests, exploreCommand())

@@ -29,6 +29,35 @@ var curlyQuoted = regexp.MustCompile(`^(?:“([^“”]*)”|‘([^‘’]*)’)
 
 // Parse reads one document. An empty one is a Null node.
 func Parse(file string, data []byte) (*Node, error) {
+	r := &reader{file: file, anchors: map[string]anchor{}}
+	documents, err := r.documents(data)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(documents) == 0:
+		return &Node{File: file, Line: 1}, nil
+	case len(documents) == 1:
+		return r.read(documents[0].Body)
+	}
+	return nil, r.at(documents[1].Body.GetToken()).Refuse("a second YAML document starts here").Remedy("Keep one to a file.")
+}
+
+// ParseAsWritten reads every document of another tool's file, and mends no sentences. Of two equal keys, the later counts.
+func ParseAsWritten(file string, data []byte) ([]*Node, error) {
+	r := &reader{file: file, anchors: map[string]anchor{}, asWritten: true}
+	documents, err := r.documents(data)
+	nodes := make([]*Node, len(documents))
+	for i := 0; i < len(nodes) && err == nil; i++ {
+		nodes[i], err = r.read(documents[i].Body)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nodes, nil
+}
+
+func (r *reader) documents(data []byte) ([]*ast.DocumentNode, error) {
+	file := r.file
 	if len(data) > MaxBytes {
 		return nil, TooLarge(file, data)
 	}
@@ -38,31 +67,26 @@ func Parse(file string, data []byte) (*Node, error) {
 			return nil, fault.Refused("%s:%d: this is not UTF-8 text", file, i+1).Remedy("Save the file as UTF-8.")
 		}
 	}
-	r := &reader{file: file, anchors: map[string]anchor{}}
-	if slip := tidy(lines); slip != nil {
+	var options []parser.Option
+	if r.asWritten {
+		options = append(options, parser.AllowDuplicateMapKey())
+	} else if slip := tidy(lines); slip != nil {
 		return nil, fault.Refused("%s:%d: %s", file, slip.line+1, slip.what).Remedy("%s", slip.remedy)
 	}
 	tokens := lexer.Tokenize(strings.Join(lines, "\n"))
 	if err := r.checkShape(tokens); err != nil {
 		return nil, err
 	}
-	parsed, err := parser.Parse(tokens, 0)
+	parsed, err := parser.Parse(tokens, 0, options...)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		return nil, r.at(syntax.GetToken()).Refuse("bad YAML: %s", syntax.GetMessage()).
 			Remedy("Check the indentation and the quotes on that line and the one above.")
 	} else if err != nil {
 		return nil, fault.Refused("%s: bad YAML: %w", file, err)
 	}
-	documents := slices.DeleteFunc(parsed.Docs, func(d *ast.DocumentNode) bool {
+	return slices.DeleteFunc(parsed.Docs, func(d *ast.DocumentNode) bool {
 		return d.Body == nil || d.Body.Type() == ast.DirectiveType
-	})
-	switch len(documents) {
-	case 0:
-		return &Node{File: file, Line: 1}, nil
-	case 1:
-		return r.read(documents[0].Body)
-	}
-	return nil, r.at(documents[1].Body.GetToken()).Refuse("a second YAML document starts here").Remedy("Keep one to a file.")
+	}), nil
 }
 
 // TooLarge names the line at which a file that starts with data passes MaxBytes.
@@ -72,9 +96,10 @@ func TooLarge(file string, data []byte) error {
 }
 
 type reader struct {
-	file    string
-	anchors map[string]anchor
-	nodes   int
+	file      string
+	anchors   map[string]anchor
+	nodes     int
+	asWritten bool
 }
 
 type anchor struct {
@@ -173,7 +198,7 @@ func (r *reader) read(source ast.Node) (*Node, error) {
 		t := source.GetToken()
 		node.Kind, node.Text = Scalar, t.Value
 		node.Quoted = t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType
-		if curly := curlyQuoted.FindStringSubmatch(node.Text); curly != nil && !node.Quoted {
+		if curly := curlyQuoted.FindStringSubmatch(node.Text); curly != nil && !node.Quoted && !r.asWritten {
 			node.Text, node.Quoted = curly[1]+curly[2], true
 		}
 	}
@@ -196,6 +221,9 @@ func (r *reader) readMap(node *Node, pairs []*ast.MappingValueNode) error {
 		if pair.Key.IsMergeKey() {
 			inherited = append(append(inherited, value), value.Items...)
 			continue
+		}
+		if seen[key.Text] {
+			node.Entries = slices.DeleteFunc(node.Entries, func(e Entry) bool { return e.Key == key.Text })
 		}
 		seen[key.Text] = true
 		node.Entries = append(node.Entries, Entry{key.Text, key.Line, value})
