@@ -66,8 +66,8 @@ func Connect(ctx context.Context, url string, target Target) (*Session, error) {
 	return s, nil
 }
 
-func (s *Session) connect(ctx context.Context, url string) error {
-	setup := setupOf(s.target)
+// open adds the target's capabilities and ports to the setup's.
+func (s *Session) open(ctx context.Context, url string, setup setup) error {
 	if s.target.Device != "" {
 		// Drivers pick from a fixed range, and race with other Appium servers for it.
 		for _, name := range setup.ports {
@@ -84,6 +84,14 @@ func (s *Session) connect(ctx context.Context, url string) error {
 	var err error
 	if s.remote, err = webdriver.Open(ctx, url, setup.capabilities); err != nil {
 		return startError(err)
+	}
+	return nil
+}
+
+func (s *Session) connect(ctx context.Context, url string) error {
+	setup := setupOf(s.target)
+	if err := s.open(ctx, url, setup); err != nil {
+		return err
 	}
 	if s.target.Timeout > 0 {
 		s.remote.Timeout = s.target.Timeout

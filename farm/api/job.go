@@ -13,6 +13,7 @@ const (
 	KindTests      = "tests"      // plain-language tests and suites
 	KindPlaywright = "playwright" // @playwright/test specs
 	KindExplore    = "explore"    // personas, as `tapfarm explore` sends them
+	KindWebDriver  = "webdriver"  // a session of the hub, which only /wd/hub can start
 )
 
 // JobRequest is what a submitter asks for.

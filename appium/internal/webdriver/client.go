@@ -105,7 +105,7 @@ func (s *Session) send(ctx context.Context, method, path string, body Object, va
 	}
 	limited, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
-	status, answer, err := s.exchange(limited, method, path, content)
+	status, answer, err := s.Exchange(limited, method, path, content)
 	switch {
 	case err == nil:
 		return decode(status, answer, value)
@@ -120,7 +120,8 @@ func (s *Session) send(ctx context.Context, method, path string, body Object, va
 	return &Error{Code: Unreachable, Message: err.Error()}
 }
 
-func (s *Session) exchange(ctx context.Context, method, path string, content []byte) (int, []byte, error) {
+// Exchange sends a request as it is, and returns the status and up to one byte more than MaxAnswer.
+func (s *Session) Exchange(ctx context.Context, method, path string, content []byte) (int, []byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, s.url+path, bytes.NewReader(content))
 	if err != nil {
 		return 0, nil, err

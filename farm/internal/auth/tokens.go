@@ -69,6 +69,12 @@ func (k Keys) Check(ctx context.Context, secret string) (api.Token, error) {
 	return record.Token, nil
 }
 
+// Exists reports whether the token with this id has not been revoked.
+func (k Keys) Exists(ctx context.Context, id string) (bool, error) {
+	revision, err := k.Store.Get(ctx, "token."+id, new(api.Token))
+	return revision != 0, err
+}
+
 // List returns all tokens, oldest first.
 func (k Keys) List(ctx context.Context) ([]api.Token, error) {
 	tokens := []api.Token{}

@@ -112,7 +112,9 @@ func (q *Queue) revoke(ctx context.Context, lease api.Lease, why string, onlyExp
 // conclude ends the task's lease as the report says.
 func (p *plan) conclude(ref scheduler.Ref, t *taskRecord, report api.Report) {
 	missing := cmp.Or(report.Refusal, "the agent reported no result for this test")
-	if report.Requeue != "" {
+	if report.Requeue != "" && t.Session != "" { // its client cannot go on with another device
+		missing = report.Requeue
+	} else if report.Requeue != "" {
 		why := fmt.Sprintf("%s on %s: %.500s", t.Device, t.Agent, report.Requeue)
 		if !report.Orderly {
 			t.Losses++

@@ -66,6 +66,7 @@ type taskRecord struct {
 	Losses   int            `json:"losses,omitempty"`
 	LostOn   []place        `json:"lostOn,omitempty"`
 	Reported uint64         `json:"reported,omitempty"` // the token of the last report taken
+	Session  string         `json:"session,omitempty"`  // the hash of a WebDriver session's id, once it has begun
 	Tests    []result.Test  `json:"tests,omitempty"`
 	Evidence []api.Evidence `json:"evidence,omitempty"`
 }

@@ -17,6 +17,9 @@ func (q *Queue) Rerun(ctx context.Context, submitter api.Token, id string, wante
 	if err != nil {
 		return api.Job{}, false, err
 	}
+	if earlier.Kind == api.KindWebDriver {
+		return api.Job{}, false, fault.Refused("a WebDriver session cannot be rerun").Remedy("Run its script again.")
+	}
 	again, err := q.planAgain(ctx, earlier, wanted.Only == api.OnlyFailed)
 	if err != nil {
 		return api.Job{}, false, err

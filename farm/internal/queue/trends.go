@@ -75,7 +75,7 @@ func (q *Queue) Trends(ctx context.Context) (api.Trends, error) {
 func (q *Queue) outcomesOf(ctx context.Context, id string) (outcomes, error) {
 	found := outcomes{job: id}
 	job, err := q.job(ctx, id)
-	if err != nil {
+	if err != nil || job.Kind == api.KindWebDriver { // two sessions of one name need not be one test
 		return found, err
 	}
 	p, err := q.planOf(ctx, job)

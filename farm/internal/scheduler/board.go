@@ -81,6 +81,14 @@ type job struct {
 	tasks  []task
 	lines  map[Demand]*line
 	counts api.Counts
+	moved  chan struct{}
+}
+
+func (j *job) move() {
+	if j.moved != nil {
+		close(j.moved)
+		j.moved = nil
+	}
 }
 
 type task struct {
@@ -121,6 +129,9 @@ func New(lease time.Duration) *Board {
 func (b *Board) Clear() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	for _, j := range b.jobs {
+		j.move()
+	}
 	clear(b.jobs)
 	clear(b.lanes)
 	clear(b.leased)
@@ -140,6 +151,21 @@ func (b *Board) Changed() <-chan struct{} {
 		b.changed = make(chan struct{})
 	}
 	return b.changed
+}
+
+// Moved is closed when one of a job's tasks changes. For a job that is not on the board, it is Changed.
+func (b *Board) Moved(id string) <-chan struct{} {
+	b.mu.Lock()
+	j := b.jobs[id]
+	if j == nil {
+		b.mu.Unlock()
+		return b.Changed()
+	}
+	defer b.mu.Unlock()
+	if j.moved == nil {
+		j.moved = make(chan struct{})
+	}
+	return j.moved
 }
 
 func (b *Board) wake() {
@@ -189,6 +215,7 @@ func (b *Board) Remove(id string) {
 	for _, l := range j.lines {
 		b.dropLine(l)
 	}
+	j.move()
 	delete(b.jobs, id)
 }
 
@@ -198,6 +225,7 @@ func (b *Board) Apply(ref Ref, status Status) {
 	defer b.mu.Unlock()
 	if t := b.task(ref); t != nil && status.Revision > t.Revision {
 		b.change(t, func() { t.Status = status })
+		t.line.job.move()
 	}
 }
 

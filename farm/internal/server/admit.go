@@ -63,9 +63,10 @@ func (s *server) authorize(c echo.Context, needed api.Scope) (token api.Token, _
 		token, err = s.keys.Check(c.Request().Context(), presented(c.Request()))
 	}
 	limit, who := s.userLimit, token.ID
-	if token.Scope == api.ScopeAgent {
+	if token.Scope == api.ScopeAgent || strings.HasPrefix(c.Path(), hubPath+"/session/:id") { // one token may drive every phone
 		limit = s.agentLimit
-	} else if who == "" {
+	}
+	if who == "" {
 		who = c.RealIP()
 	}
 	switch allowed, _ := limit.Allow(who); {
@@ -86,6 +87,9 @@ func (s *server) authorize(c echo.Context, needed api.Scope) (token api.Token, _
 func presented(request *http.Request) string {
 	if scheme, secret, _ := strings.Cut(request.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(secret)
+	}
+	if _, password, given := request.BasicAuth(); given && strings.HasPrefix(request.URL.Path, hubPath+"/") {
+		return password
 	}
 	if cookie, err := request.Cookie(sessionCookie); err == nil {
 		return cookie.Value

@@ -29,7 +29,7 @@ async function past(job, { id, task = 0, verdict }) {
 }
 
 /** @param {Wire.Job} job */
-function actions({ id, result }) {
+function actions({ id, kind, result }) {
   const address = url`/api/v1/jobs/${id}`;
   const cancel = () =>
     ask("Cancel this job?", h("p", {}, "Running tests are stopped. Results that are already in are kept."), "Yes, cancel it", () =>
@@ -40,9 +40,10 @@ function actions({ id, result }) {
     send("POST", `${address}/rerun`, wanted).then(({ id }) => location.assign(url`#/jobs/${id}`));
   const download = (/** @type {string} */ label, /** @type {string} */ href, /** @type {string} */ extension) =>
     h("a", { class: "button", href, download: `tapfarm-${id}.${extension}` }, icon("download"), label);
+  const mayRerun = maySubmit && kind !== "webdriver";
   return [
-    maySubmit && result.tests.some(({ verdict }) => red(verdict)) && button("Rerun failures", () => rerun({ only: "failed" }), "primary"),
-    maySubmit && button("Rerun all", () => rerun({})),
+    mayRerun && result.tests.some(({ verdict }) => red(verdict)) && button("Rerun failures", () => rerun({ only: "failed" }), "primary"),
+    mayRerun && button("Rerun all", () => rerun({})),
     download("JSON", address, "json"),
     download("JUnit", `${address}/junit`, "xml"),
   ];
