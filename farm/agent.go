@@ -59,8 +59,9 @@ func newAgent(client *api.Client, options AgentOptions) (*Agent, error) {
 		return nil, err
 	}
 	holds := hold.New(m, log)
-	worker := agent.New(agent.Options{Client: client, Dir: filepath.Join(dir, "work"), Devices: holds.Devices, Holds: holds, Kinds: kinds.Executors(m), Log: log})
-	return &Agent{worker, m, holds, dir}, nil
+	offered := agent.Options{Client: client, Dir: filepath.Join(dir, "work"), Devices: holds.Devices, Holds: holds, Kinds: kinds.Executors(m), Log: log}
+	offerToOthers(&offered, m, holds)
+	return &Agent{agent.New(offered), m, holds, dir}, nil
 }
 
 // Run works until ctx ends; then it ends its children and hands unfinished work back. Call it once.

@@ -1,5 +1,6 @@
 // The journey of ../speed/testdata/journey.yaml, as a WebdriverIO user would write it.
-// Usage: node journey.mjs explicit|lean android|ios APPIUM_URL UDID ADB_PORT|WDA_URL. It prints the milliseconds that the steps took.
+// Usage: node journey.mjs explicit|lean android|ios APPIUM_URL [UDID ADB_PORT|WDA_URL]. It prints the milliseconds that the steps took.
+// A hub chooses the device and the way to it, and takes a user and password in its URL.
 // "explicit" waits for each element before it uses it. "lean" waits only if the first find fails, which is the least that a script can ask.
 import { remote } from 'webdriverio';
 
@@ -8,12 +9,13 @@ const url = new URL(address), ios = platform === 'ios';
 const app = 'dev.tapfarm.demo';
 const driver = await remote({
   hostname: url.hostname, port: Number(url.port), path: url.pathname, logLevel: 'silent',
+  user: url.username || undefined, key: url.password || undefined, connectionRetryTimeout: 900_000,
   waitforTimeout: 10_000, waitforInterval: 100,
   capabilities: ios ? {
     platformName: 'iOS', 'appium:automationName': 'XCUITest', 'appium:udid': udid, 'appium:webDriverAgentUrl': route, 'appium:platformVersion': '26.2',
     'appium:skipLogCapture': true, 'appium:settings[waitForIdleTimeout]': 0, 'appium:settings[animationCoolOffTimeout]': 0,
   } : {
-    platformName: 'Android', 'appium:automationName': 'UiAutomator2', 'appium:udid': udid, 'appium:adbPort': Number(route),
+    platformName: 'Android', 'appium:automationName': 'UiAutomator2', 'appium:udid': udid, 'appium:adbPort': route ? Number(route) : undefined,
     'appium:suppressKillServer': true, 'appium:settings[waitForIdleTimeout]': 0, 'appium:settings[waitForSelectorTimeout]': 0,
   },
 });

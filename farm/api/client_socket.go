@@ -19,6 +19,12 @@ const handshakeTimeout = 30 * time.Second
 // Tunnel opens the connection through which servers reach the calling agent.
 func (c *Client) Tunnel(ctx context.Context) (net.Conn, error) { return c.Dial(ctx, "/agent/tunnel") }
 
+// ADB opens a connection on which a held Android device speaks adb's transport protocol. With a reservation's id,
+// it fails with status 409 once that one has ended. The connection ends with ctx or the hold.
+func (c *Client) ADB(ctx context.Context, key, reservation string) (net.Conn, error) {
+	return c.Dial(ctx, devicePath(key, "/adb?reservation="+url.QueryEscape(reservation)))
+}
+
 // Dial opens a WebSocket of binary messages as a stream of bytes, which ends with ctx.
 func (c *Client) Dial(ctx context.Context, path string) (net.Conn, error) {
 	turn := c.current.Load()

@@ -68,6 +68,7 @@ func addCommands(root *cobra.Command) {
 	add(farm, statusCommand())
 	add(farm, logoutCommand())
 	add(farm, jobsCommand())
+	add(farm, connectCommand())
 	add(farm, tokenCommand())
 	add(farm, backupCommand())
 	add(farm, restoreCommand())

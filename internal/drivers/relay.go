@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"tapfarm/appium"
+	"tapfarm/devices"
 )
 
 // Relay starts a session for someone else's script on the slot's phone, in place of a warm one: a phone has one at a time.
@@ -14,4 +15,9 @@ func (s *Slot) Relay(ctx context.Context, capabilities map[string]any) (*appium.
 		s.session = nil
 	}
 	return s.pool.phonePool(s.AppiumURL).Relay(ctx, s.lease, capabilities)
+}
+
+// Watch follows the log of the slot's phone.
+func (s *Slot) Watch(ctx context.Context, appID string) (devices.Watcher, error) {
+	return s.lease.Watch(ctx, appID)
 }

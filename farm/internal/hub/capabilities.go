@@ -27,8 +27,8 @@ const (
 
 var (
 	upload = regexp.MustCompile(`^(?:tapfarm://)?([0-9a-f]{64})(?:\.(apk|apks|xapk|aab|ipa|zip))?$`)
-	// drivers are by platform.
-	drivers = map[string]string{devices.Android: "UiAutomator2", devices.IOS: "XCUITest"}
+	// automations are the drivers, by platform.
+	automations = map[string]string{devices.Android: "UiAutomator2", devices.IOS: "XCUITest"}
 )
 
 // Wish is one set of capabilities that a client would accept.
@@ -123,10 +123,10 @@ func read(set object) (*Wish, error) {
 		return fmt.Sprint(value)
 	}
 	platform, driver := strings.ToLower(take("platformName")), take("automationName")
-	if drivers[platform] == "" {
+	if automations[platform] == "" {
 		return nil, NotCreated.Errorf("platformName must be Android or iOS: the hub has no browsers")
-	} else if driver != "" && !strings.EqualFold(driver, drivers[platform]) {
-		return nil, NotCreated.Errorf("the hub drives %s with %s, not %.40s", platform, drivers[platform], driver)
+	} else if driver != "" && !strings.EqualFold(driver, automations[platform]) {
+		return nil, NotCreated.Errorf("the hub drives %s with %s, not %.40s", platform, automations[platform], driver)
 	}
 	w := &Wish{Source: set, forAppium: named, deviceName: take("deviceName")}
 	w.Job = api.JobRequest{Kind: api.KindWebDriver, Device: &api.Selector{Platform: platform, ID: take("udid"), OS: take("platformVersion")}}
@@ -237,7 +237,7 @@ func (w *Wish) narrow(farm []api.Device) bool {
 	has := func(s api.Selector) bool {
 		return slices.ContainsFunc(farm, func(d api.Device) bool {
 			return (d.State == api.Ready || d.State == api.Busy) && (s.Agent == "" || s.Agent == d.Agent || s.Agent == d.AgentName) &&
-				(s.ID == d.Key || devices.Selector{ID: s.ID, Platform: s.Platform, OS: s.OS, Model: s.Model, Kind: s.Kind}.Matches(
+				(s.ID != "" && s.ID == d.Key || devices.Selector{ID: s.ID, Platform: s.Platform, OS: s.OS, Model: s.Model, Kind: s.Kind}.Matches(
 					devices.Device{ID: d.ID, Platform: d.Platform, Name: d.Name, OSVersion: d.OSVersion, Kind: d.Kind, Model: d.Model}))
 		})
 	}

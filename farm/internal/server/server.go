@@ -86,6 +86,7 @@ func New(options Options) http.Handler {
 	s.adminRoutes()
 	s.agentRoutes()
 	s.tunnelRoute()
+	s.connectRoute()
 	s.hubRoutes(router)
 	s.pageRoutes(router)
 	if options.Trusting {

@@ -25,6 +25,9 @@ const (
 	writeTimeout = 20 * time.Second
 )
 
+// Connect is the service that speaks adb's transport protocol. Its switch in agent.yaml has the same name.
+const Connect = "connect"
+
 // Request is the first line of a stream.
 type Request struct {
 	Service string `json:"service"`
