@@ -3,6 +3,7 @@ package farm
 import (
 	"context"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 
@@ -13,7 +14,9 @@ import (
 	"tapfarm/farm/internal/hold"
 	"tapfarm/farm/internal/kinds"
 	"tapfarm/farm/internal/machine"
+	"tapfarm/farm/internal/tunnel"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/ops"
 )
 
 // AgentOptions configure an Agent.
@@ -21,6 +24,8 @@ type AgentOptions struct {
 	// Dir holds the agent's token, its owner's policy, secrets and logins, and its work.
 	Dir string
 	Log io.Writer
+	// Screen serves what the farm's device page asks of a held phone's session.
+	Screen func(*ops.Service) http.Handler
 
 	local bool // it is a server's own
 }
@@ -58,8 +63,9 @@ func newAgent(client *api.Client, options AgentOptions) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	holds := hold.New(m, log)
+	holds := hold.New(m, hold.Options{Dir: filepath.Join(dir, "holds"), Screen: options.Screen, Log: log})
 	offered := agent.Options{Client: client, Dir: filepath.Join(dir, "work"), Devices: holds.Devices, Holds: holds, Kinds: kinds.Executors(m), Log: log}
+	offered.Services = map[string]tunnel.Service{api.ServiceWatch: tunnel.HTTP(holds.Watch), api.ServiceControl: tunnel.HTTP(holds.Control)}
 	offerToOthers(&offered, m, holds)
 	return &Agent{agent.New(offered), m, holds, dir}, nil
 }
@@ -76,6 +82,9 @@ func (a *Agent) Run(ctx context.Context) error {
 	defer a.worker.Client.Close()
 	defer a.machine.Close(context.WithoutCancel(ctx))
 	defer a.holds.Close(ctx)
+	if err := a.holds.Reset(); err != nil {
+		return err
+	}
 	return a.worker.Run(ctx)
 }
 

@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"tapfarm/farm/api"
+	"tapfarm/farm/internal/hold"
 	"tapfarm/farm/internal/remote"
+	"tapfarm/internal/drivers"
 	"tapfarm/internal/explore"
 	"tapfarm/internal/explore/findings"
 	"tapfarm/internal/ops"
@@ -30,3 +32,6 @@ func Rerun(ctx context.Context, client *api.Client, id string, request api.Rerun
 	run, err := remote.Rerun(ctx, client, id, request, events)
 	return run, Explain(err)
 }
+
+// Lender has a farm's phones, for steps that run on this machine.
+func Lender(client *api.Client) drivers.Lender { return hold.Lender{Client: client, Explain: Explain} }

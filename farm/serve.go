@@ -17,6 +17,7 @@ import (
 	"tapfarm/farm/internal/queue"
 	"tapfarm/farm/internal/store"
 	"tapfarm/internal/base/localonly"
+	"tapfarm/internal/ops"
 )
 
 // Storage says where a farm keeps its state.
@@ -49,7 +50,9 @@ type ServeOptions struct {
 	// reading needs the read scope and writing admin. A browser signs in at
 	// /signin, and its cookie then opens /api/v1 too; POST /signout ends that.
 	Pages http.Handler
-	Log   io.Writer
+	// Screen is as in AgentOptions, for the server's own agent.
+	Screen func(*ops.Service) http.Handler
+	Log    io.Writer
 	// Ready is told the farm's URL once it answers.
 	Ready func(url string)
 }
@@ -113,7 +116,7 @@ func localAgent(ctx context.Context, n *node.Node, options ServeOptions) (*Agent
 	if err != nil {
 		return nil, err
 	}
-	return newAgent(client, AgentOptions{Dir: dir, Log: options.Log, local: true})
+	return newAgent(client, AgentOptions{Dir: dir, Screen: options.Screen, Log: options.Log, local: true})
 }
 
 func newLog(out io.Writer) *slog.Logger {

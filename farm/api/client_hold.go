@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"time"
@@ -14,6 +15,12 @@ const (
 	holdIdle = time.Minute
 	// holdMinutes is the longest that a reservation can be.
 	holdMinutes = 7 * 24 * 60
+)
+
+// The services that a server asks an agent for, through its tunnel.
+const (
+	ServiceWatch   = "watch"   // a phone's picture and video
+	ServiceControl = "control" // a held phone's session
 )
 
 // ErrHoldEnded is the cause of the end of Hold's context, unless the caller ended it.
@@ -58,4 +65,28 @@ func (c *Client) Hold(ctx context.Context, key string) (held context.Context, re
 			_ = c.Unreserve(ctx, key) // or else it idles out
 		}
 	}, nil
+}
+
+// Me is the caller's token.
+func (c *Client) Me(ctx context.Context) (Token, error) {
+	return call[Token](ctx, c, http.MethodGet, "/api/v1/me", nil)
+}
+
+// Screenshot opens a PNG of a phone that the caller holds.
+func (c *Client) Screenshot(ctx context.Context, key string) (io.ReadCloser, error) {
+	return c.download(ctx, devicePath(key, "/screenshot"))
+}
+
+// Screen opens a phone's live screen, as MJPEG.
+func (c *Client) Screen(ctx context.Context, key string) (io.ReadCloser, error) {
+	return c.download(ctx, devicePath(key, "/screen"))
+}
+
+// Control posts to the agent of a held phone. The paths are tapfarm's own, and change with it.
+func (c *Client) Control(ctx context.Context, key, path string, body io.Reader) (io.ReadCloser, error) {
+	reply, err := c.send(ctx, http.MethodPost, "/control/"+url.PathEscape(key)+path, body, nil)
+	if err != nil {
+		return nil, err
+	}
+	return reply.Body, nil
 }

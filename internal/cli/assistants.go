@@ -46,6 +46,7 @@ func chatCommand() *cobra.Command {
 		},
 	}
 	target.register(cmd)
+	borrowFlag(cmd)
 	return cmd
 }
 
@@ -75,7 +76,12 @@ func askCommand() *cobra.Command {
 
 // withService does work with a service, and ends whatever was left running on it.
 func withService(cmd *cobra.Command, options ops.ServiceOptions, work func(*ops.Service) error) error {
-	options.Project, options.Progress = projectOptions(cmd), cmd.ErrOrStderr()
+	lender, done, err := lenderOf(cmd)
+	if err != nil {
+		return err
+	}
+	defer done()
+	options.Project, options.Progress, options.Lender = projectOptions(cmd), cmd.ErrOrStderr(), lender
 	service := ops.NewService(options)
 	return errors.Join(work(service), service.Close(cmd.Context()))
 }
@@ -107,6 +113,7 @@ func mcpCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&address, "http", "", "serve HTTP at this loopback `address`; with none, at the config's or 127.0.0.1:3471")
 	cmd.Flag("http").NoOptDefVal = fromConfig
+	borrowFlag(cmd)
 	return cmd
 }
 

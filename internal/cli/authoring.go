@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/drivers"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/run"
 	"tapfarm/planner"
@@ -119,6 +120,15 @@ func inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			lender, done, err := lenderOf(cmd)
+			if err != nil {
+				return err
+			}
+			defer done()
+			if lender != nil {
+				workspace.Drivers = drivers.New(drivers.Options{Lender: lender, Progress: cmd.ErrOrStderr()})
+				defer workspace.Drivers.Close(cmd.Context()) //nolint:errcheck // the screen has been printed
+			}
 			seen, err := workspace.Inspect(cmd.Context(), request, save, newConsole(cmd.ErrOrStderr(), false, false).Event)
 			if err != nil {
 				return err
@@ -132,6 +142,7 @@ func inspectCommand() *cobra.Command {
 		},
 	}
 	target.register(cmd)
+	borrowFlag(cmd)
 	cmd.Flags().StringVar(&save, "save", "", "write the screen to this `file`, for the resolve command")
 	cmd.Flags().BoolVar(&all, "all", false, "list everything, not only the first 2 KB")
 	return cmd

@@ -11,6 +11,7 @@ import (
 	"tapfarm/farm"
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/drivers"
 	"tapfarm/internal/ops"
 	"tapfarm/internal/results/result"
 )
@@ -94,4 +95,21 @@ func administer(cmd *cobra.Command, act func(admin farm.Admin, args []string) er
 		return farm.Explain(act(admin, args))
 	}
 	return cmd
+}
+
+func borrowFlag(cmd *cobra.Command) {
+	cmd.Flags().String("farm", "", "use a phone of the farm at this `URL`, with the token in TAPFARM_TOKEN")
+}
+
+// lenderOf is the farm that borrowFlag names, or nil.
+func lenderOf(cmd *cobra.Command) (_ drivers.Lender, done func(), _ error) {
+	flag := cmd.Flags().Lookup("farm")
+	if flag == nil || flag.Value.String() == "" {
+		return nil, func() {}, nil
+	}
+	client, err := farmClient(flag.Value.String())
+	if err != nil {
+		return nil, nil, err
+	}
+	return farm.Lender(client), client.Close, nil
 }

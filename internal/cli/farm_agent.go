@@ -32,7 +32,7 @@ func startCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "start", Short: "Run the paired farm's jobs on this machine", Args: cobra.NoArgs}
 	dir := agentDirFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		agent, err := farm.NewAgent(farm.AgentOptions{Dir: *dir, Log: cmd.ErrOrStderr()})
+		agent, err := farm.NewAgent(farm.AgentOptions{Dir: *dir, Screen: dashboard.Screen, Log: cmd.ErrOrStderr()})
 		if err != nil {
 			return err
 		}

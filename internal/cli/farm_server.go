@@ -34,7 +34,7 @@ func serveCommand() *cobra.Command {
 			}
 			options.KeepAge, options.KeepBytes = time.Duration(keepDays)*24*time.Hour, int64(keepMegabytes)<<20
 			options.WebhookSecret, options.Log = os.Getenv("TAPFARM_WEBHOOK_SECRET"), cmd.ErrOrStderr()
-			options.Pages = dashboard.Farm()
+			options.Pages, options.Screen = dashboard.Farm(), dashboard.Screen
 			options.Ready = func(url string) { fmt.Fprintln(cmd.OutOrStdout(), "The farm is at", url) }
 			return farm.Serve(cmd.Context(), options)
 		},

@@ -44,7 +44,7 @@ func ServeAgent(ctx context.Context, dir string, options Options) error {
 	}
 	ctx, closed := context.WithCancel(ctx)
 	defer closed()
-	a := &attendant{options: farm.AgentOptions{Dir: dir, Log: options.Log}, stop: func() {}}
+	a := &attendant{options: farm.AgentOptions{Dir: dir, Screen: Screen, Log: options.Log}, stop: func() {}}
 	defer a.inTurn(func() { a.stop() })
 	if err := a.start(ctx); err != nil && !errors.Is(err, farm.ErrNotPaired) {
 		return errors.Join(err, listener.Close())

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +49,13 @@ type node struct {
 }
 
 func (f *frames) take(c call, session *ops.Session) (any, error) {
-	view, err := session.Observe(c.Context(), true)
+	var view ops.View
+	var err error
+	if c.query("video") == "true" { // the page has its picture, and a touch must not wait for the screen to settle
+		view.Screen, err = session.Glance(c.Context())
+	} else {
+		view, err = session.Observe(c.Context(), true)
+	}
 	if view.Screen == nil { // with a screen, only its picture failed, as it does under a browser's dialog
 		return nil, err
 	}
@@ -100,10 +105,7 @@ func (f *frames) find(c call) (ops.View, error) {
 
 func (f *frames) picture(c call) (any, error) {
 	view, err := f.find(c)
-	return download(func(w http.ResponseWriter) {
-		w.Header().Set("Content-Type", "image/png")
-		_, _ = w.Write(view.PNG)
-	}), err
+	return pngOf(view.PNG), err
 }
 
 // suggest words the steps for an element.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"tapfarm/internal/base/localonly"
+	"tapfarm/internal/base/mjpeg"
 	"tapfarm/internal/ops"
 )
 
@@ -33,8 +34,9 @@ func withBody[T any](answer func(call, T) (any, error)) endpoint {
 // Project is the pages of the project whose root is that folder. They are for loopback only.
 // The routes under /api are the pages' own, and no promise to anyone else.
 func Project(service *ops.Service, root string) http.Handler {
-	mux, screens := pages("project", filepath.Base(root)), &frames{}
-	for pattern, answer := range map[string]endpoint{
+	mux := pages("project", filepath.Base(root))
+	mount(mux, service, screenEndpoints())
+	mount(mux, service, map[string]endpoint{
 		"GET /api/runs":                      listRuns,
 		"POST /api/runs":                     withBody(startRun),
 		"GET /api/runs/{id}":                 getRun,
@@ -69,24 +71,49 @@ func Project(service *ops.Service, root string) http.Handler {
 		"GET /api/devices":                listDevices,
 		"POST /api/devices/{id}/{change}": changeDevice,
 
-		"GET /api/sessions":                listSessions,
-		"POST /api/sessions":               withBody(openSession),
-		"GET /api/sessions/{id}":           inSession(describeSession),
-		"DELETE /api/sessions/{id}":        inSession(closeSession),
-		"POST /api/sessions/{id}/steps":    inSession(tryStep),
-		"DELETE /api/sessions/{id}/steps":  inSession(undoStep),
-		"POST /api/sessions/{id}/restart":  inSession(restartSession),
-		"POST /api/sessions/{id}/save":     inSession(saveSession),
-		"POST /api/sessions/{id}/frames":   inSession(screens.take),
-		"GET /api/frames/{key}/screen.png": screens.picture,
-		"GET /api/frames/{key}/steps":      screens.suggest,
+		"GET /api/sessions":               listSessions,
+		"POST /api/sessions":              withBody(openSession),
+		"DELETE /api/sessions/{id}":       inSession(closeSession),
+		"POST /api/sessions/{id}/restart": inSession(restartSession),
+		"POST /api/sessions/{id}/save":    inSession(saveSession),
+		"GET /api/sessions/{id}/video":    inSession(watchVideo(&mjpeg.Feeds{})),
 
 		"GET /api/models":            listModels,
 		"PUT /api/models/default":    withBody(setUpModel),
 		"DELETE /api/models/default": forgetModel,
 		"POST /api/models/try":       withBody(tryModel),
 		"PUT /api/models/key":        withBody(setKey),
-	} {
+	})
+	return localonly.Guard(secured(mux))
+}
+
+// Screen is what the Live screen asks of a session, for a farm's agent to serve to a phone's holder. It reaches no file.
+func Screen(service *ops.Service) http.Handler {
+	mux := http.NewServeMux()
+	mount(mux, service, screenEndpoints())
+	return mux
+}
+
+func screenEndpoints() map[string]endpoint {
+	screens := &frames{}
+	return map[string]endpoint{
+		"GET /api/sessions/{id}":            inSession(describeSession),
+		"POST /api/sessions/{id}/steps":     inSession(tryStep),
+		"DELETE /api/sessions/{id}/steps":   inSession(undoStep),
+		"GET /api/sessions/{id}/test":       inSession(wordTest),
+		"POST /api/sessions/{id}/input":     inSession(sendInput),
+		"POST /api/sessions/{id}/app":       inSession(installApp),
+		"POST /api/sessions/{id}/reboot":    inSession(rebootPhone),
+		"GET /api/sessions/{id}/log":        inSession(readLog),
+		"GET /api/sessions/{id}/screenshot": inSession(takeScreenshot),
+		"POST /api/sessions/{id}/frames":    inSession(screens.take),
+		"GET /api/frames/{key}/screen.png":  screens.picture,
+		"GET /api/frames/{key}/steps":       screens.suggest,
+	}
+}
+
+func mount(mux *http.ServeMux, service *ops.Service, endpoints map[string]endpoint) {
+	for pattern, answer := range endpoints {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			workspace, err := service.Workspace()
 			if err != nil {
@@ -97,5 +124,4 @@ func Project(service *ops.Service, root string) http.Handler {
 			reply(w, workspace.Secrets.Masker(), value, err)
 		})
 	}
-	return localonly.Guard(secured(mux))
 }

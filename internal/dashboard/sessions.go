@@ -65,3 +65,5 @@ func saveSession(c call, session *ops.Session) (any, error) {
 	}
 	return session.Save(body.Name, "", "")
 }
+
+func wordTest(c call, session *ops.Session) (any, error) { return session.Text(c.query("name")) }

@@ -24,6 +24,8 @@ type Options struct {
 	Log io.Writer
 	// Devices configures the device manager.
 	Devices devices.Options
+	// Lender, if set, has the phones in place of this machine.
+	Lender Lender
 	// IdleLease is how long an unused phone stays leased and warm. Zero is a minute.
 	IdleLease time.Duration
 	// OneProject says that all runs have the same secrets, so that each may be shown the progress and Appium's log.

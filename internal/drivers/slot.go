@@ -19,9 +19,10 @@ type Slot struct {
 	// LoggedIn has a key for the login that was made on the phone. It lasts as long as the phone's session.
 	LoggedIn map[string]bool
 
-	pool    *Pool
-	lease   *devices.Lease
-	session *phone.Session
+	pool     *Pool
+	lease    *devices.Lease
+	session  *phone.Session
+	borrowed Borrowed // in place of those two
 	// resumed is closed when an idle slot leaves the list, and withdraw ends its offer to other processes.
 	resumed  chan struct{}
 	withdraw func() bool
@@ -41,13 +42,19 @@ func (p *Pool) Acquire(ctx context.Context, place Place) (*Slot, error) {
 	if place.Device.ID == "" {
 		return slot, nil
 	}
+	var err error
+	if p.options.Lender != nil {
+		if slot.borrowed, err = p.options.Lender.Borrow(ctx, place.Device); err != nil {
+			return nil, err
+		}
+		return slot, nil
+	}
 	if warm := p.claim(place.Device.ID, nil); warm != nil {
 		if warm.withdraw() && warm.AppiumURL == place.AppiumURL {
 			return warm, nil
 		}
 		warm.Discard(ctx)
 	}
-	var err error
 	if slot.lease, err = p.Devices.Acquire(ctx, place.Device); err != nil {
 		return nil, err
 	}
@@ -74,6 +81,9 @@ func (s *Slot) Open(ctx context.Context, launch Launch) (screen.Driver, error) {
 		return screenless{}, nil
 	case screen.Web:
 		return s.pool.openPage(ctx, launch)
+	}
+	if s.borrowed != nil {
+		return s.borrowed.Start(ctx, launch.App)
 	}
 	if s.lease != nil {
 		trace.From(ctx).Device(phone.Traced(s.Device))
@@ -130,6 +140,9 @@ func (s *Slot) expireIdle(ctx context.Context, resumed <-chan struct{}, claimed 
 
 // Discard ends the slot's session and lease at once, even if ctx has ended.
 func (s *Slot) Discard(ctx context.Context) {
+	if s.borrowed != nil {
+		s.borrowed.Return()
+	}
 	if s.session != nil {
 		_ = s.session.Close(ctx) // the session of a lost phone cannot be closed, and need not be
 	}

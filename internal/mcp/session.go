@@ -208,7 +208,7 @@ type devicesAnswer struct {
 }
 
 func (c *call) listDevices(ctx context.Context, _ nothing) (devicesAnswer, error) {
-	found, err := ops.ListDevices(ctx, devices.Selector{}, false)
+	found, err := c.service.Devices(ctx)
 	answer := devicesAnswer{Devices: append([]devices.Device{}, found...)}
 	if err != nil {
 		answer.Problem = err.Error()

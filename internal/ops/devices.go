@@ -20,6 +20,14 @@ func ListDevices(ctx context.Context, selector devices.Selector, stopped bool) (
 	return manager.Matching(ctx, selector)
 }
 
+// Devices lists the phones that the service can use, as ListDevices does.
+func (svc *Service) Devices(ctx context.Context) ([]devices.Device, error) {
+	if svc.options.Lender != nil {
+		return svc.options.Lender.Devices(ctx, devices.Selector{})
+	}
+	return ListDevices(ctx, devices.Selector{}, false)
+}
+
 // WatchDevices reports the devices that match, and again at each change, until ctx ends.
 func WatchDevices(ctx context.Context, selector devices.Selector, report func([]devices.Device, error)) error {
 	if err := selector.Validate(); err != nil {

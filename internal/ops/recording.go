@@ -11,6 +11,7 @@ import (
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/drivers/phone"
+	"tapfarm/internal/step"
 	"tapfarm/planner/screen"
 )
 
@@ -67,6 +68,29 @@ func (s *Session) Save(name, file, replaces string) (Written, error) {
 	notice, err := workspace.addSecrets(passwords)
 	written.Warnings = append(written.Warnings, notice)
 	return written, err
+}
+
+// noteApp remembers which app a recording begins in, for a session that opened none.
+func (s *Session) noteApp() {
+	_ = s.live.Use(func(session *step.Session, _ screen.Driver) error { // the step reports a closed session
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if seen := session.Screen(); seen != nil {
+			s.firstApp = seen.App
+		}
+		return nil
+	})
+}
+
+// Text is the file of the recorded steps, for one who has no project to Save it in. A password is only named, as a secret.
+func (s *Session) Text(name string) (string, error) {
+	info := s.Info()
+	if len(info.Steps) == 0 {
+		return "", fault.Refused("no step has passed yet, so there is nothing to save")
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return plainTest{Name: name, App: cmp.Or(s.request.App, s.firstApp), Platform: info.Platform, Steps: info.Steps}.text()
 }
 
 // opening is a test with no steps yet, which opens what the session did, and in the same way.

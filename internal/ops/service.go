@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"sync"
 	"time"
 
@@ -23,6 +24,12 @@ type ServiceOptions struct {
 	SessionIdle time.Duration
 	// IdleLease is how long an unused phone stays warm. Zero is a minute.
 	IdleLease time.Duration
+	// Lender, if set, has the phones in place of this machine.
+	Lender drivers.Lender
+	// Workspace, if set, is called in place of opening Project. Its drivers stay the caller's.
+	Workspace func() (*Workspace, error)
+	// TempDir is where apps that are to be installed are kept. The default is the system's.
+	TempDir string
 }
 
 // Service is what the dashboard, MCP, chat and the daemon keep between requests: warm drivers,
@@ -36,6 +43,7 @@ type Service struct {
 	runs     []*BackgroundRun // oldest first
 	sessions []*Session       // oldest first
 	opened   int
+	apps     string // a folder in TempDir, once one was needed
 }
 
 var errServiceClosed = fault.Refused("tapfarm is shutting down")
@@ -43,11 +51,14 @@ var errServiceClosed = fault.Refused("tapfarm is shutting down")
 // NewService starts nothing yet.
 func NewService(options ServiceOptions) *Service {
 	options.SessionIdle = cmp.Or(options.SessionIdle, 10*time.Minute)
-	return &Service{options: options, pool: drivers.New(drivers.Options{Progress: options.Progress, IdleLease: options.IdleLease, OneProject: true})}
+	return &Service{options: options, pool: drivers.New(drivers.Options{Progress: options.Progress, IdleLease: options.IdleLease, Lender: options.Lender, OneProject: true})}
 }
 
 // Workspace is the project as its files are now, on the service's warm drivers.
 func (svc *Service) Workspace() (*Workspace, error) {
+	if svc.options.Workspace != nil {
+		return svc.options.Workspace()
+	}
 	workspace, err := Open(svc.options.Project)
 	if err != nil {
 		return nil, err
@@ -65,7 +76,7 @@ func (svc *Service) Share(workspace *Workspace) *Workspace {
 func (svc *Service) Close(ctx context.Context) (err error) {
 	svc.mu.Lock()
 	svc.closed = true
-	runs, sessions := svc.runs, svc.sessions
+	runs, sessions, apps := svc.runs, svc.sessions, svc.apps
 	svc.mu.Unlock()
 	for _, run := range runs {
 		run.Cancel()
@@ -76,7 +87,7 @@ func (svc *Service) Close(ctx context.Context) (err error) {
 	for _, run := range runs {
 		<-run.done
 	}
-	return errors.Join(err, svc.pool.Close(ctx))
+	return errors.Join(err, svc.pool.Close(ctx), os.RemoveAll(apps))
 }
 
 // admit appends an item, unless the list has limit active ones already. It drops the oldest inactive items to stay within kept.

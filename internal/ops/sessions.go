@@ -45,6 +45,10 @@ type Session struct {
 
 	mu    sync.Mutex
 	where result.Test
+	// opened is live, for those who watch without waiting for the device.
+	opened *run.Live
+	// firstApp is the app that was in front when the first step was recorded.
+	firstApp string
 	// resets says that an app is open, and that its data was deleted first.
 	resets bool
 	steps  []string
@@ -64,6 +68,8 @@ type SessionInfo struct {
 	Steps    []string `json:"steps"`
 	// Reset says that the app's data is deleted whenever it opens.
 	Reset bool `json:"reset"`
+	// Attached means a phone that can be touched by hand, and has a video.
+	Attached bool `json:"attached"`
 }
 
 // View is a settled screen, masked.
@@ -116,6 +122,7 @@ func (svc *Service) openSession(ctx context.Context, request run.Request, passwo
 	defer s.mu.Unlock()
 	target, _ := workspace.Project.Target(nil, request.Override) // a phone that is taken as it is has none
 	id, build := target.AppOn(s.live.Where.Platform)
+	s.opened = s.live
 	s.where, s.resets = s.live.Where, request.ResetApp && id+build != ""
 	return s, nil
 }
@@ -158,7 +165,7 @@ func (s *Session) Info() SessionInfo {
 	defer s.mu.Unlock()
 	return SessionInfo{
 		ID: s.ID, Open: s.open(), Platform: s.where.Platform, Device: s.where.Device, DeviceName: s.where.DeviceName,
-		Fallback: s.where.Fallback, Steps: append([]string{}, s.steps...), Reset: s.resets,
+		Fallback: s.where.Fallback, Steps: append([]string{}, s.steps...), Reset: s.resets, Attached: s.opened != nil && s.opened.Attached,
 	}
 }
 
@@ -198,6 +205,9 @@ func (s *Session) Try(ctx context.Context, text string, timeout time.Duration) (
 	err = s.use(ctx, func(ctx context.Context) error {
 		if len(s.Info().Steps) >= maxRecordedSteps {
 			return fault.Refused("a session records at most %d steps", maxRecordedSteps).Remedy("Save it, and start again.")
+		}
+		if len(s.Info().Steps) == 0 {
+			s.noteApp()
 		}
 		if step = s.live.Record(ctx, text, timeout, s.namePassword); step.Verdict.Green() {
 			s.record(text)

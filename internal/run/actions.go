@@ -9,7 +9,12 @@ import (
 
 // prepareAction fills the secrets of store into an action, and holds it to the guard. Uploads are found beside file.
 func (a *app) prepareAction(store *secrets.Store, file string) func(screen.Action) (screen.Action, error) {
-	return func(action screen.Action) (_ screen.Action, err error) {
+	return func(action screen.Action) (prepared screen.Action, err error) {
+		defer func() {
+			if err == nil {
+				err = a.allow(prepared)
+			}
+		}()
 		switch action := action.(type) {
 		case screen.Type:
 			key, isCode := secrets.CodeOf(action.Text)

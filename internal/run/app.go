@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"tapfarm/internal/base/fault"
@@ -36,7 +37,9 @@ type app struct {
 	session *step.Session
 	// gaveSecret means that a step on this driver has named a secret.
 	gaveSecret bool
-	logged     int // log entries that earlier tests of a suite have saved
+	// exposed means that a secret may be on the screen. A video asks while a step runs.
+	exposed atomic.Bool
+	logged  int // log entries that earlier tests of a suite have saved
 }
 
 func newApp(res *resources, task *Task, slot *drivers.Slot) *app {
@@ -67,6 +70,7 @@ func (a *app) open(ctx context.Context, variables map[string]string) error {
 		return err
 	}
 	a.session, a.logged = step.NewSession(a.driver, step.Options{Settle: use.Timeout.Settle, Masker: a.res.secrets.Masker()}), 0
+	a.session.OnSecret(func() { a.exposed.Store(true) })
 	if !onPhone(a.slot.Platform) {
 		return nil
 	}

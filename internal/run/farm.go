@@ -5,6 +5,7 @@ import (
 
 	"tapfarm/internal/results/history"
 	"tapfarm/internal/results/result"
+	"tapfarm/planner/screen"
 	"tapfarm/web"
 )
 
@@ -18,6 +19,8 @@ type Pin struct {
 	Copy string
 	// Logins replaces the project's saved logins, unless nil.
 	Logins *web.AuthStore
+	// Allow, if set, may refuse an action. It is given the latest screen, which may be nil.
+	Allow func(screen.Action, *screen.Screen) error
 }
 
 // Adopt puts a run that took place elsewhere into the project's history. gather

@@ -22,6 +22,8 @@ import (
 type Live struct {
 	// Where has the platform, the device and the reason for a fallback.
 	Where result.Test
+	// Attached means a phone of this machine.
+	Attached bool
 
 	mu         sync.Mutex
 	res        *resources
@@ -58,6 +60,7 @@ func Open(ctx context.Context, setting Setting, request Request) (_ *Live, err e
 		return nil, err
 	}
 	a := newAttempt(res, live.app, task.Tests[0], nil, nil, 1)
+	live.Attached = live.app.slot.Attached()
 	live.Where, live.steps = *a.heading(), a.stepRunner(task.Tests[0])
 	if live.steps.planner, err = live.steps.unstoredPlanner(); err != nil {
 		return nil, err
@@ -138,7 +141,9 @@ func (l *Live) Restart(ctx context.Context) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.app.close(ctx)
-	return l.res.maskError(l.app.open(ctx, l.steps.variables.values))
+	err := l.app.open(ctx, l.steps.variables.values)
+	l.app.exposed.Store(false) // Video reads the screen again
+	return l.res.maskError(err)
 }
 
 // Close lets the device go, even if ctx has ended.

@@ -26,6 +26,7 @@ func (l *Live) Record(ctx context.Context, text string, timeout time.Duration, n
 		if !isPassword || !secrets.NewMasker(map[string]string{"typed": typed}).Shows(secrets.WithoutReferences(text)) {
 			return
 		}
+		l.app.exposed.Store(true)
 		secret := name(typed)
 		l.res.secrets = l.res.secrets.With(secret, typed)
 		if len(typed) >= secrets.ShortestAdded {

@@ -22,16 +22,16 @@ type found struct {
 
 // finder asks for each selector's devices once.
 type finder struct {
-	manager *devices.Manager
-	known   map[devices.Selector]found
+	pool  *drivers.Pool
+	known map[devices.Selector]found
 }
 
-func newFinder(pool *drivers.Pool) finder { return finder{pool.Devices, map[devices.Selector]found{}} }
+func newFinder(pool *drivers.Pool) finder { return finder{pool, map[devices.Selector]found{}} }
 
 func (f finder) find(ctx context.Context, selector devices.Selector) ([]devices.Device, error) {
 	answer, asked := f.known[selector]
 	if !asked {
-		answer.err = fault.Guard(func() (err error) { answer.devices, err = f.manager.Find(ctx, selector); return err })
+		answer.err = fault.Guard(func() (err error) { answer.devices, err = f.pool.Find(ctx, selector); return err })
 		f.known[selector] = answer
 	}
 	return answer.devices, answer.err

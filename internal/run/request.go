@@ -70,6 +70,8 @@ type Request struct {
 	LoggedOut bool `json:"-"`
 	// ResetApp deletes the app's data before it opens, whatever the config says.
 	ResetApp bool `json:"-"`
+	// Adjust changes the settings of each test, after the flags have.
+	Adjust func(*project.Use) `json:"-"`
 	// Reclaim is called when all of those phones are in use. It frees one that the caller itself holds, and reports whether it did.
 	Reclaim func(context.Context, []devices.Device) bool `json:"-"`
 	// Guard refuses places besides those that the project's own guard does.
@@ -134,6 +136,9 @@ func (r *Request) apply(use *project.Use) {
 	}
 	if r.Headless != nil {
 		use.Browser.Headless = *r.Headless
+	}
+	if r.Adjust != nil {
+		r.Adjust(use)
 	}
 }
 

@@ -24,6 +24,7 @@ type exposure struct {
 	shown  bool
 	typed  []typedSecret
 	listen func(field *screen.Element, text string)
+	alert  func()
 }
 
 // typedSecret is a field, other than a password's, and the text with a secret that was typed into it.
@@ -39,6 +40,9 @@ func (s *Session) Hide(name, value string) {
 
 // OnType has listen told of each text just before it is typed, with its field. Nil ends that.
 func (s *Session) OnType(listen func(field *screen.Element, text string)) { s.exposure.listen = listen }
+
+// OnSecret has alert called at each read from the first that shows a secret.
+func (s *Session) OnSecret(alert func()) { s.exposure.alert = alert }
 
 // ShowedSecret reports whether a secret has been on screen, up to now.
 func (s *Session) ShowedSecret(ctx context.Context) bool {
@@ -83,6 +87,9 @@ func (s *Session) noteSecret(action screen.Action) {
 // mask hides the secrets of a screen, and what is left of one in a field that has cut, formatted or edited it.
 func (s *Session) mask(seen *screen.Screen) {
 	s.exposure.shown = s.masker.Screen(seen) || s.exposure.shown
+	if s.exposure.shown && s.exposure.alert != nil {
+		s.exposure.alert()
+	}
 	for _, typed := range s.exposure.typed {
 		field := counterpart(typed.field, seen)
 		if field == nil || secrets.Displayed(field) || !sharePiece(essence(field.Value), essence(typed.text)) {

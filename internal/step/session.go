@@ -63,6 +63,14 @@ func (s *Session) Screen() *screen.Screen {
 // Disturb says that something outside the loop, such as a hook, may have changed the app.
 func (s *Session) Disturb() { s.watch.acted(nil) }
 
+// Glance reads the screen once.
+func (s *Session) Glance(ctx context.Context) (*screen.Screen, error) {
+	if err := s.observe(ctx); err != nil {
+		return nil, err
+	}
+	return s.Screen(), nil
+}
+
 // Settled waits until the screen has reacted to the last action and come to rest, and returns it.
 func (s *Session) Settled(ctx context.Context) (*screen.Screen, error) {
 	for {

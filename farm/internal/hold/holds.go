@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
+	"os"
 	"slices"
 	"sync"
 
@@ -14,22 +16,34 @@ import (
 	"tapfarm/devices"
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/machine"
+	"tapfarm/internal/base/mjpeg"
+	"tapfarm/internal/ops"
 )
 
 var errEnded = errors.New("the hold on this phone has ended")
 
+// Options configure Holds.
+type Options struct {
+	// Dir is for the apps that holders send.
+	Dir string
+	// Screen serves the Live screen's routes. It may be nil.
+	Screen func(*ops.Service) http.Handler
+	Log    *slog.Logger
+}
+
 // Holds are those of one machine. They are safe for concurrent use. The caller must Close them.
 type Holds struct {
 	machine *machine.Machine
-	log     *slog.Logger
+	options Options
+	feeds   mjpeg.Feeds
 
 	cleaning sync.WaitGroup
 	mu       sync.Mutex
-	phones   map[string]*phone // by id
+	phones   map[string]*phoneState // by id
 	closed   bool
 }
 
-type phone struct {
+type phoneState struct {
 	// turn is held by a task, and while a hold begins, ends or opens its session.
 	turn *semaphore.Weighted
 
@@ -44,12 +58,17 @@ type hold struct {
 	ended    chan struct{}
 	end      func()
 	rollback func(context.Context) error
+	service  *ops.Service
+	routes   *http.ServeMux
 }
 
 // New holds nothing yet.
-func New(m *machine.Machine, log *slog.Logger) *Holds {
-	return &Holds{machine: m, log: log, phones: map[string]*phone{}}
+func New(m *machine.Machine, options Options) *Holds {
+	return &Holds{machine: m, options: options, phones: map[string]*phoneState{}}
 }
+
+// Reset removes the files of an agent that was killed.
+func (h *Holds) Reset() error { return os.RemoveAll(h.options.Dir) }
 
 // Devices is Machine.Devices. A held phone stays listed while it restarts, so that its hold goes on.
 func (h *Holds) Devices(ctx context.Context) []api.Device {
@@ -58,7 +77,7 @@ func (h *Holds) Devices(ctx context.Context) []api.Device {
 	defer h.mu.Unlock()
 	for _, device := range all {
 		if h.phones[device.ID] == nil {
-			h.phones[device.ID] = &phone{turn: semaphore.NewWeighted(1)}
+			h.phones[device.ID] = &phoneState{turn: semaphore.NewWeighted(1)}
 		}
 		h.phones[device.ID].listed = device
 	}
@@ -72,7 +91,7 @@ func (h *Holds) Devices(ctx context.Context) []api.Device {
 }
 
 // find returns a listed phone, and its hold if it has one.
-func (h *Holds) find(id string) (*phone, devices.Device, *hold) {
+func (h *Holds) find(id string) (*phoneState, devices.Device, *hold) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	p := h.phones[id]
@@ -132,7 +151,8 @@ func (h *Holds) enter(ctx context.Context, deviceID, id string) (*hold, error) {
 	}
 	held = &hold{id: id, ended: make(chan struct{}), rollback: rollback}
 	held.end = sync.OnceFunc(func() { close(held.ended) })
-	h.log.Info("held", "device", deviceID)
+	h.equip(held, deviceID)
+	h.options.Log.Info("held", "device", deviceID)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	p.hold = held
@@ -140,18 +160,19 @@ func (h *Holds) enter(ctx context.Context, deviceID, id string) (*hold, error) {
 }
 
 // finish cleans the phone after a hold, if it has one. The caller has the turn.
-func (h *Holds) finish(ctx context.Context, p *phone, held *hold) {
+func (h *Holds) finish(ctx context.Context, p *phoneState, held *hold) {
 	if held == nil {
 		return
 	}
 	held.end()
+	_ = held.service.Close(ctx) // the rollback says whether the phone is clean
 	err := held.rollback(context.WithoutCancel(ctx))
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if p.hold = nil; err != nil {
-		h.log.Warn("a phone could not be cleaned after its holder", "device", p.listed.ID, "error", err)
+		h.options.Log.Warn("a phone could not be cleaned after its holder", "device", p.listed.ID, "error", err)
 	} else {
-		h.log.Info("cleaned after its holder", "device", p.listed.ID)
+		h.options.Log.Info("cleaned after its holder", "device", p.listed.ID)
 	}
 }
 
@@ -201,6 +222,8 @@ func (h *Holds) Yield(ctx context.Context, under api.Hold) (done func(), err err
 	}
 	if _, _, held = h.find(under.Device); held != nil && held.id != under.ID {
 		h.finish(ctx, p, held)
+	} else if held != nil {
+		held.closeSession(ctx)
 	}
 	return func() { p.turn.Release(1) }, nil
 }

@@ -29,6 +29,8 @@ type Policy struct {
 	Hub     bool `yaml:"hub"`
 	Connect bool `yaml:"connect"`
 	Native  bool `yaml:"native"`
+	// LiveVideo gives holders the live screen though the agent has secrets, which cannot be blacked out in it.
+	LiveVideo bool `yaml:"liveVideo"`
 	// Origins are the only ones that jobs may open, if any is listed.
 	Origins []string `yaml:"origins"`
 	// Production lists origins and app ids that no job may open.

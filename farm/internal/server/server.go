@@ -23,6 +23,7 @@ import (
 	"tapfarm/farm/internal/webhook"
 	"tapfarm/internal/base/build"
 	"tapfarm/internal/base/localonly"
+	"tapfarm/internal/base/mjpeg"
 	"tapfarm/internal/base/textfile"
 	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
@@ -54,6 +55,7 @@ type server struct {
 	agentLimit  *middleware.RateLimiterMemoryStore
 	submissions chan struct{}
 	followers   chan struct{}
+	feeds       mjpeg.Feeds
 	sessions    sync.Map // of *session
 }
 
@@ -83,6 +85,7 @@ func New(options Options) http.Handler {
 	s.fileRoutes()
 	s.fleetRoutes()
 	s.holdRoutes()
+	s.screenRoutes(router)
 	s.adminRoutes()
 	s.agentRoutes()
 	s.tunnelRoute()

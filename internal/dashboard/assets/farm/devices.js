@@ -1,14 +1,19 @@
 import { get, poll, send, url } from "../lib/api.js";
-import { fill, h, whenChanged } from "../lib/dom.js";
+import { all, fill, h, whenChanged } from "../lib/dom.js";
 import { ask, button, deviceCard, empty, field, filter, header, input } from "../lib/ui.js";
 import { isAdmin, maySubmit, me } from "./common.js";
+import { isMine, mayTouch, take } from "./device.js";
+
+const pictureMs = 5000;
+// More than these wait until they are in sight.
+const firstPictures = 6;
 
 /** @param {Wire.FarmDevice} device */
 function holderOf({ job, reservation }) {
   const until = new Date(reservation?.until ?? 0).toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit" });
   return (
     (job || reservation) && [
-      reservation && `Reserved for ${reservation.holder} until ${until}. `,
+      reservation && (reservation.idleSeconds ? `Held by ${reservation.holder}. ` : `Reserved for ${reservation.holder} until ${until}. `),
       job && h("a", { href: url`#/jobs/${job}` }, `Running job ${job}`),
     ]
   );
@@ -21,7 +26,8 @@ const shown = (device) => (device.draining && device.state === "ready" ? { ...de
  * @param {Wire.FarmDevice} device
  * @param {() => Promise<void>} refresh
  */
-function reserving({ key = "", name, reservation }, refresh) {
+function reserving(device, refresh) {
+  const { key = "", name, reservation } = device;
   const address = url`/api/v1/devices/${key}/reservation`;
   const reserve = () =>
     ask(
@@ -37,9 +43,52 @@ function reserving({ key = "", name, reservation }, refresh) {
   if (!reservation) return button("Reserve", reserve, { "data-key": key });
   const { holder, owner } = reservation;
   const giveBack = () => send("DELETE", address).then(refresh);
-  if (holder.toLowerCase() === me.name.toLowerCase()) return button("Give it back", giveBack, { "data-key": key });
+  if (isMine(device)) return button("Give it back", giveBack, { "data-key": key });
   const end = () => ask(`End the reservation of ${holder}?`, h("p", {}, `Jobs will start on ${name} at once.`), "Yes, end it", giveBack);
   return (isAdmin || !owner || owner === me.id) && button("End the reservation", end, { "data-key": key });
+}
+
+/** @param {Wire.FarmDevice} device */
+function using(device) {
+  const { key = "", platform, state, reservation, job } = device;
+  const page = url`#/devices/${key}`;
+  if (platform === "web" || state !== "ready") return false;
+  if (mayTouch(device)) return h("a", { class: "button primary", href: page }, "Open");
+  const use = () => take(key).then(() => location.assign(page));
+  return [
+    maySubmit && !reservation && button("Use it", use, { class: "primary", "data-key": `use ${key}` }),
+    job && maySubmit && h("a", { class: "button", href: page }, "Watch"),
+  ];
+}
+
+/**
+ * The pictures of the phones that the caller may see. Each outlives the cards, which are drawn anew at any change.
+ * @param {HTMLElement} wall
+ * @param {AbortSignal} signal
+ */
+function pictures(wall, signal) {
+  /** @type {Map<string, HTMLImageElement>} */
+  const images = new Map();
+  const load = (/** @type {HTMLImageElement} */ image) => (image.src = `${image.dataset.address}&at=${Date.now()}`);
+  poll(signal, pictureMs, async () => {
+    for (const image of /** @type {HTMLImageElement[]} */ (all(wall, "img"))) {
+      const { top = 0, bottom = 0 } = image.closest("article")?.getBoundingClientRect() ?? {};
+      if (image.complete && bottom > 0 && top < innerHeight) load(image);
+    }
+  });
+  return (/** @type {Wire.FarmDevice} */ device) => {
+    const { key = "", name, platform, state } = device;
+    if (platform === "web" || state !== "ready" || !(isAdmin || isMine(device) || mayTouch(device))) return false;
+    let image = images.get(key);
+    if (!image) {
+      const made = h("img", { class: "thumb", alt: `The screen of ${name}`, hidden: true, "data-address": url`/api/v1/devices/${key}/screenshot?width=240` });
+      made.addEventListener("load", () => (made.hidden = false));
+      made.addEventListener("error", () => (made.hidden = true));
+      images.set(key, (image = made));
+      if (images.size <= firstPictures) load(made);
+    }
+    return image;
+  };
 }
 
 /** @type {import("../lib/shell.js").Page} */
@@ -50,6 +99,7 @@ export async function devicesPage({ root, signal }) {
     header("Devices", "The phones and browsers of every agent, and who has each.", filter("Filter devices", wall, "article")),
     wall,
   );
+  const pictureOf = pictures(wall, signal);
   const refresh = async () => draw(await get("/api/v1/devices"));
   const draw = whenChanged((/** @type {Wire.FarmDevice[]} */ devices) =>
     fill(
@@ -58,7 +108,7 @@ export async function devicesPage({ root, signal }) {
         ? h(
             "div",
             "wall",
-            devices.map((device) => deviceCard(shown(device), holderOf(device), maySubmit && reserving(device, refresh))),
+            devices.map((device) => deviceCard({ ...shown(device), picture: pictureOf(device) }, holderOf(device), using(device), maySubmit && reserving(device, refresh))),
           )
         : empty(
             "phone",

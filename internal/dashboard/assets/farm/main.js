@@ -4,6 +4,7 @@ import { icon } from "../lib/icons.js";
 import { start } from "../lib/shell.js";
 import { agentsPage } from "./agents.js";
 import { isAdmin, me } from "./common.js";
+import { devicePage } from "./device.js";
 import { devicesPage } from "./devices.js";
 import { jobPage } from "./job.js";
 import { jobsPage } from "./jobs.js";
@@ -16,7 +17,7 @@ const signOut = () => request("/signout", { method: "POST" }).then(() => locatio
 const sections = [
   { name: "Jobs", icon: "runs", key: "j", list: jobsPage, item: jobPage },
   { name: "Trends", icon: "trends", key: "r", list: trendsPage },
-  { name: "Devices", icon: "phone", key: "d", list: devicesPage },
+  { name: "Devices", icon: "phone", key: "d", list: devicesPage, item: devicePage },
   { name: "Agents", icon: "agents", key: "a", list: agentsPage },
 ];
 if (isAdmin) sections.push({ name: "Tokens", icon: "token", key: "o", list: tokensPage });

@@ -284,7 +284,7 @@ export function ask(title, content, verb, work) {
 
 /**
  * A phone or browser, as the device wall shows it.
- * @param {Wire.Device & {agentName?: string}} device
+ * @param {Wire.Device & {agentName?: string, battery?: number, picture?: Child}} device
  * @param {Child} holder who has it, if anybody
  * @param {Child[]} actions
  */
@@ -294,6 +294,7 @@ export function deviceCard(device, holder, ...actions) {
   return h(
     "article",
     "card pad device",
+    device.picture,
     h(
       "div",
       "row",
@@ -301,7 +302,7 @@ export function deviceCard(device, holder, ...actions) {
       h("h2", "grow", device.name),
       holder && device.state === "ready" ? pill("in use", "running") : pill(device.state, tones[device.state] ?? "failed"),
     ),
-    h("p", "quiet", [`${system} ${device.osVersion}`, device.kind, device.agentName].filter(Boolean).join(" · ")),
+    h("p", "quiet", [`${system} ${device.osVersion}`, device.kind, device.agentName, device.battery && `battery ${device.battery}%`].filter(Boolean).join(" · ")),
     h("p", "quiet small mono", device.id),
     holder && h("p", {}, holder),
     device.remedy && h("p", "small", prose(device.remedy)),

@@ -8,15 +8,18 @@ import { outline } from "../run/picture.js";
 const gestureGapMs = 250;
 
 /**
+ * @param {string} base what the routes are under
  * @param {(frame: Wire.Frame, element: Wire.Node, click: MouseEvent) => void} choose
  * @param {(direction: string) => void} scroll
+ * @param {() => boolean} touching whether a click is a touch, and chooses nothing
+ * @param {HTMLElement} [video] lies over the picture
  */
-export function mirror(choose, scroll) {
+export function mirror(base, choose, scroll, touching, video) {
   /** @type {Wire.Frame} */ let frame;
   /** @type {Wire.Node | undefined} */ let chosen;
   const image = h("img", { alt: "The device's screen", draggable: "false" });
   const [marks, place] = [h("span"), h("p", "quiet small clip")];
-  const glass = h("span", "picture glass", image, marks);
+  const glass = h("span", "picture glass", image, video, marks);
   const tree = h("div", { class: "tree", role: "group", "aria-label": "Elements" });
 
   /** @param {Wire.Node} [pointed] */
@@ -45,9 +48,9 @@ export function mirror(choose, scroll) {
       frame.viewport,
       frame.nodes.filter(({ reachable }) => reachable),
     );
-  glass.addEventListener("mousemove", (event) => highlight(under(event)));
+  glass.addEventListener("mousemove", (event) => highlight(touching() ? undefined : under(event)));
   glass.addEventListener("mouseleave", () => highlight());
-  glass.addEventListener("click", (event) => pick(under(event), event));
+  glass.addEventListener("click", (event) => touching() || pick(under(event), event));
   glass.addEventListener("contextmenu", (event) => pick(under(event), event));
   let lastTurn = -Infinity;
   glass.addEventListener(
@@ -67,18 +70,21 @@ export function mirror(choose, scroll) {
   return {
     screen: h("div", "stack mirror", glass, place),
     tree,
+    glass,
+    /** @returns {Wire.Rect} */
+    viewport: () => frame?.viewport ?? [0, 0, 0, 0],
     /** @param {Wire.Frame} latest */
     async show(latest) {
       if (latest.key === frame?.key) return;
       // The picture and the tree change together, or a click could name what is no longer shown.
-      if (latest.pictured) image.src = url`/api/frames/${latest.key}/screen.png`;
+      if (latest.pictured) image.src = base + url`/api/frames/${latest.key}/screen.png`;
       if (latest.pictured) await image.decode().catch(() => {}); // a later screen took its place, and is shown next
       image.hidden = !latest.pictured;
       frame = latest;
       const [left, top, right, bottom] = frame.viewport;
       glass.style.setProperty("--ratio", String((right - left) / (bottom - top)));
       glass.parentElement?.classList.toggle("wide", right - left > bottom - top);
-      place.textContent = frame.pictured ? frame.place : "This screen cannot be photographed. Use the list of elements.";
+      place.textContent = frame.pictured || video?.hidden === false ? frame.place : "This screen cannot be photographed. Use the list of elements.";
       chosen = frame.nodes.find(({ text, bounds }) => text === chosen?.text && String(bounds) === String(chosen.bounds));
       highlight();
       fill(
