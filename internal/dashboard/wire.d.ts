@@ -151,6 +151,7 @@ declare namespace Wire {
     kind: string;
     state: string;
     remedy?: string;
+    battery?: number;
     fingerprint?: string;
     key?: string;
     agent?: string;
@@ -380,9 +381,12 @@ declare namespace Wire {
   }
 
   interface Reservation {
+    id?: string;
     holder: string;
     owner?: string;
     until: string;
+    idleSeconds?: number;
+    latest?: string;
   }
 
   interface Run {
@@ -428,6 +432,7 @@ declare namespace Wire {
     fallback?: string;
     steps: string[];
     reset: boolean;
+    attached: boolean;
   }
 
   interface SlowStep {

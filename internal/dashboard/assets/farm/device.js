@@ -54,16 +54,24 @@ export async function devicePage(visit) {
   }
 
   const base = url`/control/${key}`;
-  const giveBack = button("Give it back", () => send("DELETE", url`/api/v1/devices/${key}/reservation`).then(() => location.assign("#/devices")));
+  const giveBack = button("Give it back", () =>
+    send("DELETE", url`/api/v1/devices/${key}/reservation`).then(() => location.assign("#/devices")),
+  );
   // The address names the session, so that one which has ended still shows its recording.
   async function open() {
     const known = query.get("hold") === device.reservation?.id && query.get("session");
-    const { id } = await (known ? get(base + url`/api/sessions/${known}`) : Promise.reject()).catch(() => send("POST", `${base}/api/sessions`));
+    const { id } = await (known ? get(base + url`/api/sessions/${known}`) : Promise.reject()).catch(() =>
+      send("POST", `${base}/api/sessions`),
+    );
     if (signal.aborted) return;
     history.replaceState(null, "", url`#/devices/${key}?hold=${device.reservation?.id ?? ""}&session=${id}`);
     await liveScreen({ ...visit, id }, { base, screen, again: url`#/devices/${key}`, giveBack });
   }
-  fill(root, header(device.name, device.agentName, giveBack), note("running", "Connecting to the phone. The first time can take a minute."));
+  fill(
+    root,
+    header(device.name, device.agentName, giveBack),
+    note("running", "Connecting to the phone. The first time can take a minute."),
+  );
   open().catch((error) => {
     const again = error instanceof Refusal && h("div", "row", button("Try again", reload));
     fill(root, header(device.name, device.agentName, giveBack), problem(error), again);

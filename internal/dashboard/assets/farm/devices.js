@@ -81,7 +81,12 @@ function pictures(wall, signal) {
     if (platform === "web" || state !== "ready" || !(isAdmin || isMine(device) || mayTouch(device))) return false;
     let image = images.get(key);
     if (!image) {
-      const made = h("img", { class: "thumb", alt: `The screen of ${name}`, hidden: true, "data-address": url`/api/v1/devices/${key}/screenshot?width=240` });
+      const made = h("img", {
+        class: "thumb",
+        alt: `The screen of ${name}`,
+        hidden: true,
+        "data-address": url`/api/v1/devices/${key}/screenshot?width=240`,
+      });
       made.addEventListener("load", () => (made.hidden = false));
       made.addEventListener("error", () => (made.hidden = true));
       images.set(key, (image = made));
@@ -108,7 +113,14 @@ export async function devicesPage({ root, signal }) {
         ? h(
             "div",
             "wall",
-            devices.map((device) => deviceCard({ ...shown(device), picture: pictureOf(device) }, holderOf(device), using(device), maySubmit && reserving(device, refresh))),
+            devices.map((device) =>
+              deviceCard(
+                { ...shown(device), picture: pictureOf(device) },
+                holderOf(device),
+                using(device),
+                maySubmit && reserving(device, refresh),
+              ),
+            ),
           )
         : empty(
             "phone",

@@ -302,7 +302,13 @@ export function deviceCard(device, holder, ...actions) {
       h("h2", "grow", device.name),
       holder && device.state === "ready" ? pill("in use", "running") : pill(device.state, tones[device.state] ?? "failed"),
     ),
-    h("p", "quiet", [`${system} ${device.osVersion}`, device.kind, device.agentName, device.battery && `battery ${device.battery}%`].filter(Boolean).join(" · ")),
+    h(
+      "p",
+      "quiet",
+      [`${system} ${device.osVersion}`, device.kind, device.agentName, device.battery && `battery ${device.battery}%`]
+        .filter(Boolean)
+        .join(" · "),
+    ),
     h("p", "quiet small mono", device.id),
     holder && h("p", {}, holder),
     device.remedy && h("p", "small", prose(device.remedy)),

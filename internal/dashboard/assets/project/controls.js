@@ -33,7 +33,7 @@ function inputQueue(address, look) {
   async function drain() {
     busy = true;
     try {
-      for (let next; (next = waiting.shift()); ) await send("POST", `${address}/input`, next);
+      for (let next; (next = waiting.shift());) await send("POST", `${address}/input`, next);
     } catch (error) {
       waiting.length = 0; // they were meant for what that one would have led to
       toast(problem(error));
@@ -142,14 +142,22 @@ export function controls(address, session, view, { touching, look, signal }) {
     queue.add({ kind: "rotate", text: right - left > bottom - top ? "portrait" : "landscape" });
   };
   const openLink = () =>
-    ask("Open a link", field("Link", input("text", { required: true, placeholder: "https://example.com or shop://cart" })), "Open it", ({ text }) =>
-      send("POST", `${address}/input`, { kind: "link", text: text.trim() }),
+    ask(
+      "Open a link",
+      field("Link", input("text", { required: true, placeholder: "https://example.com or shop://cart" })),
+      "Open it",
+      ({ text }) => send("POST", `${address}/input`, { kind: "link", text: text.trim() }),
     );
   const screenshot = async () => download("screenshot.png", await (await request(`${address}/screenshot`)).blob());
   const reboot = () =>
-    ask("Restart the phone?", h("p", {}, "That can take a few minutes. One with a passcode must then be unlocked by hand."), "Yes, restart it", () => {
-      slowly("The phone is restarting", () => send("POST", `${address}/reboot`).then(() => "The phone has restarted."));
-    });
+    ask(
+      "Restart the phone?",
+      h("p", {}, "That can take a few minutes. One with a passcode must then be unlocked by hand."),
+      "Yes, restart it",
+      () => {
+        slowly("The phone is restarting", () => send("POST", `${address}/reboot`).then(() => "The phone has restarted."));
+      },
+    );
 
   return {
     busy: () => queue.busy() || working > 0,

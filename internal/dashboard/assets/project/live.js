@@ -41,7 +41,8 @@ export async function liveScreen({ root, id, signal, reload }, held) {
   const touching = () => touch.checked;
   const live = session.open && session.attached ? video(held?.screen ?? `${address}/video`, signal) : undefined;
   let lastUse = Date.now();
-  for (const kind of ["pointermove", "pointerdown", "keydown"]) addEventListener(kind, () => (lastUse = Date.now()), { signal, capture: true });
+  for (const kind of ["pointermove", "pointerdown", "keydown"])
+    addEventListener(kind, () => (lastUse = Date.now()), { signal, capture: true });
 
   const save = () =>
     ask("Save as a test", field("Name", input("name", { required: true })), "Save the test", async ({ name }) => {
@@ -116,7 +117,7 @@ export async function liveScreen({ root, id, signal, reload }, held) {
     return false;
   }
 
-  /** @type {Parameters<typeof mirror>[0]} */
+  /** @type {Parameters<typeof mirror>[1]} */
   function choose(frame, element, click) {
     /** @returns {Promise<Wire.Offer>} */
     const offerFor = (value = "") => get(base + url`/api/frames/${frame.key}/steps?element=${element.number}&text=${value}`);

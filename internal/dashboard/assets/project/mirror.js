@@ -84,7 +84,8 @@ export function mirror(base, choose, scroll, touching, video) {
       const [left, top, right, bottom] = frame.viewport;
       glass.style.setProperty("--ratio", String((right - left) / (bottom - top)));
       glass.parentElement?.classList.toggle("wide", right - left > bottom - top);
-      place.textContent = frame.pictured || video?.hidden === false ? frame.place : "This screen cannot be photographed. Use the list of elements.";
+      place.textContent =
+        frame.pictured || video?.hidden === false ? frame.place : "This screen cannot be photographed. Use the list of elements.";
       chosen = frame.nodes.find(({ text, bounds }) => text === chosen?.text && String(bounds) === String(chosen.bounds));
       highlight();
       fill(

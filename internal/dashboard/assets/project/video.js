@@ -16,7 +16,7 @@ async function* pictures(body) {
     joined.set(read.value, rest.length);
     rest = joined;
     let newest;
-    for (let head; (head = /Content-Length: (\d+)\r\n\r\n/.exec(text.decode(rest.subarray(0, 200)))); ) {
+    for (let head; (head = /Content-Length: (\d+)\r\n\r\n/.exec(text.decode(rest.subarray(0, 200))));) {
       const start = head.index + head[0].length;
       const end = start + Number(head[1]);
       if (end > rest.length) break;

@@ -13,7 +13,10 @@ const area = ({ bounds: [left, top, right, bottom] }) => (right - left) * (botto
 export function pointAt({ clientX, clientY }, picture, [left, top, right, bottom]) {
   const box = picture.getBoundingClientRect();
   const inside = (/** @type {number} */ share) => Math.min(Math.max(share, 0), 0.999);
-  return [left + inside((clientX - box.left) / box.width) * (right - left), top + inside((clientY - box.top) / box.height) * (bottom - top)];
+  return [
+    left + inside((clientX - box.left) / box.width) * (right - left),
+    top + inside((clientY - box.top) / box.height) * (bottom - top),
+  ];
 }
 
 /**
