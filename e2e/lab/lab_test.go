@@ -76,7 +76,7 @@ func TestABrowserDrivesAFarmsPhone(t *testing.T) {
 	b.write("demo://orders/7")
 	b.press("Open it")
 	shown.gets(t, "at /orders/7")
-	b.try(`Run mobile: installApp {"appPath": "/tmp/a.apk"}`)
+	b.try(`Run mobile: installApp with {"appPath": "/tmp/a.apk"}`)
 	b.shows("no mobile: command")
 
 	b.press("Record taps")
