@@ -46,6 +46,12 @@ func (a android) perform(ctx context.Context, action screen.Action) error {
 		return a.setDarkMode(ctx, act.On)
 	case screen.SetNetwork:
 		return a.setNetwork(ctx, act)
+	case screen.AddMedia:
+		return a.addMedia(ctx, act.Path)
+	case screen.Enroll:
+		return unsupported(inWords(act), "Android enrolls only in its Settings; add a fingerprint there once, with `adb emu finger touch 1`")
+	case screen.Biometric:
+		return a.biometric(ctx, act)
 	case screen.SetLocale, screen.SetPermission:
 		return unsupported(inWords(action), "tapfarm has no adb connection to this device; use a capability or a mobile: command")
 	}

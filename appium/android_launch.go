@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"tapfarm/appium/internal/webdriver"
 	"tapfarm/internal/base/fault"
 )
 
@@ -37,11 +38,18 @@ func (a android) startAfresh(ctx context.Context) error {
 		if !strings.Contains(component, "/") {
 			component = a.app.ID + "/" + component
 		}
-		return a.startActivity(ctx, object{
+		intent := object{
 			"component": shellWord(component), "stop": true,
 			// As the launcher would: a new task, reset if needed.
 			"action": "android.intent.action.MAIN", "categories": "android.intent.category.LAUNCHER", "flags": "0x10200000",
-		})
+		}
+		if len(a.arguments) > 0 {
+			ctx, intent["extras"] = webdriver.Sensitive(ctx), extras(a.arguments)
+		}
+		return a.startActivity(ctx, intent)
+	}
+	if len(a.arguments) > 0 {
+		return unsupported("start "+a.app.ID+" with arguments", "its activity is not known; name it in the target's appActivity")
 	}
 	// A timeout of 0 skips the driver's polling: force-stop returns when the app is gone.
 	if err := a.mobile(ctx, "terminateApp", object{"appId": a.app.ID, "timeout": 0}); err != nil {

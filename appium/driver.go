@@ -20,6 +20,8 @@ type App struct {
 	Activity string
 	// URL is a deep link to start at.
 	URL string
+	// Arguments are given to the app at every start. Each is a string, a bool or a json.Number.
+	Arguments map[string]any
 	// Prompts is how the system's permission prompts are answered. The default is LeavePrompts.
 	Prompts Prompts
 	// Watched means that the caller learns of crashes from the device's log.
@@ -42,9 +44,11 @@ type Driver struct {
 	lengths  map[*screen.Element]int
 	location string // the URL that was opened last
 	presence presence
-	stopped  bool // the test ended the app itself
-	prompt   promptState
-	password string // what the last action typed into a password field on iOS
+	// arguments are those of the app's latest start.
+	arguments map[string]any
+	stopped   bool // the test ended the app itself
+	prompt    promptState
+	password  string // what the last action typed into a password field on iOS
 	// undo puts back, by name, each thing that the test changed about the device.
 	undo map[string]func(context.Context) error
 }
@@ -91,9 +95,9 @@ func (a App) Check() error {
 	case a.Prompts != "" && a.Prompts != LeavePrompts && promptButtons[a.Prompts] == nil:
 		return fault.Refused("%q is not a policy for system prompts", a.Prompts).Remedy("Use %s, %s or %s.", AllowPrompts, DenyPrompts, LeavePrompts)
 	case a.ID != "":
-		return checkID(a.ID)
+		return cmp.Or(checkID(a.ID), checkArguments(a.Arguments))
 	}
-	return nil
+	return checkArguments(a.Arguments)
 }
 
 // Start starts app afresh, keeping its data. An App with no ID and no URL leaves the screen as it is.
@@ -101,7 +105,7 @@ func (s *Session) Start(ctx context.Context, app App) (*Driver, error) {
 	if err := app.Check(); err != nil {
 		return nil, err
 	}
-	d := &Driver{session: s, remote: s.remote, app: app, undo: map[string]func(context.Context) error{}}
+	d := &Driver{session: s, remote: s.remote, app: app, arguments: app.Arguments, undo: map[string]func(context.Context) error{}}
 	d.system = android{d}
 	if s.target.Platform == screen.IOS {
 		d.system = &ios{Driver: d}

@@ -3,6 +3,7 @@ package appium
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tapfarm/appium/internal/gesture"
@@ -13,7 +14,7 @@ import (
 // ios is the XCUITest driver's dialect.
 type ios struct {
 	*Driver
-	arguments []string // what the app is launched with
+	locale []string // the launch arguments that set the app's language
 }
 
 // How iOS says that an app is not installed.
@@ -31,8 +32,8 @@ func (i *ios) home(ctx context.Context) error {
 func (i *ios) restart(ctx context.Context) error {
 	launch := i.name(i.app.ID)
 	err := i.mobile(ctx, "terminateApp", launch)
-	if i.arguments != nil {
-		launch["arguments"] = i.arguments
+	if arguments := slices.Concat(i.locale, processArguments(i.arguments)); len(arguments) > 0 {
+		ctx, launch["arguments"] = webdriver.Sensitive(ctx), arguments
 	}
 	if err == nil {
 		err = i.mobile(ctx, "launchApp", launch)
@@ -76,10 +77,16 @@ func (i *ios) perform(ctx context.Context, action screen.Action) error {
 		if _, err := i.named(""); err != nil {
 			return err
 		}
-		i.arguments = []string{"-AppleLanguages", "(" + act.Tag + ")", "-AppleLocale", strings.ReplaceAll(act.Tag, "-", "_")}
+		i.locale = []string{"-AppleLanguages", "(" + act.Tag + ")", "-AppleLocale", strings.ReplaceAll(act.Tag, "-", "_")}
 		return i.restart(ctx)
 	case screen.SetPermission:
 		return unsupported("set a permission", "only a simulator on this machine allows it; answer the prompt instead")
+	case screen.AddMedia:
+		return i.addMedia(ctx, act.Path)
+	case screen.Enroll:
+		return i.enroll(ctx)
+	case screen.Biometric:
+		return i.biometric(ctx, act)
 	case screen.SetNetwork:
 		if act == (screen.SetNetwork{}) {
 			return nil

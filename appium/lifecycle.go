@@ -14,7 +14,7 @@ func (d *Driver) launch(ctx context.Context, app string) error {
 	if app == d.app.ID {
 		d.presence = presence{}
 		if d.stopped {
-			d.stopped = false
+			d.stopped, d.arguments = false, d.app.Arguments
 			return d.system.restart(ctx)
 		}
 	}

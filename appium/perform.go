@@ -53,6 +53,13 @@ func (d *Driver) perform(ctx context.Context, action screen.Action) error {
 		return d.launch(ctx, a.App)
 	case screen.Stop:
 		return d.stop(ctx, a.App)
+	case screen.Relaunch:
+		return d.relaunch(ctx, a.Arguments)
+	case screen.ClearData:
+		if err := d.stop(ctx, ""); err != nil {
+			return err
+		}
+		return d.session.ClearData(ctx, d.app.ID)
 	case screen.Background:
 		return d.background(ctx, a)
 	case screen.Rotate:

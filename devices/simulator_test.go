@@ -82,7 +82,8 @@ func TestASimulatorsApps(t *testing.T) {
 	}
 	check(t, lease.SetPermission(ctx, "com.shop", "Media library", true))
 	unsupported(t, lease.SetPermission(ctx, "com.shop", "notifications", true), "grant notifications")
-	if !strings.Contains(read(state, "calls"), "privacy NEW grant media-library com.shop") {
+	check(t, lease.ResetPermission(ctx, "com.shop", "all"))
+	if !strings.Contains(read(state, "calls"), "privacy NEW grant media-library com.shop\nprivacy NEW reset all com.shop") {
 		t.Error(read(state, "calls"))
 	}
 }

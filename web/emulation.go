@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -151,30 +150,4 @@ func (d *driver) setLocation(ctx context.Context, a screen.SetLocation) error {
 		return err
 	}
 	return d.setPermission(ctx, screen.SetPermission{Name: "location", Granted: true})
-}
-
-func (d *driver) setPermission(ctx context.Context, a screen.SetPermission) error {
-	name, known := map[string]string{
-		"location": "geolocation", "geolocation": "geolocation", "camera": "camera", "microphone": "microphone",
-		"notification": "notifications", "notifications": "notifications", "clipboard": "clipboard-read",
-	}[strings.ToLower(a.Name)]
-	if !known {
-		return unsupported(a, fmt.Sprintf("a browser has no permission %q", a.Name))
-	}
-	if d.emulation.permissions == nil {
-		d.emulation.permissions = map[string]bool{}
-	}
-	d.emulation.permissions[name] = a.Granted
-	granted := []string{}
-	for name, on := range d.emulation.permissions {
-		if on {
-			granted = append(granted, name)
-		}
-	}
-	return d.do(ctx, func() error {
-		if err := d.session.ClearPermissions(); err != nil {
-			return err
-		}
-		return d.session.GrantPermissions(granted)
-	})
 }

@@ -27,6 +27,8 @@ type PageOptions struct {
 	// Viewport replaces the phone's or the desktop's size.
 	Viewport Size
 	Locale   string // a BCP 47 tag
+	// Permissions are granted before the page opens.
+	Permissions []string
 	// AuthState is a saved login to start with.
 	AuthState *AuthState
 	// Record keeps frames for screen.Recorder.
@@ -139,6 +141,9 @@ func (d *driver) start(ctx context.Context) error {
 		}
 		return nil, d.startGuard()
 	})
+	for i := 0; i < len(d.options.Permissions) && err == nil; i++ {
+		err = d.setPermission(ctx, screen.SetPermission{Name: d.options.Permissions[i], Granted: true})
+	}
 	if err == nil && d.options.Record {
 		err = d.record(ctx)
 	}

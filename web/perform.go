@@ -79,6 +79,8 @@ func (d *driver) control(ctx context.Context, page playwright.Page, action scree
 		return d.launch(ctx, page, a.App)
 	case screen.Stop:
 		return d.stop(ctx, a.App)
+	case screen.ClearData:
+		return d.clearData(ctx, page)
 	case screen.NewTab:
 		return d.newTab(ctx, a.URL)
 	case screen.SwitchTab:

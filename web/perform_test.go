@@ -240,7 +240,7 @@ func TestTheDeviceCanBeChanged(t *testing.T) {
 func TestWhatABrowserCannotDoIsNamed(t *testing.T) {
 	v := show(t, "")
 	for _, action := range []screen.Action{
-		screen.Background{}, screen.Command{Name: "shake"}, screen.Press{Key: "VolumeUp"}, screen.Launch{App: "other"},
+		screen.Relaunch{}, screen.Biometric{}, screen.AddMedia{}, screen.Background{}, screen.Command{Name: "shake"}, screen.Press{Key: "VolumeUp"}, screen.Launch{App: "other"},
 		screen.Open{URL: "shop://cart"}, screen.Open{URL: "file://" + filepath.ToSlash(t.TempDir())}, screen.SetPermission{Name: "contacts"},
 	} {
 		if _, ok := errors.AsType[*screen.UnsupportedError](v.Perform(t.Context(), action)); !ok {
@@ -257,4 +257,20 @@ func TestRevealingALineOfBareText(t *testing.T) {
 			t.Errorf("%s is %s after it was revealed", name, line.Reach)
 		}
 	}
+}
+
+func TestPermissionsAndClearingData(t *testing.T) {
+	const states = "Promise.all(['camera', 'geolocation'].map(name => navigator.permissions.query({name}).then(p => p.state))).then(String)"
+	v := openWith(t, PageOptions{URL: site{"/": "<p>Hello"}.serve(t), Permissions: []string{"camera"}})
+	v.expect(states, "granted,denied")
+	v.must(screen.SetPermission{Name: "all", Granted: true})
+	v.expect(states, "granted,granted")
+	v.must(screen.SetPermission{Name: "all", Reset: true})
+	v.expect(states, "prompt,prompt")
+
+	const stored = "indexedDB.databases().then(all => document.cookie + localStorage.length + sessionStorage.length + all.length)"
+	v.expect("document.cookie = 'a=b'; localStorage.a = sessionStorage.a = 1; new Promise(done => indexedDB.open('a').onsuccess = done).then(() => "+stored+")", "a=b111")
+	v.must(screen.ClearData{})
+	v.must(screen.Launch{})
+	v.expect(stored, "000")
 }

@@ -3,8 +3,10 @@ package web
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
@@ -32,6 +34,28 @@ func (d *driver) setCookie(ctx context.Context, a screen.SetCookie) error {
 	return d.do(ctx, func() error {
 		return d.session.AddCookies([]playwright.OptionalCookie{{Name: a.Name, Value: a.Value, URL: &site}})
 	})
+}
+
+// clearData leaves the page, and deletes the cookies, local storage and IndexedDB of every site, and the page's session storage.
+func (d *driver) clearData(ctx context.Context, page playwright.Page) error {
+	if originOf(page.URL()) != "" {
+		if _, err := callPage[any](ctx, d, "clearStorage", nil); err != nil {
+			return err
+		}
+	}
+	if err := d.stop(ctx, ""); err != nil {
+		return err
+	}
+	empty, err := os.CreateTemp("", "tapfarm-state-") // Playwright takes a state only from a file
+	if err != nil {
+		return err
+	}
+	defer os.Remove(empty.Name())
+	_, err = empty.WriteString(`{"cookies": [], "origins": []}`)
+	if err = errors.Join(err, empty.Close()); err != nil {
+		return err
+	}
+	return d.do(ctx, func() error { return d.session.SetStorageState(empty.Name()) })
 }
 
 // originOf is "" for a page that has none.

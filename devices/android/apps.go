@@ -3,15 +3,12 @@ package android
 import (
 	"context"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tapfarm/devices/internal/handset"
 	"tapfarm/internal/base/fault"
-	"tapfarm/planner/screen"
 )
 
 // findUser is needed because pm works on the owner's copy of an app, while am starts the current user's.
@@ -94,47 +91,4 @@ func (p *phone) Reset(ctx context.Context, appID string) error {
 		remedy = p.makersSwitch(ctx)
 	}
 	return fault.Environment("clearing the data of %s: %w", appID, err).Remedy("%s", remedy)
-}
-
-func (p *phone) SetPermission(ctx context.Context, appID, name string, granted bool) error {
-	if err := handset.CheckAppID(appID); err != nil {
-		return err
-	}
-	verb := map[bool]string{true: "grant", false: "revoke"}[granted]
-	wanted := []string{name}
-	if !strings.Contains(name, ".") {
-		wanted = nil
-		for _, short := range permissions[handset.PermissionName(name)] {
-			wanted = append(wanted, "android.permission."+short)
-		}
-	}
-	if wanted == nil {
-		known := strings.Join(slices.Sorted(maps.Keys(permissions)), ", ")
-		return &screen.UnsupportedError{What: verb + " " + name, Why: "Android has " + known + ", and full names such as android.permission.CAMERA"}
-	}
-	dump, err := p.shell(ctx, "dumpsys", "package", appID)
-	if err != nil {
-		return err
-	}
-	// An app may ask for permissions that this version of Android does not have, so one success is enough.
-	done, why := false, appID+" does not ask for it in its manifest"
-	for _, permission := range wanted {
-		if !regexp.MustCompile(`(?m)^\s*` + regexp.QuoteMeta(permission) + `\b`).MatchString(dump) {
-			continue
-		}
-		switch _, err := p.shell(ctx, p.pm(verb, appID, permission)...); {
-		case err == nil:
-			done = true
-		case failed(err) && strings.Contains(err.Error(), "_RUNTIME_PERMISSIONS"): // adb itself lacks the right to grant or revoke
-			return fault.Environment("%s does not let adb %s permissions", p.device.Name, verb).Remedy("%s", p.makersSwitch(ctx))
-		case failed(err):
-			why = err.Error()
-		default:
-			return err
-		}
-	}
-	if !done {
-		return &screen.UnsupportedError{What: verb + " " + name, Why: why}
-	}
-	return nil
 }

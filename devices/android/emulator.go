@@ -1,6 +1,7 @@
 package android
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"tapfarm/devices/internal/adb"
@@ -15,6 +17,7 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/proc"
 	"tapfarm/internal/base/toolbox"
+	"tapfarm/planner/screen"
 )
 
 func (p *Platform) emulatorProgram() (string, error) {
@@ -96,4 +99,19 @@ func (p *Platform) Stop(ctx context.Context, device handset.Device) error {
 		listed, err := p.attached(ctx)
 		return !slices.ContainsFunc(listed, func(line adb.Listed) bool { return line.Serial == device.ID }), err
 	})
+}
+
+// TouchSensor uses the emulator's console. Appium's command would do the same, but empties the console's token file first.
+func (p *phone) TouchSensor(ctx context.Context, enrolled bool) error {
+	if !strings.HasPrefix(p.device.ID, "emulator-") {
+		return &screen.UnsupportedError{What: "use a fingerprint", Why: "only an emulator on this machine has a sensor that a test can touch"}
+	}
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	// The console's refusals start with KO, and adb exits 0 after them.
+	said, err := p.platform.adb(ctx, p.device.ID, "emu", "finger", "touch", map[bool]string{true: "1", false: "9999"}[enrolled])
+	if err != nil || strings.Contains(said, "KO") {
+		return fault.Environment("the console of %s did not take the fingerprint: %s", p.device.ID, cmp.Or(said, fmt.Sprint(err)))
+	}
+	return nil
 }

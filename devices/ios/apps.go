@@ -11,6 +11,7 @@ import (
 	"tapfarm/devices/internal/installer"
 	"tapfarm/devices/internal/leases"
 	"tapfarm/internal/base/fault"
+	"tapfarm/planner/screen"
 )
 
 // apps is what phones and simulators do alike. On both, the stamp of an app is
@@ -70,4 +71,9 @@ func (a apps) folder(ctx context.Context, appID string) (string, error) {
 		err = fault.Environment("%s is not installed on %s", appID, a.device.Name).Remedy("Install it, or pass its .ipa or .app with --app.")
 	}
 	return folder, err
+}
+
+// TouchSensor is left to Appium on iOS.
+func (apps) TouchSensor(context.Context, bool) error {
+	return &screen.UnsupportedError{What: "use a fingerprint", Why: "this is no Android emulator"}
 }

@@ -180,6 +180,10 @@ func (p *iphone) SetPermission(_ context.Context, _, name string, _ bool) error 
 	return &screen.UnsupportedError{What: "set the " + name + " permission", Why: "an iPhone leaves that to its owner: answer the prompt, or use a simulator"}
 }
 
+func (p *iphone) ResetPermission(ctx context.Context, appID, name string) error {
+	return p.SetPermission(ctx, appID, name, false)
+}
+
 func (p *iphone) Reverse(_ context.Context, port int) error {
 	return &screen.UnsupportedError{What: fmt.Sprintf("reverse port %d", port), Why: "an iPhone reaches this machine only by its network address"}
 }

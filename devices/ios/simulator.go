@@ -18,7 +18,7 @@ import (
 
 // privacyServices are the permissions that `simctl privacy` knows.
 var privacyServices = []string{
-	"calendar", "contacts", "contacts-limited", "location", "location-always", "media-library",
+	screen.AllPermissions, "calendar", "contacts", "contacts-limited", "location", "location-always", "media-library",
 	"microphone", "motion", "photos", "photos-add", "reminders", "siri",
 }
 
@@ -156,7 +156,15 @@ func (s *simulator) Reset(ctx context.Context, appID string) error {
 }
 
 func (s *simulator) SetPermission(ctx context.Context, appID, name string, granted bool) error {
-	verb, service := map[bool]string{true: "grant", false: "revoke"}[granted], handset.PermissionName(name)
+	return s.privacy(ctx, map[bool]string{true: "grant", false: "revoke"}[granted], appID, name)
+}
+
+func (s *simulator) ResetPermission(ctx context.Context, appID, name string) error {
+	return s.privacy(ctx, "reset", appID, name)
+}
+
+func (s *simulator) privacy(ctx context.Context, verb, appID, name string) error {
+	service := handset.PermissionName(name)
 	if !slices.Contains(privacyServices, service) {
 		return &screen.UnsupportedError{What: verb + " " + name, Why: "a simulator has " + strings.Join(privacyServices, ", ")}
 	}

@@ -33,12 +33,13 @@ type Models struct {
 
 // Browser configures web tests.
 type Browser struct {
-	Name     string   `yaml:"name" enum:"chromium,firefox,webkit"`
-	Headless bool     `yaml:"headless"`
-	Viewport Viewport `yaml:"viewport"`
-	Remote   string   `yaml:"remote" doc:"A name from registry.remotes."`
-	Phone    bool     `yaml:"phone" doc:"Emulates a phone: its size, touch and user agent."`
-	Locale   string   `yaml:"locale"`
+	Name        string   `yaml:"name" enum:"chromium,firefox,webkit"`
+	Headless    bool     `yaml:"headless"`
+	Viewport    Viewport `yaml:"viewport"`
+	Remote      string   `yaml:"remote" doc:"A name from registry.remotes."`
+	Phone       bool     `yaml:"phone" doc:"Emulates a phone: its size, touch and user agent."`
+	Locale      string   `yaml:"locale"`
+	Permissions []string `yaml:"permissions" doc:"Granted before the page opens: camera, microphone, location, notifications, clipboard, or all."`
 }
 
 // Viewport is a page's size in CSS pixels. Zero leaves it to the browser or the emulated phone.
@@ -49,14 +50,15 @@ type Viewport struct {
 
 // Mobile configures tests on phones.
 type Mobile struct {
-	AppState    string   `yaml:"appState" enum:"preserve,reset" doc:"Without it, only an app that tapfarm installed is reset."`
-	Permissions []string `yaml:"permissions" doc:"Granted before the app starts, such as camera."`
-	Prompts     string   `yaml:"prompts" enum:"allow,deny,fail" doc:"What to do with a system permission prompt."`
-	Reverse     []int    `yaml:"reverse" doc:"Ports of this machine that the phone reaches as localhost."`
-	AppiumURL   string   `yaml:"appiumURL" doc:"An Appium server to use instead of starting one."`
-	Locale      string   `yaml:"locale"`
-	Orientation string   `yaml:"orientation" enum:"portrait,landscape"`
-	Login       string   `yaml:"login" doc:"A test file, run once per device and again after a reset."`
+	AppState    string         `yaml:"appState" enum:"preserve,reset" doc:"Without it, only an app that tapfarm installed is reset."`
+	Permissions []string       `yaml:"permissions" doc:"Granted before the app starts, such as camera, or all."`
+	Arguments   map[string]any `yaml:"arguments" doc:"Given to the app at every start: an intent's extras on Android, launch arguments on iOS."`
+	Prompts     string         `yaml:"prompts" enum:"allow,deny,fail" doc:"What to do with a system permission prompt."`
+	Reverse     []int          `yaml:"reverse" doc:"Ports of this machine that the phone reaches as localhost."`
+	AppiumURL   string         `yaml:"appiumURL" doc:"An Appium server to use instead of starting one."`
+	Locale      string         `yaml:"locale"`
+	Orientation string         `yaml:"orientation" enum:"portrait,landscape"`
+	Login       string         `yaml:"login" doc:"A test file, run once per device and again after a reset."`
 }
 
 // Timeouts bound every wait.

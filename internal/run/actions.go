@@ -25,7 +25,7 @@ func (a *app) prepareAction(store *secrets.Store, file string) func(screen.Actio
 		case screen.Select:
 			action.Option, err = store.Fill(action.Option)
 			return action, err
-		case screen.Copy, screen.SetCookie, screen.SetStorage, screen.Command:
+		case screen.Copy, screen.SetCookie, screen.SetStorage, screen.Command, screen.Relaunch:
 			return fillAll[screen.Action](action, store.Fill)
 		case screen.Open:
 			action.URL, err = a.guardedURL(store, action.URL)
@@ -35,6 +35,11 @@ func (a *app) prepareAction(store *secrets.Store, file string) func(screen.Actio
 			return action, err
 		case screen.Launch:
 			return action, a.res.guard.App(action.App)
+		case screen.ClearData:
+			clear(a.slot.LoggedIn)
+		case screen.AddMedia:
+			action.Path, err = a.res.project.Media(file, action.Path)
+			return action, err
 		case screen.Upload:
 			action.Paths = slices.Clone(action.Paths)
 			for i := 0; i < len(action.Paths) && err == nil; i++ {

@@ -120,13 +120,14 @@ func (a *app) launch(variables map[string]string) (launch drivers.Launch, err er
 		launch.App.URL, launch.App.Browser = url, a.task.phoneBrowser
 	}
 	if a.slot.Platform != screen.Web {
-		return launch, nil
+		launch.App.Arguments, err = fillAll(use.Mobile.Arguments, a.res.filler(variables))
+		return launch, err
 	}
 	launch.Browser = web.Options{Name: use.Browser.Name, Headless: use.Browser.Headless}
 	launch.Page = web.PageOptions{
 		URL: url, Phone: a.phoneSized(), Viewport: web.Size(use.Browser.Viewport), Locale: use.Browser.Locale,
 		Record: record, NavigationTimeout: use.Timeout.Navigation, Allow: a.res.guard.URLCheck(),
-		Secret:     a.secretCheck(),
+		Secret: a.secretCheck(), Permissions: use.Browser.Permissions,
 		Production: web.Production{Origins: a.res.guard.Origins(), Check: a.res.guard.Request},
 	}
 	if launch.Browser.Remote, err = a.remoteBrowser(use.Browser.Remote, variables); err != nil {

@@ -129,7 +129,8 @@ func dependsOnScreen(action screen.Action) bool {
 	case screen.Type:
 		return action.Field == nil
 	case screen.Photograph, screen.Back, screen.Forward, screen.Refresh, screen.Open, screen.Scroll, screen.Swipe, screen.Pinch,
-		screen.Tap, screen.LongPress, screen.Drag, screen.SwitchTab, screen.CloseTab, screen.Stop, screen.Background:
+		screen.Tap, screen.LongPress, screen.Drag, screen.SwitchTab, screen.CloseTab, screen.Stop, screen.Background,
+		screen.Relaunch, screen.ClearData, screen.Biometric:
 		return true
 	}
 	return false

@@ -45,6 +45,22 @@ type Launch struct{ App string }
 // Stop ends an app. An empty App is the one under test.
 type Stop struct{ App string }
 
+// Relaunch starts the app under test afresh, with Arguments laid over those that the test gives it at every start.
+// Each is a string, a bool or a json.Number.
+type Relaunch struct{ Arguments map[string]any }
+
+// ClearData ends the app under test and deletes its data.
+type ClearData struct{}
+
+// AddMedia puts a photo or a video into the phone's gallery.
+type AddMedia struct{ Path string }
+
+// Biometric shows a finger or a face to an emulator's or a simulator's sensor.
+type Biometric struct{ Face, Match bool }
+
+// Enroll gives a simulator a fingerprint or a face to match.
+type Enroll struct{}
+
 // Background sends the app away and brings it back after For.
 type Background struct{ For time.Duration }
 
@@ -64,7 +80,12 @@ type SetDarkMode struct{ On bool }
 type SetPermission struct {
 	Name    string
 	Granted bool
+	// Reset forgets the answer, so that the app may ask again.
+	Reset bool
 }
+
+// AllPermissions is the name for all that the device can set.
+const AllPermissions = "all"
 
 // SetNetwork shapes the connection. The zero value restores it.
 type SetNetwork struct {
@@ -100,3 +121,14 @@ func (SetDarkMode) Verb() string   { return "set_dark_mode" }
 func (SetPermission) Verb() string { return "set_permission" }
 func (SetNetwork) Verb() string    { return "set_network" }
 func (Command) Verb() string       { return "command" }
+func (Relaunch) Verb() string      { return "restart_with_arguments" }
+func (ClearData) Verb() string     { return "clear_data" }
+func (AddMedia) Verb() string      { return "add_to_the_gallery" }
+func (Enroll) Verb() string        { return "enroll_a_fingerprint_or_face" }
+
+func (b Biometric) Verb() string {
+	if b.Face {
+		return "use_a_face"
+	}
+	return "use_a_fingerprint"
+}

@@ -13,6 +13,8 @@ type Handle interface {
 	Apps
 	Settings
 	Evidence
+	// TouchSensor puts the enrolled finger, or another, on an Android emulator's sensor.
+	TouchSensor(ctx context.Context, enrolled bool) error
 	// Link says how Appium reaches the device. On iOS it starts WebDriverAgent unless that is running.
 	Link(ctx context.Context) (Link, error)
 }
@@ -30,6 +32,8 @@ type Apps interface {
 	// Reset stops the app and deletes its data.
 	Reset(ctx context.Context, appID string) error
 	SetPermission(ctx context.Context, appID, name string, granted bool) error
+	// ResetPermission lets the app ask for it again. Both take screen.AllPermissions as a name.
+	ResetPermission(ctx context.Context, appID, name string) error
 }
 
 // Settings changes the device for one test.

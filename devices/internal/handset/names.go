@@ -30,5 +30,5 @@ func LanguageTag(tag string) (string, error) {
 
 // PermissionName is name as the platforms' tables spell it: "Media library" gives "media-library".
 func PermissionName(name string) string {
-	return strings.Join(strings.Fields(strings.ToLower(name)), "-")
+	return strings.Replace(strings.Join(strings.Fields(strings.ToLower(name)), "-"), "medialibrary", "media-library", 1)
 }

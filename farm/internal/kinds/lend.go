@@ -140,7 +140,7 @@ func secretsNamed(p *project.Project, request run.Request) (names []string) {
 	sources, flows := []any{request.Variables, p.Env, request.URL, p.Config.Registry}, map[string]bool{"": true}
 	for _, task := range request.Tasks {
 		for _, test := range task.Tests {
-			sources = append(sources, test.Steps, test.Vars)
+			sources = append(sources, test.Steps, test.Vars, test.Use.Mobile.Arguments)
 			if login := test.Use.Mobile.Login; !flows[login] {
 				flow, _ := p.LoadTest(login) // a run reports what is wrong with it
 				sources, flows[login] = append(sources, flow), true

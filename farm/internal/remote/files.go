@@ -19,6 +19,7 @@ import (
 
 var (
 	uploading = regexp.MustCompile(`(?i)\b(upload|attach)`)
+	gallery   = regexp.MustCompile(`(?i)\b(gallery|photo\s+library|camera\s+roll)`)
 	// A file's name stands in quotes, or is one word.
 	fileName = regexp.MustCompile(`"([^"]+)"|'([^']+)'|[“‘]([^”’]+)[”’]|([^\s,]+)`)
 )
@@ -74,14 +75,15 @@ func (k *packer) path(name string) string {
 	return path
 }
 
-// addTest adds a test's lock, and the files that its steps upload.
+// addTest adds a test's lock, and the files that its steps upload or add to the gallery.
 func (k *packer) addTest(test *project.Test) {
 	if test.Path != "" {
 		k.add(run.LockOf(k.project, test))
 	}
 	variables := k.project.Variables(test, k.job.Variables)
 	for _, step := range test.Steps {
-		if !uploading.MatchString(step.Text) {
+		uploads := uploading.MatchString(step.Text)
+		if !uploads && !gallery.MatchString(step.Text) {
 			continue
 		}
 		text, _ := project.Replace(step.Text, func(t project.Template) (string, error) { return variables[t.Name], nil })
@@ -89,6 +91,9 @@ func (k *packer) addTest(test *project.Test) {
 			name := strings.Join(match[1:], "")
 			for _, candidate := range append(strings.Split(name, ","), name) {
 				path, _ := k.project.PathBeside(step.File, strings.TrimSpace(candidate))
+				if !uploads {
+					path, _ = k.project.Media(step.File, candidate) // what it refuses stays here, and fails its step
+				}
 				if info, err := os.Stat(path); err == nil && !info.IsDir() {
 					k.add(path)
 				}

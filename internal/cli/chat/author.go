@@ -39,7 +39,7 @@ var (
 	check = regexp.MustCompile(`(?i)^(verify|assert|expect|check that)\b`)
 	// reach is what takes a step beyond the screen: a template, or an address.
 	reach  = regexp.MustCompile(`(?i)\{\{.*?\}\}|\b[a-z][a-z0-9+.-]*://[^\s"']*`)
-	upload = regexp.MustCompile(`(?i)(^|[,;.]|\band|\bthen)\s*(upload|attach)\b`)
+	upload = regexp.MustCompile(`(?i)(^|[,;.]|\band|\bthen)\s*(upload|attach)\b|\.\w+"?\s+(to|into|in)\s+the\s.*(gallery|library|roll)\b`)
 )
 
 // author is a model writing one test. Its steps take the same path as a person's.

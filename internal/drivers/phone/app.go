@@ -27,6 +27,8 @@ type App struct {
 	Browser string
 	// Permissions are granted before the app starts.
 	Permissions []string
+	// Arguments are given to the app at every start.
+	Arguments map[string]any
 	// Prompts is allow, deny or fail (the default), for the system's permission prompts.
 	Prompts string
 	// Reverse lists ports of this machine that the device reaches as localhost.
@@ -41,10 +43,12 @@ func (a App) Check() error {
 		return fault.Refused("%q is not an appState", a.State).Remedy("Use %s or %s.", Reset, Preserve)
 	case a.ID == "" && a.Path == "" && len(a.Permissions) > 0:
 		return fault.Refused("permissions are given, but no app to grant them to").Remedy("Name the app with --app or in the target.")
+	case a.ID == "" && a.Path == "" && len(a.Arguments) > 0:
+		return fault.Refused("arguments are given, but no app to start with them").Remedy("Name the app with --app or in the target.")
 	}
 	return a.launch().Check()
 }
 
 func (a App) launch() appium.App {
-	return appium.App{ID: a.ID, Activity: a.Activity, URL: a.URL, Prompts: appium.Prompts(a.Prompts)}
+	return appium.App{ID: a.ID, Activity: a.Activity, URL: a.URL, Arguments: a.Arguments, Prompts: appium.Prompts(a.Prompts)}
 }

@@ -19,6 +19,7 @@ type driver struct {
 	app     *appium.Driver
 	appID   string
 	reset   bool
+	granted []string       // before the app started
 	lease   *devices.Lease // nil for a remote device
 
 	log       *keptLog
@@ -35,7 +36,7 @@ func WasReset(d screen.Driver) bool {
 }
 
 func (d *driver) start(ctx context.Context, app App) (err error) {
-	d.appID, d.reset = app.ID, app.ID != "" && app.State == Reset
+	d.appID, d.reset, d.granted = app.ID, app.ID != "" && app.State == Reset, app.Permissions
 	if d.lease == nil {
 		d.noVideo = &screen.UnsupportedError{What: "record a remote device", Why: "the cloud keeps its own video"}
 	} else {
@@ -104,6 +105,12 @@ func (d *driver) perform(ctx context.Context, action screen.Action) error {
 	switch a := action.(type) {
 	case screen.SetPermission:
 		return d.setPermission(ctx, a)
+	case screen.ClearData:
+		return d.clearData(ctx)
+	case screen.Biometric:
+		if d.lease.Device.Platform == devices.Android && !a.Face {
+			return d.lease.TouchSensor(ctx, a.Match)
+		}
 	case screen.SetDarkMode:
 		err := d.lease.SetDarkMode(ctx, a.On)
 		if _, cannot := errors.AsType[*screen.UnsupportedError](err); !cannot {
@@ -122,10 +129,24 @@ func (d *driver) setPermission(ctx context.Context, a screen.SetPermission) erro
 	if d.appID == "" {
 		return &screen.UnsupportedError{What: "set a permission", Why: "the test names no app"}
 	}
-	if err := d.lease.SetPermission(ctx, d.appID, a.Name, a.Granted); err != nil {
+	var err error
+	if a.Reset {
+		err = d.lease.ResetPermission(ctx, d.appID, a.Name)
+	} else {
+		err = d.lease.SetPermission(ctx, d.appID, a.Name, a.Granted)
+	}
+	if err != nil {
 		return err
 	}
-	return d.app.Perform(ctx, screen.Launch{})
+	return d.app.Revive(ctx)
+}
+
+// clearData leaves the app as a test's reset does, but stopped.
+func (d *driver) clearData(ctx context.Context) error {
+	if err := d.app.Perform(ctx, screen.Stop{}); err != nil {
+		return err
+	}
+	return setState(ctx, d.lease, App{ID: d.appID, State: Reset, Permissions: d.granted})
 }
 
 func (d *driver) Screenshot(ctx context.Context) ([]byte, error) { return d.app.Screenshot(ctx) }

@@ -46,7 +46,7 @@ func (s *Session) prepare(ctx context.Context, app App) (App, error) {
 			app.State = Reset
 		}
 	}
-	return app, s.setState(ctx, app)
+	return app, setState(ctx, s.lease, app)
 }
 
 func (s *Session) install(ctx context.Context, app App) (devices.App, error) {
@@ -68,20 +68,6 @@ func (s *Session) install(ctx context.Context, app App) (devices.App, error) {
 	return installed, err
 }
 
-func (s *Session) setState(ctx context.Context, app App) error {
-	if app.State == Reset {
-		if err := s.lease.Reset(ctx, app.ID); err != nil {
-			return err
-		}
-	}
-	for _, permission := range app.Permissions { // after the reset, which revokes them
-		if err := s.lease.SetPermission(ctx, app.ID, permission, true); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // prepareRemote does what can be done with Appium alone.
 func (s *Session) prepareRemote(ctx context.Context, app App) error {
 	refuse := func(what, instead string) error {
@@ -96,6 +82,20 @@ func (s *Session) prepareRemote(ctx context.Context, app App) error {
 		return refuse("grant a permission", `use prompts: allow, or the "autoGrantPermissions" capability`)
 	case app.State == Reset && app.ID != "":
 		return s.remote.ClearData(ctx, app.ID)
+	}
+	return nil
+}
+
+func setState(ctx context.Context, lease *devices.Lease, app App) error {
+	if app.State == Reset {
+		if err := lease.Reset(ctx, app.ID); err != nil {
+			return err
+		}
+	}
+	for _, permission := range app.Permissions { // after the reset, which revokes them
+		if err := lease.SetPermission(ctx, app.ID, permission, true); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -84,12 +84,14 @@ var controlRules = []rule{
 	}),
 	only("switch|set|put the? device|system|phone appearance|theme? to|in|into dark|light mode|theme?", darkMode),
 	only("turn_on|turn_off|enable|disable the? device|system dark mode|theme", darkMode),
-	only("grant|revoke the? <name> permission to_the_app|from_the_app?", func(m *match) *Clause {
-		granted := m.said("grant")
-		return direct(func(a []string) screen.Action {
-			return screen.SetPermission{Name: strings.ToLower(a[0]), Granted: granted}
-		}, "name")(m)
-	}),
+	only("grant|revoke|reset the? <name> permission to_the_app|from_the_app?", permission),
+	only("grant|revoke|reset all permissions to_the_app|from_the_app?", permission),
+	only("restart|relaunch|launch|start the? app|application with the? launch? arguments|args <json>", relaunch),
+	only("clear|reset|delete the apps data|state", fixed(screen.ClearData{})),
+	only("add|put the? photo|picture|image|video|file? <1file> to|into|in the phones|devices? gallery|photo_gallery|photo_library|camera_roll", addMedia),
+	only("use|scan|present|show|simulate a|an matching|valid|enrolled|correct|wrong|non-matching|invalid|unknown fingerprint|finger|face", biometric),
+	only("touch the fingerprint sensor", biometric),
+	only("enroll|enrol a fingerprint|face", fixed(screen.Enroll{})),
 	only("go|take_the_device|take_the_browser|simulate_being back? offline|online", func(m *match) *Clause {
 		return fixed(screen.SetNetwork{Offline: m.said("offline")})(m)
 	}),
@@ -217,11 +219,21 @@ func mobileCommand(m *match) *Clause {
 	if !ok || arguments != "" && !strings.HasPrefix(arguments, "{") {
 		return nil
 	}
-	// The JSON is read before its templates are filled in, so that a value cannot change its shape.
+	return withObject(arguments, func(values map[string]any) screen.Action {
+		return screen.Command{Name: "mobile: " + strings.TrimSpace(name), Args: values}
+	})
+}
+
+// withObject reads a JSON object before its templates are filled in, so that a value cannot change its shape.
+func withObject(object string, build func(map[string]any) screen.Action) *Clause {
 	var values map[string]any
 	var invalid error
-	if arguments != "" {
-		invalid = json.Unmarshal([]byte(arguments), &values)
+	if object != "" {
+		if invalid = json.Unmarshal([]byte(object), new(json.RawMessage)); invalid == nil {
+			decoder := json.NewDecoder(strings.NewReader(object))
+			decoder.UseNumber() // an id of 17 digits is no float
+			invalid = decoder.Decode(&values)
+		}
 	}
 	c := &Clause{Verb: Direct}
 	var texts []string
@@ -232,13 +244,13 @@ func mobileCommand(m *match) *Clause {
 	}
 	c.Build = func(args []string) (screen.Action, error) {
 		if invalid != nil {
-			return nil, fmt.Errorf("the command's arguments are not a JSON object: %w", invalid)
+			return nil, fmt.Errorf("its arguments are not a JSON object: %w", invalid)
 		}
 		filled := maps.Clone(values)
 		for i, key := range texts {
 			filled[key] = args[i]
 		}
-		return screen.Command{Name: "mobile: " + strings.TrimSpace(name), Args: filled}, nil
+		return build(filled), nil
 	}
 	return c
 }

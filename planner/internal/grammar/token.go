@@ -32,6 +32,8 @@ func lex(text string) tokens {
 		t := token{space: text[:len(text)-len(rest)], at: len(all)}
 		if strings.Contains(t.space, "\n") && len(all) > 0 && !all[len(all)-1].isMark() {
 			t.text, t.word = "", "\n"
+		} else if length := argumentsLength(all, rest); length > 0 {
+			t.text, t.raw, t.word = rest[:length], rest[:length], rest[:length]
 		} else if inner, length, ok := quotation(rest); ok {
 			t.text, t.raw, t.quoted = inner, rest[:length], true
 		} else if length := patternLength(all, rest); length > 0 {

@@ -20,6 +20,10 @@ const (
 )
 
 func (d *Device) startActivity(ctx context.Context, c call) int {
+	extras, err := c.takeExtras()
+	if err != nil {
+		return c.fail(255, "java.lang.IllegalArgumentException: %v", err)
+	}
 	operands := c.operands("-n", "-p", "-a", "-c", "-d", "-f", "-t", "--user", "--windowingMode", "--display")
 	target := cmp.Or(c.option("-n"), c.option("-p"), strings.Join(operands, ""))
 	id, activity, named := strings.Cut(target, "/")
@@ -43,6 +47,9 @@ func (d *Device) startActivity(ctx context.Context, c call) int {
 			return c.outcome(err)
 		}
 	}
+	if d.State(ctx).Running != id { // an activity that runs keeps its first intent
+		d.Note(func(s *handset.Stats) { s.Arguments = extras })
+	}
 	d.strain()
 	if err := d.Launch(ctx, id, link); err != nil || !c.has("-W") {
 		return c.outcome(err)
@@ -51,6 +58,41 @@ func (d *Device) startActivity(ctx context.Context, c call) int {
 		<-ctx.Done()
 	}
 	return c.say("Status: ok\nActivity: %s\nComplete", app.component())
+}
+
+// takeExtras removes each "--es NAME VALUE" and its like from the arguments, and reads numbers as Intent.parseCommandArgs does.
+func (c *call) takeExtras() (extras []string, err error) {
+	var rest []string
+	for i := 0; i < len(c.args) && err == nil; i++ {
+		switch value := c.arg(i + 2); c.args[i] {
+		case "--es", "--ez":
+		case "--ei":
+			_, err = strconv.ParseInt(value, 0, 32)
+		case "--el":
+			_, err = strconv.ParseInt(value, 10, 64)
+		case "--ef":
+			_, err = strconv.ParseFloat(value, 32)
+		default:
+			rest = append(rest, c.args[i])
+			continue
+		}
+		extras, i = append(extras, c.args[i], c.arg(i+1), c.arg(i+2)), i+2
+	}
+	c.args = rest
+	return extras, err
+}
+
+// broadcast answers as Appium's helper app does when it is asked for a media scan.
+func (d *Device) broadcast(_ context.Context, c call) int {
+	path, scanned := c.option("path"), c.option("-a") == helperApp+".scan_media"
+	if c.option("-a") == "android.intent.action.MEDIA_SCANNER_SCAN_FILE" {
+		path = strings.TrimPrefix(c.option("-d"), "file://")
+	}
+	_, found := d.ReadFile(path)
+	if found {
+		d.Note(func(s *handset.Stats) { s.Gallery = append(s.Gallery, path) })
+	}
+	return c.say("Broadcast completed: result=%s", pick(found && scanned, "-1", "0"))
 }
 
 func (d *Device) monkey(ctx context.Context, c call) int {

@@ -54,23 +54,24 @@ var activityManager = dispatch(map[string]command{
 	"force-stop":       (*Device).forceStop,
 	"get-current-user": (*Device).currentUser,
 	"instrument":       (*Device).instrument,
-	"broadcast":        prints("Broadcast completed: result=0"),
+	"broadcast":        (*Device).broadcast,
 })
 
 var packageManager = dispatch(map[string]command{
-	"list":             dispatch(map[string]command{"packages": (*Device).listPackages, "instrumentation": (*Device).listInstrumentation}),
-	"path":             (*Device).packagePath,
-	"resolve-activity": (*Device).resolveActivity,
-	"query-activities": (*Device).queryActivities,
-	"clear":            (*Device).clearData,
-	"grant":            permit(true),
-	"revoke":           permit(false),
-	"uninstall":        (*Device).uninstall,
-	"install":          (*Device).installOne,
-	"install-create":   (*Device).createInstall,
-	"install-write":    (*Device).writeInstall,
-	"install-commit":   (*Device).commitInstall,
-	"install-abandon":  prints("Success"),
+	"list":                   dispatch(map[string]command{"packages": (*Device).listPackages, "instrumentation": (*Device).listInstrumentation}),
+	"path":                   (*Device).packagePath,
+	"resolve-activity":       (*Device).resolveActivity,
+	"query-activities":       (*Device).queryActivities,
+	"clear":                  (*Device).clearData,
+	"grant":                  permit(true),
+	"revoke":                 permit(false),
+	"clear-permission-flags": (*Device).clearPermissionFlags,
+	"uninstall":              (*Device).uninstall,
+	"install":                (*Device).installOne,
+	"install-create":         (*Device).createInstall,
+	"install-write":          (*Device).writeInstall,
+	"install-commit":         (*Device).commitInstall,
+	"install-abandon":        prints("Success"),
 })
 
 var properties = map[string]string{

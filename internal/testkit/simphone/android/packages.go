@@ -122,6 +122,14 @@ func permit(granted bool) command {
 	}
 }
 
+func (d *Device) clearPermissionFlags(_ context.Context, c call) int {
+	operands := c.operands("--user")
+	if len(operands) < 3 || d.installed(operands[0]) == nil {
+		return c.fail(1, "Error: no package, permission or flags specified")
+	}
+	return 0 // this phone asks again after any refusal
+}
+
 // upload reads an APK from standard input, or from the file that the command names.
 func (d *Device) upload(c call) ([]byte, error) {
 	size, err := strconv.Atoi(c.option("-S"))

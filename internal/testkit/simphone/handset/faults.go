@@ -49,10 +49,14 @@ type Faults struct {
 type Stats struct {
 	Requests []string // such as "GET /source" and "shell dumpsys battery", oldest first
 	Unknown  []string // commands and routes that the phone does not have
-	Touches  int
-	KeyTaps  int // touches that landed on the keyboard
-	Backs    int // presses of Back that reached the app
-	Saved    int // passwords that AutoFill was allowed to keep
+	// Arguments are what the app was last started with: extras as `am` was given them, or a process's arguments.
+	Arguments []string
+	// Gallery lists the files that the media scanner was told of and found.
+	Gallery []string
+	Touches int
+	KeyTaps int // touches that landed on the keyboard
+	Backs   int // presses of Back that reached the app
+	Saved   int // passwords that AutoFill was allowed to keep
 
 	Delayed time.Duration // by the latencies, in all
 }

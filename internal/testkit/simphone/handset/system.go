@@ -115,3 +115,10 @@ func (p *Phone) answerPermission(ctx context.Context, granted bool) error {
 	p.app.permission = ""
 	return p.app.page.Evaluate(ctx, fmt.Sprintf("dispatchEvent(new CustomEvent('permission', {detail: %t}))", granted), nil)
 }
+
+// Note changes the phone's Stats.
+func (p *Phone) Note(change func(*Stats)) {
+	p.notes.Lock()
+	defer p.notes.Unlock()
+	change(&p.stats)
+}

@@ -90,6 +90,7 @@ func (a agent) mountApps() {
 			language = strings.Trim(r.Body.Arguments[at], "()")
 		}
 		if d.State(ctx).Running != r.Body.BundleID { // an app that runs has had its arguments
+			d.Note(func(s *handset.Stats) { s.Arguments = r.Body.Arguments })
 			if err := d.SetLocale(ctx, language); err != nil {
 				return nil, err
 			}
