@@ -83,6 +83,11 @@ func TestTheExamplesPassAtBothSizes(t *testing.T) {
 	}
 }
 
+func TestTheFeatureExample(t *testing.T) {
+	request := run.Request{Options: run.Options{Phone: true}, Workers: 2}
+	mustPass(t, runTests(t, "../../examples/gherkin", shop.Handler(), "/", request), 4)
+}
+
 func TestTheExamplesFailOnABrokenShop(t *testing.T) {
 	broken, err := shop.Altered(shop.Edit{Old: "{ ...fields, items }", New: "{ ...fields, items, delivery: 'standard' }"})
 	if err != nil {

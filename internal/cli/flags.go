@@ -92,7 +92,7 @@ func selectionFlags(cmd *cobra.Command, selection *project.Selection) {
 	flags := cmd.Flags()
 	flags.BoolVar(&selection.Suites, "suite", false, "take suites instead of tests")
 	flags.BoolVar(&selection.All, "all", false, "take suites, and the tests that are in none")
-	flags.StringSliceVar(&selection.Tags, "tag", nil, "only tests with any of these `tags`")
+	flags.StringSliceVar(&selection.Tags, "tag", nil, "only tests with any of these `tags`; one may be an expression, as \"@smoke and not @slow\"")
 	flags.StringSliceVar(&selection.ExcludeTags, "exclude-tag", nil, "no tests with any of these `tags`")
 }
 

@@ -31,7 +31,7 @@ func (o *runOutput) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&o.json, "json", false, "print the result as JSON, and progress on standard error")
 	reportFlags(cmd, &o.files)
-	flags.StringSliceVar(&o.reporters, "reporter", nil, "console, json or junit (to junit.xml unless --junit-output says)")
+	flags.StringSliceVar(&o.reporters, "reporter", nil, "console, json, junit, cucumber or allure; the last three write junit.xml, cucumber.json and allure-results")
 	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit 1 for these `verdicts` too: healed, flaky, skipped")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only failures and the summary")
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "show how every step was resolved")
@@ -40,20 +40,27 @@ func (o *runOutput) register(cmd *cobra.Command) {
 func reportFlags(cmd *cobra.Command, files *report.Files) {
 	cmd.Flags().StringVar(&files.JUnit, "junit-output", "", "write JUnit XML to this `file`")
 	cmd.Flags().StringVar(&files.HTML, "html-output", "", "write a self-contained HTML report to this `file`")
+	cmd.Flags().StringVar(&files.Cucumber, "cucumber-output", "", "write Cucumber's JSON report to this `file`")
+	cmd.Flags().StringVar(&files.Allure, "allure-output", "", "add Allure results to this `folder`")
 	cmd.Flags().StringVar(&files.Screenshots, "screenshot-dir", "", "copy the run's screenshots to this `folder`")
 }
 
 func (o *runOutput) check() (err error) {
 	for _, reporter := range o.reporters {
-		err = errors.Join(err, oneOf("--reporter", reporter, "console", "json", "junit", "dashboard"))
+		err = errors.Join(err, oneOf("--reporter", reporter, "console", "json", "junit", "cucumber", "allure", "dashboard"))
 	}
 	for _, verdict := range o.failOn {
 		err = errors.Join(err, oneOf("--fail-on", verdict, "healed", "flaky", "skipped", "failed"))
 	}
 	o.json = o.json || slices.Contains(o.reporters, "json")
-	if slices.Contains(o.reporters, "junit") && o.files.JUnit == "" {
-		o.files.JUnit = "junit.xml"
+	byDefault := func(path *string, reporter, name string) {
+		if *path == "" && slices.Contains(o.reporters, reporter) {
+			*path = name
+		}
 	}
+	byDefault(&o.files.JUnit, "junit", "junit.xml")
+	byDefault(&o.files.Cucumber, "cucumber", "cucumber.json")
+	byDefault(&o.files.Allure, "allure", "allure-results")
 	return err
 }
 

@@ -528,6 +528,7 @@ declare namespace Wire {
     video?: string;
     seed?: string;
     values?: Record<string, string>;
+    startedAt?: string;
     learned?: string[];
     agent?: string;
     ticket?: string;

@@ -35,6 +35,7 @@ func newAttempt(res *resources, on *app, test *project.Test, account project.Acc
 // run fills in the record, and returns what failed the test.
 func (a *attempt) run(ctx context.Context) error {
 	started := time.Now()
+	a.record.StartedAt = started
 	a.res.report.emit(result.Event{Kind: result.TestStarted, Test: a.heading()})
 
 	err := fault.Guard(func() error { return a.perform(ctx) })

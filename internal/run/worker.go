@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,7 +101,7 @@ func (w *worker) runTest(ctx context.Context, test *project.Test, inherited map[
 		err := a.run(ctx)
 		record := a.record
 		record.Model.Add(earlier.Model)
-		record.DurationMs += earlier.DurationMs
+		record.StartedAt, record.DurationMs = cmp.Or(earlier.StartedAt, record.StartedAt), record.DurationMs+earlier.DurationMs
 		if errors.Is(err, screen.ErrDeviceLost) && ctx.Err() == nil {
 			w.task.cutShort = &record
 			return err

@@ -177,7 +177,7 @@ func Failure(test *result.Test, dir string) string {
 	}
 	lines := []string{marks[test.Verdict] + " " + title + "    " + place(test), indent(test.Error)}
 	if step != nil && step.Origin != nil && step.Origin.Text != step.Text {
-		lines = append(lines, indent(oneLine(fmt.Sprintf("From %s:%d  %s%s", step.Origin.File, step.Origin.Line, step.Origin.Keyword, step.Origin.Text))))
+		lines = append(lines, indent(oneLine(fmt.Sprintf("From %s:%d %s%s", step.Origin.File, step.Origin.Line, step.Origin.Keyword, step.Origin.Text))))
 	} else if step == nil && test.Scenario != nil {
 		lines[0] = strings.Replace(lines[0], oneLine(test.File), fmt.Sprintf("%s:%d", oneLine(test.File), test.Scenario.Line), 1)
 	}

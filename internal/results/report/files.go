@@ -13,13 +13,14 @@ import (
 
 // Files says where a run's reports go. An empty path is a report that nobody asked for.
 type Files struct {
-	JUnit, HTML string
-	Screenshots string
+	JUnit, HTML, Cucumber string
+	// Allure and Screenshots are folders.
+	Allure, Screenshots string
 }
 
 // Write writes every report that was asked for.
 func (f Files) Write(run *result.Run) error {
-	err := errors.Join(render(f.JUnit, JUnit, run), render(f.HTML, HTML, run))
+	err := errors.Join(render(f.JUnit, JUnit, run), render(f.HTML, HTML, run), render(f.Cucumber, Cucumber, run), writeAllure(f.Allure, run))
 	for i := 0; f.Screenshots != "" && i < len(run.Tests); i++ {
 		for _, step := range run.Tests[i].Steps {
 			if filepath.IsLocal(step.Screenshot) {

@@ -71,6 +71,8 @@ type Test struct {
 	Seed string `json:"seed,omitempty"`
 	// Values are the made-up values and dates that it used, by template.
 	Values map[string]string `json:"values,omitempty"`
+	// StartedAt is when its first attempt began.
+	StartedAt time.Time `json:"startedAt,omitzero"`
 	// Learned is what the test and its login flow changed in locks, memory and heals.
 	// `tapfarm heal --from` applies it elsewhere.
 	Learned []json.RawMessage `json:"learned,omitempty"`

@@ -22,6 +22,13 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 	if namesPicture(ts) {
 		return readPicture(ts)
 	}
+	if plain := retoldCheck(ts); plain != nil && plain.key() != ts.key() {
+		clauses := readCheck(plain, told, false)
+		for _, c := range clauses {
+			c.Key = ts.key()
+		}
+		return clauses
+	}
 	clauses := applyRules(checkRules, ts)
 	if !told && !slices.ContainsFunc(ts, func(t token) bool { return t.word == "should" || t.word == "must" }) {
 		// "Pick whichever is cheapest" is no check.
@@ -111,6 +118,7 @@ func coordinated(ts tokens, told bool) []*Clause {
 
 var checkRules = slices.Concat([]rule{
 	only("the? page|screen|app to? $is|has|have? finished|fully|finish? load|loaded|loading|settle|ready", verb(Visible)),
+	only("the? app|application $is|has launched|started|running|open|opened", verb(Visible)),
 	only("the? current|page|browser? url|address|path $be|$compare|changes_to|change_to <value>", page(PageURL)),
 	only("the? url <1value>", page(PageURL)),
 	only("$iam on|at|redirected_to|taken_to|navigated_to <1value>", func(m *match) *Clause {

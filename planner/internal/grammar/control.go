@@ -60,7 +60,7 @@ var controlRules = []rule{
 	only("launch|start|activate|open_app|open_the_app the? app? <1app> app?", forApp(func(id string) screen.Action { return screen.Launch{App: id} })),
 	only("$stop the? app|application", fixed(screen.Stop{})),
 	only("$stop the? app? <1app> app?", forApp(func(id string) screen.Action { return screen.Stop{App: id} })),
-	only("restart|relaunch the? app|application", restart),
+	only("restart|relaunch|re-launch the? app|application", restart),
 	only("$background", fixed(screen.Background{For: time.Second})),
 	only("$background for <time>", timed(func(d time.Duration) screen.Action { return screen.Background{For: d} })),
 	only("go to? the? device|phone home screen?", fixed(screen.Press{Key: "Home"})),

@@ -111,6 +111,12 @@ func readLed(ts tokens, carry string) []*Clause {
 	if len(ts) > 2 && isPersona(ts) {
 		ts = supply("the user", ts[1:])
 	}
+	if plain := retoldCheck(ts); plain != nil && plain.key() != ts.key() {
+		return readCheck(ts, false, false)
+	}
+	if plain := retoldAction(ts); plain != nil {
+		ts = plain
+	}
 	if means := meansOf(ts); means != nil {
 		return readBare(means, carry)
 	}
@@ -121,7 +127,7 @@ func readLed(ts tokens, carry string) []*Clause {
 	}
 	for rest := ts; len(rest) > 0; {
 		_, n := openings.prefix(rest)
-		if n < 2 && (startsWithVerb(rest) || len(rest) < len(ts) && startsWithCommand(rest)) {
+		if n < 2 && (startsWithVerb(rest) || len(rest) < len(ts) && relaunches[rest[0].word] || len(rest) < len(ts) && startsWithCommand(rest)) {
 			return readBare(rest, carry)
 		}
 		if n == 0 {

@@ -116,7 +116,7 @@ func (s *Step) pastJoint(at int) int {
 // certain reports whether a joint ends a clause even if no rule fits what follows.
 func (s *Step) certain(end, next int) bool {
 	return next == len(s.tokens) || slices.ContainsFunc(s.tokens[end:next], func(t token) bool { return fullStops[t.word] }) ||
-		goalVerbs[s.tokens[next].word] || startsWithVerb(s.tokens[next:])
+		goalVerbs[s.tokens[next].word] || startsWithVerb(s.tokens[next:]) || s.onlyChecks && startsWithVerb(pastOpenings(s.tokens[next:]))
 }
 
 // split is an earlier place where the words of a longer reading could have been divided.

@@ -20,7 +20,7 @@ func ParseCheck(text string) (*Step, error) {
 		}
 		sentence, next := s.Sentence(p)
 		if isAction(lex(sentence)) {
-			return nil, fmt.Errorf("a step after Then must be a check, and %q is an action: start its line with When or, if it is text on the screen, put it in quotes", sentence)
+			return nil, fmt.Errorf("a step after Then must be a check, and “%s” is an action: start its line with When or, if it is text on the screen, put it in quotes", sentence)
 		}
 		p = next
 	}
@@ -33,7 +33,8 @@ func (s *Step) read(ts tokens, carry string) []*Clause {
 	}
 	plain := read(ts, carry)
 	checks := slices.DeleteFunc(slices.Clone(plain), acts)
-	if len(checks) > 0 && (carry == verify || saysItChecks(ts) || !checks[0].Verb.Checks()) || startsWithVerb(pastOpenings(ts)) || carry == verify && len(plain) == 0 {
+	understood := len(checks) > 0 && (carry == verify || saysItChecks(ts) || !checks[0].Verb.Checks())
+	if understood || startsWithVerb(pastOpenings(ts)) || retoldAction(ts) != nil || carry == verify && len(plain) == 0 {
 		return checks
 	}
 	told := slices.DeleteFunc(read(supply(verify, ts), ""), acts)

@@ -30,6 +30,11 @@ func (g *grounding) choose() match.Result {
 	if field := g.Find(g.Target, match.Typing); g.Verb == grammar.Assign && field.Score() > control.Score() {
 		control = field
 	}
+	if _, sets := g.position(); sets {
+		if box := g.Find(g.Target, match.Toggling); box.Tied == 1 && layout.IsToggle(box.Candidates[0].Node) && box.Candidates[0].Node.Role != screen.RoleRadio && box.Grade() >= control.Grade() {
+			return g.onFound(box, g.Target)
+		}
+	}
 	if c, ok := control.Single(); ok && (takesValue(g.Page, c.Node) || layout.IsField(c.Node)) && (c.Grade >= match.GradeSynonym || g.inPlain(option).Tied == 0) {
 		return g.onFound(control, g.Target)
 	}
@@ -115,9 +120,20 @@ func takesValue(p *match.Page, n *layout.Node) bool {
 	return n.Role == screen.RoleSlider || n.Role == screen.RoleSelect && (p.Web() && layout.Tag(n.Element) == "select" || n.Class == "XCUIElementTypePickerWheel")
 }
 
+// positions are the values that a form's table gives a switch or a checkbox.
+var positions = map[string]bool{"on": true, "yes": true, "true": true, "checked": true, "off": false, "no": false, "false": false, "unchecked": false}
+
+// position reads `Set Newsletter to "yes"`.
+func (g *grounding) position() (on, sets bool) {
+	on, sets = positions[strings.ToLower(g.Value)]
+	return on, sets && g.Verb == grammar.Assign
+}
+
 func (g *grounding) chooseIn(n *layout.Node) match.Result {
 	r := match.Result{Outcome: match.Act, Target: n.Element}
-	switch {
+	switch on, sets := g.position(); {
+	case sets && layout.IsToggle(n) && n.Role != screen.RoleRadio:
+		r.Action = screen.Set{Control: n.Element, On: on}
 	case takesValue(g.Page, n):
 		r.Action = screen.Select{Control: n.Element, Option: g.typed(g.Value)}
 	case layout.IsField(n) && g.Verb == grammar.Assign:

@@ -37,7 +37,7 @@ func newSource(file string, text []byte) (*source, error) {
 			return nil, s.refuse(i+1, "the line is longer than the limit of %d KB", maxLineBytes>>10)
 		}
 		// Text that was copied from a web page is indented with no-break spaces.
-		rest := strings.TrimLeftFunc(line, func(r rune) bool { return r != '\t' && (unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b') })
+		rest := strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
 		s.lines[i] = strings.Repeat(" ", utf8.RuneCountInString(line[:len(line)-len(rest)])) + rest
 	}
 	return s, nil
@@ -120,7 +120,9 @@ func (s *source) checkChild(background *messages.Background, scenario *messages.
 	if scenario != nil {
 		steps, errs = scenario.Steps, append(errs, s.checkDescription(scenario.Location, scenario.Description, true))
 		for _, examples := range scenario.Examples {
-			rows, errs = append(rows, examples.TableBody...), append(errs, s.checkDescription(examples.Location, examples.Description, true))
+			if errs = append(errs, s.checkDescription(examples.Location, examples.Description, true)); examples.TableHeader != nil {
+				rows = append(append(rows, examples.TableHeader), examples.TableBody...)
+			}
 		}
 	}
 	for _, step := range steps {

@@ -1,0 +1,6 @@
+registry:
+  targets:
+    shop:
+      appPackage: dev.tapfarm.demo
+      bundleId: dev.tapfarm.demo
+      url: "example:shop"
