@@ -11,3 +11,16 @@ func AppID(platform, path string) (string, error) {
 	file, err := read(path)
 	return file.ID, err
 }
+
+// TestApp reads the id of a native suite's test app, and the kind of device that it is built for, if only one.
+func TestApp(platform, path string) (id, kind string, err error) {
+	if platform != IOS {
+		id, err = AppID(platform, path)
+		return id, "", err
+	}
+	file, err := appfile.IOS(path)
+	if file.ForSimulator {
+		return file.ID, Simulator, err
+	}
+	return file.ID, Physical, err
+}

@@ -54,6 +54,7 @@ type Assignment struct {
 	Fallback string   `json:"fallback,omitempty" doc:"Why a phone's test was given to a browser"`
 	Hold     string   `json:"hold,omitempty" doc:"The id of the device's reservation, if it has one"`
 	Again    bool     `json:"again,omitempty" doc:"It has been begun before, and went back to the queue"`
+	Shard    *Shard   `json:"shard,omitempty" doc:"Its part of a native suite"`
 }
 
 // Account is a place in a pool, held for as long as the lease.
@@ -63,11 +64,12 @@ type Account struct {
 }
 
 // Report ends a lease. With Requeue the task goes back to the queue, and
-// Tests count only if it has been lost too often.
+// Tests count only if it has been lost too often. Those of a shard are kept, but for errors.
 type Report struct {
 	Tests    []result.Test `json:"tests"`
 	Evidence []Evidence    `json:"evidence"`
 	Refusal  string        `json:"refusal,omitempty" doc:"Why the agent will not run it, which becomes its result"`
 	Requeue  string        `json:"requeue,omitempty" doc:"Why the device could not finish"`
 	Orderly  bool          `json:"orderly,omitempty" doc:"The agent is stopping, which does not count against the task"`
+	Listed   bool          `json:"listed,omitempty" doc:"Tests has all that was left of a shard, which may be none"`
 }

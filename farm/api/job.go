@@ -18,7 +18,7 @@ const (
 
 // JobRequest is what a submitter asks for.
 type JobRequest struct {
-	Kind        string            `json:"kind,omitempty" maxLength:"40" doc:"tests (the default), playwright or explore"`
+	Kind        string            `json:"kind,omitempty" maxLength:"40" doc:"tests (the default), playwright, explore, instrumentation or xctest"`
 	Name        string            `json:"name,omitempty" maxLength:"200"`
 	Files       map[string]string `json:"files,omitempty" doc:"The project's text files by relative path: tests, suites, config, locks, memory"`
 	BinaryFiles map[string][]byte `json:"binaryFiles,omitempty" doc:"Other files, in base64"`
@@ -53,6 +53,7 @@ type JobRequest struct {
 	Phone         bool   `json:"phone,omitempty" doc:"Make the browser emulate a phone"`
 
 	Explore *Exploration `json:"explore,omitempty" doc:"Makes it a job of the kind explore"`
+	Native  *NativeSuite `json:"native,omitempty" doc:"Makes it a job of the kind instrumentation or xctest"`
 
 	Priority             int    `json:"priority,omitempty" minimum:"-100" maximum:"100" doc:"Higher goes first"`
 	TimeoutSeconds       int    `json:"timeoutSeconds,omitempty" minimum:"0" maximum:"604800" doc:"From submission to the last result; 6 hours by default"`
@@ -81,6 +82,9 @@ type Build struct {
 func (j *JobRequest) AppFiles() (files []AppFile) {
 	if j.AppFile != nil {
 		files = append(files, *j.AppFile)
+	}
+	if j.Native != nil {
+		files = append(files, j.Native.TestApp)
 	}
 	for _, build := range j.Builds {
 		files = append(files, build.AppFile)

@@ -18,6 +18,7 @@ type runFlags struct {
 	targetFlags
 	output              runOutput
 	farm                farmFlags
+	native              nativeFlags
 	screenshotMode      string
 	dryRun, list, watch bool
 	cold, fix           bool
@@ -68,6 +69,7 @@ func runCommand() *cobra.Command {
 	flags.StringVar(&f.screenshotMode, "screenshot-mode", "failure", "failure or every-step")
 	flags.BoolVar(&r.Record, "record", false, "record a video of each test")
 	flags.BoolVar(&r.TraceDriver, "trace-driver", false, "write a masked bundle of the phones' requests and screens, for a bug report")
+	f.native.register(cmd)
 	f.farm.register(cmd, "run")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a file of the project changes")
 	flags.BoolVar(&f.cold, "no-daemon", false, "run in this process, even if a daemon is running")
@@ -83,6 +85,9 @@ func runCommand() *cobra.Command {
 
 func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	request, err := f.read(cmd)
+	if err == nil {
+		request.Native, err = f.native.read(cmd)
+	}
 	if err == nil {
 		err = oneOf("--screenshot-mode", f.screenshotMode, "failure", "every-step")
 	}
@@ -130,7 +135,13 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (f *runFlags) listTests(cmd *cobra.Command, workspace *ops.Workspace, request run.Request) error {
-	listed, err := workspace.ListTests(request)
+	list := workspace.ListTests
+	if request.Native != nil && f.list {
+		list = func(request run.Request) ([]ops.ListedTest, error) {
+			return workspace.ListNative(cmd.Context(), request)
+		}
+	}
+	listed, err := list(request)
 	if err != nil {
 		return err
 	}

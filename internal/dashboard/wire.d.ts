@@ -514,6 +514,7 @@ declare namespace Wire {
     platform: string;
     device: string;
     deviceName?: string;
+    native?: boolean;
     fallback?: string;
     verdict: State;
     attempts: number;

@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"context"
+
 	"tapfarm/internal/project"
 	"tapfarm/internal/run"
 )
@@ -25,6 +27,16 @@ func (w *Workspace) ListTests(request run.Request) ([]ListedTest, error) {
 		listed = append(listed, listTest(test))
 	}
 	return listed, nil
+}
+
+// ListNative is ListTests for a native suite, whose tests only a phone can list.
+func (w *Workspace) ListNative(ctx context.Context, request run.Request) ([]ListedTest, error) {
+	tests, err := run.ListNative(ctx, w.setting(nil), request)
+	listed := []ListedTest{}
+	for _, test := range tests {
+		listed = append(listed, listTest(test))
+	}
+	return listed, err
 }
 
 func listTest(test *project.Test) ListedTest {

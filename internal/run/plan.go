@@ -32,6 +32,12 @@ func NewPlan(from *project.Project, request Request) (*Plan, error) {
 	if err := request.check(); err != nil {
 		return nil, err
 	}
+	if request.Native != nil {
+		var err error
+		if request, err = request.ForNative(from); err != nil {
+			return nil, err
+		}
+	}
 	p := &Plan{project: from, request: request, guard: from.Guard(request.Variables).And(request.Guard), appIDs: map[string]string{}}
 	p.guardProductionBuilds()
 	selected, err := request.Tasks, error(nil)
@@ -54,7 +60,7 @@ func (p *Plan) add(selected project.Task) error {
 	if err != nil && !p.request.screenAsItIs {
 		return err
 	}
-	base := Task{Task: p.request.applyTo(selected), Target: target}
+	base := Task{Task: p.request.applyTo(selected), Target: target, native: p.request.Native != nil}
 	if err := errors.Join(p.chooseDevice(&base), p.preflight(&base)); err != nil {
 		return err
 	}

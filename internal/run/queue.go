@@ -173,6 +173,7 @@ func (q *queue) collect(ctx context.Context, end finished) {
 	q.lastEnd = time.Now()
 	switch {
 	case end.retry == nil:
+		q.waiting = append(q.waiting, task.batches...)
 	case errors.Is(end.retry, fault.ErrPanic): // another device would fare no better
 		q.res.report.warn(task.Tests[0].File + ": " + end.retry.Error())
 		q.res.report.conclude(task, result.Error, end.retry)
@@ -189,7 +190,7 @@ func (q *queue) collect(ctx context.Context, end finished) {
 	}
 	if q.res.request.Bail && !result.Worse(result.Overall(task.results), result.Passed).Green() {
 		for _, skipped := range q.waiting {
-			q.res.report.conclude(skipped, result.Skipped, errors.New("--bail: an earlier test failed"))
+			q.res.report.conclude(skipped, result.Skipped, errBailed)
 		}
 		q.waiting = nil
 	}

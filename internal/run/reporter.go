@@ -65,13 +65,17 @@ func (r *reporter) warn(text string) {
 
 // publish records the result of a task's next test.
 func (r *reporter) publish(task *Task, record result.Test) {
-	task.results = append(slices.Clip(task.results), record)
+	task.results = append(task.results, record)
 	r.emit(result.Event{Kind: result.TestFinished, Test: &record})
 }
 
 // conclude gives the same result to each test of a task that has none yet.
 func (r *reporter) conclude(task *Task, verdict result.Verdict, reason error) {
 	for _, test := range task.Tests[len(task.results):] {
+		if failure, tried := task.failed[test.ID]; tried { // it stands, though its retry never came
+			r.publish(task, failure)
+			continue
+		}
 		record := task.newRecord(test)
 		record.Verdict, record.Error, record.Hint = verdict, reason.Error(), fault.Hint(reason)
 		if errors.Is(reason, errCancelled) {

@@ -51,6 +51,9 @@ type Request struct {
 	// Tasks are run instead of the Selection, when the caller has loaded them itself.
 	Tasks []project.Task `json:"-"`
 
+	// Native is run instead of either.
+	Native *Native `json:"-"`
+
 	// Device narrows the phones. Its ID may be a name from registry.devices.
 	Device devices.Selector
 	// AllDevices runs each test on every matching phone, not on the first that is free.

@@ -7,6 +7,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,9 +35,9 @@ func Prepare(setting Setting, request Request) (*Run, error) {
 	if plan == nil {
 		return nil, err
 	}
-	res := newResources(setting, request, plan.guard)
+	res := newResources(setting, plan.request, plan.guard)
 	if err = project.CheckSecrets(err, plan.secretUses, setting.Secrets); err == nil {
-		err = res.fillRemotes(plan.Tasks)
+		err = cmp.Or(plan.checkTestApp(), res.fillRemotes(plan.Tasks))
 	}
 	if err != nil {
 		return nil, err
@@ -78,6 +79,7 @@ func (r *Run) Execute(ctx context.Context) (*result.Run, error) {
 	closeDrivers := r.openDrivers()
 	r.tasks = place(ctx, r.res, r.tasks)
 	newQueue(r.res, r.tasks, r.history).drain(ctx)
+	r.tasks = withBatches(r.tasks)
 	if err := closeDrivers(ctx); err != nil {
 		report.warn("cleaning up: " + err.Error())
 	}

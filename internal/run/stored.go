@@ -50,6 +50,9 @@ func FollowHeals(p *project.Project, store planner.Store) (map[string]string, er
 }
 
 func (r *Run) followMoves() error {
+	if r.res.request.Native != nil {
+		return nil
+	}
 	var tasks []project.Task
 	for _, task := range r.tasks {
 		tasks = append(tasks, task.Task)

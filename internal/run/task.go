@@ -28,6 +28,9 @@ type Task struct {
 	phoneBrowser string
 	// copy tells apart the tasks that run the same tests on one platform. It is "" for the first.
 	copy string
+	// native marks a native suite, and listing is set too for a batch of its tests.
+	native  bool
+	listing *listing
 
 	progress
 }
@@ -40,6 +43,10 @@ type progress struct {
 	cutShort *result.Test
 	// noDevice is why the task ended for want of a device.
 	noDevice error
+	// batches take the place of a native suite, once it has been listed.
+	batches []*Task
+	// failed has the latest attempts of a batch's tests that have a retry left, by id.
+	failed map[string]result.Test
 }
 
 func (t *Task) platform() screen.Platform { return t.Platforms[0] }
@@ -71,6 +78,7 @@ func (t *Task) newRecord(test *project.Test) result.Test {
 	if test.Scenario != nil {
 		record.Scenario = new(result.Scenario(*test.Scenario))
 	}
+	record.Native = t.native
 	if t.Suite != nil {
 		record.Suite = t.Suite.Name
 	}

@@ -26,6 +26,9 @@ type worker struct {
 
 // runTask runs a task in one place. An error means that the device failed, and that another may not.
 func runTask(ctx context.Context, res *resources, task *Task, place drivers.Place) error {
+	if task.native {
+		return runNative(ctx, res, task, place)
+	}
 	slot, err := res.drivers.Acquire(ctx, place)
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ type Handle interface {
 	Apps
 	Settings
 	Evidence
+	Suites
 	// TouchSensor puts the enrolled finger, or another, on an Android emulator's sensor.
 	TouchSensor(ctx context.Context, enrolled bool) error
 	// Link says how Appium reaches the device. On iOS it starts WebDriverAgent unless that is running.

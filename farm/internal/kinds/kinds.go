@@ -19,7 +19,10 @@ import (
 
 // Splitters are the server's halves.
 func Splitters() map[string]queue.Splitter {
-	return map[string]queue.Splitter{api.KindTests: splitTests, api.KindPlaywright: splitPlaywright, api.KindExplore: splitExploration}
+	return map[string]queue.Splitter{
+		api.KindTests: splitTests, api.KindPlaywright: splitPlaywright, api.KindExplore: splitExploration,
+		api.KindInstrumentation: splitNative, api.KindXCTest: splitNative,
+	}
 }
 
 // Executors are the halves of those kinds that the machine's owner allows.
@@ -27,6 +30,9 @@ func Executors(m *machine.Machine) map[string]agent.Executor {
 	executors := map[string]agent.Executor{api.KindTests: tests{m}, api.KindExplore: explorer{m}}
 	if m.Policy.Playwright {
 		executors[api.KindPlaywright] = playwright{m}
+	}
+	if m.Policy.Native {
+		executors[api.KindInstrumentation], executors[api.KindXCTest] = nativeSuite{m}, nativeSuite{m}
 	}
 	return executors
 }
@@ -64,6 +70,8 @@ func requestOf(job *api.JobRequest) run.Request {
 	request := run.Request{Options: joboptions.Read(job), Headless: new(true)}
 	if job.AppFile != nil {
 		request.App = jobfiles.AppName(*job.AppFile)
+	} else if job.Native != nil && job.App+job.Target+job.Config == "" && len(job.Builds) == 0 {
+		request.App = jobfiles.AppName(job.Native.TestApp) // a library's tests are an app of their own
 	}
 	return request
 }

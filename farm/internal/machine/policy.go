@@ -29,6 +29,8 @@ type Policy struct {
 	Hub     bool `yaml:"hub"`
 	Connect bool `yaml:"connect"`
 	Native  bool `yaml:"native"`
+	// NativeOnSimulators lets those suites onto iOS simulators too, where they are programs of the agent's user.
+	NativeOnSimulators bool `yaml:"nativeOnSimulators"`
 	// LiveVideo gives holders the live screen though the agent has secrets, which cannot be blacked out in it.
 	LiveVideo bool `yaml:"liveVideo"`
 	// Origins are the only ones that jobs may open, if any is listed.

@@ -144,7 +144,7 @@ func (q *Queue) assignment(ctx context.Context, ref scheduler.Ref, lease *schedu
 	if err != nil {
 		return nil, err
 	}
-	records, err := q.tasks(ctx, ref.Job, p, ref.Task, ref.Task+1)
+	records, err := q.records(ctx, ref.Job, p, ref.Task, ref.Task+1)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ func (q *Queue) assignment(ctx context.Context, ref scheduler.Ref, lease *schedu
 		Hold:  held,
 		Lease: api.Lease{Job: ref.Job, Task: ref.Task, Token: lease.Token},
 		Kind:  task.Kind, File: task.File, Tests: ids, Selector: task.Selector, Account: lease.Account, Fallback: lease.Fallback,
-		Again: len(records[0].Requeues) > 0,
+		Again: len(records[0].Requeues) > 0, Shard: p.shardOf(task, records[0]),
 	}, nil
 }
 

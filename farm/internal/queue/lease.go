@@ -111,6 +111,13 @@ func (q *Queue) revoke(ctx context.Context, lease api.Lease, why string, onlyExp
 
 // conclude ends the task's lease as the report says.
 func (p *plan) conclude(ref scheduler.Ref, t *taskRecord, report api.Report) {
+	for i := range report.Tests {
+		report.Tests[i].Agent = t.Agent
+	}
+	for i := range report.Evidence {
+		evidence := &report.Evidence[i]
+		evidence.Job, evidence.Task, evidence.Ticket = ref.Job, ref.Task, p.Ticket
+	}
 	missing := cmp.Or(report.Refusal, "the agent reported no result for this test")
 	if report.Requeue != "" && t.Session != "" { // its client cannot go on with another device
 		missing = report.Requeue
@@ -121,22 +128,25 @@ func (p *plan) conclude(ref scheduler.Ref, t *taskRecord, report api.Report) {
 			t.LostBy, t.LostAt, t.LostOn = t.Lease.Device, time.Now(), append(t.LostOn, placeOf(p.Tasks[ref.Task], t))
 		}
 		if t.Losses < maxLosses {
+			if p.Tasks[ref.Task].Shard != nil {
+				t.keep(report)
+			}
 			const kept = 20
 			t.Lease, t.Requeues = nil, append(t.Requeues[max(0, len(t.Requeues)-kept+1):], why)
 			return
 		}
 		missing = fmt.Sprintf("given up after %d devices were lost; last, %s", t.Losses, why)
 	}
+	t.listed = report.Listed
 	p.record(ref.Task, t, report.Tests, result.Error, missing)
 	if report.Refusal != "" { // marked as a guard's, so that it has the exit code of a local refusal
 		for i := range t.Tests {
 			t.Tests[i].Category = result.Forbidden
 		}
 	}
-	t.Evidence = report.Evidence
+	t.Evidence = append(t.Evidence, report.Evidence...)
 	for i := range t.Evidence {
 		evidence := &t.Evidence[i]
-		evidence.Job, evidence.Task, evidence.Ticket = ref.Job, ref.Task, p.Ticket
 		for _, test := range t.Tests {
 			if test.ID == evidence.Test {
 				evidence.Case = test.Case

@@ -2,7 +2,6 @@ package queue
 
 import (
 	"cmp"
-	"slices"
 
 	"tapfarm/internal/results/result"
 	"tapfarm/planner/screen"
@@ -13,14 +12,14 @@ import (
 func (p *plan) record(number int, t *taskRecord, tests []result.Test, verdict result.Verdict, reason string) {
 	planned := p.Tasks[number]
 	expected := planned.Tests
-	if len(expected) == 0 && len(tests) == 0 { // a kind that learns its tests only by running
+	if len(expected) == 0 && len(tests) == 0 && !t.listed { // a kind that learns its tests only by running
 		expected = []Test{{ID: planned.File, Name: planned.File, File: planned.File}}
 	}
+	tests, t.Kept = t.withKept(tests), nil
 	reported := map[string]int{}
 	for _, test := range tests {
 		reported[test.ID]++
 	}
-	tests = slices.Clone(tests)
 	for _, test := range expected {
 		if reported[test.ID]--; reported[test.ID] < 0 {
 			tests = append(tests, result.Test{
@@ -34,7 +33,7 @@ func (p *plan) record(number int, t *taskRecord, tests []result.Test, verdict re
 		if test.Error == result.JobCancelled {
 			test.Category = result.Cancelled
 		}
-		test.Agent, test.Ticket = t.Agent, p.Ticket
+		test.Agent, test.Ticket = cmp.Or(test.Agent, t.Agent), p.Ticket
 		test.Case = cmp.Or(p.Cases[test.ID], p.Cases[test.File], test.Case)
 		test.Steps, test.Warnings = orEmpty(test.Steps), orEmpty(test.Warnings)
 	}

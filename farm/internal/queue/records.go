@@ -55,6 +55,8 @@ type plan struct {
 	Cases    map[string]string `json:"cases,omitempty"`
 	Warnings []string          `json:"warnings,omitempty"`
 	Tasks    []Task            `json:"tasks"`
+	// Durations are how long a native suite's tests took last time, in milliseconds.
+	Durations map[string]int64 `json:"durations,omitempty"`
 }
 
 type taskRecord struct {
@@ -68,7 +70,10 @@ type taskRecord struct {
 	Reported uint64         `json:"reported,omitempty"` // the token of the last report taken
 	Session  string         `json:"session,omitempty"`  // the hash of a WebDriver session's id, once it has begun
 	Tests    []result.Test  `json:"tests,omitempty"`
+	Kept     []result.Test  `json:"kept,omitempty"` // of a shard, from the devices that were lost under it
 	Evidence []api.Evidence `json:"evidence,omitempty"`
+
+	listed bool // the report that is being recorded has all that was left of a shard
 }
 
 // at completes a record that was read or written at this revision.

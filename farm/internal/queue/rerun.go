@@ -61,7 +61,7 @@ func (q *Queue) planAgain(ctx context.Context, job jobRecord, onlyFailed bool) (
 	failures.Tasks = nil
 	for _, task := range tasks {
 		if slices.ContainsFunc(task.Tests, func(test result.Test) bool { return red(test.Verdict) }) {
-			failures.Tasks = append(failures.Tasks, p.Tasks[task.Number])
+			failures.Tasks = append(failures.Tasks, failuresOf(p.Tasks[task.Number], task.Tests))
 		}
 	}
 	if failures.Tasks == nil {

@@ -22,6 +22,7 @@ type Task struct {
 	File  string `json:"file"`
 	Tests []Test `json:"tests"`          // each gets a result, whatever happens
 	Skip  string `json:"skip,omitempty"` // why it is not to run
+	Shard *Shard `json:"shard,omitempty"`
 	// Opens names the app or site under test. Project is made from it.
 	Opens   string `json:"-"`
 	Project string `json:"project,omitempty"`

@@ -32,6 +32,11 @@ func (q *Queue) submit(ctx context.Context, submitter api.Token, request api.Job
 			return api.Job{}, false, fault.Refused("a job of the kind %q takes no explore", request.Kind)
 		}
 	}
+	if suite := request.Native; suite != nil {
+		if request.Kind = cmp.Or(request.Kind, suite.Kind()); request.Kind != suite.Kind() {
+			return api.Job{}, false, fault.Refused("a job of the kind %q takes no test app of the format %s", request.Kind, suite.TestApp.Format)
+		}
+	}
 	request.Kind = cmp.Or(request.Kind, api.KindTests)
 	body, err := json.Marshal(request)
 	if err != nil {
@@ -81,6 +86,7 @@ func (q *Queue) create(ctx context.Context, job *jobRecord, request *api.JobRequ
 		if p, err = q.split(request); err != nil {
 			return err
 		}
+		q.divide(ctx, request, p)
 	}
 	job.Tasks.Queued, job.TestsKey = len(p.Tasks), digest(p.testNames())
 	if err := q.store.Trouble(); err != nil {

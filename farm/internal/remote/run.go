@@ -11,20 +11,14 @@ import (
 	"tapfarm/farm/internal/jobfiles"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/ops"
+	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
 	"tapfarm/internal/run"
 )
 
 // Run has the contract of ops.Workspace.Run. An error that has no class is the client's.
 func Run(interrupt context.Context, client *api.Client, ticket string, workspace *ops.Workspace, request run.Request, events func(result.Event)) (_ *result.Run, err error) {
-	if request.Tasks, err = workspace.Project.Discover(request.Selection); err != nil {
-		return nil, err
-	}
-	moved, err := run.FollowMoves(workspace.Project, request.Tasks, request)
-	if err != nil {
-		return nil, err
-	}
-	wanted, err := jobFor(interrupt, client, workspace.Project, request)
+	wanted, moved, err := runJob(interrupt, client, workspace.Project, request)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +46,22 @@ func Run(interrupt context.Context, client *api.Client, ticket string, workspace
 	}
 	run, keeping := workspace.Adopt(ctx, run, func() { download(ctx, client, job.ID, run) })
 	return run, errors.Join(err, keeping)
+}
+
+// runJob is the job of a request, with a warning for each test that was renamed.
+func runJob(ctx context.Context, client *api.Client, p *project.Project, request run.Request) (job api.JobRequest, moved []string, err error) {
+	if request.Native != nil {
+		job, err = nativeJob(ctx, client, p, request)
+		return job, nil, err
+	}
+	if request.Tasks, err = p.Discover(request.Selection); err != nil {
+		return job, nil, err
+	}
+	if moved, err = run.FollowMoves(p, request.Tasks, request); err != nil {
+		return job, nil, err
+	}
+	job, err = jobFor(ctx, client, p, request)
+	return job, moved, err
 }
 
 // download brings the files that the result names. One that does not come is a warning.

@@ -206,3 +206,16 @@ func (b *Board) Abandoned(now time.Time) map[string]string {
 	}
 	return abandoned
 }
+
+// Serving counts the devices that could take work with this demand, now or after their task.
+func (b *Board) Serving(demand Demand, now time.Time) int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	counted := map[string]bool{}
+	for _, d := range b.devices {
+		if b.obstacle(d, now) == "" && b.reservation(d, now) == nil && b.serves(d, demand) {
+			counted[b.keysOf(d)[0]] = true
+		}
+	}
+	return len(counted)
+}

@@ -15,6 +15,16 @@ import (
 
 const maxUnpacked = 2 << 30
 
+// Unzip writes the regular files under a zip's top folder into dir, which it makes.
+func Unzip(name, dir string) error {
+	archive, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	return extract(archive, true, dir)
+}
+
 // extract writes the regular files under a zip's or gzipped tar's top folder into dir.
 func extract(archive *os.File, zipped bool, dir string) error {
 	size, err := archive.Seek(0, io.SeekEnd)

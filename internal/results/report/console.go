@@ -57,6 +57,9 @@ func (c *Console) Event(event result.Event) {
 	}
 	key := event.Test.ID + "\x00" + string(event.Test.Platform) + "\x00" + event.Test.Device + "\x00" + event.Test.Agent
 	switch {
+	case event.Test.Native && event.Kind == result.TestFinished:
+		c.native(event.Test)
+	case event.Test.Native:
 	case event.Kind == result.TestStarted && (c.following == "" || c.following == key):
 		c.following, c.printed = key, 0
 		c.heading(event.Test)
@@ -70,6 +73,18 @@ func (c *Console) Event(event result.Event) {
 	case event.Kind == result.StepFinished:
 		c.printed++
 		c.step(event.Step)
+	}
+}
+
+// native gives a test that has no steps one line.
+func (c *Console) native(test *result.Test) {
+	detail := Duration(test.DurationMs) + " · " + place(test)
+	if test.Verdict == result.Skipped {
+		detail = "skipped: " + oneLine(test.Error)
+	}
+	c.line(c.paint(colors[test.Verdict], marks[test.Verdict]) + " " + oneLine(test.File) + " " + c.paint(bold, oneLine(test.Name)) + "  " + c.paint(dim, detail))
+	for _, warning := range test.Warnings {
+		c.line(c.paint(yellow, indent("warning: "+warning)))
 	}
 }
 
@@ -191,6 +206,8 @@ func Failure(test *result.Test, dir string) string {
 		lines = append(lines, indent("For the same made-up values, run it with --seed "+oneLine(test.Seed)))
 	}
 	switch {
+	case test.Native && test.Log != "":
+		lines = append(lines, indent("Log: "+evidencePath(dir, test.Log)))
 	case step == nil || step.Screen == "":
 	case step.Screenshot == "":
 		lines = append(lines, indent("Screen: "+evidencePath(dir, step.Screen)))

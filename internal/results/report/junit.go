@@ -135,6 +135,9 @@ func transcript(test *result.Test, dir string) string {
 		// Jenkins and GitLab show the file named this way beside the case.
 		fmt.Fprintf(&text, "[[ATTACHMENT|%s]]\n", evidencePath(dir, step.Screenshot))
 	}
+	if test.Native && test.Log != "" {
+		fmt.Fprintf(&text, "[[ATTACHMENT|%s]]\n", evidencePath(dir, test.Log))
+	}
 	return text.String()
 }
 

@@ -54,6 +54,8 @@ type Test struct {
 	Platform   screen.Platform `json:"platform"`
 	Device     string          `json:"device"`
 	DeviceName string          `json:"deviceName,omitempty"` // "Pixel 7 · Android 14"
+	// Native marks a test of a native suite. It has no steps, and its File is its class.
+	Native bool `json:"native,omitempty"`
 	// Fallback says why a phone's test ran in a browser instead.
 	Fallback   string   `json:"fallback,omitempty"`
 	Verdict    Verdict  `json:"verdict"`

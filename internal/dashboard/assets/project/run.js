@@ -29,10 +29,10 @@ export async function before(id, test) {
 function runAgain(tests) {
   const failed = tests.filter((test) => red(test.verdict));
   const chosen = failed.length > 0 ? failed : tests;
-  // A result does not name its suite's file, and a suite's test may not stand alone.
+  // A result does not name its suite's file, and a suite's test may not stand alone. A native test has no file.
   return (
     chosen.length > 0 &&
-    !chosen.some((test) => test.suite) &&
+    !chosen.some((test) => test.suite || test.native) &&
     button([icon("play"), chosen === tests || failed.length === tests.length ? "Run again" : "Run the failed again"], () =>
       runWithOptions([...new Set(chosen.map((test) => test.file))]),
     )

@@ -112,6 +112,7 @@ func (d *Device) forceStop(ctx context.Context, c call) int {
 	case helperApp:
 		d.locked(func() { d.helper = false })
 	}
+	d.stopTests(c.last(), false)
 	return c.outcome(d.Stop(ctx, c.last()))
 }
 
@@ -129,7 +130,10 @@ func (d *Device) replaceServer(server *wire.Port) {
 
 // instrument runs the UiAutomator2 server for as long as the command lives.
 func (d *Device) instrument(ctx context.Context, c call) int {
-	if !strings.HasPrefix(c.last(), serverApp+".test/") || d.installed(serverApp) == nil || d.installed(serverApp+".test") == nil {
+	if !strings.HasPrefix(c.last(), serverApp+".test/") {
+		return d.runTests(ctx, c)
+	}
+	if d.installed(serverApp) == nil || d.installed(serverApp+".test") == nil {
 		return c.fail(1, "INSTRUMENTATION_FAILED: %s", c.last())
 	}
 	var compiled bool

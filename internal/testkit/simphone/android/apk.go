@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/asn1"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"maps"
@@ -36,7 +37,8 @@ type apk struct {
 	signer          string
 	splits          []string // one for each file; "" is the base
 	firstInstalled  time.Time
-	folder          string // Android names it afresh at each install
+	folder          string     // Android names it afresh at each install
+	suite           *TestSuite // of an APK that TestSuite made
 }
 
 func preinstalled(id string) *apk {
@@ -87,6 +89,11 @@ func readAPKs(parts [][]byte) (*apk, error) {
 		if tags[0].attributes["split"] == "" {
 			app.describe(tags)
 			app.signer = signer(archive)
+			if script, absent := fs.ReadFile(archive, testsAsset); absent == nil {
+				if err := json.Unmarshal(script, &app.suite); err != nil {
+					return nil, err
+				}
+			}
 		}
 	}
 	if app.id == "" {

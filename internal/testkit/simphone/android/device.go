@@ -47,6 +47,7 @@ type Device struct {
 	helper    bool       // io.appium.settings runs
 	asleep    bool
 	pid       int // of the app
+	tests     testState
 
 	serverCompiled  bool // it has started once
 	waitedForSystem bool // the dialog about System UI has been answered
@@ -64,7 +65,7 @@ func New(config handset.Config) *Device {
 		Phone: handset.New(model, config), bootID: rand.Text(), pid: 4000,
 		packages: map[string]*apk{handset.DemoApp: preinstalled(handset.DemoApp), browserApp: preinstalled(browserApp)},
 		installs: map[string]*installSession{}, files: map[string][]byte{}, reversed: map[string]string{},
-		overrides: map[string]Answer{}, jobs: map[*job]bool{},
+		overrides: map[string]Answer{}, jobs: map[*job]bool{}, tests: testState{hasData: map[string]bool{}},
 		settings: map[string]string{
 			"global window_animation_scale": "1.0", "global transition_animation_scale": "1.0",
 			"global stay_on_while_plugged_in": "0", "secure default_input_method": keyboardApp + "/.LatinIME",

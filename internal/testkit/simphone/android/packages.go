@@ -31,6 +31,15 @@ func (d *Device) listPackages(_ context.Context, c call) int {
 }
 
 func (d *Device) listInstrumentation(_ context.Context, c call) int {
+	d.locked(func() {
+		for _, id := range slices.Sorted(maps.Keys(d.packages)) {
+			if suite := d.packages[id].suite; suite != nil {
+				for _, runner := range suite.Runners { // as ComponentName.flattenToShortString writes it
+					c.say("instrumentation:%s/%s (target=%s)", id, pick(strings.HasPrefix(runner, id+"."), strings.TrimPrefix(runner, id), runner), suite.Target)
+				}
+			}
+		}
+	})
 	if d.installed(serverApp+".test") == nil {
 		return 0
 	}
@@ -87,6 +96,7 @@ func (d *Device) clearData(ctx context.Context, c call) int {
 	if !d.forCurrentUser(c) {
 		return c.say("Success")
 	}
+	d.stopTests(c.last(), true)
 	if err := d.Erase(ctx, c.last()); err != nil {
 		return c.outcome(err)
 	}

@@ -43,6 +43,7 @@ type Faults struct {
 	StorageFull   bool
 	PINLocked     bool
 	UnplugAtTouch int // the phone is unplugged in place of the nth touch from now
+	HangAtTest    int // the nth instrumentation test from now never ends
 }
 
 // Stats is what a phone was asked and what that did to it.
