@@ -20,6 +20,8 @@ type Validation struct {
 	Acts bool
 	// Reads lists the variables that must be set before the step, and Sets those that it sets.
 	Reads, Sets []string
+	// Pictures names the baselines that it compares with.
+	Pictures []string
 }
 
 // Validate reads a step without running it.
@@ -39,6 +41,9 @@ func validate(text string, parse func(string) (*grammar.Step, error)) Validation
 	for _, c := range clauses {
 		if v.Described == "" && c.Describes() {
 			v.Described = c.Text
+		}
+		if c.Verb == grammar.Looks {
+			v.Pictures = append(v.Pictures, c.Value)
 		}
 		if c.Verb == grammar.Remember {
 			v.Sets = append(v.Sets, c.Args[0])

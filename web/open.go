@@ -177,8 +177,18 @@ func ignoreInterruption(err error) error {
 
 // Screenshot shows the viewport.
 func (d *driver) Screenshot(ctx context.Context) ([]byte, error) {
+	return d.screenshot(ctx, playwright.ScreenshotCaretInitial)
+}
+
+// Shoot is a screenshot with no caret. The browser draws nothing else of its own in the viewport.
+func (d *driver) Shoot(ctx context.Context) ([]byte, []screen.Rect, error) {
+	png, err := d.screenshot(ctx, playwright.ScreenshotCaretHide)
+	return png, nil, err
+}
+
+func (d *driver) screenshot(ctx context.Context, caret *playwright.ScreenshotCaret) ([]byte, error) {
 	png, err := ask(ctx, d, frozenAfter, func() ([]byte, error) {
-		return d.tabs.current().Screenshot(playwright.PageScreenshotOptions{Caret: playwright.ScreenshotCaretInitial})
+		return d.tabs.current().Screenshot(playwright.PageScreenshotOptions{Caret: caret})
 	})
 	if errors.Is(err, errInterrupted) {
 		return nil, &screen.UnsupportedError{What: "take a screenshot", Why: "the browser's own dialog is open"}

@@ -16,6 +16,7 @@ type layout struct {
 	keyboard    screen.Rect
 	modal       *node // takes every touch
 	systemBars  []*node
+	overlays    []screen.Rect
 	appMissing  bool // only the system's windows are listed
 
 	drawn    int
@@ -38,7 +39,7 @@ func (l *layout) finish() *screen.Screen {
 	}
 	l.reach(l.root, nil, surroundings{clip: l.bounds})
 	s := screen.New(l.platform, l.bounds, &l.root.Element)
-	s.App, s.Prompt, s.Keyboard = l.app, l.prompt, l.keyboard
+	s.App, s.Prompt, s.Keyboard, s.Overlays = l.app, l.prompt, l.keyboard, l.overlays
 	return s
 }
 

@@ -27,6 +27,9 @@ func (l *layout) stackWindows() {
 	// Overlays are left out of the tree: a clock changes, and a bar's Back and Home are not the app's.
 	apps, overlays := splitOverlays(others, l.bounds)
 	for _, w := range overlays {
+		if isThin(w.Bounds, l.bounds) || w.Bounds.Area() < l.bounds.Area()/8 { // a larger one is a clear pane, with the app showing through
+			l.overlays = append(l.overlays, w.Bounds)
+		}
 		if !isBare(w) || w.pkg == systemUI && isThin(w.Bounds, l.bounds) { // a bare one lets touches through
 			l.systemBars = append(l.systemBars, w)
 		}

@@ -45,12 +45,13 @@ type JobRequest struct {
 	Locked    bool              `json:"locked,omitempty" doc:"Allow only the lock files' plans"`
 	Record    bool              `json:"record,omitempty" doc:"Record video"`
 
-	UpdateLock    bool   `json:"updateLock,omitempty" doc:"Return a new lock for each test that passes"`
-	NoMemory      bool   `json:"noMemory,omitempty"`
-	EveryStep     bool   `json:"everyStep,omitempty" doc:"Take a screenshot of each step"`
-	StepTimeoutMs int64  `json:"stepTimeoutMs,omitempty" minimum:"0" maximum:"3600000"`
-	Browser       string `json:"browser,omitempty" enum:"chromium,firefox,webkit"`
-	Phone         bool   `json:"phone,omitempty" doc:"Make the browser emulate a phone"`
+	UpdateLock      bool   `json:"updateLock,omitempty" doc:"Return a new lock for each test that passes"`
+	UpdateBaselines bool   `json:"updateBaselines,omitempty" doc:"Pass a picture check that has no baseline or differs from it, and return its picture"`
+	NoMemory        bool   `json:"noMemory,omitempty"`
+	EveryStep       bool   `json:"everyStep,omitempty" doc:"Take a screenshot of each step"`
+	StepTimeoutMs   int64  `json:"stepTimeoutMs,omitempty" minimum:"0" maximum:"3600000"`
+	Browser         string `json:"browser,omitempty" enum:"chromium,firefox,webkit"`
+	Phone           bool   `json:"phone,omitempty" doc:"Make the browser emulate a phone"`
 
 	Explore *Exploration `json:"explore,omitempty" doc:"Makes it a job of the kind explore"`
 	Native  *NativeSuite `json:"native,omitempty" doc:"Makes it a job of the kind instrumentation or xctest"`
@@ -176,7 +177,7 @@ type TaskPage struct {
 // Evidence is a file that a task left.
 type Evidence struct {
 	Path   string `json:"path" doc:"As the job's result names it"`
-	Kind   string `json:"kind" doc:"screenshot, screen, log, video, trace, test or attachment"`
+	Kind   string `json:"kind" doc:"screenshot, picture, screen, log, video, trace, test or attachment"`
 	Job    string `json:"job"`
 	Task   int    `json:"task"`
 	Test   string `json:"test,omitempty"`

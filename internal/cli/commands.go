@@ -43,6 +43,7 @@ func addCommands(root *cobra.Command) {
 	add(results, digestCommand())
 	add(tests, resolveCommand())
 	add(results, healCommand())
+	add(results, picturesCommand())
 	add(results, memoryCommand())
 	add(results, entitiesCommand())
 	add(results, cacheCommand())

@@ -63,6 +63,7 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&r.Strict, "strict", false, "fail instead of healing")
 	flags.BoolVar(&f.fix, "fix", false, "stop at a refused step, ask for other words, rewrite its line and go on")
 	flags.BoolVar(&r.UpdateLock, "update-lock", false, "write <test>.lock.yaml for each test that passes")
+	flags.BoolVar(&r.UpdateBaselines, "update-baselines", false, "write the baselines of picture checks that have none, or that differ")
 	flags.BoolVar(&r.Locked, "locked", false, "use only the lock: no healing, memory or model")
 	flags.BoolVar(&r.NoCache, "no-cache", false, "neither read nor write the action cache")
 	flags.BoolVar(&r.NoMemory, "no-memory", false, "neither read nor write memory")

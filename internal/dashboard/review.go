@@ -11,12 +11,15 @@ func listHeals(c call) (any, error) {
 	return append([]planner.Heal{}, heals...), err
 }
 
-func settleHeals(settle func(*ops.Workspace, ...string) ([]planner.Heal, error)) endpoint {
+func listPictures(c call) (any, error) { return c.Pictures() }
+
+// settle accepts or rejects the heals or pictures that a request names.
+func settle[T any](decide func(*ops.Workspace, ...string) ([]T, error)) endpoint {
 	return withBody(func(c call, body struct{ IDs []string }) (any, error) {
 		if len(body.IDs) == 0 { // which would mean all, also those that came after the page was drawn
-			return nil, fault.Refused("no heal was named")
+			return nil, fault.Refused("nothing was named")
 		}
-		return settle(c.Workspace, body.IDs...)
+		return decide(c.Workspace, body.IDs...)
 	})
 }
 

@@ -338,6 +338,17 @@ declare namespace Wire {
     verdict: State;
   }
 
+  interface PendingPicture {
+    version: number;
+    id: string;
+    picture: Picture;
+    run: string;
+    test: string;
+    file: string;
+    line: number;
+    step: string;
+  }
+
   interface PersonaOutcome {
     name: string;
     description: string;
@@ -348,6 +359,17 @@ declare namespace Wire {
     findings: number;
     notes: string[];
     error?: string;
+  }
+
+  interface Picture {
+    name: string;
+    status: string;
+    baseline: string;
+    digest?: string;
+    changed?: string[];
+    before?: string;
+    after?: string;
+    difference?: string;
   }
 
   interface Place {
@@ -461,6 +483,7 @@ declare namespace Wire {
     target?: Target;
     screenshot?: string;
     screen?: string;
+    pictures?: Picture[];
     url?: string;
     actedAt?: string;
   }

@@ -17,6 +17,7 @@ import (
 	"tapfarm/internal/ops"
 	"tapfarm/internal/results/history"
 	"tapfarm/internal/results/result"
+	"tapfarm/internal/run/baselines"
 	"tapfarm/internal/testkit/generated"
 	"tapfarm/planner"
 	"tapfarm/planner/screen"
@@ -27,7 +28,7 @@ var wireTypes = map[string]any{
 	"About": about{}, "Problem": ops.Problem{}, "Validation": ops.Validation{}, "Model": ops.ModelStatus{},
 	"Run": result.Run{}, "Event": result.Event{}, "LogEntry": screen.LogEntry{},
 	"Ongoing": history.Ongoing{}, "Progress": history.Progress{}, "Trends": history.Trends{},
-	"Heal": planner.Heal{}, "Memo": planner.Memo{}, "Entity": planner.Entity{},
+	"Heal": planner.Heal{}, "PendingPicture": baselines.Pending{}, "Memo": planner.Memo{}, "Entity": planner.Entity{},
 	"Session": ops.SessionInfo{}, "Frame": frame{}, "Offer": offer{}, "Device": devices.Device{},
 	"Exploration": findings.Report{}, "Explored": findings.Summary{}, "PersonaOutcome": findings.Outcome{},
 	"Agent": api.Agent{}, "FarmDevice": api.Device{}, "Job": api.Job{}, "JobEvent": api.Event{}, "TaskCounts": api.Counts{},

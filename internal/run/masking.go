@@ -70,6 +70,10 @@ func storedStep(masker *secrets.Masker, step result.Step) *result.Step {
 	step.Near, step.Heals = secrets.Masked(masker, step.Near), secrets.Masked(masker, step.Heals)
 	step.Closest, step.Inexact = secrets.Masked(masker, step.Closest), secrets.Masked(masker, step.Inexact)
 	step.Suggestions = secrets.Masked(masker, step.Suggestions)
+	step.Pictures = slices.Clone(step.Pictures)
+	for i := range step.Pictures {
+		step.Pictures[i].Changed = secrets.Masked(masker, step.Pictures[i].Changed)
+	}
 	return &step
 }
 

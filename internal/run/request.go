@@ -40,6 +40,9 @@ type Options struct {
 
 	Strict, Locked, UpdateLock, NoMemory bool
 
+	// UpdateBaselines makes a picture check write its baseline where it would have failed.
+	UpdateBaselines bool
+
 	EveryStep bool // a screenshot of each step, not only of a failure
 	Record    bool
 }
@@ -106,6 +109,8 @@ func (r *Request) check() error {
 		return fault.Refused("--seed takes up to %d letters, digits, dots, dashes and underscores", maxSeedLength)
 	case r.StepTimeout < 0:
 		return fault.Refused("--timeout must not be negative")
+	case r.Locked && r.UpdateBaselines:
+		return fault.Refused("--locked and --update-baselines exclude each other").Remedy("Write the baselines first, then run with --locked.")
 	case r.Locked && r.UpdateLock:
 		return fault.Refused("--locked and --update-lock exclude each other").Remedy("Write the lock first, then run with --locked.")
 	}

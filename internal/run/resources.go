@@ -38,6 +38,7 @@ type resources struct {
 	report   *reporter
 	// formerLocks has the locks that the tests of a locked run have left behind, by the paths that they should have.
 	formerLocks map[string]string
+	baselines   writtenBaselines
 }
 
 func newResources(setting Setting, request Request, guard project.Guard) *resources {

@@ -145,7 +145,8 @@ func (r *Run) save(ctx context.Context, record *result.Run) *result.Run {
 	ctx = context.WithoutCancel(ctx)
 	limits := r.res.project.Config.Services.History
 	retention := history.Retention{MaxRuns: limits.MaxRuns, MaxAge: limits.MaxAge, MaxBytes: int64(limits.MaxMegabytes) << 20}
-	if err := errors.Join(r.history.Save(ctx, storedRun(r.res.report.stored, *masked)), r.history.Prune(ctx, retention)); err != nil {
+	stored := storedRun(r.res.report.stored, *masked)
+	if err := errors.Join(r.history.Save(ctx, stored), ReviewOf(r.res.project).Note(stored), r.history.Prune(ctx, retention)); err != nil {
 		masked.Warnings = append(masked.Warnings, "keeping this run's history: "+err.Error())
 	}
 	return masked

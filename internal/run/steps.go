@@ -110,6 +110,7 @@ func (s *stepRunner) step(ctx context.Context, written project.Step, index int, 
 		return nil
 	}
 	fillRecord(record, outcome, started)
+	s.evidence.savePictures(record, index, outcome.Pictures)
 	if outcome.Err != nil {
 		s.evidence.saveFailure(ctx, record, index, outcome.Err)
 		return outcome.Err
@@ -156,6 +157,7 @@ func (s *stepRunner) try(ctx context.Context, written project.Step) (outcome ste
 		outcome, retried = once(), true
 		outcome.Heals, outcome.Acted = append(earlier.Heals, outcome.Heals...), outcome.Acted || earlier.Acted
 		outcome.ActedAt = cmp.Or(earlier.ActedAt, outcome.ActedAt)
+		outcome.Pictures = append(slices.DeleteFunc(earlier.Pictures, step.Comparison.Failed), outcome.Pictures...)
 	}
 	s.suggest(ctx, written, outcome.Err)
 	return outcome, retried
@@ -188,7 +190,8 @@ func (s *stepRunner) begin(ctx context.Context, written project.Step) (once func
 	}
 	options := step.StepOptions{
 		Timeout: timeout, Prepare: s.preparer(written), Screenshot: s.res.request.EveryStep || written.Screenshot,
-		Capture: func(name, value string) { s.variables.values[name] = value },
+		Baselines: appBaselines{s.app},
+		Capture:   func(name, value string) { s.variables.values[name] = value },
 	}
 	return func() step.Outcome { return s.app.session.Step(ctx, decider, options) }, nil
 }

@@ -29,8 +29,9 @@ type clause struct {
 	wasPresent bool
 	triedOCR   bool
 
-	search   search
-	approach approach
+	search    search
+	approach  approach
+	comparing comparing
 }
 
 // fallback is the last answer of the heal and model rungs. They are slow, so each screen is shown to them once.
@@ -142,6 +143,8 @@ func (c *clause) act(ctx context.Context) error {
 		return c.perform(ctx)
 	case planner.Pass:
 		return c.pass(ctx)
+	case planner.Compare:
+		return c.compare(ctx)
 	case planner.Scroll:
 		searching, err := c.seek(ctx)
 		if err != nil {

@@ -119,12 +119,7 @@ func sharePiece(a, b string) bool {
 // secretAreas are the parts of a screenshot of the latest screen that may show a secret.
 func (s *Session) secretAreas(ctx context.Context, png []byte) (areas []screen.Rect, err error) {
 	now := s.Screen()
-	for _, e := range now.Elements {
-		// A password is never read, so one that "show password" has revealed looks like any other.
-		if e.Secure && (e.Focused || e.Filled) || secrets.Displayed(e) {
-			areas = append(areas, e.Bounds)
-		}
-	}
+	areas = secretElements(now)
 	if len(canvases(now)) == 0 || !ocr.Installed() {
 		return areas, nil
 	}
@@ -135,4 +130,15 @@ func (s *Session) secretAreas(ctx context.Context, png []byte) (areas []screen.R
 		}
 	}
 	return areas, err
+}
+
+// secretElements are the areas of the elements that may show a secret.
+func secretElements(s *screen.Screen) (areas []screen.Rect) {
+	for _, e := range s.Elements {
+		// A password is never read, so one that "show password" has revealed looks like any other.
+		if e.Secure && (e.Focused || e.Filled) || secrets.Displayed(e) {
+			areas = append(areas, e.Bounds)
+		}
+	}
+	return areas
 }

@@ -23,6 +23,8 @@ type StepOptions struct {
 	Capture func(name, value string)
 	// Screenshot asks for a picture of the step's target. A healed step always has one.
 	Screenshot bool
+	// Baselines serve picture checks, which fail without them.
+	Baselines Baselines
 }
 
 // Outcome is what became of a step.
@@ -39,6 +41,8 @@ type Outcome struct {
 	ScreenshotName string
 	// Pictured is the screen that Screenshot shows, masked.
 	Pictured *screen.Screen
+	// Pictures are the step's picture checks that came to a verdict.
+	Pictures []Comparison
 	// Acted reports whether an action may have reached the app.
 	Acted bool
 	// ActedAt is when the first such action was sent.
@@ -75,6 +79,8 @@ func (s *Session) Holds(ctx context.Context, decider Decider) (bool, error) {
 		switch {
 		case decision.Kind == planner.Pass:
 			decider.Advance(decision, now)
+		case decision.Kind == planner.Compare:
+			return false, failf(result.Unparsed, "A picture check cannot be a condition: make it a step")
 		case decision.Kind == planner.Act || decision.Reason == planner.Unparsed:
 			return false, failf(result.Unparsed, `A condition must be a check, such as: "Skip" is visible`)
 		case decision.Kind == planner.Scroll && decision.Target != nil:

@@ -36,6 +36,8 @@ type Screen struct {
 	Title  string `json:"title,omitempty"`
 	// Keyboard is the area that a soft keyboard covers; Empty when none is shown.
 	Keyboard Rect `json:"keyboard,omitzero"`
+	// Overlays are the areas of Android's bars, handles and bubbles, which the tree leaves out.
+	Overlays []Rect `json:"-"`
 	// Busy means that a spinner shows or a request is in flight.
 	Busy bool `json:"busy,omitempty"`
 	// IdleFor is how long a page is known to start nothing by itself: no timer, request or animation is due sooner.

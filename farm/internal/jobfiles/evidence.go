@@ -22,6 +22,11 @@ func Named(tests []result.Test) iter.Seq2[*string, api.Evidence] {
 				if step := &test.Steps[j]; !offer(&step.Screenshot, "screenshot", j+1) || !offer(&step.Screen, "screen", j+1) {
 					return
 				}
+				for k := range test.Steps[j].Pictures {
+					if p := &test.Steps[j].Pictures[k]; !offer(&p.Before, "picture", j+1) || !offer(&p.After, "picture", j+1) || !offer(&p.Difference, "picture", j+1) {
+						return
+					}
+				}
 			}
 		}
 	}

@@ -41,6 +41,7 @@ func fields(job *api.JobRequest, o *run.Options) []field {
 		pair(&job.Strict, &o.Strict),
 		pair(&job.Locked, &o.Locked),
 		pair(&job.UpdateLock, &o.UpdateLock),
+		pair(&job.UpdateBaselines, &o.UpdateBaselines),
 		pair(&job.NoMemory, &o.NoMemory),
 		pair(&job.EveryStep, &o.EveryStep),
 		pair(&job.Record, &o.Record),

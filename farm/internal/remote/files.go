@@ -75,11 +75,12 @@ func (k *packer) path(name string) string {
 	return path
 }
 
-// addTest adds a test's lock, and the files that its steps upload or add to the gallery.
+// addTest adds a test's lock, its baselines, and the files that its steps upload or add to the gallery.
 func (k *packer) addTest(test *project.Test) {
 	if test.Path != "" {
 		k.add(run.LockOf(k.project, test))
 	}
+	k.add(run.BaselinesOf(k.project, test)...)
 	variables := k.project.Variables(test, k.job.Variables)
 	for _, step := range test.Steps {
 		uploads := uploading.MatchString(step.Text)

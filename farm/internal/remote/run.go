@@ -44,7 +44,11 @@ func Run(interrupt context.Context, client *api.Client, ticket string, workspace
 	case job.State == api.Cancelled:
 		err = fault.Environment("someone cancelled job %s", job.ID)
 	}
-	run, keeping := workspace.Adopt(ctx, run, func() { download(ctx, client, job.ID, run) })
+	run, keeping := workspace.Adopt(ctx, run, func() {
+		if download(ctx, client, job.ID, run); request.UpdateBaselines {
+			workspace.Review().BringHome(run)
+		}
+	})
 	return run, errors.Join(err, keeping)
 }
 

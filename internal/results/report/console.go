@@ -153,6 +153,11 @@ func (c *Console) step(step *result.Step) {
 	for _, name := range step.Inexact {
 		c.line(c.paint(dim, indent(indent("closest match: "+name))))
 	}
+	for _, picture := range step.Pictures {
+		if picture.Status == result.PictureWritten {
+			c.line(c.paint(yellow, indent(indent("baseline written: "+picture.Baseline))))
+		}
+	}
 	for _, heal := range step.Heals {
 		c.line(c.paint(yellow, indent(indent("healed: "+heal))))
 	}
@@ -205,6 +210,9 @@ func Failure(test *result.Test, dir string) string {
 	if test.Seed != "" {
 		lines = append(lines, indent("For the same made-up values, run it with --seed "+oneLine(test.Seed)))
 	}
+	if step != nil {
+		lines = append(lines, pictureLines(step.Pictures, dir)...)
+	}
 	switch {
 	case test.Native && test.Log != "":
 		lines = append(lines, indent("Log: "+evidencePath(dir, test.Log)))
@@ -215,6 +223,21 @@ func Failure(test *result.Test, dir string) string {
 		lines = append(lines, indent("Screenshot and screen: "+evidencePath(dir, step.Screenshot)+", "+filepath.Base(step.Screen)))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// pictureLines say where the pictures of a failed picture check lie.
+func pictureLines(pictures []result.Picture, dir string) (lines []string) {
+	for _, p := range pictures {
+		switch {
+		case !p.Waits():
+		case p.Difference == "":
+			lines = append(lines, indent("Picture: "+evidencePath(dir, p.After)))
+		default:
+			lines = append(lines, indent("Difference, before and after: "+evidencePath(dir, p.Difference)+", "+filepath.Base(p.Before)+", "+filepath.Base(p.After)),
+				indent("If the change is meant, accept it with `tapfarm pictures --accept`."))
+		}
+	}
+	return lines
 }
 
 func (c *Console) line(text string) {

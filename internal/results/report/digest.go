@@ -63,6 +63,7 @@ var Advice = map[result.Category]string{
 	result.Forbidden:     "A guard refused it. Nothing was sent.",
 	result.Hook:          "A hook failed; its output is in the error.",
 	result.Accessibility: "Fix the control, or disable the rule in services.accessibility.",
+	result.Baseline:      "The picture check has nothing to compare with. Review its picture with `tapfarm pictures`, or run with --update-baselines.",
 	result.Environment:   "The device, browser or driver failed, not the app. `tapfarm doctor` checks them.",
 	result.Cancelled:     "Someone stopped the run, so this says nothing about the app. Run it again.",
 }

@@ -23,8 +23,14 @@ func (f Files) Write(run *result.Run) error {
 	err := errors.Join(render(f.JUnit, JUnit, run), render(f.HTML, HTML, run), render(f.Cucumber, Cucumber, run), writeAllure(f.Allure, run))
 	for i := 0; f.Screenshots != "" && i < len(run.Tests); i++ {
 		for _, step := range run.Tests[i].Steps {
-			if filepath.IsLocal(step.Screenshot) {
-				err = errors.Join(err, copyFile(filepath.Join(run.Dir, step.Screenshot), filepath.Join(f.Screenshots, step.Screenshot)))
+			names := []string{step.Screenshot}
+			for _, p := range step.Pictures {
+				names = append(names, p.Before, p.After, p.Difference)
+			}
+			for _, name := range names {
+				if filepath.IsLocal(name) {
+					err = errors.Join(err, copyFile(filepath.Join(run.Dir, name), filepath.Join(f.Screenshots, name)))
+				}
 			}
 		}
 	}

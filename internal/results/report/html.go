@@ -41,6 +41,7 @@ func MaskedHTML(run *result.Run, mask func(string) string) ([]byte, error) {
 		"lastPass":     func(step *result.Step) history.Pass { return passes[step] },
 		"shot":         func(step result.Step) shot { return shot{picture(run.Dir, step.Screenshot), step.Target} },
 		"earlierShot":  func(step result.Step) shot { return shot{picture(runs, step.Screenshot), step.Target} },
+		"file":         func(name string) template.URL { return picture(run.Dir, name) },
 		"lastPictured": lastPictured,
 	}).Parse(reportPage)
 	if err != nil {

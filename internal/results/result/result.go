@@ -110,6 +110,8 @@ type Step struct {
 	Target     *Target  `json:"target,omitempty"`
 	Screenshot string   `json:"screenshot,omitempty"`
 	Screen     string   `json:"screen,omitempty"`
+	// Pictures are the step's picture checks.
+	Pictures []Picture `json:"pictures,omitempty"`
 	// URL is the page that the step's screenshot shows, or else the last that it saw.
 	URL string `json:"url,omitempty"`
 	// ActedAt is when the step first acted on the app. What the app logs from then until the next action is the step's own.
@@ -156,6 +158,7 @@ const (
 	Forbidden     Category = "forbidden" // a guard refused it
 	Hook          Category = "hook"
 	Accessibility Category = "accessibility"
+	Baseline      Category = "baseline" // a picture check has none to compare with
 	Environment   Category = "environment"
 	Cancelled     Category = "cancelled" // cut short, or never started
 )

@@ -3,6 +3,7 @@ const paths = {
   runs: "M4 6h16v12H4zM8 6v12M16 6v12M4 12h4M16 12h4",
   tests: "M6 3h8l4 4v14H6zM9 12h6M9 16h6",
   heals: "M4 8h13l-3-3M20 16H7l3 3",
+  picture: "M4 5h16v14H4zM4 16l5-5 4 4 3-3 4 4M15 9h.01",
   memory: "M4 8l8-4 8 4-8 4zM4 12l8 4 8-4M4 16l8 4 8-4",
   trends: "M4 4v16h16M8 15l4-5 3 3 5-6",
   phone: "M9 3h6a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H9a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zM11 18h2",

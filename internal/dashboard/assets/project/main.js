@@ -7,6 +7,7 @@ import { countHeals, healsPage } from "./heals.js";
 import { sessionPage } from "./live.js";
 import { memoryPage } from "./memory.js";
 import { modelsPage } from "./models.js";
+import { countPictures, picturesPage } from "./pictures.js";
 import { runPage } from "./run.js";
 import { runsPage } from "./runs.js";
 import { sessionsPage } from "./sessions.js";
@@ -17,6 +18,7 @@ start(about.project, [
   { name: "Runs", icon: "runs", key: "r", list: runsPage, item: runPage },
   { name: "Tests", icon: "tests", key: "t", list: testsPage, item: editorPage },
   { name: "Heals", icon: "heals", key: "h", list: healsPage },
+  { name: "Pictures", icon: "picture", key: "p", list: picturesPage },
   { name: "Explorations", icon: "explore", key: "e", list: explorationsPage, item: explorationPage },
   { name: "Trends", icon: "trends", key: "n", list: trendsPage },
   { name: "Memory", icon: "memory", key: "m", list: memoryPage },
@@ -27,3 +29,5 @@ start(about.project, [
 
 countHeals();
 addEventListener("hashchange", countHeals);
+countPictures();
+addEventListener("hashchange", countPictures);

@@ -53,6 +53,7 @@ export async function runPage(visit) {
     past: (test) => before(id, test),
     editor: editorAddress,
     heals: "#/heals",
+    pictures: "#/pictures",
     fix: (change) => send("POST", "/api/steps/fix", change),
     actions: (run) =>
       state.result

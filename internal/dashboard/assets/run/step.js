@@ -3,6 +3,7 @@ import { about } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { dotted, duration, green, method, methods, red } from "../lib/format.js";
 import { code, pill, prose } from "../lib/ui.js";
+import { comparison } from "./comparison.js";
 import { rewordings } from "./fix.js";
 import { isError, logLines, stepLog } from "./log.js";
 import { shot } from "./shot.js";
@@ -62,7 +63,8 @@ export function stepDetail(test, index, source, past, log) {
   const failed = red(step.verdict);
   const errors = failed ? log.filter(isError).slice(-5) : [];
   const near = step.near ?? [];
-  const shots = pictures(test, index, source, past).filter(Boolean);
+  const compared = (step.pictures ?? []).filter(({ after }) => after);
+  const shots = compared.length > 0 ? [] : pictures(test, index, source, past).filter(Boolean);
   const ran = step.verdict !== "skipped" && step.verdict !== "running";
   const file = step.file ?? test.file;
   const place = step.line ? `${file}:${step.line}` : file;
@@ -111,13 +113,20 @@ export function stepDetail(test, index, source, past, log) {
         fact("Written at", source.editor ? h("a", { href: source.editor(file, step.line) }, place) : place),
         fact("Screen", step.screen && h("a", { href: source.evidence(step.screen), target: "_blank" }, "Element tree, as saved")),
         fact("Review", step.verdict === "healed" && source.heals && h("a", { href: source.heals }, "Accept or reject this heal")),
+        compared.map(({ baseline, status }) => fact(status === "written" ? "Baseline written" : "Baseline", baseline)),
+        fact(
+          "Review",
+          failed && compared.length > 0 && source.pictures && h("a", { href: source.pictures }, "Accept or reject this picture"),
+        ),
       ),
       ran &&
+        compared.length === 0 &&
         shots.length < (failed ? 2 : 1) &&
         test.platform !== "api" &&
         h("p", "quiet small", "Steps that pass have pictures in runs with ", code("--screenshot-mode every-step"), "."),
     ),
     h("div", "shots", shots),
+    compared.map((picture) => comparison(picture, source)),
     ran && log.length > 0 && stepLog(test.steps, index, log),
   );
 }

@@ -22,6 +22,7 @@ import { testView } from "./test.js";
  * @property {(run: Wire.Run) => import("../lib/dom.js").Child} actions
  * @property {(file: string, line?: number) => string} [editor]
  * @property {string} [heals]
+ * @property {string} [pictures]
  * @property {(change: object) => Promise<{place: string}>} [fix] rewrites a step in its file
  */
 
