@@ -63,7 +63,7 @@ func TestPicturesCatchFaultsAndFlagNothingElse(t *testing.T) {
 }
 
 func measurePictures(s *scenario, first, stride, reruns int) {
-	c := newCheckout(s)
+	c := newPicturedApp(s)
 	tests := [][]any{
 		{looksLikeCheckout},
 		{`Verify the order summary looks like "summary"`},

@@ -26,15 +26,15 @@ var checkoutPage string
 
 const looksLikeCheckout = `Verify the screen looks like "checkout" ignoring the date`
 
-// checkout is a page whose date and secret code differ on every run, and in which a fault can be planted.
-type checkout struct {
+// picturedApp is a page whose date and secret code differ on every run, and in which a fault can be planted.
+type picturedApp struct {
 	*scenario
 	page atomic.Value
 	runs int
 }
 
-func newCheckout(s *scenario) *checkout {
-	c := &checkout{scenario: s}
+func newPicturedApp(s *scenario) *picturedApp {
+	c := &picturedApp{scenario: s}
 	c.page.Store("")
 	app := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c.page.Load()) })
 	if s.platform == screen.Web {
@@ -50,7 +50,7 @@ func newCheckout(s *scenario) *checkout {
 }
 
 // try runs steps on the page, with from replaced by to.
-func (c *checkout) try(from, to string, steps ...any) result.Test {
+func (c *picturedApp) try(from, to string, steps ...any) result.Test {
 	c.Helper()
 	if !strings.Contains(checkoutPage, from) {
 		c.Fatalf("the page has no %q", from)
@@ -62,7 +62,7 @@ func (c *checkout) try(from, to string, steps ...any) result.Test {
 	return c.runSteps(steps)
 }
 
-func (c *checkout) writeBaselines(steps ...any) result.Test {
+func (c *picturedApp) writeBaselines(steps ...any) result.Test {
 	c.Helper()
 	c.request.UpdateBaselines = true
 	defer func() { c.request.UpdateBaselines = false }()
@@ -70,7 +70,7 @@ func (c *checkout) writeBaselines(steps ...any) result.Test {
 }
 
 // changed is what the check names on a page with a fault, or "" if it does not find the picture changed.
-func (c *checkout) changed(from, to string) string {
+func (c *picturedApp) changed(from, to string) string {
 	c.Helper()
 	test := c.try(from, to, `Verify "Checkout" is visible`, map[string]any{"step": looksLikeCheckout, "timeout": "300ms"})
 	if step := test.FailedStep(); step != nil && len(step.Pictures) == 1 && step.Pictures[0].Status == result.PictureChanged {
@@ -83,7 +83,7 @@ func (c *checkout) changed(from, to string) string {
 func TestPictureChecksOnPhones(t *testing.T) {
 	testrig.Long(t)
 	onPhones(t, "", func(s *scenario) {
-		c := newCheckout(s)
+		c := newPicturedApp(s)
 		path := c.writeBaselines(looksLikeCheckout).Steps[0].Pictures[0].Baseline
 		mustContain(s.T, path, map[screen.Platform]string{screen.Android: "/android-1080x2400/", screen.IOS: "/ios-1170x2532/"}[s.platform])
 		png, err := os.ReadFile(filepath.Join(s.dir, path))
