@@ -42,6 +42,13 @@ func (l *Lease) Snapshot(ctx context.Context) (rollback func(context.Context) er
 	}, nil
 }
 
+// AwaitsRollback reports whether the device's next lease will first clean it.
+func (m *Manager) AwaitsRollback(device Device) bool {
+	record, _ := m.entry(device).Read() // listing the device reports that
+	_, lent := m.lent.Load(m.Route(device))
+	return record.Snapshot != nil && !lent
+}
+
 // resumeSnapshot keeps a snapshot that this process still needs, and rolls back to any other.
 func (l *Lease) resumeSnapshot(ctx context.Context) error {
 	route := l.manager.Route(l.Device)

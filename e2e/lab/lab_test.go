@@ -76,6 +76,7 @@ func TestABrowserDrivesAFarmsPhone(t *testing.T) {
 	b.write("demo://orders/7")
 	b.press("Open it")
 	shown.gets(t, "at /orders/7")
+	b.until(`!document.querySelector("dialog")`)
 	b.try(`Run mobile: installApp with {"appPath": "/tmp/a.apk"}`)
 	b.shows("no mobile: command")
 

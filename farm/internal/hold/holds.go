@@ -80,6 +80,7 @@ func (h *Holds) Devices(ctx context.Context) []api.Device {
 			h.phones[device.ID] = &phoneState{turn: semaphore.NewWeighted(1)}
 		}
 		h.phones[device.ID].listed = device
+		h.cleanLeftovers(ctx, h.phones[device.ID])
 	}
 	for id, p := range h.phones {
 		if away := p.listed; p.hold != nil && !slices.ContainsFunc(all, func(d api.Device) bool { return d.ID == id }) {
@@ -98,8 +99,30 @@ func (h *Holds) find(id string) (*phoneState, devices.Device, *hold) {
 	if p == nil {
 		return nil, devices.Device{}, nil
 	}
+	return p, p.device(), p.hold
+}
+
+func (p *phoneState) device() devices.Device {
 	d := p.listed
-	return p, devices.Device{ID: d.ID, Platform: d.Platform, Name: d.Name, Model: d.Model, OSVersion: d.OSVersion, Kind: d.Kind, State: d.State}, p.hold
+	return devices.Device{ID: d.ID, Platform: d.Platform, Name: d.Name, Model: d.Model, OSVersion: d.OSVersion, Kind: d.Kind, State: d.State}
+}
+
+func isPhone(d devices.Device) bool {
+	return d.Platform == devices.Android || d.Platform == devices.IOS
+}
+
+// cleanLeftovers sees to a phone whose agent was killed, or that was unplugged, in mid-hold. A lease does that, so it takes one.
+func (h *Holds) cleanLeftovers(ctx context.Context, p *phoneState) {
+	device, manager := p.device(), h.machine.Drivers.Devices
+	if !isPhone(device) || !device.Ready() || !manager.AwaitsRollback(device) || !p.turn.TryAcquire(1) {
+		return
+	}
+	h.cleaning.Go(func() {
+		defer p.turn.Release(1)
+		if lease, err := manager.Acquire(ctx, device); err == nil { // or else the listing says what is wrong
+			_ = lease.Release(ctx)
+		}
+	})
 }
 
 // Enter returns once the phone's running task has finished, and the phone is leased for the hold with this id.
@@ -127,7 +150,7 @@ func (held *hold) during(ctx context.Context) context.Context {
 func (h *Holds) enter(ctx context.Context, deviceID, id string) (*hold, error) {
 	p, device, held := h.find(deviceID)
 	switch {
-	case p == nil || id == "" || device.Platform != devices.Android && device.Platform != devices.IOS:
+	case p == nil || id == "" || !isPhone(device):
 		return nil, errors.New("only a reserved phone can be used from afar")
 	case held != nil && held.id == id:
 		return held, nil

@@ -31,7 +31,7 @@ type viewer struct {
 // Watch is the tunnel's service for a phone's picture and video.
 func (h *Holds) Watch(ctx context.Context, r tunnel.Request) (http.Handler, error) {
 	p, device, held := h.find(r.Device)
-	if p == nil || device.Platform != devices.Android && device.Platform != devices.IOS {
+	if p == nil || !isPhone(device) {
 		return nil, errors.New("only a phone has a picture")
 	}
 	// A new holder sees a clean phone, or else the task that is finishing on it.

@@ -72,7 +72,12 @@ export async function liveScreen({ root, id, signal, reload }, held) {
               button("Drop the last", () => queue.then(() => send("DELETE", `${address}/steps`)).then(drawRecording)),
             ),
           ]
-        : h("p", "quiet", "Click an element to tap it, check it or type into it. The wheel scrolls. Each step that passes is added here."),
+        : h(
+            "p",
+            "quiet",
+            session.attached ? "With Touch off, click" : "Click",
+            " an element to tap it, check it or type into it. The wheel scrolls. Each step that passes is added here.",
+          ),
     );
   }
 
