@@ -59,7 +59,12 @@ func (k *checker) variable(found, expected string) match.Result {
 		return r
 	}
 	holds := compareExactly(k.Op, found, expected)
-	if _, isAmount := quantity.Whole(found); holds == no && isAmount && k.Op == grammar.Equals && words.HasDigit(expected) && (!k.Quoted || k.Negated) {
+	if k.Summed != nil || k.Sum != nil && holds != yes && len(quantity.All(found)) < 2 && (isAmount(found) || !k.Sum.HasLabel()) {
+		r := k.compareSums()
+		r.Final = r.Outcome == match.Mismatch && !k.Sum.HasLabel()
+		return r
+	}
+	if _, whole := quantity.Whole(found); holds == no && whole && k.Op == grammar.Equals && words.HasDigit(expected) && (!k.Quoted || k.Negated) {
 		holds = compareAmounts(k.Op, found, expected)
 	}
 	r := k.verdict(holds == yes, k.Args[0], found)

@@ -91,15 +91,26 @@ const mostUnitWords = 2
 
 // compareAmounts compares two texts of one quantity each. "Total is 40" holds for "$40.00", but "$40" does not for "€40".
 func compareAmounts(op grammar.Op, found, expected string) answer {
+	want, ok := quantity.One(expected)
+	if !ok {
+		return unsure
+	}
+	lead, tail := around(expected, want)
+	return compareWith(op, found, want, lead, tail)
+}
+
+// isUnit reports whether the words after a number leave its value as it is.
+func isUnit(tail string) bool {
+	return strings.Count(tail, " ") < mostUnitWords && !slices.ContainsFunc(strings.Fields(tail), func(word string) bool { return signWords[word] })
+}
+
+func compareWith(op grammar.Op, found string, want quantity.Quantity, wantedLead, wantedTail string) answer {
 	have, ok := quantity.One(found)
-	want, wanted := quantity.One(expected)
-	if !ok || !wanted {
+	if !ok {
 		return unsure
 	}
 	lead, tail := around(found, have)
-	wantedLead, wantedTail := around(expected, want)
-	sameWords := lead == wantedLead && (slices.Equal(words.Stems(tail), words.Stems(wantedTail)) ||
-		wantedTail == "" && strings.Count(tail, " ") < mostUnitWords && !slices.ContainsFunc(strings.Fields(tail), func(word string) bool { return signWords[word] }))
+	sameWords := lead == wantedLead && (slices.Equal(words.Stems(tail), words.Stems(wantedTail)) || wantedTail == "" && isUnit(tail))
 	order, sure := have.Compare(want)
 	if !sure || !sameWords || want.Unit != "" && want.Unit != have.Unit {
 		return unsure

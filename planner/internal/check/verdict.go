@@ -19,6 +19,12 @@ func (k *checker) judgeTexts(n *layout.Node, texts []string, typed bool) match.R
 	}
 	value := k.Fill(k.Value)
 	holds := k.anyOf(texts, value, typed)
+	// Where the subject shows no single amount, "{{env:PAGE}} / 5" is a text like any other.
+	if k.Sum != nil && holds != yes && n != nil && slices.ContainsFunc(texts, isAmount) {
+		r := k.judgeSum(k.Describe(k.Target), texts)
+		r.Target = n.Element
+		return r
+	}
 	if holds != yes && k.Values != nil && k.Op == grammar.Contains {
 		each := make([]answer, len(k.Values))
 		for i, part := range k.Values {

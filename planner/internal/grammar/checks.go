@@ -145,6 +145,7 @@ var checkRules = slices.Concat([]rule{
 	only("the? cookie|$storage key|item? <1name> $be|$compare <value>", stored),
 	only("the? <1name> cookie $be|$compare <value>", stored),
 	only("the? variable|value_of? <1left> $be|$compare <value>", compare),
+	only("<left> $be|$compare <value>", compareSum),
 }, listRules, []rule{
 	only("<target> $be? $shown|$appears $bound? <1count> time|times", count),
 	only("<target> $be? $shown|$appears $bound? once|twice", count),
@@ -368,8 +369,14 @@ func operator(m *match) Op {
 
 func expecting(c *Clause, m *match) *Clause {
 	expected := m.get("value")
+	if op := operator(m); (c.Verb == HasValue || c.Verb == Compare) && (op == Equals || op >= Above) {
+		var listed bool
+		if c.Sum, listed = sumIn(expected); c.Sum != nil {
+			c.open = listed // after "the sum of A and B", an "and" adds to it
+		}
+	}
 	// These words belong to a longer keyword, which another match has taken.
-	if _, n := operatorTails.prefix(expected); n > 0 && n < len(expected) || len(expected) > 1 && expected[len(expected)-1].quoted && items(expected) == nil {
+	if _, n := operatorTails.prefix(expected); n > 0 && n < len(expected) || len(expected) > 1 && expected[len(expected)-1].quoted && items(expected) == nil && c.Sum == nil {
 		return nil
 	}
 	c.Op, c.Negated = operator(m), m.negated()

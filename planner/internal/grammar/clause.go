@@ -129,6 +129,8 @@ type Clause struct {
 	// Until holds the readings of the check that ends the action's repeats.
 	Until []*Clause
 	Facts []Fact
+	// Sum is Value read as arithmetic, and Summed the subject of a Compare read so.
+	Sum, Summed *Sum
 	// Ignored is what a picture check leaves out: the whole phrase, then its parts if it is a list.
 	Ignored []Part
 	// Pattern is Value, if that is one.

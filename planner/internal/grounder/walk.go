@@ -206,6 +206,9 @@ func best(results []Result) Result {
 // refutes reports whether a reading of known form found its subject, and found it otherwise than the step says.
 func (r Result) refutes() bool {
 	c := r.Reading.clause
+	if c.Sum != nil && r.Outcome != match.Pass && r.Rank >= check.RankMismatch {
+		return true
+	}
 	if c.Verb == grammar.HasValue {
 		return r.Outcome == match.Mismatch && r.Target != nil && c.NamesItsSubject() && c.HasPlainValue() && (c.Op != grammar.Equals || c.Quoted || c.Value != strings.ToLower(c.Value) || strings.ContainsAny(c.Value, "0123456789"))
 	}
