@@ -127,5 +127,6 @@ func isSource(p *project.Project, path string) bool {
 	}
 	name := strings.ToLower(filepath.Base(path))
 	return strings.HasPrefix(name, ".env") ||
-		slices.Contains([]string{".yaml", ".yml", ".feature", ".apk", ".ipa"}, filepath.Ext(name)) && !strings.HasSuffix(name, ".lock.yaml")
+		slices.Contains([]string{".yaml", ".yml", ".feature", ".csv", ".tsv", ".xlsx", ".apk", ".ipa"}, filepath.Ext(name)) && !strings.HasSuffix(name, ".lock.yaml") &&
+			!strings.HasPrefix(name, "~$") // Excel makes that one when it opens a workbook
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,22 +43,39 @@ func (p *Project) expandData(test Test, data *yamltree.Node) ([]*Test, error) {
 }
 
 func (p *Project) readRows(data *yamltree.Node) (rows []map[string]string, err error) {
-	if data.Kind == yamltree.Scalar {
-		path, err := p.PathBeside(data.File, data.Text)
-		if err != nil {
+	if data.Kind != yamltree.Scalar && data.Get("file") == nil {
+		return rows, p.decode(data, "data", &rows)
+	}
+	var keys workbookKeys
+	if err := p.decode(data, "data", &keys); err != nil {
+		return nil, err
+	}
+	path, err := p.PathBeside(data.File, keys.File)
+	if err != nil {
+		return nil, data.Refuse("%w", err)
+	}
+	p.noteSource(path)
+	extension := strings.ToLower(filepath.Ext(path))
+	switch {
+	case extension == ".xlsx" || extension == ".xlsm":
+		if rows, err = p.readWorkbook(path, keys); err != nil {
 			return nil, data.Refuse("%w", err)
 		}
-		p.noteSource(path)
-		content, err := p.readText(path)
-		if err != nil {
-			return nil, data.Refuse("%w", err)
-		}
-		if extension := strings.ToLower(filepath.Ext(path)); extension == ".csv" || extension == ".tsv" {
-			return parseCSV(p.relative(path), content)
-		}
-		if data, err = yamltree.Parse(p.relative(path), content); err != nil {
-			return nil, err
-		}
+		return rows, nil
+	case slices.Contains([]string{".xls", ".xlsb", ".ods", ".numbers"}, extension):
+		return nil, data.Refuse("%s files cannot be read", extension).Remedy("Save it as an Excel Workbook (.xlsx).")
+	case keys.Sheet+keys.Dates != "":
+		return nil, data.Refuse("sheet and dates belong to an .xlsx workbook")
+	}
+	content, err := p.readText(path)
+	if err != nil {
+		return nil, data.Refuse("%w", err)
+	}
+	if extension == ".csv" || extension == ".tsv" {
+		return parseCSV(p.relative(path), content)
+	}
+	if data, err = yamltree.Parse(p.relative(path), content); err != nil {
+		return nil, err
 	}
 	return rows, p.decode(data, "data", &rows)
 }

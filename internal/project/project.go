@@ -53,8 +53,9 @@ type Project struct {
 	confined bool
 	tree     *yamltree.Node
 
-	mu     sync.Mutex
-	unused map[string]string // key -> where it was first seen
+	mu       sync.Mutex
+	warnings []string
+	unused   map[string]string // key -> where it was first seen
 
 	sentences sync.Map // for each folder, a function that returns the sentences under it
 	sources   sync.Map // the paths of the files loaded so far
@@ -183,12 +184,20 @@ func (p *Project) StateDir() string { return filepath.Join(p.Root, ".tapfarm") }
 func (p *Project) Warnings() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	warnings := []string{}
+	warnings := append([]string{}, p.warnings...)
 	for key, place := range p.unused {
 		warnings = append(warnings, fmt.Sprintf("%s: %s has no effect in tapfarm", place, key))
 	}
 	slices.Sort(warnings)
 	return warnings
+}
+
+func (p *Project) warn(warning string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !slices.Contains(p.warnings, warning) {
+		p.warnings = append(p.warnings, warning)
+	}
 }
 
 func (p *Project) decode(node *yamltree.Node, path string, into any) error {

@@ -80,7 +80,7 @@ type testFile struct {
 	Platforms  []screen.Platform `yaml:"platforms" enum:"web,android,ios,api" doc:"Runs the test once on each."`
 	Heal       bool              `yaml:"heal" doc:"false fails a step whose target has drifted."`
 	Meta       testMeta          `yaml:"meta"`
-	Data       *yamltree.Node    `yaml:"data" schema:"Any" doc:"Rows of variables, or a CSV, JSON or YAML file of them. The test runs once for each."`
+	Data       *yamltree.Node    `yaml:"data" schema:"Any" doc:"Rows of variables, or a CSV, .xlsx, JSON or YAML file of them. A workbook may be {file, sheet, dates}. The test runs once for each."`
 	Steps      []*yamltree.Node  `yaml:"steps" required:"true" schema:"Step"`
 }
 
