@@ -16,7 +16,7 @@ var (
 	phones = []string{"android", "ios"}
 	// namedApp is an id that a step can tell from a label.
 	namedApp   = regexp.MustCompile(`^(?:[a-z]\w*(?:\.\w+){2,}|\{\{env:\w+\}\})$`)
-	link       = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.-]*://|(?:mailto|tel|sms|geo|about):|\{\{env:)\S*$`)
+	link       = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.-]*:|\{\{env:)\S*$`)
 	permission = regexp.MustCompile(`^[A-Za-z][\w.]*$`)
 
 	errOtherApp = errors.New("a step does that only for the app under test")

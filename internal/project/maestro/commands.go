@@ -43,15 +43,15 @@ func init() {
 		"back":                  {"label", func(*converter, *yamltree.Node) ([]step, error) { return pressing("back"), nil }},
 		"pressKey":              {"key", (*converter).pressKey},
 		"action":                {"name", (*converter).action},
-		"inputText":             {"text", sentenceWith("text", "Type %s at the cursor")},
+		"inputText":             {"text", (*converter).inputText},
 		"eraseText":             {"charactersToErase", (*converter).erase},
 		"pasteText":             fixed(`Type "{{env:` + copiedText + `}}" at the cursor`),
 		"copyTextFrom":          {"", (*converter).copyText},
 		"setClipboard":          {"text", (*converter).setClipboard},
 		"inputRandomText":       madeUp("text"), "inputRandomNumber": madeUp("number"), "inputRandomEmail": madeUp("email"), "inputRandomPersonName": madeUp("name"),
 		"inputRandomCityName": madeUp("city"), "inputRandomCountryName": madeUp("country"), "inputRandomColorName": madeUp("color"),
-		"takeScreenshot":   {"path", sentenceWith("path", "Take a screenshot %s")},
-		"assertScreenshot": {"path", (*converter).assertScreenshot},
+		"takeScreenshot":   {"path cropOn", (*converter).takeScreenshot},
+		"assertScreenshot": {"path cropOn thresholdPercentage", (*converter).assertScreenshot},
 
 		"launchApp":       {"appId url clearState clearKeychain stopApp arguments permissions", (*converter).launch},
 		"stopApp":         {"appId", (*converter).stop},
@@ -94,13 +94,6 @@ func (c *converter) dispatch(name string, args *yamltree.Node) ([]step, error) {
 		}
 	}
 	return known.convert(c, args)
-}
-
-func sentenceWith(key, format string) func(*converter, *yamltree.Node) ([]step, error) {
-	return func(c *converter, args *yamltree.Node) ([]step, error) {
-		value, err := c.quoted(args.Get(key))
-		return say(format, value), err
-	}
 }
 
 func setting(key string, sentences map[string]string) command {
@@ -302,8 +295,31 @@ func assignment(name, quoted string) []step {
 	return []step{{sentence: "Set the variable " + name + " to " + quoted, sets: name}}
 }
 
-func (c *converter) assertScreenshot(args *yamltree.Node) ([]step, error) {
-	path, err := c.constant(args.Get("path"))
+func (c *converter) inputText(args *yamltree.Node) ([]step, error) {
+	value, err := c.quoted(args.Get("text"))
+	return say("Type %s at the cursor", value), err
+}
+
+func (c *converter) takeScreenshot(args *yamltree.Node) ([]step, error) {
+	if crop := args.Get("cropOn"); crop != nil {
+		c.note(crop.Line, "a screenshot shows the whole screen")
+	}
+	name, err := c.quoted(args.Get("path"))
+	return say("Take a screenshot %s", name), err
+}
+
+func (c *converter) assertScreenshot(args *yamltree.Node) (_ []step, err error) {
+	subject := "the screen"
+	if args.Get("cropOn") != nil {
+		subject, err = c.selector(args.Get("cropOn"))
+	}
+	if threshold := args.Get("thresholdPercentage"); threshold != nil {
+		c.note(threshold.Line, "a picture check has no threshold: it allows for anti-aliasing, and nothing else")
+	}
 	c.note(args.Line, "a picture check needs its own baseline: run once with --update-baselines")
-	return say(`Verify the screen looks like "%s"`, safeName(stem(path))), err
+	path, pathErr := c.scalar(args.Get("path"))
+	name := path.with(func(written string) string {
+		return unsafeInName.ReplaceAllString(strings.TrimSuffix(written, ".png"), "-")
+	})
+	return say(`Verify %s looks like "%s"`, subject, cmp.Or(strings.Trim(name, "-"), "screen")), cmp.Or(err, pathErr)
 }

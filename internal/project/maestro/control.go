@@ -106,43 +106,60 @@ func (c *converter) repeat(args *yamltree.Node) ([]step, error) {
 	return only(s), err
 }
 
-// runScript fails only where the script would have run.
+// runScript carries over a script that only sets values. Any other fails, where it would have run.
 func (c *converter) runScript(args *yamltree.Node) ([]step, error) {
-	err := fmt.Errorf("%w: make %s a hook or a request", errScript, cmp.Or(args.Get("file"), &yamltree.Node{Text: "it"}).Text)
 	when, whenErr := c.condition(args.Get("when"))
-	if whenErr != nil || args.Get("when") == nil {
-		return nil, err
+	env, envErr := c.env(args.Get("env"))
+	if args.Get("file") == nil {
+		return nil, errors.New("it names no file")
 	}
-	steps := c.leave(args.Line, fmt.Errorf("runScript: %w", err))
-	steps[0].when, steps[0].platforms = when.sentence(), when.limited()
-	return steps, nil
+	name := args.Get("file").Text
+	source, err := c.workspace.script(c.beside(name))
+	var steps []step
+	if err == nil {
+		steps, err = c.statements(source, args.Line)
+	}
+	if err = cmp.Or(whenErr, envErr, err); err != nil {
+		err = fmt.Errorf("%w: make %s a hook or a request", err, name)
+		if whenErr != nil || args.Get("when") == nil {
+			return nil, err
+		}
+		steps, env = c.leave(args.Line, fmt.Errorf("runScript: %w", err)), nil
+	}
+	return only(step{comments: []string{name}, steps: steps, variables: env, when: when.sentence(), platforms: when.limited()}), nil
 }
 
 // evalScript carries over what sets a variable or counts in one.
-func (c *converter) evalScript(args *yamltree.Node) (steps []step, _ error) {
+func (c *converter) evalScript(args *yamltree.Node) ([]step, error) {
 	source := strings.TrimSpace(cmp.Or(args.Get("script"), &yamltree.Node{}).Text)
 	script := interpolation.FindStringSubmatch(source)
 	if script == nil || script[0] != source {
 		return nil, fmt.Errorf("%w: %s", errScript, source)
 	}
-	statements, err := parseScript(script[1])
-	for i := 0; i < len(statements) && err == nil; i++ {
-		if e := statements[i]; e.op == callKind && e.text == "console.log" {
-			c.note(args.Line, "console.log is left out")
-		} else {
-			var one []step
-			one, err = c.statement(e)
-			steps = append(steps, one...)
-		}
-	}
+	steps, err := c.statements(script[1], args.Line)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s", errScript, source)
 	}
 	return steps, nil
 }
 
+// statements are a script's assignments to output, as steps.
+func (c *converter) statements(source string, line int) (steps []step, _ error) {
+	statements, err := parseScript(source)
+	for i := 0; i < len(statements) && err == nil; i++ {
+		if e := statements[i]; e.op == callKind && e.text == "console.log" {
+			c.note(line, "console.log is left out")
+		} else {
+			var one []step
+			one, err = c.statement(e)
+			steps = append(steps, one...)
+		}
+	}
+	return steps, cmp.Or(err, readable(steps))
+}
+
 func (c *converter) statement(e *expression) ([]step, error) {
-	if len(e.args) != 2 || !e.args[0].isOutput() || e.args[0].variable() == "" {
+	if len(e.args) != 2 || e.op == objectKind || e.op == callKind || !e.args[0].isOutput() || e.args[0].variable() == "" {
 		return nil, errScript
 	}
 	name, op, value := e.args[0].variable(), e.op, e.args[1]
@@ -150,6 +167,8 @@ func (c *converter) statement(e *expression) ([]step, error) {
 		op, value = value.op+"=", value.args[1]
 	}
 	switch amount, notWhole := strconv.Atoi(value.text); {
+	case op == "=" && value.op == objectKind:
+		return c.members(e.args[0].text, value)
 	case op == "=":
 		before := len(c.defaults)
 		text, err := c.value(value)
@@ -168,4 +187,16 @@ func (c *converter) statement(e *expression) ([]step, error) {
 		return []step{{sentence: fmt.Sprintf("Add %d to the variable %s", amount, name)}}, nil
 	}
 	return nil, errScript
+}
+
+// members gives each value of an object or an array a variable of its own.
+func (c *converter) members(name string, object *expression) (steps []step, _ error) {
+	for _, member := range object.args {
+		one, err := c.statement(&expression{op: "=", args: []*expression{{op: nameKind, text: name + "." + member.text}, member.args[0]}})
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, one...)
+	}
+	return steps, nil
 }

@@ -236,12 +236,8 @@ func (c *converter) command(node *yamltree.Node) []step {
 
 // finish applies what any command may have, and makes sure that the planner can read each sentence.
 func (c *converter) finish(steps []step, args *yamltree.Node) ([]step, error) {
-	for _, s := range steps {
-		for _, sentence := range []string{s.sentence, s.when, s.while} {
-			if read := planner.Validate(sentence); sentence != "" && (read.Err != nil || read.NeedsModel) {
-				return nil, cmp.Or(read.Err, fmt.Errorf("tapfarm has no step for %q", sentence))
-			}
-		}
+	if err := readable(steps); err != nil {
+		return nil, err
 	}
 	optional, err := c.flag(args, "optional", false)
 	for _, key := range []string{"element", "from", "visible", "notVisible"} {
@@ -262,6 +258,17 @@ func (c *converter) finish(steps []step, args *yamltree.Node) ([]step, error) {
 	steps[0].defaults = append(steps[0].defaults, c.defaults...)
 	steps[0].comments = append(texts(args.Get("label")), steps[0].comments...)
 	return steps, nil
+}
+
+func readable(steps []step) error {
+	for _, s := range steps {
+		for _, sentence := range []string{s.sentence, s.when, s.while} {
+			if read := planner.Validate(sentence); sentence != "" && (read.Err != nil || read.NeedsModel) {
+				return cmp.Or(read.Err, fmt.Errorf("tapfarm has no step for %q", sentence))
+			}
+		}
+	}
+	return nil
 }
 
 // excerpt is a command as it was written, less the commands inside it.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -20,14 +21,21 @@ const (
 	numberKind = "number"
 	nameKind   = "name" // with its dots and indexes: output.users[0].name
 	callKind   = "call" // of the name in text
+	// The args of an object or an array are its members, each with its key or index as its text and its value as its one arg.
+	objectKind = "object"
+	memberKind = "member"
 )
 
-const mostScriptTokens = 200
+const (
+	mostScriptTokens = 10_000
+	deepestScript    = 50
+)
 
 var (
 	errScript   = errors.New("tapfarm runs no JavaScript")
-	scriptToken = regexp.MustCompile(`^\s*(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`\\\\]*`" +
-		`|-?\d+(?:\.\d+)?|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\[\d+\]|\['\w+'\]|\["\w+"\])*|[=!]==?|[<>+-]=|&&|\|\||\+\+|--|[-+<>!=(),;])`)
+	scriptToken = regexp.MustCompile(`^(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`\\\\]*`" +
+		`|-?\d+(?:\.\d+)?|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\[\d+\]|\['\w+'\]|\["\w+"\])*|[=!]==?|[<>+-]=|&&|\|\||\+\+|--|[-+<>!=(),;:{}\[\]])`)
+	scriptComment = regexp.MustCompile(`^(?:\s|//.*|(?s:/\*.*?\*/))+`)
 	// operators are listed from the loosest to the tightest.
 	operators = [][]string{{"=", "+=", "-="}, {"||"}, {"&&"}, {"==", "===", "!=", "!=="}, {"<", ">", "<=", ">="}, {"+", "-"}}
 	unescaper = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\n`, "\n", `\t`, "\t")
@@ -37,22 +45,26 @@ var (
 type scriptReader struct {
 	tokens []string
 	failed bool
+	depth  int
 }
 
-// parseScript reads statements that are separated by semicolons.
+// parseScript reads statements that end with a semicolon or a line.
 func parseScript(source string) ([]*expression, error) {
 	r := &scriptReader{}
-	for source = strings.TrimSpace(source); source != ""; {
+	for {
+		if source = source[len(scriptComment.FindString(source)):]; source == "" {
+			break
+		}
 		token := scriptToken.FindString(source)
 		if token == "" || len(r.tokens) == mostScriptTokens {
 			return nil, errScript
 		}
-		r.tokens, source = append(r.tokens, strings.TrimSpace(token)), source[len(token):]
+		r.tokens, source = append(r.tokens, token), source[len(token):]
 	}
 	var statements []*expression
 	for len(r.tokens) > 0 && !r.failed {
 		statements = append(statements, r.binary(0))
-		r.failed = r.failed || !r.take(";") && len(r.tokens) > 0
+		r.failed = r.failed || !r.take(";") && len(r.tokens) > 0 && !strings.HasPrefix(r.tokens[0], "output.")
 	}
 	if r.failed || statements == nil {
 		return nil, errScript
@@ -93,7 +105,9 @@ func (r *scriptReader) binary(level int) *expression {
 }
 
 func (r *scriptReader) operand() *expression {
-	if len(r.tokens) == 0 {
+	r.depth++
+	defer func() { r.depth-- }()
+	if len(r.tokens) == 0 || r.depth > deepestScript {
 		r.failed = true
 		return &expression{}
 	}
@@ -102,6 +116,10 @@ func (r *scriptReader) operand() *expression {
 	switch first := token[0]; {
 	case token == "!" || token == "typeof":
 		return &expression{op: token, args: []*expression{r.operand()}}
+	case token == "{":
+		return r.members("}")
+	case token == "[":
+		return r.members("]")
 	case token == "(":
 		inner := r.binary(0)
 		r.failed = !r.take(")") || r.failed
@@ -115,6 +133,19 @@ func (r *scriptReader) operand() *expression {
 		r.failed = true
 	}
 	return r.named(&expression{op: nameKind, text: token})
+}
+
+func (r *scriptReader) members(closing string) *expression {
+	e := &expression{op: objectKind}
+	for ; !r.failed && !r.take(closing); r.take(",") {
+		key := strconv.Itoa(len(e.args))
+		if closing == "}" {
+			key = r.operand().text
+			r.failed = !r.take(":") || r.failed
+		}
+		e.args = append(e.args, &expression{op: memberKind, text: key, args: []*expression{r.binary(0)}})
+	}
+	return e
 }
 
 func (r *scriptReader) named(e *expression) *expression {

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/textfile"
@@ -153,6 +154,17 @@ func isFlow(content []byte, documents []*yamltree.Node, unreadable error) bool {
 		return true
 	}
 	return flowCommand.MatchString(outline)
+}
+
+func (w *workspace) script(file string) (string, error) {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return "", errors.New("its script does not exist")
+	}
+	source, err := textfile.Read(file, yamltree.MaxBytes)
+	if err != nil || !utf8.Valid(source) {
+		return "", errors.New("its script cannot be read as UTF-8 text of up to 1 MB")
+	}
+	return string(source), nil
 }
 
 func (w *workspace) media(file string) (*media, error) {

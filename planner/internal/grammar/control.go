@@ -21,6 +21,7 @@ func (Pause) Verb() string { return "wait" }
 var (
 	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 	address      = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*://|/|\./|#/|(mailto|tel|sms|geo|about):|www\.|localhost\b|\{\{[^}]*\}\}/|\{\{[^}]*(?i:url|link)[^}]*\}\})\S*$`)
+	anyScheme    = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:\S+$`)
 	hostName     = regexp.MustCompile(`^([a-z0-9-]+\.)+(com|org|net|io|dev|app|test|local)(:\d+)?(/\S*)?$`)
 	appID        = regexp.MustCompile(`^([a-z]\w*(\.\w+){2,}|\{\{[^}]*\}\})$`)
 	languageTag  = regexp.MustCompile(`^([a-z]{2,3}([-_][A-Za-z0-9]{2,8})*|\{\{[^}]*\}\})$`)
@@ -142,6 +143,7 @@ func open(m *match) *Clause {
 	case hostName.MatchString(url) && !m.said("open", "link") || strings.HasPrefix(url, "www."):
 		url = "https://" + url
 	case strings.HasPrefix(url, "{{") && m.said("url", "deep", "deeplink", "navigate", "visit"), strings.HasSuffix(url, ".html"):
+	case m.said("url", "deep", "deeplink") && anyScheme.MatchString(url):
 	default:
 		return nil
 	}
