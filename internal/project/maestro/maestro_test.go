@@ -208,9 +208,9 @@ func TestFlowsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestRunningAFlowSaysToImportIt(t *testing.T) {
-	p, err := project.Load(project.Options{Dir: files{"flows/a.yaml": header + "- launchApp\n"}.write(t)})
-	check(t, err)
 	for _, paths := range [][]string{{"flows/a.yaml"}, {"flows"}, nil} {
+		p, err := project.Load(project.Options{Dir: files{"flows/a.yaml": header + "- launchApp\n"}.write(t)})
+		check(t, err)
 		if _, err := p.Discover(project.Selection{Paths: paths}); !strings.Contains(fault.Hint(err), "tapfarm import maestro flows") {
 			t.Errorf("%v: %v", paths, err)
 		}

@@ -61,6 +61,9 @@ func step(m *match) *Clause {
 		}
 	}
 	target := m.get("target")
+	if len(target) == 3 && target[1].word == "variable" || len(target) == 2 && target[0].word == "variable" {
+		return nil // "Set the variable CODE to 42"
+	}
 	c := &Clause{Verb: Adjust, Target: targets(target), Relative: !m.said("to")}
 	if c.Relative && (m.said("set", "change", "make") || slices.ContainsFunc(target, func(t token) bool { return t.word == "to" || t.word == "by" })) {
 		return nil

@@ -70,6 +70,9 @@ func (r *reader) documents(data []byte) ([]*ast.DocumentNode, error) {
 	var options []parser.Option
 	if r.asWritten {
 		options = append(options, parser.AllowDuplicateMapKey())
+		for i, line := range lines {
+			lines[i] = spaceIndent(line)
+		}
 	} else if slip := tidy(lines); slip != nil {
 		return nil, fault.Refused("%s:%d: %s", file, slip.line+1, slip.what).Remedy("%s", slip.remedy)
 	}
