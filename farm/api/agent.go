@@ -71,5 +71,5 @@ type Report struct {
 	Refusal  string        `json:"refusal,omitempty" doc:"Why the agent will not run it, which becomes its result"`
 	Requeue  string        `json:"requeue,omitempty" doc:"Why the device could not finish"`
 	Orderly  bool          `json:"orderly,omitempty" doc:"The agent is stopping, which does not count against the task"`
-	Listed   bool          `json:"listed,omitempty" doc:"Tests has all that was left of a shard, which may be none"`
+	Listed   int           `json:"listed,omitempty" doc:"How many tests a shard's phone listed in the whole suite. With it, Tests has all that was left of the shard, which may be none"`
 }

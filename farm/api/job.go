@@ -156,6 +156,7 @@ type Task struct {
 	Planned  []PlannedTest `json:"planned" doc:"The tests that it is to run, where those are known beforehand"`
 	Tests    []result.Test `json:"tests"`
 	Evidence []Evidence    `json:"evidence"`
+	Listed   int           `json:"listed,omitempty" doc:"How many tests its phone listed in the whole of a native suite"`
 }
 
 // PlannedTest is what is known of a test before it runs.

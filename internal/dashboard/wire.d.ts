@@ -519,6 +519,7 @@ declare namespace Wire {
     planned: PlannedTest[];
     tests: Test[];
     evidence: Evidence[];
+    listed?: number;
   }
 
   interface TaskCounts {

@@ -161,6 +161,7 @@ func TestInstrumentation(t *testing.T) {
 	})
 
 	t.Run("filters", func(t *testing.T) {
+		testrig.Long(t)
 		request := suiteRequest(t, testrig.Shop(
 			testCase{Class: "a.cart.B", Method: "one", Annotations: []string{"a.Smoke"}}, testCase{Class: "a.cart.B", Method: "two"},
 			testCase{Class: "a.pay.C", Method: "three", Annotations: []string{"a.Smoke"}},

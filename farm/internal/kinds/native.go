@@ -68,7 +68,9 @@ func (n nativeSuite) Execute(ctx context.Context, assigned agent.Task) (api.Repo
 		return api.Report{}, err
 	}
 	suite, retries := nativeOf(assigned.Job.Native, assigned.Dir), admitted.request.Retries
-	suite.Takes, suite.Earlier = shareOf(assigned, retries)
+	takes, earlier := shareOf(assigned, retries)
+	listed := map[string]bool{}
+	suite.Earlier, suite.Takes = earlier, func(id string) bool { listed[id] = true; return takes(id) }
 	admitted.request.Native = suite
 	record, err := admitted.Run(ctx, admitted.request, func(event result.Event) {
 		// What a lost phone leaves undone, or with a retry to come, is no result yet.
@@ -89,7 +91,7 @@ func (n nativeSuite) Execute(ctx context.Context, assigned agent.Task) (api.Repo
 			record.Tests[0].Warnings = append(record.Tests[0].Warnings, warning)
 		}
 	}
-	return api.Report{Tests: record.Tests, Listed: err == nil}, admitted.requeued(err)
+	return api.Report{Tests: record.Tests, Listed: len(listed)}, admitted.requeued(err)
 }
 
 // shareOf is the tests that are left of a shard, and their failures so far. A rerun of failures names its tests.

@@ -24,11 +24,14 @@ func TestShardsAreEvenedOutByTheLastJobsDurations(t *testing.T) {
 				report.Tests = append(report.Tests, result.Test{ID: id, Verdict: result.Passed, Attempts: 1, DurationMs: ms})
 			}
 		}
+		report.Listed = 7 + work.Shard.Index
 		return report, nil
 	})
 	for _, even := range []bool{false, true} {
 		id := f.submit(api.JobRequest{Name: "shop"})
-		equal(t, "results", len(f.await(id).Result.Tests), 7)
+		record := f.await(id).Result
+		equal(t, "results", len(record.Tests), 7)
+		contains(t, fmt.Sprint(record.Warnings), "the suite has 7 tests on")
 		var total int64
 		for _, test := range f.tasks(id)[0].Tests {
 			total += test.DurationMs

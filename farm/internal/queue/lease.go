@@ -137,7 +137,7 @@ func (p *plan) conclude(ref scheduler.Ref, t *taskRecord, report api.Report) {
 		}
 		missing = fmt.Sprintf("given up after %d devices were lost; last, %s", t.Losses, why)
 	}
-	t.listed = report.Listed
+	t.Listed = report.Listed
 	p.record(ref.Task, t, report.Tests, result.Error, missing)
 	if report.Refusal != "" { // marked as a guard's, so that it has the exit code of a local refusal
 		for i := range t.Tests {

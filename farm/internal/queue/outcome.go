@@ -12,7 +12,7 @@ import (
 func (p *plan) record(number int, t *taskRecord, tests []result.Test, verdict result.Verdict, reason string) {
 	planned := p.Tasks[number]
 	expected := planned.Tests
-	if len(expected) == 0 && len(tests) == 0 && !t.listed { // a kind that learns its tests only by running
+	if len(expected) == 0 && len(tests) == 0 && t.Listed == 0 { // a kind that learns its tests only by running
 		expected = []Test{{ID: planned.File, Name: planned.File, File: planned.File}}
 	}
 	tests, t.Kept = t.withKept(tests), nil

@@ -43,7 +43,7 @@ func (q *Queue) Job(ctx context.Context, id string) (api.Job, error) {
 	}
 	job.Result = &result.Run{
 		Version: result.Version, ID: id, Verdict: job.Verdict, StartedAt: job.CreatedAt, DurationMs: job.FinishedAt.Sub(job.CreatedAt).Milliseconds(),
-		Tests: []result.Test{}, Warnings: orEmpty(p.Warnings), Error: job.Stop, Seed: cmp.Or(p.Seed, id),
+		Tests: []result.Test{}, Warnings: orEmpty(slices.Concat(p.Warnings, unevenLists(tasks))), Error: job.Stop, Seed: cmp.Or(p.Seed, id),
 	}
 	for _, task := range tasks {
 		if task.State != api.Done { // it expired while we read
@@ -83,7 +83,7 @@ func (q *Queue) tasks(ctx context.Context, id string, p *plan, from, to int) ([]
 		}
 		tasks[i] = api.Task{
 			Job: id, Number: from + i, File: planned.File, Selector: planned.Selector, State: t.State(), Agent: t.Agent, Device: t.Device,
-			Requeues: orEmpty(t.Requeues), Planned: tests, Tests: orEmpty(t.Tests), Evidence: orEmpty(t.Evidence),
+			Requeues: orEmpty(t.Requeues), Planned: tests, Tests: orEmpty(t.Tests), Evidence: orEmpty(t.Evidence), Listed: t.Listed,
 		}
 	}
 	return tasks, err

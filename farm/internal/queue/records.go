@@ -72,8 +72,7 @@ type taskRecord struct {
 	Tests    []result.Test  `json:"tests,omitempty"`
 	Kept     []result.Test  `json:"kept,omitempty"` // of a shard, from the devices that were lost under it
 	Evidence []api.Evidence `json:"evidence,omitempty"`
-
-	listed bool // the report that is being recorded has all that was left of a shard
+	Listed   int            `json:"listed,omitempty"` // as in the report of a shard
 }
 
 // at completes a record that was read or written at this revision.

@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -107,6 +108,20 @@ func (t *taskRecord) withKept(later []result.Test) []result.Test {
 		}
 	}
 	return all
+}
+
+// unevenLists warns of shards whose phones did not list the same tests, so that some may have no result.
+func unevenLists(tasks []api.Task) []string {
+	first := map[api.Selector]api.Task{}
+	for _, task := range tasks {
+		if other, seen := first[task.Selector]; task.Listed > 0 && !seen {
+			first[task.Selector] = task
+		} else if task.Listed > 0 && task.Listed != other.Listed {
+			return []string{fmt.Sprintf("the suite has %d tests on %s and %d on %s, and a test that its shard's phone leaves out has no result. Choose phones of one version, or use a matrix",
+				other.Listed, other.Device, task.Listed, task.Device)}
+		}
+	}
+	return nil
 }
 
 // failuresOf narrows a shard to its tests that did not pass. One that did not get through its tests is repeated whole, as any other task is.
