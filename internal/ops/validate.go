@@ -8,6 +8,7 @@ import (
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/project"
 	"tapfarm/internal/run"
+	"tapfarm/internal/run/baselines"
 	"tapfarm/internal/secrets"
 	"tapfarm/planner"
 )
@@ -102,6 +103,11 @@ func (v *Validation) parse(step project.Step) error {
 		return nil
 	}
 	parsed := validateStep(step, text)
+	for _, name := range parsed.Pictures {
+		if _, err := baselines.FileName(name); err != nil && !strings.Contains(name, "{{") {
+			return fault.Refused("%s: %q cannot name a baseline: %w", step.Place(), name, err)
+		}
+	}
 	switch {
 	case parsed.Err != nil:
 		return fault.Refused("%s: %w", step.Place(), parsed.Err)

@@ -124,7 +124,8 @@ func (f framing) elements(s *screen.Screen, masks []picture.Mask, mask func(stri
 	places := map[*screen.Element]int{}
 	for _, e := range s.Elements {
 		area := f.pixels(e.Bounds)
-		nameless := e.Role == screen.RoleGroup && e.Title() == "" || e.Parent == nil
+		// The id of a layout that fills the screen tells a reader nothing.
+		nameless := e.Parent == nil || e.Role == screen.RoleGroup && (e.Title() == "" || e.Title() == e.ID && e.Bounds.Area() > s.Bounds.Area()/2)
 		if nameless || area.Empty() || e.Reach == screen.Hidden || len(noted) == picture.MaxNotes ||
 			slices.ContainsFunc(masks, func(m picture.Mask) bool { return area.In(m.Area) }) {
 			continue

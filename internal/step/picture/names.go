@@ -15,19 +15,25 @@ func (d *Difference) Changed() (names []string) {
 	if was, is := d.before.Pixels.Rect.Size(), d.after.Pixels.Rect.Size(); was != is {
 		names = append(names, fmt.Sprintf("its size (%d×%d, was %d×%d)", is.X, is.Y, was.X, was.Y))
 	}
-	old, now, rest := d.hit()
+	hit := d.hit()
+	// An old element has no changed pixels of its own if the new one only adds to it.
+	old := slices.DeleteFunc(slices.Clone(d.before.Elements), func(e Element) bool { return !hit[e] && slices.ContainsFunc(d.after.Elements, e.isStill) })
 	var changes []Element
-	for _, e := range now {
+	for _, e := range d.after.Elements {
+		if !hit[e] {
+			continue
+		}
 		var how string
 		how, old = d.fate(e, old)
 		changes = append(changes, Element{Name: e.Name + how, Area: e.Area})
 	}
 	for _, e := range old {
-		if count(d.after.Elements, e.Name) < count(d.before.Elements, e.Name) {
+		if hit[e] && count(d.after.Elements, e.Name) < count(d.before.Elements, e.Name) {
 			changes = append(changes, Element{Name: e.Name + " (gone)", Area: e.Area})
 		}
 	}
-	if !rest.Empty() && (len(changes) == 0 && len(names) == 0) {
+	if len(changes)+len(names) == 0 {
+		rest := extent(d.marks, d.marks.Rect)
 		changes = append(changes, Element{Name: fmt.Sprintf("an area of %d×%d pixels at %d,%d", rest.Dx(), rest.Dy(), rest.Min.X, rest.Min.Y)})
 	}
 	slices.SortStableFunc(changes, func(a, b Element) int { return cmp.Compare(a.Area.Min.Y, b.Area.Min.Y) })
@@ -42,9 +48,9 @@ func (d *Difference) Changed() (names []string) {
 	return names
 }
 
-// hit lists the elements of each picture that have changed pixels, and what lies outside them all.
-// One that holds others is listed only for pixels that nothing smaller accounts for.
-func (d *Difference) hit() (old, now []Element, rest image.Rectangle) {
+// hit finds the elements of either picture that have changed pixels.
+// One that holds others counts only for pixels that nothing smaller accounts for.
+func (d *Difference) hit() map[Element]bool {
 	left := &image.Alpha{Pix: slices.Clone(d.marks.Pix), Stride: d.marks.Stride, Rect: d.marks.Rect}
 	all := slices.Concat(d.before.Elements, d.after.Elements)
 	slices.SortStableFunc(all, func(a, b Element) int { return cmp.Compare(a.Area.Dx()*a.Area.Dy(), b.Area.Dx()*b.Area.Dy()) })
@@ -59,8 +65,7 @@ func (d *Difference) hit() (old, now []Element, rest image.Rectangle) {
 			fill(left, found.Inset(-1), 0)
 		}
 	}
-	missed := func(e Element) bool { return !hit[e] }
-	return slices.DeleteFunc(slices.Clone(d.before.Elements), missed), slices.DeleteFunc(slices.Clone(d.after.Elements), missed), extent(left, left.Rect)
+	return hit
 }
 
 // fate says what became of an element, and returns the old ones less the one that it was.
@@ -70,7 +75,7 @@ func (d *Difference) fate(e Element, old []Element) (string, []Element) {
 		how func(Element) string
 	}{
 		{e.isStill, func(Element) string { return "" }},
-		{func(o Element) bool { return o.Name == e.Name && o.Area.Size() == e.Area.Size() }, func(Element) string { return " (moved)" }},
+		{func(o Element) bool { return o.Name == e.Name && sameSize(o.Area, e.Area) }, func(Element) string { return " (moved)" }},
 		{func(o Element) bool { return o.Name == e.Name && o.Area.Overlaps(e.Area) }, func(Element) string { return " (resized)" }},
 		{func(o Element) bool {
 			return o.Holds == e.Holds && o.Area.Overlaps(e.Area) && count(d.after.Elements, o.Name) < count(d.before.Elements, o.Name)
@@ -95,3 +100,6 @@ func count(elements []Element, name string) (n int) {
 	}
 	return n
 }
+
+// sameSize allows for bounds that are rounded.
+func sameSize(a, b image.Rectangle) bool { return abs(a.Dx()-b.Dx()) <= 1 && abs(a.Dy()-b.Dy()) <= 1 }
