@@ -35,6 +35,11 @@ func (r *row) element(frameKey string) *screen.Element {
 		Bounds: screen.Rect{Left: r.Bounds[0], Top: r.Bounds[1], Right: r.Bounds[2], Bottom: r.Bounds[3]},
 		Reach:  r.Reach, Ref: frameKey + "/" + strconv.FormatInt(r.Ref, 10),
 	}
+	for _, fold := range [...]screen.Fold{screen.Expanded, screen.Collapsed} {
+		if is(string(fold)) {
+			e.Fold = fold
+		}
+	}
 	if e.Touch = e.Bounds.Center(); r.Touch != nil {
 		e.Touch = screen.Point{X: r.Touch[0], Y: r.Touch[1]}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/words"
 )
 
@@ -85,4 +86,26 @@ func (p *Page) StepOf(n *Node) string {
 		}
 	}
 	return ""
+}
+
+// CodeBoxes is the one line of so many small fields that take a character each, or nil.
+func (p *Page) CodeBoxes(count int) []*Node {
+	const fewest = 4
+	var found, line []*Node
+	for _, n := range append(p.All(grammar.Field), nil) {
+		small := n != nil && 2*n.Bounds.Width() < 3*n.Bounds.Height()
+		if !small || len(line) > 0 && !SameLine(n.Bounds, line[0].Bounds) {
+			if len(line) == count && count >= fewest {
+				if found != nil {
+					return nil
+				}
+				found = line
+			}
+			line = nil
+		}
+		if small {
+			line = append(line, n)
+		}
+	}
+	return found
 }

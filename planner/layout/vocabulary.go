@@ -22,6 +22,11 @@ var rowWords = words.Set("card item row tile product result entry")
 // cardClass finds a card by its own class or id, and not by those of its parts, such as "card-header".
 var cardClass = regexp.MustCompile(`(?i)card(?:view|-root)? `)
 
+// wheelClass finds the column of a picker that a page draws.
+var wheelClass = regexp.MustCompile(`(?i)picker[\w-]*?[-_](?:column|col|group|list)(?:\.|$)|wheel|roller`)
+
+var drawerWords = words.Set("menu drawer sidebar sidenav offcanvas")
+
 var navigationWords = words.Set("nav navbar menu pagination breadcrumb filters tabs sidebar")
 
 var stepSigns = words.Set("+ - increase decrease add delete")

@@ -45,6 +45,15 @@ const (
 	Hidden        Reach = "hidden"             // in the tree, but not drawn
 )
 
+// Fold says whether a control that shows and hides a section, as an accordion's header does, is showing it.
+type Fold string
+
+// The folds. Other elements have none.
+const (
+	Expanded  Fold = "expanded"
+	Collapsed Fold = "collapsed"
+)
+
 // Element is one node of a Screen.
 type Element struct {
 	Role  Role   `json:"role"`
@@ -70,6 +79,8 @@ type Element struct {
 	Invalid    bool `json:"invalid,omitempty"` // the app marks the control's content as wrong
 	Alert      bool `json:"alert,omitempty"`   // its text is announced as an alert
 	Red        bool `json:"red,omitempty"`     // its text is red, where the platform tells colours
+
+	Fold Fold `json:"fold,omitempty"`
 
 	// Struck holds the parts of Name that are struck out, where the platform tells.
 	Struck []string `json:"struck,omitempty"`

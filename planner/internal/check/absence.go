@@ -159,6 +159,8 @@ func (k *checker) knownByStructure(subject []grammar.Target) bool {
 			return true
 		case t.Noun == grammar.Dialog:
 			return !k.HasLayer()
+		case (t.Noun == grammar.Menu || t.Noun == grammar.Select) && k.Opens:
+			return k.Layer(t.Noun) == nil && k.sawLayer(t.Noun)
 		case t.Noun == grammar.Spinner:
 			return len(k.All(t.Noun)) == 0
 		case t.Label == "" && (t.Noun == grammar.Keyboard || isControl(t.Noun) && t.Noun != grammar.Option):

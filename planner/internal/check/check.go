@@ -137,6 +137,9 @@ func (k *checker) visible(subject []grammar.Target) match.Result {
 		}
 		return pass(nil)
 	}
+	if r, ok := k.layer(subject); ok {
+		return r
+	}
 	seen := k.sightings(subject)
 	if k.Negated {
 		return k.absent(seen, subject)

@@ -83,8 +83,9 @@ func (k *checker) mayBeUnseen(i int) bool {
 	if !fact.Describes {
 		return !strings.Contains(fact.Text, " ") && (grammar.IsAttribute(last) && i+1 < len(k.Facts) && k.Facts[i+1].Literal || k.namesSort(i))
 	}
-	counts := words.Has(words.Normal(k.Value), "counter")
-	return counts || k.namesSort(i) || (grammar.IsContent(last) || k.Spoken || k.Other != nil) && !strings.Contains(fact.Text, " ") && slices.ContainsFunc(k.Facts[i+1:], func(f grammar.Fact) bool { return !f.Number })
+	// "15/80" is written in a form of its own, and is no other amount's twin.
+	distinct := slices.ContainsFunc(k.Facts[i+1:], func(f grammar.Fact) bool { return f.Number && len(quantity.All(f.Text)) > 1 })
+	return distinct || k.namesSort(i) || (grammar.IsContent(last) || k.Spoken || k.Other != nil) && !strings.Contains(fact.Text, " ") && slices.ContainsFunc(k.Facts[i+1:], func(f grammar.Fact) bool { return !f.Number })
 }
 
 // namesSort is true of the noun in "the Checking balance" and in "Checking has a balance of $5", which says what sort of thing a name or its amount is.
@@ -116,7 +117,7 @@ func (k *checker) showingFact(fact grammar.Fact) []*layout.Node {
 		}
 	}
 	all = slices.DeleteFunc(all, func(n *layout.Node) bool {
-		return !n.Available() || k.Spoken && n.Owner != nil && !k.isSpeech(n.Owner) || k.Other != nil && !layout.InsideDialog(n) && !k.MayHideDialog()
+		return !n.Available() || k.Spoken && n.Owner != nil && !k.isSpeech(n.Owner) || k.Other != nil && !layout.InsideDialog(n) && !k.MayHideDialog() && !k.HasLayer()
 	})
 	var innermost []*layout.Node
 	for i, n := range all {

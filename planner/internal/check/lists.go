@@ -98,6 +98,9 @@ func (k *checker) only(items []*layout.Node) match.Result {
 	if at := slices.Index(named, false); at >= 0 {
 		return mismatch(items[at], "The list also has %q", k.titleOf(items[at]))
 	}
+	if len(items) == 1 {
+		return k.ifComplete(pass(items[0])) // the next step may call it "it"
+	}
 	return k.ifComplete(pass(nil))
 }
 

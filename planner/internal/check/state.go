@@ -95,6 +95,9 @@ func (k *checker) stateOf(c match.Candidate, noun grammar.Noun) (holds, known bo
 		return !disabled && (!n.Checkable || n.Checked || noun == grammar.Checkbox || noun == grammar.Radio || k.Value != "enabled"), n.Owner != nil || disabled
 	case grammar.Disabled:
 		return disabled || n.Checkable && !n.Checked && noun != grammar.Checkbox && noun != grammar.Radio && noun != grammar.Button, n.Owner != nil || disabled
+	case grammar.Expanded:
+		header := k.FoldOf(n)
+		return header != nil && header.Fold == screen.Expanded, header != nil
 	case grammar.Masked:
 		return n.Secure, layout.IsField(n)
 	case grammar.Focused:
@@ -106,6 +109,11 @@ func (k *checker) stateOf(c match.Candidate, noun grammar.Noun) (holds, known bo
 			return n.IDWords(doneWords, k.Web()) || row.IDWords(doneWords, k.Web()), k.Web()
 		}
 		return n.Checked, n.Checkable
+	}
+	for _, w := range k.Wheels() {
+		if w.Holds(c.Text) && w.Node != c.Text {
+			return w.Shows(layout.TextOf(c.Text)), true
+		}
 	}
 	if n.Role == screen.RoleSelect {
 		return words.Same(words.Normal(n.Value), words.Normal(c.Text.Value)) && c.Why == "value", c.Why == "value"

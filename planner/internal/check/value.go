@@ -19,6 +19,9 @@ func (k *checker) hasValue() match.Result {
 	if cell := k.cell(); cell != nil {
 		return k.judgeTexts(cell, []string{k.currentText(cell)}, false)
 	}
+	if r, ok := k.dialled(); ok {
+		return r
+	}
 	found := k.Find(k.Target, match.Locating)
 	if field := k.Find(k.Target, match.Typing); field.Tied > 0 && field.Grade() >= found.Grade() && field.Score() > found.Score()-match.OffInert {
 		found = field

@@ -51,10 +51,10 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 		return c
 	}),
 	only("scroll|swipe $side? until|till|to_find|to_reveal|to_see $isee? <target> $is? $shown?", scrollTo),
-	only("scroll $side? to the? very? top|bottom|end|beginning of? the? page|screen|list?", scrollToEnd),
+	only("scroll back|all_the_way? $side? to the? very? top|bottom|end|beginning of? the? page|screen|list?", scrollToEnd),
 	only("scroll <target> to the? very? top|bottom|end|beginning", scrollToEnd),
-	only("scroll|page the_page|the_screen? to_the? $side $alittle?", gesture(Scroll)),
-	only("scroll $side? to <target>", scrollTo),
+	only("scroll|page the_page|the_screen|back? to_the? $side $alittle?", gesture(Scroll)),
+	only("scroll back? $side? to <target>", scrollTo),
 	only("scroll <target> into view", scrollTo),
 	only("scroll $side in|on|inside|within|through? <target>", gesture(Scroll)),
 	only("scroll <target> to_the? $side", gesture(Scroll)),
@@ -85,6 +85,7 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 
 	on("$type $thetext? <value> $into|as|for|to|on|under|at <target>", enter(Type, "type")),
 	on("add|write|leave|enter|type a|an|the? <target> saying|that_says|reading|with_the_text <value>", enter(Type, "")),
+	on("$type|set|use a|an <target> of <value>", enter(Assign, "")),
 	on("use|give <value> as|for <target>", enter(Assign, "")),
 	on("name|title it <1value>", giveName),
 	on("name|title the new? <1thing> <1value>", giveName),
@@ -145,6 +146,8 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 		return c
 	}),
 	on("$choose the_option|option? <value> from|in|for|as|under|on <target>", choose),
+	on("put|move|file it|this in|into|under|to the <value> <1target>", chooseOfSort),
+	on("make it|this <value> <1target>", chooseOfSort),
 	on("sort|filter|order|group <list> by <value>", arrange),
 	on("sort|filter|order|group by <value>", arrange),
 
@@ -154,7 +157,10 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 		c := touch(Tap, "open")(m)
 		c.Reveals = m.said("show", "view", "see", "display")
 		if m.said("expand", "collapse") {
-			c.Doubt = 1 // the row may have a control that says so
+			c.Doubt, c.Fold = 1, screen.Collapsed // the row may have a control that says so
+		}
+		if m.said("expand") {
+			c.Fold = screen.Expanded
 		}
 		if invites(m.all) {
 			c.Target = targets(m.all)
@@ -354,6 +360,11 @@ func turn(m *match) *Clause {
 	if c.On = !off || m.said("check", "tick") && m.said("off"); !c.On {
 		c.carry = "turn off"
 	}
+	if last := target[len(target)-1]; len(target) <= 3 && (target[0].word == "all" || target[0].word == "every") && !last.capitalised() {
+		if noun := max(pluralNoun(last), nouns[last.word]); noun == Switch || noun == Checkbox {
+			c.Target, c.Plural = []Target{{Noun: noun}}, true
+		}
+	}
 	if m.said("mark") && !m.said("checked") {
 		c.Value = "done"
 	}
@@ -362,12 +373,23 @@ func turn(m *match) *Clause {
 
 func choose(m *match) *Clause {
 	c := withValue(&Clause{Verb: Choose, Target: targets(m.get("target")), Other: targets(m.get("value")), carry: "select"}, m.get("value"))
+	for _, part := range items(c.value) {
+		c.Each = append(c.Each, targets(part))
+	}
 	for _, t := range c.Other {
 		if t.Noun == Option && t.Label != "" && !t.Positional() || t.Quoted && !t.Positional() {
 			c.Value = t.Label
 		}
 	}
 	return c
+}
+
+// chooseOfSort reads "Make it High priority", whose last word names the choice.
+func chooseOfSort(m *match) *Clause {
+	if !m.get("value")[0].capitalised() && !m.get("value").quoted() || m.get("target")[0].capitalised() {
+		return nil
+	}
+	return choose(m)
 }
 
 // arrange reads "Sort by Price" as a choice from the control called Sort.

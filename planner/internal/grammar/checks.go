@@ -34,7 +34,7 @@ func readCheck(ts tokens, told, bare bool) []*Clause {
 		// "Pick whichever is cheapest" is no check.
 		clauses = slices.DeleteFunc(clauses, func(c *Clause) bool { return c.open || describesAChoice(ts) })
 	}
-	clauses = append(coordinated(ts, told), clauses...)
+	clauses = slices.Concat(contrasted(ts, told), tailed(ts, told), shared(ts, told), coordinated(ts, told), clauses)
 	for _, c := range clauses {
 		c.open = false
 	}
@@ -119,6 +119,7 @@ func coordinated(ts tokens, told bool) []*Clause {
 var checkRules = slices.Concat([]rule{
 	only("the? page|screen|app to? $is|has|have? finished|fully|finish? load|loaded|loading|settle|ready", verb(Visible)),
 	only("the? app|application $is|has launched|started|running|open|opened", verb(Visible)),
+	only("the? loading to? finish|finishes|end|ends|complete|completes|stop|stops|is_done|is_over|is_complete|is_finished|has_finished", verb(Visible)),
 	only("the? current|page|browser? url|address|path $be|$compare|changes_to|change_to <value>", page(PageURL)),
 	only("the? url <1value>", page(PageURL)),
 	only("$iam on|at|redirected_to|taken_to|navigated_to <1value>", func(m *match) *Clause {
@@ -248,7 +249,7 @@ func presence(m *match) *Clause {
 	if m.said("is", "are", "be") && m.said(statusWords...) && !slices.ContainsFunc(c.Target, func(t Target) bool { return t.Noun != Anything && t.Noun != Row }) {
 		return nil
 	}
-	c.Negated = m.negated() != m.said(goneWords...)
+	c.Negated, c.Opens = m.negated() != m.said(goneWords...), m.said("open", "opened", "close", "closed", "dismissed")
 	several := m.said("are", "arent", "were", "disappear") && !m.said("disappears")
 	c.Plural, c.General = c.Plural || several, several && c.Each == nil
 	return c
@@ -322,7 +323,7 @@ func state(m *match) *Clause {
 			c.State, c.Value = states[m.all[i].word], m.all[i].word
 		}
 	}
-	if m.said("unselected", "deselected", "filled") {
+	if m.said("unselected", "deselected", "filled", "collapsed", "folded") {
 		c.Negated = !c.Negated
 	}
 	return c
@@ -506,6 +507,9 @@ func count(m *match) *Clause {
 	one := singular(subject)
 	c.General = !subject[0].capitalised()
 	c.Target, c.Args = append(targets(one), asItems(one)...), []string{subject.text()}
+	if last := &c.Target[len(c.Target)-1]; c.General && m.said("listed", "found", "left", "remain", "remaining") {
+		last.Topic = "" // whatever they are called, these are the list's items
+	}
 	return c
 }
 

@@ -73,6 +73,9 @@ func claimVerb(ts tokens) int {
 		slices.ContainsFunc(ts, func(t token) bool { return pivots[t.word] || t.word == "or" || fullStops[t.word] }) {
 		return -1
 	}
+	if _, echo := echoes.suffix(ts); echo > 0 {
+		return -1 // its predicate is in the sentence before
+	}
 	last, counted := ts[len(ts)-1], strings.ContainsAny(ts[len(ts)-2].raw, "0123456789")
 	if !last.capitalised() && !last.quoted && !counted && (states[last.word] != "" && last.word != "empty" || trailing[last.word]) {
 		return -1
@@ -94,7 +97,7 @@ func factOf(t token, i, verb int) Fact {
 	if owner, owns := strings.CutSuffix(strings.ReplaceAll(t.text, "’", "'"), "'s"); owns && i < verb && !t.quoted {
 		t.text, t.word = owner, strings.ToLower(owner)
 	}
-	plain := linking[t.word] || sortsOfPlace[words.Stem(t.word)]
+	plain := linking[t.word] || i < verb && regions[t.word] != 0 && t.word != "left" || sortsOfPlace[words.Stem(t.word)]
 	acronym := len(t.raw) > 1 && t.raw == strings.ToUpper(t.raw) && t.raw != t.word
 	name := t.quoted || acronym || t.capitalised() && (i > 0 || !plain && t.word != "no")
 	number := !t.quoted && (strings.ContainsAny(t.raw, "0123456789") || strings.Contains(t.raw, "{{"))

@@ -107,6 +107,7 @@ const (
 	Empty    State = "empty"
 	Done     State = "completed"
 	Masked   State = "masked"
+	Expanded State = "expanded"
 )
 
 // Clause is one reading of one action or check. Its texts still hold their templates.
@@ -142,6 +143,10 @@ type Clause struct {
 	Place int
 	// Spoken means that a claim is about a message, and Relative that Value is a change.
 	Spoken, Relative bool
+	// Opens means that a check says "open" or "closed", which only a layer or a section can be.
+	Opens bool
+	// Fold is how a tap is to leave a section.
+	Fold screen.Fold
 	// Slides means that Target has to be a slider.
 	Slides bool
 	// Guess marks a command whose verb is unknown. It counts only where a control bears its words.

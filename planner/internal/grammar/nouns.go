@@ -24,11 +24,11 @@ var nouns = lexiconOf(map[Noun]string{
 	Switch:   "switch, toggle, toggle switch, toggle button, switch button",
 	Checkbox: "checkbox, check box, check-box, tick box, tickbox",
 	Radio:    "radio, radio button, radio option",
-	Select:   "dropdown, drop down, drop-down, select, picker, selector, combo, combobox, combo box, dropdown menu, dropdown list, select box, wheel, picker wheel",
+	Select:   "dropdown, drop down, drop-down, select, picker, selector, combo, combobox, combo box, dropdown menu, dropdown list, select box, wheel, wheels, picker wheel, date picker, time picker, datepicker",
 	Slider:   "slider, seek bar, seekbar",
 	Spinner:  "spinner, loader, loading spinner, loading indicator, progress bar, progress indicator, activity indicator",
 
-	Dialog:    "dialog, dialogue, alert, modal, popup, pop-up, pop up, prompt, sheet, bottom sheet, action sheet, dialog box, modal dialog, confirmation dialog, overlay",
+	Dialog:    "dialog, dialogue, alert, modal, popup, pop-up, pop up, prompt, sheet, bottom sheet, action sheet, dialog box, modal dialog, confirmation dialog, overlay, popover",
 	Toast:     "toast, snackbar, snack bar, toast message, banner",
 	Keyboard:  "keyboard, soft keyboard, on-screen keyboard, keypad, number pad, pin pad",
 	Menu:      "menu, drawer, sidebar, side bar, side menu, nav, navigation, navigation menu, navigation drawer, nav menu, left menu, main menu, context menu",

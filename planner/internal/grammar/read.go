@@ -21,8 +21,13 @@ func read(ts tokens, carry string) []*Clause {
 		return nil // "… and shows 3" belongs to the check before it, and asks for no tap
 	}
 	clauses := readModified(ts, carry)
-	if _, n := asides.suffix(ts); len(clauses) == 0 && n > 0 && n < len(ts) {
-		clauses = readModified(trimMarks(ts[:len(ts)-n]), carry)
+	if short := withoutAside(ts); len(short) < len(ts) {
+		// A touch has this reading among those of its target. A check may shed an "again", and no purpose.
+		_, aside := asides.suffix(ts)
+		unread := len(clauses) == 0
+		clauses = append(clauses, slices.DeleteFunc(readModified(short, carry), func(c *Clause) bool {
+			return aside == 0 && (c.Verb.Checks() || c.value != nil) || !unread && (c.Verb != Turn || aside == 0)
+		})...)
 	}
 	if len(clauses) == 0 && carry != "" && carry != verify && !goalVerbs[ts[0].word] && !startsWithVerb(ts) {
 		clauses = slices.DeleteFunc(readModified(supply(carry, ts), ""), func(c *Clause) bool { return c.open || c.carry != carry })
@@ -116,6 +121,9 @@ func readLed(ts tokens, carry string) []*Clause {
 	}
 	if plain := retoldAction(ts); plain != nil {
 		ts = plain
+	}
+	if len(ts) > 2 && ts[0].word == "try" && !ts[1].capitalised() && imperative(ts[1:])[0].word != ts[1].word {
+		ts = imperative(ts[1:])
 	}
 	if means := meansOf(ts); means != nil {
 		return readBare(means, carry)

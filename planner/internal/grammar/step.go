@@ -218,7 +218,7 @@ func survives(c *Clause, splits []split) bool {
 	for _, sp := range splits {
 		inValue := slices.ContainsFunc(c.value, func(t token) bool { return t.at == sp.at })
 		switch {
-		case c.Verb.Checks() && !sp.firm:
+		case c.Verb.Checks() && (!sp.firm || c.Also != nil && c.Negated && len(c.subject) > 0 && sp.at > c.subject[len(c.subject)-1].at):
 		case c.Verb.Checks() && (c.Negated || c.Verb == Remember), c.Verb == Direct, c.Optional:
 			return false
 		case !c.Verb.Checks() && inValue && c.Verb != Choose && (sp.firm || c.open):

@@ -157,6 +157,9 @@ func anchored(heads []Target, relation Relation, anchor []Target) []Target {
 
 // compound reads "Ada's Edit button" and "the milk delete icon", where the anchor comes first.
 func compound(ts tokens) []Target {
+	if ts[0].word == "its" && len(ts) > 1 {
+		return anchored(simple(supply("the", ts[1:])), Within, []Target{{It: true}})
+	}
 	definite := articles[ts[0].word]
 	if definite {
 		ts = ts[1:]
@@ -259,6 +262,9 @@ func counted(ts tokens, definite bool) []Target {
 	rest, region := ts[n:], Region(0)
 	if n == 0 {
 		rest, region = cutRegion(ts)
+	}
+	if _, whole := nouns.lookup(ts); whole {
+		return nil // "the top bar" is no field at the top
 	}
 	// "First name" and "left arrow" are names, and count nothing.
 	if len(rest) == 0 || len(rest) == len(ts) || len(words.Concepts(words.Normal(ts[:len(ts)-len(rest)+1].raw()))) == 1 && ts[0].word != "this" {

@@ -34,7 +34,7 @@ var classes = map[string]string{
 		"dont allow, do not allow, approve, acknowledge, log in, login, sign in, log out, logout, sign out, log off, sign up, register, continue, proceed, skip, next, " +
 		"finish, complete, apply, reset, clear, retry, try again, refresh, search, share, copy, paste, send, reply, forward, download, upload, export, import, print, " +
 		"play, pause, stop, start, resume, restart, record, mute, unmute, increase, decrease, increment, decrement, reduce, raise, lower, zoom in, zoom out, undo, redo, " +
-		"show, hide, reveal, sort, filter, like, unlike, favorite, favourite, bookmark, follow, unfollow, subscribe, unsubscribe, connect, disconnect, pair, install, " +
+		"show, hide, reveal, sort, filter, like, unlike, heart, unheart, un-heart, star, unstar, un-star, unfavorite, unfavourite, unsave, favorite, favourite, bookmark, follow, unfollow, subscribe, unsubscribe, connect, disconnect, pair, install, " +
 		"uninstall, update, upgrade, sync, scan, check out, checkout, check for, check in, place, pay, buy, book, archive, restore, discard, duplicate, mark, exit, quit, " +
 		"leave, join, call, invite, publish, post, change, manage, take, get, learn, read, run, generate, calculate, attach, pin, unpin, lock, unlock, select all, " +
 		"view, resend, recover, rotate, crop, flip, switch, compose, empty, erase, destroy, trash, modify, swap, rate, review, report, block, unblock, request, redeem, claim, " +
@@ -50,7 +50,7 @@ var classes = map[string]string{
 	"isnt": "is not, are not, isnt, arent, was not, were not, wasnt, should not be, shouldnt be, must not be, to not be, not to be, is no longer, are no longer, " +
 		"should no longer be, is not being, cant be, can no longer be, has not been, is never, is still not, is not yet, will not be, cannot be",
 	"be":    "$is, $isnt",
-	"shown": "visible, shown, displayed, present, showing, listed, there, rendered, seen, open, opened, loaded, available, in view, found, offered",
+	"shown": "visible, shown, displayed, present, showing, listed, there, rendered, seen, open, opened, loaded, available, in view, found, offered, revealed, here",
 	"gone":  "gone, hidden, absent, invisible, missing, removed, closed, dismissed",
 	"appears": "appears, appear, to appear, should appear, has appeared, shows up, show up, to show up, to show, should show up, pops up, exists, exist, should exist, opens, to open, " +
 		"should open, loads, to load, does not appear, doesnt appear, do not appear, should not appear, does not exist, doesnt exist, should not exist, no longer appears, " +
@@ -93,7 +93,7 @@ var classes = map[string]string{
 	"bound":   "all, exactly, only, just, at least, at most, more than, fewer than, less than",
 	"state": "on, off, checked, unchecked, ticked, unticked, enabled, disabled, clickable, tappable, editable, inactive, greyed out, grayed out, selected, unselected, deselected, " +
 		"active, current, highlighted, chosen, focused, in focus, empty, blank, cleared, filled, filled in, completed, complete, done, crossed out, struck through, " +
-		"masked, obscured",
+		"masked, obscured, expanded, unfolded, collapsed, folded",
 	"log":      "console, browser console, console log, javascript, js, device log, logcat, network, network log",
 	"outcome":  "was made, is made, was sent, is sent, has been made, was not made, was not sent, failed, fails, succeeded, succeeds, was successful, is successful",
 	"returned": "returned, returns, responded with, responds with, got, has, was made with",
@@ -195,7 +195,7 @@ var operators = []struct {
 var states = lexiconOf(map[State]string{
 	On: "on, checked, ticked", Off: "off, unchecked, unticked", Enabled: "enabled, clickable, tappable, editable", Disabled: "disabled, inactive, greyed, grayed",
 	Selected: "selected, unselected, deselected, active, current, highlighted, chosen", Focused: "focused, focus", Empty: "empty, blank, cleared, filled",
-	Done: "completed, complete, done, crossed, struck", Masked: "masked, obscured",
+	Done: "completed, complete, done, crossed, struck", Masked: "masked, obscured", Expanded: "expanded, unfolded, collapsed, folded",
 })
 
 var httpMethods = words.Set("GET POST PUT PATCH DELETE HEAD OPTIONS")

@@ -34,6 +34,12 @@ var widgetRules = []rule{
 	only("set|change the? rating to <1value> star|stars", rate),
 	on("$choose|$tap <value> $into|on|from the? calendar|date_picker|datepicker", pickDate),
 	on("$choose <value>", pickDate),
+	on("scroll|spin|turn|roll|rotate <target> up|down? to <value>", func(m *match) *Clause {
+		if noun, _ := nouns.suffix(m.get("target")); noun != Select {
+			return nil
+		}
+		return choose(m)
+	}),
 	only("drag|move <target> by_its_handle|by_the_handle|with_its_handle|using_its_handle? up|down? so_that_it_is|so_it_is|to|to_just|just? above|before|below|after|under|beneath <other>", reorder),
 	only("drag|move <target> by_its_handle|by_the_handle|with_its_handle|using_its_handle? up|down? to the? very? top|bottom|end of_the_list|of_the_queue?", reorder),
 	only("$tap on? somewhere|anywhere? outside|away_from|off|behind of? <target>", outside),
@@ -109,7 +115,7 @@ func rate(m *match) *Clause {
 
 func pickDate(m *match) *Clause {
 	value := m.get("value")
-	if len(value) > 6 || len(quantity.Dates(value.text(), time.Now())) != 1 || strings.Contains(value.text(), ":") || slices.ContainsFunc(value, func(t token) bool { return t.word == "as" || t.word == "for" || t.word == "to" }) {
+	if len(value) > 6 || len(quantity.Dates(value.text(), time.Now())) != 1 && (len(value) != 2 || quantity.Month(value[0].word) == 0) || slices.ContainsFunc(value, func(t token) bool { return t.word == "as" || t.word == "for" || t.word == "to" }) {
 		return nil
 	}
 	return withValue(&Clause{Verb: PickDate}, value)
@@ -126,11 +132,11 @@ func reorder(m *match) *Clause {
 
 func isLayer(ts tokens) bool {
 	noun, _ := nouns.suffix(ts)
-	return ts == nil || pronouns[ts[0].word] || noun == Dialog || noun == Menu || noun == Toast || noun == Select || ts[len(ts)-1].word == "panel"
+	return pronouns[ts[0].word] || noun == Dialog || noun == Menu || noun == Toast || noun == Select || ts[len(ts)-1].word == "panel" || ts[len(ts)-1].word == "calendar"
 }
 
 func outside(m *match) *Clause {
-	if !isLayer(m.get("target")) {
+	if target := m.get("target"); target != nil && !isLayer(withoutAside(target)) {
 		return nil
 	}
 	return &Clause{Verb: Dismiss, On: true}
@@ -163,12 +169,7 @@ func readLoop(ts tokens, carry string) []*Clause {
 		body = body[:len(body)-n]
 	}
 	if _, n := keepOn.prefix(body); n > 0 && n < len(body) {
-		body = slices.Clone(body[n:])
-		for _, known := range slices.Concat(commandVerbs, []phrase{{"tap"}, {"click"}, {"press"}, {"scroll"}, {"swipe"}}) {
-			if stem := strings.TrimSuffix(known[0], "e"); strings.HasPrefix(body[0].word, stem) && strings.HasSuffix(body[0].word, "ing") && len(body[0].word) <= len(stem)+4 {
-				body[0].word, body[0].raw, body[0].text = known[0], known[0], known[0]
-			}
-		}
+		body = imperative(body[n:])
 	}
 	if last := len(goal) - 1; last > 0 && (goal[last].word == "shows" || goal[last].word == "loads") {
 		goal = join(goal[:last], lex("is visible"))
@@ -187,3 +188,15 @@ var (
 	keepOn     = phrasesOf("keep, keep on, continue, carry on, repeatedly")
 	repeatedly = phrasesOf("repeatedly, again and again, one by one, over and over")
 )
+
+var gestureVerbs = expand("tap|click|press|scroll|swipe|open|type|enter|select|choose")
+
+// imperative turns "saving the task" into "save the task".
+func imperative(ts tokens) tokens {
+	for _, known := range slices.Concat(commandVerbs, gestureVerbs) {
+		if stem, word := strings.TrimSuffix(known[0], "e"), ts[0].word; word == stem+"ing" || word == stem+stem[len(stem)-1:]+"ing" || word == known[0]+"ing" {
+			return join(lex(known[0]), ts[1:])
+		}
+	}
+	return ts
+}

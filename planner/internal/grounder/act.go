@@ -1,6 +1,7 @@
 package grounder
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,7 +54,12 @@ func (g *grounding) act() match.Result {
 	case g.Verb == grammar.Rate:
 		return g.rate()
 	case g.Verb == grammar.PickDate:
+		if r, ok := g.dial(); ok {
+			return r
+		}
 		return g.pickDate(g.Value)
+	case g.Verb == grammar.Turn && g.Plural:
+		return g.turnAll()
 	case g.Verb == grammar.Reorder:
 		return g.reorder()
 	case g.Verb == grammar.Slide:
@@ -74,6 +80,11 @@ func (g *grounding) act() match.Result {
 		return g.anywhere()
 	}
 	found := g.Find(g.Target, g.purpose())
+	if g.Verb == grammar.Type {
+		if r, ok := g.typeCode(found); ok {
+			return r
+		}
+	}
 	if found.Tied == 0 && g.Verb == grammar.Upload || found.Tied == 0 && g.Verb == grammar.Toggle {
 		found = g.Find(g.Target, match.Touching)
 	}
@@ -135,7 +146,7 @@ func (g *grounding) actOn(n *layout.Node) match.Result {
 	case grammar.Hover:
 		r.Action = screen.Hover{At: n.Touch}
 	case grammar.Type:
-		r.Action = screen.Type{Field: n.Element, Text: g.typed(g.Value)}
+		r.Action = screen.Type{Field: n.Element, Text: g.textFor(n)}
 	case grammar.Choose, grammar.Assign:
 		return g.chooseIn(n)
 	case grammar.Clear:
@@ -160,7 +171,9 @@ func (g *grounding) actOn(n *layout.Node) match.Result {
 	case grammar.Scroll, grammar.Swipe, grammar.Pinch:
 		return g.gesture(n)
 	default:
-		r.Action = screen.Tap{At: n.Touch}
+		if r.Action = (screen.Tap{At: n.Touch}); g.Fold != "" {
+			return g.unfold(n)
+		}
 	}
 	return r
 }
@@ -204,6 +217,9 @@ func (g *grounding) anywhere() match.Result {
 		}
 		return g.onFound(g.Rank(inputs, grammar.Target{}), []grammar.Target{{Label: "file input"}})
 	case grammar.Type:
+		if r, ok := g.typeCode(match.Finding{}); ok {
+			return r
+		}
 		return g.typeSomewhere()
 	}
 	return g.gesture(nil)
@@ -312,6 +328,14 @@ func (g *grounding) turnByButton() match.Result {
 	if found := tap.Find(whole, match.Touching); found.Tied > 0 && found.Candidates[0].Node.Owner != nil {
 		return tap.onFound(found, whole)
 	}
+	// A filter is a chip that is on when it is selected.
+	if found := g.BestOf(g.Target, match.Touching, match.Letters); found.Tied == 1 && found.Target.Noun == grammar.Option && g.Is(found.Candidates[0].Node, grammar.Button) {
+		if chip := found.Candidates[0].Node; chip.Selected && g.On {
+			return match.Result{Outcome: match.Pass, Target: chip.Element, Rank: rankWidget}
+		} else if chip.Selected || g.On {
+			return tap.onFound(found, g.Target)
+		}
+	}
 	// A row may have buttons for its positions.
 	positions := []grammar.Target{{Label: "off"}, {Label: "turn off"}, {Label: "disable"}}
 	if g.On {
@@ -327,4 +351,19 @@ func (g *grounding) turnByButton() match.Result {
 		return tap.onFound(match.Finding{Candidates: []match.Candidate{c}, Tied: 1}, g.Target)
 	}
 	return g.Refusal(match.Finding{}, g.Target)
+}
+
+// withUnit is a number with a currency before it, or a unit after it.
+var withUnit = regexp.MustCompile(`^(?:(\p{Sc}) ?(\d[\d.]*)|(\d[\d.]*) ?(%|\p{Sc}| \pL+))$`)
+
+// textFor is what to type into a field. "1.5 km" is 1.5 for one that takes only numbers, or whose label has the unit.
+func (g *grounding) textFor(field *layout.Node) string {
+	text := g.typed(g.Value)
+	if parts := withUnit.FindStringSubmatch(text); parts != nil && !g.Quoted {
+		unit := strings.TrimSpace(parts[1] + parts[4])
+		if field.Input == "number" || strings.Contains(field.Name+field.Label+field.Hint, "("+unit+")") {
+			return parts[2] + parts[3]
+		}
+	}
+	return text
 }

@@ -26,7 +26,7 @@ type month struct {
 func (g *grounding) pickDate(text string) match.Result {
 	dates := quantity.Dates(g.shown(text), time.Now())
 	var months []month
-	if len(dates) == 1 {
+	if len(dates) == 1 && !strings.Contains(text, ":") {
 		months = g.months()
 	}
 	if len(months) == 0 {

@@ -2,6 +2,7 @@ package grounder
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
@@ -17,6 +18,15 @@ func (g *grounding) choose() match.Result {
 	if option == nil {
 		option = []grammar.Target{{Label: g.Value, Quoted: g.Quoted}}
 	}
+	if r, ok := g.dial(); ok {
+		return r
+	}
+	if at := g.walk.loop.rounds; g.Each != nil && g.walk.opened && g.Find(option, match.Touching).Tied == 0 && g.walk.loop.goal == 0 {
+		return g.pickOneOf(at)
+	}
+	if g.Slides {
+		return g.slider(g.Find(g.Target, match.Choosing))
+	}
 	if r := g.pickDate(g.Value); r.Outcome == match.Act || g.walk.loop.rounds > 0 {
 		return r
 	}
@@ -24,9 +34,6 @@ func (g *grounding) choose() match.Result {
 		return g.pickOpened(option)
 	}
 	control := g.Find(g.Target, match.Choosing)
-	if g.Slides {
-		return g.slider(control)
-	}
 	if field := g.Find(g.Target, match.Typing); g.Verb == grammar.Assign && field.Score() > control.Score() {
 		control = field
 	}
@@ -91,6 +98,9 @@ func (g *grounding) slider(found match.Finding) match.Result {
 		found = g.Find([]grammar.Target{{Noun: grammar.Slider, Relation: grammar.Within, Anchor: places}}, match.Choosing)
 	}
 	if found.Tied == 0 {
+		if r, ok := g.onTrack(places); ok {
+			return r
+		}
 		return noWidget("No slider for " + g.Describe(g.Target) + " on screen")
 	}
 	r := g.onFound(found, g.Target)
@@ -137,7 +147,7 @@ func (g *grounding) chooseIn(n *layout.Node) match.Result {
 	case takesValue(g.Page, n):
 		r.Action = screen.Select{Control: n.Element, Option: g.typed(g.Value)}
 	case layout.IsField(n) && g.Verb == grammar.Assign:
-		r.Action = screen.Type{Field: n.Element, Text: g.typed(g.Value)}
+		r.Action = screen.Type{Field: n.Element, Text: g.textFor(n)}
 	default:
 		r.Action, r.Opening = screen.Tap{At: n.Touch}, true
 	}
@@ -146,10 +156,6 @@ func (g *grounding) chooseIn(n *layout.Node) match.Result {
 
 // pickOpened finds the option in the list that the clause has opened.
 func (g *grounding) pickOpened(option []grammar.Target) match.Result {
-	wheels := slices.DeleteFunc(g.All(grammar.Select), func(n *layout.Node) bool { return g.Web() || !takesValue(g.Page, n) })
-	if len(wheels) == 1 {
-		return g.chooseIn(wheels[0])
-	}
 	found := g.Find(option, match.Touching)
 	// The control that was opened may show the same value as its option.
 	opener := g.walk.it
@@ -160,6 +166,18 @@ func (g *grounding) pickOpened(option []grammar.Target) match.Result {
 		rest = options
 	}
 	return g.tapper().onFound(g.Rank(rest, found.Target), option)
+}
+
+// pickOneOf chooses one of the values of "Select Apples and Bananas from Fruit", and leaves the next for the next round.
+func (g *grounding) pickOneOf(at int) match.Result {
+	r := g.pickOpened(g.Each[at])
+	if r.Outcome == match.Act && r.Target.Checkable {
+		r.Action = screen.Set{Control: r.Target, On: true}
+	}
+	if at < len(g.Each)-1 {
+		r = g.again(r, strconv.Itoa(at), 0, "")
+	}
+	return r
 }
 
 // tapper is this grounding with a tap for its action.

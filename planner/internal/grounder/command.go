@@ -30,6 +30,9 @@ func (g *grounding) command() match.Result {
 	if at := lastIndexFold(object, " to "); found.Tied == 0 && !g.Spelled && at > 0 && g.isAbout(verb, object[:at]) {
 		found = g.controls([]grammar.Target{{Label: verb + object[at:]}}) // "Add it to my cart"
 	}
+	if item, choice, ok := strings.Cut(object, " to "); ok && found.Tied == 0 && !g.Spelled && g.HasLayer() && g.holdsName(choice) && g.isAbout(verb, item) {
+		found = g.controls([]grammar.Target{{Label: choice, Literal: true}}) // "Add it to Focus", in a sheet that asks where
+	}
 	if found.Tied == 0 && !g.Spelled && g.isAbout(verb, object) {
 		if found = g.controls(button); found.Tied == 0 || found.Candidates[0].Grade < match.GradeSynonym && object != "" {
 			found = g.answer(verb, object, found)

@@ -15,7 +15,7 @@ import (
 // It ranks below the same words read as a command that finds a button.
 func (g *grounding) dismiss() match.Result {
 	if g.walk.loop.rounds > 0 {
-		if !g.HasLayer() {
+		if g.Layer(grammar.Menu) == nil {
 			return match.Result{Outcome: match.Pass, Rank: rankWidget}
 		}
 		return match.Result{Outcome: match.Mismatch, Message: "A tap outside it did not close it", Rank: rankWidget}
@@ -94,7 +94,7 @@ func (g *grounding) outside() (screen.Point, bool) {
 			top = append(top, n.Bounds)
 		}
 	}
-	if len(top) == 0 || !g.HasLayer() {
+	if len(top) == 0 || g.Layer(grammar.Menu) == nil {
 		return screen.Point{}, false
 	}
 	whole := top[0]

@@ -42,7 +42,7 @@ var starters = words.Set("start begin")
 var arranging = words.Set("sort filter order group")
 
 // keeps are the verbs that an item's heart or bookmark carries out.
-var keeps = words.Set("save like favorite favourite bookmark")
+var keeps = words.Set("save like heart favorite favourite bookmark unsave unlike unheart un-heart unfavorite unfavourite")
 
 // objectless are the controls of which a screen has one, whatever they are said to act on: "Pause the music".
 var objectless = words.Set("next previous pause resume mute unmute")

@@ -37,6 +37,8 @@ var states = map[string]func(*screen.Element){
 	"alert":     func(e *screen.Element) { e.Alert = true },
 	"red":       func(e *screen.Element) { e.Red = true },
 	"struck":    func(e *screen.Element) { e.Struck = []string{e.Name} },
+	"expanded":  func(e *screen.Element) { e.Fold = screen.Expanded },
+	"collapsed": func(e *screen.Element) { e.Fold = screen.Collapsed },
 	"covered":   func(e *screen.Element) { e.Reach = screen.Covered },
 	"hidden":    func(e *screen.Element) { e.Reach = screen.Hidden },
 }

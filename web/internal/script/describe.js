@@ -41,10 +41,11 @@ export function roleOf(el, floats) {
   return "group";
 }
 
-/** A web component may keep its state in a tick box that it never shows. @param {Element} el */
+/** A web component or a drawn switch may keep its state in a tick box that it never shows. @param {Element} el */
 function hiddenBoxIn(el) {
-  const box = el.localName.includes("-") ? el.querySelector(":scope > input[type=checkbox]") : null;
-  return box && getComputedStyle(box).display === "none" ? /** @type {HTMLInputElement} */ (box) : null;
+  const wraps = el.localName.includes("-") || (el.localName !== "label" && switchClass.test(classesOf(el)));
+  const box = wraps ? /** @type {HTMLInputElement | null} */ (el.querySelector(":scope > input[type=checkbox]")) : null;
+  return box && (getComputedStyle(box).display === "none" || (box.offsetWidth <= 1 && !labelsOf(box).length)) ? box : null;
 }
 
 /** @type {(el: Element) => boolean} */
@@ -161,6 +162,8 @@ export function stateOf(item) {
     )
       states.push("disabled");
   }
+  const expanded = el.localName === "summary" ? String(el.parentElement?.hasAttribute("open")) : el.getAttribute("aria-expanded");
+  if (expanded !== null) states.push(expanded === "true" ? "expanded" : "collapsed");
   if (isSelected(item)) states.push("selected");
   return { value, states, length };
 }
