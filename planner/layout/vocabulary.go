@@ -23,7 +23,7 @@ var rowWords = words.Set("card item row tile product result entry")
 var cardClass = regexp.MustCompile(`(?i)card(?:view|-root)? `)
 
 // wheelClass finds the column of a picker that a page draws.
-var wheelClass = regexp.MustCompile(`(?i)picker[\w-]*?[-_](?:column|col|group|list)(?:\.|$)|wheel|roller`)
+var wheelClass = regexp.MustCompile(`(?i)picker[\w-]*?[-_](?:column|col|group|list)(?:\.|$)|[._-](?:wheel|roller)\b`)
 
 var drawerWords = words.Set("menu drawer sidebar sidenav offcanvas")
 

@@ -195,13 +195,19 @@ func (k *checker) saysEmpty(t grammar.Target) bool {
 
 // sawEarlier reports whether the subject was on a screen of this test, so that its absence would be noticed.
 func (k *checker) sawEarlier(subject []grammar.Target) bool {
+	return k.earlier(k.Fill(k.Text)+"\n"+k.Describe(subject), func(then *checker) bool {
+		return slices.ContainsFunc(then.sightings(subject), func(c match.Candidate) bool { return c.Node.Available() }) || then.lookalike(subject) != nil
+	})
+}
+
+// earlier asks a question of this test's screens, as a positive check would.
+func (k *checker) earlier(question string, holds func(then *checker) bool) bool {
 	positive := *k.Clause
 	positive.Negated, positive.Other = false, nil
-	return k.History.ever(k.Fill(k.Text)+"\n"+k.Describe(subject), func(s *screen.Screen) bool {
+	return k.History.ever(question, func(s *screen.Screen) bool {
 		finder := *k.Finder
 		finder.Page, finder.It = match.NewPage(s), nil
-		then := &checker{Finder: &finder, Clause: &positive, Context: k.Context}
-		return slices.ContainsFunc(then.sightings(subject), func(c match.Candidate) bool { return c.Node.Available() }) || then.lookalike(subject) != nil
+		return holds(&checker{Finder: &finder, Clause: &positive, Context: k.Context})
 	})
 }
 

@@ -99,6 +99,10 @@ func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around 
 		r = k.count()
 	case grammar.Only, grammar.Sequence, grammar.Sorted, grammar.Every:
 		r = k.wholeList()
+	case grammar.Badge:
+		r = k.badge()
+	case grammar.FieldErrors:
+		r = k.fieldErrors()
 	case grammar.Claim:
 		r = k.claim()
 	case grammar.Looks:

@@ -3,8 +3,10 @@ package check
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
@@ -63,4 +65,45 @@ func (k *checker) mayBeError(t *layout.Node) bool {
 	}
 	// Prices and one-word badges are often red too.
 	return t.Red && t.Owner == nil && strings.Contains(t.Text, " ") && !strings.ContainsAny(t.Text, "$€£¥₹%") || trouble.MatchString(t.Text)
+}
+
+// fieldErrors judges "errors appear under Name and Email": each field is marked as wrong, or has an error before the next field starts.
+func (k *checker) fieldErrors() match.Result {
+	fields := slices.Concat(k.All(grammar.Field), k.All(grammar.Select))
+	asked := fields
+	if k.Each != nil {
+		asked = nil
+	}
+	for _, subject := range k.Each {
+		found := k.Find(subject, match.Typing)
+		if list := k.Find(subject, match.Choosing); list.Score() > found.Score() {
+			found = list
+		}
+		c, ok := found.Single()
+		if !ok {
+			return k.Refusal(found, subject)
+		}
+		asked = append(asked, c.Node)
+	}
+	if len(asked) == 0 || k.Value != "" && k.Value != strconv.Itoa(len(asked)) {
+		return mismatch(nil, "The screen has %s", plural(len(asked), "field"))
+	}
+	errors := k.errors()
+	for _, field := range asked {
+		if !field.Invalid && !slices.ContainsFunc(errors, func(e match.Candidate) bool { return fieldAbove(e.Node, fields) == field }) {
+			return mismatch(field, "No error is shown for %s", field)
+		}
+	}
+	return pass(nil)
+}
+
+// fieldAbove is the field that a message follows closely, or nil.
+func fieldAbove(message *layout.Node, fields []*layout.Node) (nearest *layout.Node) {
+	for _, field := range fields {
+		if field.Bounds.Top <= message.Bounds.Top && layout.SameColumn(field.Bounds, message.Bounds) && layout.Gap(field.Bounds, message.Bounds) < 2*field.Bounds.Height() &&
+			(nearest == nil || field.Bounds.Top > nearest.Bounds.Top) {
+			nearest = field
+		}
+	}
+	return nearest
 }

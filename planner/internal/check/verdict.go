@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,21 +98,30 @@ func (k *checker) excludes(n *layout.Node, texts []string, value string, holds a
 	case holds == unsure:
 		return false
 	case k.Op == grammar.Contains:
-		return true
+		// "The Default tag" would never stand there in those words, and "a discount" in none that are known.
+		name := words.Normal(k.nameIn(value))
+		return k.Quoted || !described.MatchString(value) || name != "" && !slices.ContainsFunc(texts, func(text string) bool { return words.Has(words.Normal(text), name) })
 	}
+	captioned := slices.ContainsFunc(k.Target, func(t grammar.Target) bool {
+		return words.Has(words.Normal(t.Label), "status") || words.Has(words.Normal(t.Label), "state")
+	})
 	return slices.ContainsFunc(texts, func(text string) bool {
 		if isPredicate {
-			return isStatus(text)
+			_, opposes := words.Conflict(words.Normal(value), words.Normal(text))
+			return opposes && words.HasOpposite(words.Normal(value)) || isStatus(text, captioned)
 		}
 		return words.HasDigit(text) == words.HasDigit(value)
 	})
 }
 
+var described = regexp.MustCompile(`^(?:an?|any|the|its) `)
+
 // isStatus is true of a short text that says what state something is in: "Shipped", "Not connected", "Off".
-func isStatus(text string) bool {
+// A word such as "Open" or "Lunch" is one only under a caption that says so.
+func isStatus(text string, captioned bool) bool {
 	all := strings.Fields(words.Normal(text))
 	return len(all) <= 3 && !words.HasDigit(text) && slices.ContainsFunc(all, func(word string) bool {
-		return stateWords[word] || words.HasOpposite(word) || len(word) > 4 && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") || strings.HasSuffix(word, "able"))
+		return stateWords[word] || captioned && words.HasOpposite(word) || len(word) > 4 && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") || strings.HasSuffix(word, "able"))
 	})
 }
 

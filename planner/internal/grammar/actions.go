@@ -87,8 +87,8 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 	on("add|write|leave|enter|type a|an|the? <target> saying|that_says|reading|with_the_text <value>", enter(Type, "")),
 	on("$type|set|use a|an <target> of <value>", enter(Assign, "")),
 	on("use|give <value> as|for <target>", enter(Assign, "")),
-	on("name|title it <1value>", giveName),
-	on("name|title the new? <1thing> <1value>", giveName),
+	on("name|title|call it <1value>", giveName),
+	on("name|title|call the new? <1thing> <1value>", giveName),
 	on("rename it to|as <1value>", giveName),
 	on("rename the <1thing> to|as <1value>", giveName),
 	on("re-enter|reenter|retype|re-type $thetext? <value> $into <target>", enter(Type, "")),
@@ -150,9 +150,18 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 	on("make it|this <value> <1target>", chooseOfSort),
 	on("sort|filter|order|group <list> by <value>", arrange),
 	on("sort|filter|order|group by <value>", arrange),
+	on("filter|narrow|limit <list> down? to <value>", func(m *match) *Clause {
+		c := arrange(m)
+		c.Target = Targets("filter")
+		return c
+	}),
 
 	on("$tap on|at? <target>", touch(Tap, "tap")),
-	on("$choose <target>", touch(Tap, "select")),
+	on("$choose <target>", func(m *match) *Clause {
+		c := touch(Tap, "select")(m)
+		c.Args = []string{m.text("target")}
+		return c
+	}),
 	on("$open <target>", func(m *match) *Clause {
 		c := touch(Tap, "open")(m)
 		c.Reveals = m.said("show", "view", "see", "display")
@@ -181,6 +190,7 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 	on("$command", command),
 	on("$command|$open <object> with|using|via|through <target>", byMeans),
 	on("<1verb> the|this|my|your <object>", guess),
+	on("<purpose> with|using|via <target>", byLabel),
 })
 
 func verb(v Verb) func(*match) *Clause { return func(*match) *Clause { return &Clause{Verb: v} } }
@@ -431,6 +441,16 @@ func byMeans(m *match) *Clause {
 	return &Clause{Verb: Tap, Target: append(means, anchored(placed, Within, targets(m.get("object")))...)}
 }
 
+// byLabel reads "Back out of the dialog with Cancel", of which only the last words need be understood.
+func byLabel(m *match) *Clause {
+	purpose, label := m.get("purpose"), m.get("target")
+	if len(label) > 2 || !label[0].capitalised() && !label[0].quoted || startsWithVerb(purpose) || claimVerb(m.all) > 0 || refusals[purpose[0].word] ||
+		!slices.ContainsFunc(purpose, func(t token) bool { return nouns[t.word] == Dialog }) {
+		return nil
+	}
+	return &Clause{Verb: Tap, Target: []Target{{Label: label.text(), Literal: true}}, Literal: true}
+}
+
 // guess reads "Freeze the card", whose verb is in no table.
 func guess(m *match) *Clause {
 	verb, object := m.get("verb"), m.get("object")
@@ -455,6 +475,12 @@ func commandOn(verb, object tokens) *Clause {
 	if _, n := asides.suffix(object); n > 0 {
 		object = object[:len(object)-n]
 		whole = append(whole, simple(join(name, object))...)
+	}
+	if last := len(object) - 1; last > 1 && pronouns[object[last].word] && (object[last-1].word == "to" || relations[object[last-1].word] == Within) {
+		whole = append(whole, labelled(join(name, object[:last-1]))) // "Add £50 to it"
+	}
+	if relation, n := relations.prefix(object); relation == Within && n < len(object) && articles[object[n].word] {
+		whole = append(whole, anchored([]Target{labelled(name)}, Within, simple(object[n:]))...) // "Cancel in the dialog"
 	}
 	c := &Clause{Verb: Command, Target: whole, Other: targets(object), Args: []string{name.raw(), object.text()}}
 	for i := range c.Args {

@@ -147,7 +147,7 @@ var checkRules = slices.Concat([]rule{
 	only("the? <1name> cookie $be|$compare <value>", stored),
 	only("the? variable|value_of? <1left> $be|$compare <value>", compare),
 	only("<left> $be|$compare <value>", compareSum),
-}, listRules, []rule{
+}, listRules, markRules, []rule{
 	only("<target> $be? $shown|$appears $bound? <1count> time|times", count),
 	only("<target> $be? $shown|$appears $bound? once|twice", count),
 	on("$thereis|$isee|i_have|we_have|the_user_has $bound? <1count> <target> $be? $shown? $onscreen?", count),
@@ -507,6 +507,9 @@ func count(m *match) *Clause {
 	one := singular(subject)
 	c.General = !subject[0].capitalised()
 	c.Target, c.Args = append(targets(one), asItems(one)...), []string{subject.text()}
+	if last := len(one) - 1; last > 0 && one[0].capitalised() && !one[last].capitalised() && nouns[one[last].word] == Anything && isPlural(subject) {
+		c.Target = append(c.Target, labelled(one[:last])) // "two Corner Coffee payments"
+	}
 	if last := &c.Target[len(c.Target)-1]; c.General && m.said("listed", "found", "left", "remain", "remaining") {
 		last.Topic = "" // whatever they are called, these are the list's items
 	}

@@ -45,10 +45,15 @@ func claim(ts tokens) *Clause {
 	ts, verb, c.Place = cutPlace(ts, verb)
 	joined := false
 	for i, t := range ts {
-		if i > verb+1 && bringsInName(ts, i) {
+		if i > verb+1 && bringsInName(ts, i) || bringsInFigure(ts, i) {
 			continue
 		}
 		fact := factOf(t, i, verb)
+		if last := len(c.Facts) - 1; fact.Number && i > 1 && ts[i-1].word == "of" && last >= 0 && c.Facts[last].Number && c.Facts[last].Text == ts[i-2].text {
+			c.Facts[last].Text += " of " + fact.Text // "3 of 6" is one figure
+			joined = true
+			continue
+		}
 		if !fact.Literal {
 			c.Spoken = c.Spoken || speakers[words.Stem(t.word)]
 			if nouns[t.word] == Dialog && i < verb {
@@ -73,7 +78,7 @@ func claimVerb(ts tokens) int {
 		slices.ContainsFunc(ts, func(t token) bool { return pivots[t.word] || t.word == "or" || fullStops[t.word] }) {
 		return -1
 	}
-	if _, echo := echoes.suffix(ts); echo > 0 {
+	if _, echo := echoes.suffix(ts); echo > 0 || copulas[ts[len(ts)-1].word] && !ts[len(ts)-1].capitalised() {
 		return -1 // its predicate is in the sentence before
 	}
 	last, counted := ts[len(ts)-1], strings.ContainsAny(ts[len(ts)-2].raw, "0123456789")
@@ -83,7 +88,25 @@ func claimVerb(ts tokens) int {
 	if ts[0].word == "no" && len(ts) > 2 && !slices.ContainsFunc(ts, func(t token) bool { return reporting[t.word] }) {
 		return 1 // "No products match"
 	}
-	return slices.IndexFunc(ts, func(t token) bool { return reporting[t.word] && !t.capitalised() && !sortsOfPlace[t.word] })
+	for i, t := range ts {
+		if reporting[t.word] && !t.capitalised() && !sortsOfPlace[t.word] || strings.HasSuffix(t.word, "s") && articles[ts[0].word] && bringsInFigure(ts, i) {
+			return i
+		}
+	}
+	return -1
+}
+
+// qualifying are the verbs that change what a figure means. Any other only says that the figure is there.
+var qualifying = words.StemSet("exceed surpass beat top lack omit exclude hide lose miss drop fall rise gain increase decrease reduce grow shrink add subtract deduct save owe " +
+	"differ reject refuse deny precede follow replace minus plus less times was exceeding excluding lacking missing losing saving owing replacing following adding")
+
+// bringsInFigure is true of a verb that stands between its subject and a number: "the account holds $5", "the card ending 4821", "… and needs 160 g".
+func bringsInFigure(ts tokens, i int) bool {
+	if i < 2 || i+1 == len(ts) || ts[i].capitalised() || !words.HasDigit(ts[i+1].raw) || qualifying[words.Stem(ts[i].word)] || reporting[ts[i].word] {
+		return false
+	}
+	finite := strings.HasSuffix(ts[i].word, "s") && words.Stem(ts[i].word) != ts[i].word && (ts[i-1].word == "and" || !slices.ContainsFunc(ts, func(t token) bool { return reporting[t.word] && !sortsOfPlace[t.word] }))
+	return (finite || strings.HasSuffix(ts[i].word, "ing")) && !articles[ts[i-1].word] && !words.HasDigit(ts[i-1].raw)
 }
 
 // bringsInName is true of a further participle that only leads to a name: "…, paid with Cash".

@@ -63,8 +63,10 @@ const (
 	Sequence // the list has Each in that order
 	Sorted   // the list is in the order of its items' Attribute
 	Every    // each item has Value
-	Claim    // a statement in free words, whose Facts are on screen together
-	Looks    // Target, or else the screen, is as the picture that is named Value
+	Badge    // the number on Target
+	FieldErrors
+	Claim // a statement in free words, whose Facts are on screen together
+	Looks // Target, or else the screen, is as the picture that is named Value
 	PageURL
 	PageTitle
 	Compare // Args[0] with Value

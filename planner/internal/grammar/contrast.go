@@ -57,6 +57,9 @@ func tailed(ts tokens, told bool) []*Clause {
 		switch word, rest := ts[i].word, ts[i+1:]; {
 		case ts[i-1].word == "," && (word == "both" || word == "all" || word == "each") && (rest[0].capitalised() || rest[0].quoted):
 			tail = supply("every item shows", rest)
+		case ts[i-1].word == "," && word == "with" && endsWithPlace(rest):
+			_, n := listEnds.suffix(rest)
+			tail = join(rest[:len(rest)-n], lex("is"), rest[len(rest)-n:])
 		case word == "leaving":
 			tail = join(rest, lex("are left"))
 		case ts[i-1].word == "and" && word == "the" && len(rest) > 2 && rest[0].word == "other":
@@ -75,6 +78,11 @@ func tailed(ts tokens, told bool) []*Clause {
 		return firsts
 	}
 	return nil
+}
+
+func endsWithPlace(ts tokens) bool {
+	_, n := listEnds.suffix(ts)
+	return n > 0 && n < len(ts)
 }
 
 // shared reads "A and B both have a badge" as the same check of each.

@@ -12,6 +12,7 @@ import (
 var listRules = []rule{
 	on("only|just <value> $is|$remains $shown|left|remaining? $onscreen?", onlyThese),
 	on("only|just <value> $is|$remains $shown|left|remaining? in|on|under <place>", onlyThese),
+	on("<value> $is $shown and nothing|nothing_else|no_others|no_more", onlyThese),
 	on("<value> $is the only <place> $shown|left|remaining?", onlyThese),
 	on("<place> $shows only|just|exactly|nothing_but <value>", onlyThese),
 	on("<place> only $shows <value>", onlyThese),
@@ -30,6 +31,13 @@ var listRules = []rule{
 	on("<place> $is|$appears|run|go sorted|ordered|arranged|$shown? <how>", sorted),
 
 	on("<value> $is|comes|$appears|moves $shown? $place", inPosition),
+	on("<value> first|second|third|last", func(m *match) *Clause {
+		c := inPosition(m)
+		if c != nil {
+			c.open = true // only after a check: "Milk comes first and Tea last"
+		}
+		return c
+	}),
 	on("<value> $is|comes|$appears|moves $shown? $place in|of|on <place>", inPosition),
 
 	on("every|each|each_of_the|all|all_the|all_of_the <place> $shown? $is|$compare|cost <value>", every),
@@ -69,7 +77,11 @@ func listed(v Verb, m *match) *Clause {
 		parts = []tokens{value}
 	}
 	for _, part := range parts {
-		c.Each = append(c.Each, targets(part))
+		readings := targets(part)
+		if last := len(part) - 1; last > 0 && len(parts) > 1 && isPlural(part) && !part[last].capitalised() {
+			readings = append(readings, targets(part[:last])...) // "the lentil and tomato soups"
+		}
+		c.Each = append(c.Each, readings)
 	}
 	return c
 }

@@ -26,7 +26,7 @@ func read(ts tokens, carry string) []*Clause {
 		_, aside := asides.suffix(ts)
 		unread := len(clauses) == 0
 		clauses = append(clauses, slices.DeleteFunc(readModified(short, carry), func(c *Clause) bool {
-			return aside == 0 && (c.Verb.Checks() || c.value != nil) || !unread && (c.Verb != Turn || aside == 0)
+			return aside == 0 && (c.Verb.Checks() || c.value != nil) || !unread && (aside == 0 || c.Verb != Turn && (!c.Verb.Checks() || c.Negated || ts[len(ts)-1].capitalised() || ts[len(ts)-1].word == "first"))
 		})...)
 	}
 	if len(clauses) == 0 && carry != "" && carry != verify && !goalVerbs[ts[0].word] && !startsWithVerb(ts) {

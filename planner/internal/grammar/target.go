@@ -210,7 +210,7 @@ func simple(ts tokens) []Target {
 	if pronouns[ts[0].word] && len(ts) == 1 {
 		return []Target{{Label: ts.text(), Literal: true, Noun: Button}, {It: true}}
 	}
-	if len(ts) == 2 && ts[0].word == "that" && (IsContent(ts[1].word) || nouns[ts[1].word] == Row || ts[1].word == "one") {
+	if len(ts) == 2 && ts[0].word == "that" && (IsContent(ts[1].word) || nouns[ts[1].word] != Anything && !nouns[ts[1].word].Holds()) {
 		return []Target{{Label: ts.text(), Literal: true}, {It: true}}
 	}
 	var all []Target

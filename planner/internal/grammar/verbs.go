@@ -88,6 +88,7 @@ var classes = map[string]string{
 		"is at least, is at most, should be greater than, should be less than, should be at least, should be at most",
 	"raise":   "increase, raise, increment, bump, bump up",
 	"lower":   "decrease, lower, reduce, decrement, drop",
+	"badge":   "badge, badge count, number, count, counter",
 	"remains": "remain, remains, should remain",
 	"place":   "first, second, third, fourth, fifth, last, at the top, at the bottom, at the end, on top, to the top, to the bottom, to the end",
 	"bound":   "all, exactly, only, just, at least, at most, more than, fewer than, less than",
@@ -188,7 +189,7 @@ var operators = []struct {
 	{Above, []string{"greater", "more", "higher", "larger", "above", "over", ">"}},
 	{Below, []string{"less", "lower", "smaller", "fewer", "below", "under", "<"}},
 	{Contains, []string{"contain", "include", "mention"}},
-	{Equals, []string{"value", "equal"}},
+	{Equals, []string{"value", "equal", "been"}},
 	{Contains, []string{"show", "display", "say", "list", "has", "have", "read", "cost", "priced", "marked", "tagged"}},
 }
 

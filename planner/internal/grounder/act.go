@@ -96,6 +96,10 @@ func (g *grounding) act() match.Result {
 		r.Opening = true
 		return r
 	}
+	if lists := g.All(grammar.Select); found.Tied == 0 && g.Verb == grammar.Tap && g.Args != nil && len(lists) == 1 && takesValue(g.Page, lists[0]) && g.holdsName(g.Args[0]) && !g.Spelled {
+		// "Choose France" is for the one list whose options no read can see.
+		return match.Result{Outcome: match.Act, Target: lists[0].Element, Action: screen.Select{Control: lists[0].Element, Option: g.typed(g.Args[0])}, Rank: match.LeastScore, Match: match.Candidate{Grade: match.GradePart}.Match()}
+	}
 	if found.Tied == 0 && g.Verb == grammar.Turn {
 		// "The message from Ada" is ticked by the box in its row.
 		if box := g.Find([]grammar.Target{{Noun: grammar.Box, Relation: grammar.Within, Anchor: g.Target}}, match.Toggling); box.Tied == 1 && g.ItemOf(box.Candidates[0].Node) != nil && g.Find(g.Target, match.Locating).Target.Noun == grammar.Item {
@@ -356,12 +360,12 @@ func (g *grounding) turnByButton() match.Result {
 // withUnit is a number with a currency before it, or a unit after it.
 var withUnit = regexp.MustCompile(`^(?:(\p{Sc}) ?(\d[\d.]*)|(\d[\d.]*) ?(%|\p{Sc}| \pL+))$`)
 
-// textFor is what to type into a field. "1.5 km" is 1.5 for one that takes only numbers, or whose label has the unit.
+// textFor is what to type into a field. "1.5 km" is 1.5 for a slider, or one that takes only numbers or whose label has the unit.
 func (g *grounding) textFor(field *layout.Node) string {
 	text := g.typed(g.Value)
 	if parts := withUnit.FindStringSubmatch(text); parts != nil && !g.Quoted {
 		unit := strings.TrimSpace(parts[1] + parts[4])
-		if field.Input == "number" || strings.Contains(field.Name+field.Label+field.Hint, "("+unit+")") {
+		if field.Input == "number" || field.Role == screen.RoleSlider && unit != "%" || strings.Contains(strings.ToLower(field.Name+field.Label+field.Hint), strings.ToLower("("+unit+")")) {
 			return parts[2] + parts[3]
 		}
 	}

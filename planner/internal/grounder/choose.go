@@ -145,7 +145,7 @@ func (g *grounding) chooseIn(n *layout.Node) match.Result {
 	case sets && layout.IsToggle(n) && n.Role != screen.RoleRadio:
 		r.Action = screen.Set{Control: n.Element, On: on}
 	case takesValue(g.Page, n):
-		r.Action = screen.Select{Control: n.Element, Option: g.typed(g.Value)}
+		r.Action = screen.Select{Control: n.Element, Option: g.textFor(n)}
 	case layout.IsField(n) && g.Verb == grammar.Assign:
 		r.Action = screen.Type{Field: n.Element, Text: g.textFor(n)}
 	default:

@@ -54,6 +54,9 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 			if c.Grade < GradeSynonym && anchor.Grade < GradeSynonym && !c.Node.Holds(a) {
 				continue
 			}
+			if item := f.ItemOf(a); item != nil && t.Relation == grammar.Within && !item.Holds(c.Node) && f.IsTab(c.Node.Thing()) && !f.IsTab(a.Thing()) {
+				continue // the tab bar under a list is no part of its last row
+			}
 			kept = append(kept, c.by(anchor, a))
 		}
 	}

@@ -1,0 +1,53 @@
+package grammar
+
+import (
+	"slices"
+	"strconv"
+)
+
+// markRules read checks on what an app adds to a control: a badge, or an error.
+var markRules = []rule{
+	on("the? $badge on|of|for|in <target> $be|$compare <1value>", badge),
+	on("<target> $shows a|the $badge of|with|showing|reading|saying the_number|the_count? <1value>", badge),
+	on("<target> $shows a|no $badge any_more|anymore?", badge),
+	on("$thereis no_longer? a|no $badge on <target>", badge),
+	on("the $badge on <target> $be $gone|$shown", badge),
+	on("the $badge on <target> $vanishes|$appears", badge),
+	on("an|a? validation? error|errors message|messages? $appears|$is $shown? under|below|beneath|beside|next_to|for|on both? <target>", fieldErrors),
+}
+
+func badge(m *match) *Clause {
+	c := &Clause{Verb: Badge, Target: targets(m.get("target")), Negated: m.negated() != m.said(goneWords...)}
+	if value := m.get("value"); value != nil {
+		withValue(c, value)
+		if n, ok := number(value[0]); ok {
+			c.Value = strconv.Itoa(n)
+		} else if !figure.MatchString(c.Value) && c.Value[0] != '{' {
+			return nil
+		}
+		c.Op = operator(m)
+	}
+	return c
+}
+
+// fieldErrors sets Each to the fields, or for "all three fields" leaves it nil and sets Value to their number.
+func fieldErrors(m *match) *Clause {
+	fields := m.get("target")
+	c := &Clause{Verb: FieldErrors}
+	if last := fields[len(fields)-1]; m.negated() {
+		return nil
+	} else if max(pluralNoun(last), nouns[last.word]) == Field && slices.Contains([]string{"all", "every", "each"}, fields[0].word) {
+		if n, counted := number(fields[len(fields)-2]); counted {
+			c.Value = strconv.Itoa(n)
+		}
+		return c
+	}
+	parts := items(fields)
+	if parts == nil {
+		parts = []tokens{fields}
+	}
+	for _, part := range parts {
+		c.Each = append(c.Each, targets(part))
+	}
+	return c
+}
