@@ -117,7 +117,12 @@ func (d *driver) slide(ctx context.Context, h handle, a screen.Select) error {
 	}
 	page, middle := h.frame.Page(), a.Control.Bounds.Center()
 	from, to := screen.Point{X: middle.X + path[0], Y: middle.Y}, screen.Point{X: middle.X + path[1], Y: middle.Y}
-	return d.input(ctx, page, func() error { return dragMouse(page, from, to) })
+	return d.input(ctx, page, func() error {
+		if d.hasFingers() { // a kit for phones may listen to nothing else
+			return d.touch(ctx, page, longPressFor/2, stroke{from, to})
+		}
+		return dragMouse(page, from, to)
+	})
 }
 
 func (d *driver) upload(ctx context.Context, page playwright.Page, a screen.Upload) error {

@@ -246,3 +246,13 @@ func (p *Page) IsNavigation(n *Node) bool {
 	}
 	return false
 }
+
+var floatWords = words.Set("fab floating")
+
+// Floating keeps the buttons whose class or id says that they float, or else those that are icons outside the screen's bars.
+func (p *Page) Floating(buttons []*Node) []*Node {
+	if marked := slices.DeleteFunc(slices.Clone(buttons), func(n *Node) bool { return !n.IDWords(floatWords, true) && !n.Parent.IDWords(floatWords, true) }); len(marked) > 0 {
+		return marked
+	}
+	return slices.DeleteFunc(buttons, func(n *Node) bool { return p.IsTab(n) || p.ItemOf(n) != nil || n.Bounds.Top < p.Bounds.Bottom/2 })
+}

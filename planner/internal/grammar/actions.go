@@ -86,6 +86,7 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 	on("$type $thetext? <value> $into|as|for|to|on|under|at <target>", enter(Type, "type")),
 	on("add|write|leave|enter|type a|an|the? <target> saying|that_says|reading|with_the_text <value>", enter(Type, "")),
 	on("$type|set|use a|an <target> of <value>", enter(Assign, "")),
+	on("give it|this the|a|an <target> of? <1value>", enter(Assign, "")),
 	on("use|give <value> as|for <target>", enter(Assign, "")),
 	on("name|title|call it <1value>", giveName),
 	on("name|title|call the new? <1thing> <1value>", giveName),

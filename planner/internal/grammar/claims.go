@@ -24,7 +24,7 @@ var (
 		"contains contain includes include mentions mention asks ask tells tell told asked warns warn warned confirms confirm reports report announces announce advertises promises promise " +
 		"indicates indicate explains explain names gives carries carry bears gets see sees stays stay remains remain opens pops comes costs starts begins changes becomes turns switches")
 	// linking words join a claim's facts and add none.
-	linking = words.Set("the a an its their your my this that it they there you we i user now still also already again being shown listed displayed visible present marked tagged " +
+	linking = words.Set("the a an its their your my his her this that it they there you we i user now still also already again being shown listed displayed visible present marked tagged " +
 		"labelled labeled captioned titled named called priced included saying showing reading asking confirming stating and with of for as at in on to about from by both up back too well just , - – — : " +
 		"going made new set having along plus whether if can")
 	// sortsOfPlace say where a claim's facts stand.

@@ -281,6 +281,8 @@ type Target struct {
 	Topic string
 	// Picture means an Icon that is content, and none of a toolbar's buttons.
 	Picture bool
+	// Floating means the button that floats over the page.
+	Floating bool
 	// Thing is the word for an Item, by which its list may be told from others.
 	Thing string
 	// Definite means that an article stood before the words, which may then be a description.

@@ -13,6 +13,7 @@ var listRules = []rule{
 	on("only|just <value> $is|$remains $shown|left|remaining? $onscreen?", onlyThese),
 	on("only|just <value> $is|$remains $shown|left|remaining? in|on|under <place>", onlyThese),
 	on("<value> $is $shown and nothing|nothing_else|no_others|no_more", onlyThese),
+	on("<value> $is $shown on_its_own|alone|by_itself", onlyThese),
 	on("<value> $is the only <place> $shown|left|remaining?", onlyThese),
 	on("<place> $shows only|just|exactly|nothing_but <value>", onlyThese),
 	on("<place> only $shows <value>", onlyThese),

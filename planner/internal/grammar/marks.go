@@ -7,7 +7,8 @@ import (
 
 // markRules read checks on what an app adds to a control: a badge, or an error.
 var markRules = []rule{
-	on("the? $badge on|of|for|in <target> $be|$compare <1value>", badge),
+	on("the? red|little|small? $badge on|of|for|in <target> $be|$compare <1value>", badge),
+	on("<target> badge $be|$compare <1value>", badge),
 	on("<target> $shows a|the $badge of|with|showing|reading|saying the_number|the_count? <1value>", badge),
 	on("<target> $shows a|no $badge any_more|anymore?", badge),
 	on("$thereis no_longer? a|no $badge on <target>", badge),

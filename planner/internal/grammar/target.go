@@ -414,6 +414,7 @@ func named(ts tokens) []Target {
 		t := labelled(label)
 		t.Noun = noun
 		t.Picture = noun == Icon && pictures[ts[len(ts)-1].word]
+		t.Floating = noun == Button && len(label) == 0 && (ts[0].word == "floating" || ts[0].word == "fab")
 		all = append(all, t)
 	}
 	for n := min(len(ts), 3); n > 0; n-- {

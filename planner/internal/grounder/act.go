@@ -8,6 +8,7 @@ import (
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
@@ -333,7 +334,7 @@ func (g *grounding) turnByButton() match.Result {
 		return tap.onFound(found, whole)
 	}
 	// A filter is a chip that is on when it is selected.
-	if found := g.BestOf(g.Target, match.Touching, match.Letters); found.Tied == 1 && found.Target.Noun == grammar.Option && g.Is(found.Candidates[0].Node, grammar.Button) {
+	if found := g.BestOf(g.Target, match.Touching, match.Letters); found.Tied == 1 && g.isFilter(found) {
 		if chip := found.Candidates[0].Node; chip.Selected && g.On {
 			return match.Result{Outcome: match.Pass, Target: chip.Element, Rank: rankWidget}
 		} else if chip.Selected || g.On {
@@ -370,4 +371,11 @@ func (g *grounding) textFor(field *layout.Node) string {
 		}
 	}
 	return text
+}
+
+var chipWords = words.Set("chip filter pill")
+
+func (g *grounding) isFilter(found match.Finding) bool {
+	n := found.Candidates[0].Node
+	return g.Is(n, grammar.Button) && (found.Target.Noun == grammar.Option || n.IDWords(chipWords, true) || n.Parent.IDWords(chipWords, true))
 }

@@ -44,6 +44,12 @@ func (g *grounding) command() match.Result {
 	if how, rest, _ := strings.Cut(strings.ToLower(object), " "); found.Tied == 0 && !g.Spelled && means[how] {
 		found = g.controls(grammar.Targets(rest)) // "Pay with the gift card" is a choice among ways to pay
 	}
+	if found.Tied == 0 && !g.Spelled && strings.EqualFold(verb, "add") {
+		// "Add a signature" ticks that extra.
+		if box, ok := g.Find(g.Other, match.Toggling).Single(); ok && box.Grade >= match.GradePart && !box.Node.Checked && box.Node.Role == screen.RoleCheckbox && len(g.Matches(verb, match.Letters)) == 0 {
+			return match.Result{Outcome: match.Act, Action: screen.Set{Control: box.Node.Element, On: true}, Target: box.Node.Element, Rank: match.LeastScore}
+		}
+	}
 	if found.Tied == 0 && !g.Spelled && openers[strings.ToLower(verb)] {
 		found = g.toOpen(verb)
 	}

@@ -1,6 +1,7 @@
 package grounder
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,11 +67,16 @@ func (g *grounding) turn(w layout.Wheel, wanted string) match.Result {
 			goal = 0
 		}
 	}
-	for step := max(-1, min(1, now-goal)); goal >= 0 && goal != now; goal += step {
+	for at := goal; min(goal, now) >= 0 && at != now; at += cmp.Compare(now, goal) {
 		// A wheel curves away at its ends, where a touch may miss.
-		if option := w.Options[goal]; option.Reach == screen.Reachable && 5*layout.Abs(option.Touch.Y-w.Bounds.Center().Y) < 2*w.Bounds.Height() {
+		if option := w.Options[at]; option.Reach == screen.Reachable && 5*layout.Abs(option.Touch.Y-w.Bounds.Center().Y) < 2*w.Bounds.Height() {
 			return tapOn(option)
 		}
+	}
+	if goal >= 0 && now >= 0 && goal != now {
+		// Its options lie under a mask that takes the touches, so it is dragged by one option at a time.
+		from, pitch := w.Bounds.Center(), w.Options[now+cmp.Compare(goal, now)].Bounds.Top-w.Options[now].Bounds.Top
+		return match.Result{Outcome: match.Act, Action: screen.Drag{From: from, To: screen.Point{X: from.X, Y: from.Y - pitch}}, Rank: rankWidget}
 	}
 	return match.Result{Outcome: match.Mismatch, Message: fmt.Sprintf("The wheel that shows %q cannot be turned to %q", w.Current, wanted), Rank: rankWidget}
 }

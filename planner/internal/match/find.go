@@ -180,6 +180,9 @@ func (f *Finder) instancesOf(noun grammar.Noun, t grammar.Target) []*layout.Node
 		}
 	}
 	all := f.All(noun)
+	if t.Floating {
+		all = f.Floating(all)
+	}
 	if pictures := slices.DeleteFunc(slices.Clone(all), func(n *layout.Node) bool { return !f.IsPicture(n) }); t.Picture && len(pictures) > 0 {
 		return pictures
 	}

@@ -173,5 +173,7 @@ function isSelected({ el, role, control }) {
   const stated = el.getAttribute("aria-selected") ?? el.getAttribute("aria-current");
   if (stated !== null) return stated !== "false";
   if (role === "field" || (!control && role !== "row")) return false;
+  const component = el.localName.includes("-") ? el : /** @type {ShadowRoot} */ (el.getRootNode()).host;
+  if (component?.matches("[selected]:not([selected=false]), [active]:not([active=false])")) return true;
   return selectedClass.test(classesOf(el)) || (el.parentElement?.localName === "li" && selectedClass.test(classesOf(el.parentElement)));
 }

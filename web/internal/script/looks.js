@@ -1,5 +1,5 @@
 // What the look of a text means: struck out, it is no longer the value; red, it may be an error.
-import { tidy } from "./dom.js";
+import { childrenOf, tidy } from "./dom.js";
 
 /** @typedef {import('./tree.js').Item} Item */
 
@@ -36,13 +36,13 @@ export function looksOf({ el, red, struck, control }, name) {
 
 /** An icon font draws a word such as "arrow_back" as a picture. @param {Element} el @param {CSSStyleDeclaration} style */
 export const isLigature = (el, style) =>
-  (el.localName === "i" || el.localName === "span") &&
-  el.childNodes.length === 1 &&
-  /^\s*[a-z][a-z0-9_]*\s*$/.test(el.firstChild?.nodeValue ?? "") &&
-  /icons?\b|symbols?\b/i.test(style.fontFamily.split(",")[0]);
+  el.childElementCount === 0 && /^\s*[a-z][a-z0-9_]*\s*$/.test(ownText(el)) && /icons?\b|symbols?\b/i.test(style.fontFamily.split(",")[0]);
+
+/** A web component has its text in its shadow tree. @param {Element} el */
+const ownText = (el) => [...childrenOf(el)].map((node) => (node.nodeType === Node.COMMENT_NODE ? "" : node.textContent)).join("");
 
 /** The icon's name, without the words for how it is drawn. @param {Element} el */
 export const ligatureName = (el) =>
-  tidy(el.textContent)
+  tidy(ownText(el))
     .replace(/_(border|outlined?|fill|filled|rounded|ios|new)(?=_|$)/g, "")
     .replaceAll("_", " ");

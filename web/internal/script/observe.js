@@ -64,7 +64,7 @@ function namesOf(item) {
     const text = tidy(item.text);
     if (text.length <= longestControlName || !control) shown = text;
   }
-  const spoken = given || (control && !shown ? tidy(item.unseen) || pictureName(item) : "");
+  const spoken = given || (control && !shown ? tidy(item.unseen) || pictureName(item, !tidy(item.text)) : "");
   if (control && !shown && !spoken) shown = drawnText(el);
   return {
     name: shown || spoken,
@@ -73,9 +73,11 @@ function namesOf(item) {
   };
 }
 
-/** @type {(item: Item) => string} */
-const pictureName = (item) =>
-  item.children.map((child) => (child.control ? "" : givenName(child.el) || child.glyph || pictureName(child))).find(Boolean) ?? "";
+/** A glyph names only a control that shows no words. @type {(item: Item, byGlyph: boolean) => string} */
+const pictureName = (item, byGlyph) =>
+  item.children
+    .map((child) => (child.control ? "" : givenName(child.el) || (byGlyph && child.glyph) || pictureName(child, byGlyph)))
+    .find(Boolean) ?? "";
 
 /** Leaves out the text that only repeats the name of what holds it. @type {(items: Item[], name: string) => Item[]} */
 const withoutEcho = (items, name) =>
