@@ -165,7 +165,7 @@ func compound(ts tokens) []Target {
 		ts = ts[1:]
 	}
 	for i := 0; i < len(ts)-1; i++ {
-		for _, ending := range [...]string{"'s", "’s"} {
+		for _, ending := range [...]string{"'s", "’s", "'S", "’S"} {
 			if owner, ok := strings.CutSuffix(ts[i].raw, ending); ok && !ts[i].quoted && owner != "" {
 				owned := simple(ts[i+1:])
 				if i == len(ts)-2 && IsContent(ts[i+1].word) {
