@@ -119,6 +119,9 @@ func (s *Session) Alive(ctx context.Context) bool {
 	return !s.lost.Load() && s.remote.Get(ctx, "/window/rect", nil) == nil
 }
 
+// ID is what the server calls the session.
+func (s *Session) ID() string { return s.remote.ID }
+
 // Platform is android or ios.
 func (s *Session) Platform() screen.Platform { return s.target.Platform }
 

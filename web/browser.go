@@ -34,6 +34,9 @@ type Options struct {
 	Progress io.Writer
 }
 
+// PlaywrightVersion is the one that a remote must speak.
+const PlaywrightVersion = engine.Version
+
 // Remote is a browser that runs elsewhere.
 type Remote struct {
 	Protocol string // playwright (the default) or cdp

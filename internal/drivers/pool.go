@@ -46,6 +46,8 @@ type Pool struct {
 
 	held sync.Map // the ids of the phones that Hold keeps
 
+	uploading sync.Mutex
+
 	browsersMu sync.Mutex
 	browsers   map[string]*web.Browser
 }
@@ -74,12 +76,6 @@ type Place struct {
 	Remote *Remote
 	// AppiumURL is a running server to drive Device through.
 	AppiumURL string
-}
-
-// Remote is a phone behind a WebDriver server, such as a device cloud's.
-type Remote struct {
-	Name, URL    string
-	Capabilities map[string]any
 }
 
 // Close ends everything that the pool started, even if ctx has ended. Release every slot first.

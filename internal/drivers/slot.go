@@ -33,6 +33,8 @@ type Launch struct {
 	App     phone.App
 	Browser web.Options
 	Page    web.PageOptions
+	// Run and Task are what a cloud calls the session.
+	Run, Task string
 }
 
 // Acquire returns a slot, whose session is still open if this pool used the phone last.
@@ -93,10 +95,10 @@ func (s *Slot) Open(ctx context.Context, launch Launch) (screen.Driver, error) {
 		return nil, err
 	}
 	if s.session == nil {
-		if phones := s.pool.phonePool(s.AppiumURL); s.Remote != nil {
-			s.session, err = phones.OpenRemote(ctx, s.Remote.URL, s.Platform, s.Remote.Capabilities)
+		if s.Remote != nil {
+			launch.App, err = s.openRemote(ctx, launch)
 		} else {
-			s.session, err = phones.Open(ctx, s.lease)
+			s.session, err = s.pool.phonePool(s.AppiumURL).Open(ctx, s.lease)
 		}
 		if err != nil {
 			return nil, err

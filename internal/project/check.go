@@ -18,7 +18,13 @@ func (p *Project) checkConfig() error {
 			return unknownName(p.placeOf("apps", name), name, "registry.targets", slices.Sorted(maps.Keys(targets)))
 		}
 		local := p.Config.Apps[name]
-		target.App = App{cmp.Or(local.Path, target.App.Path), cmp.Or(local.Android, target.App.Android), cmp.Or(local.IOS, target.App.IOS)}
+		if local.Path+local.Android+local.IOS != "" {
+			target.App.Ref = "" // this machine's build is the one to test
+		}
+		target.App = App{
+			cmp.Or(local.Path, target.App.Path), cmp.Or(local.Android, target.App.Android), cmp.Or(local.IOS, target.App.IOS),
+			cmp.Or(local.Ref, target.App.Ref), cmp.Or(local.BrowserStack, target.App.BrowserStack),
+		}
 		targets[name] = target
 	}
 	for name, target := range targets {
@@ -66,12 +72,9 @@ func (p *Project) checkUse(use *yamltree.Node) error {
 		return nil
 	}
 	registry := p.Config.Registry
-	var llms, remotes []string
+	var llms []string
 	for _, llm := range registry.LLMs {
 		llms = append(llms, llm.Name)
-	}
-	for _, remote := range registry.Remotes {
-		remotes = append(remotes, remote.Name)
 	}
 	var failure error
 	use.Walk("", func(path string, value *yamltree.Node) {
@@ -81,7 +84,7 @@ func (p *Project) checkUse(use *yamltree.Node) error {
 			}
 		}
 		key, _, _ := strings.Cut(path, "[")
-		if p.confined && value.Text != "" && (key == "browser.remote" || key == "mobile.appiumURL") {
+		if p.confined && value.Text != "" && (key == "browser.remote" && (value.Text != localRemote || p.remote(localRemote) != nil) || key == "mobile.appiumURL") {
 			failure = value.Refuse("a job cannot set use.%s: it runs on the agent's own browsers and phones", key)
 			return
 		}
@@ -89,7 +92,7 @@ func (p *Project) checkUse(use *yamltree.Node) error {
 		case "llm", "models.fallback":
 			among("registry.llms", llms)
 		case "browser.remote":
-			among("registry.remotes", remotes)
+			among("registry.remotes", append(p.remoteNames(), localRemote))
 		case "account":
 			among("registry.accounts", slices.Sorted(maps.Keys(registry.Accounts)))
 		case "timeout.step", "timeout.test", "timeout.navigation":

@@ -9,22 +9,25 @@ import (
 // Config is tapfarm.config.yaml, over the defaults and under its local overlay.
 // Its paths start from the project's root: see Project.Path.
 type Config struct {
-	Workspace       Workspace      `yaml:"workspace"`
-	Registry        Registry       `yaml:"registry"`
-	Use             Use            `yaml:"use"`
-	Services        Services       `yaml:"services"`
-	AllowProduction bool           `yaml:"allowProduction" doc:"Lets tests touch targets whose environment is production. No flag does this."`
-	Analytics       Analytics      `yaml:"analytics"`
-	Apps            map[string]App `yaml:"apps" doc:"This machine's build of each target's app."`
+	Workspace       Workspace              `yaml:"workspace"`
+	Registry        Registry               `yaml:"registry"`
+	Use             Use                    `yaml:"use"`
+	Services        Services               `yaml:"services"`
+	AllowProduction bool                   `yaml:"allowProduction" doc:"Lets tests touch targets whose environment is production. No flag does this."`
+	Analytics       Analytics              `yaml:"analytics"`
+	Apps            map[string]App         `yaml:"apps" doc:"This machine's build of each target's app."`
+	Devices         map[string]DeviceMatch `yaml:"devices" doc:"This machine's match for each device of the registry."`
+	Providers       Providers              `yaml:"providers" doc:"This machine's accounts in device clouds."`
+	Plugins         *yamltree.Node         `yaml:"plugins" schema:"Any" doc:"agent-qa's plugins, of which only BrowserStack's options are read."`
 
 	Schema    string          `yaml:"$schema"`
 	Knowledge yamltree.Unused `yaml:"knowledge"`
-	Plugins   yamltree.Unused `yaml:"plugins"`
 }
 
 // Workspace says where a project's files are.
 type Workspace struct {
 	TestMatch      []string `yaml:"testMatch" doc:"Globs of test files. Without it, every YAML file that has steps."`
+	TestPathIgnore []string `yaml:"testPathIgnore" doc:"Globs of files that are no tests."`
 	SuiteMatch     []string `yaml:"suiteMatch" doc:"Globs of suite files."`
 	HooksFile      string   `yaml:"hooksFile"`
 	EnvFile        string   `yaml:"envFile" doc:"Variables for {{env:NAME}}."`
@@ -46,6 +49,7 @@ type Services struct {
 	MCP           MCP           `yaml:"mcp"`
 
 	Logging yamltree.Unused `yaml:"logging"`
+	Vision  yamltree.Unused `yaml:"vision"`
 }
 
 // Dashboard configures `tapfarm dashboard`.
@@ -54,6 +58,9 @@ type Dashboard struct {
 
 	DBPath       yamltree.Unused `yaml:"dbPath"`
 	ArtifactsDir yamltree.Unused `yaml:"artifactsDir"`
+	BaseURL      yamltree.Unused `yaml:"baseUrl"`
+	Host         yamltree.Unused `yaml:"host"`
+	Workspace    yamltree.Unused `yaml:"workspace"`
 }
 
 // MCP is the address of `tapfarm mcp --http`. Nothing else starts that server.
@@ -80,6 +87,8 @@ type AuthStates struct {
 // Recording configures video.
 type Recording struct {
 	Enabled bool `yaml:"enabled" doc:"Records a video of every test."`
+
+	KeepFailuresOnly yamltree.Unused `yaml:"keepFailuresOnly"`
 }
 
 // Accessibility configures the checks that run beside steps.
@@ -120,4 +129,6 @@ type Analytics struct {
 	Privacy   bool   `yaml:"privacy" doc:"Sends nothing, whatever the URLs say."`
 	EventsURL string `yaml:"eventsURL" doc:"Receives one event of fixed values and numbers per run."`
 	UpdateURL string `yaml:"updateURL" doc:"Is asked for the newest version once a day."`
+
+	PassRateScope yamltree.Unused `yaml:"passRateScope"`
 }

@@ -171,6 +171,8 @@ func (p *Project) walk(dir string, selection Selection, testMatch []string) ([]s
 		case err != nil:
 			failures = errors.Join(failures, err)
 		case p.reserved(path):
+		case p.matches(p.Config.Workspace.TestPathIgnore, path):
+			p.ignored.Store(path, true)
 		case p.isSuite(path) && !p.sniff(path).steps:
 			suites = append(suites, path)
 		case p.matches(testMatch, path) || len(testMatch) == 0 && p.sniff(path).mayBeTest():

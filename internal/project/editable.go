@@ -119,5 +119,6 @@ func (p *Project) mayNameTest(file string) bool {
 // Discovers reports whether a run with no paths would find a test in that file.
 func (p *Project) Discovers(file string) bool {
 	patterns := p.Config.Workspace.TestMatch
-	return len(patterns) == 0 || p.matches(patterns, filepath.Join(p.Root, file))
+	path := filepath.Join(p.Root, file)
+	return (len(patterns) == 0 || p.matches(patterns, path)) && !p.matches(p.Config.Workspace.TestPathIgnore, path)
 }

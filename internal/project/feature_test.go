@@ -73,7 +73,7 @@ a.feature[Pay by <way> #2] = Pay by cash [2] [shop slow] []
 `
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(shopping)
 	for _, saved := range []string{
-		shopping, "\ufeff" + shopping, wide, strings.TrimSpace(shopping), strings.ReplaceAll(shopping, "\n", " \r\n"), strings.ReplaceAll(shopping, "\n", "\r"),
+		strings.ReplaceAll(shopping, " I ", "\u00a0I\u00a0"), shopping, "\ufeff" + shopping, wide, strings.TrimSpace(shopping), strings.ReplaceAll(shopping, "\n", " \r\n"), strings.ReplaceAll(shopping, "\n", "\r"),
 		strings.ReplaceAll(shopping, "\n  ", "\n\t"), strings.ReplaceAll(shopping, "\n  ", "\n\u00a0\u00a0"), strings.ReplaceAll(shopping, "\n  ", "\n\t\u00a0"),
 	} {
 		tests, err := files{"a.feature": saved}.load(t).LoadTest("a.feature")
@@ -95,7 +95,6 @@ func TestAFeatureThatCannotBeReadStopsTheRun(t *testing.T) {
 		start + "Given a\nthen b\n":                              `a.feature:4: "then b" cannot stand here`,
 		start + "\ngiven a\nThen b\n":                            `a.feature:4: "given a" would be read as a description`,
 		start + "Given: a\n":                                     "a.feature:3: ",
-		start + "Given\u00a0a\n":                                 "a.feature:3: ",
 		"Feature: F\nScenario : S\nGiven a\nScenario: T\nThen b": "a.feature:2: ",
 		"Feature: F\nGiven a\n":                                  "a.feature:2: ",
 		start + "Given a\n| a | b\n| c | d\n":                    `a.feature:4: "b" stands after the row's last |`,

@@ -52,6 +52,7 @@ type Project struct {
 	dir      string
 	confined bool
 	tree     *yamltree.Node
+	accounts map[string]BrowserStack // by the name of their plugin
 
 	mu       sync.Mutex
 	warnings []string
@@ -77,7 +78,7 @@ func Load(options Options) (*Project, error) {
 	if p.ConfigFile != "" {
 		p.Root = filepath.Dir(p.ConfigFile)
 	}
-	for _, load := range []func() error{p.loadConfig, p.checkConfig, p.loadEnv, p.loadHooks} {
+	for _, load := range []func() error{p.loadConfig, p.checkConfig, p.loadPlugins, p.checkDevices, p.loadEnv, p.loadHooks} {
 		if err := load(); err != nil {
 			return nil, err
 		}

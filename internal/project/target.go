@@ -137,7 +137,8 @@ func (t Target) RunsOn(platform screen.Platform) bool {
 		return platform == API && t.URL != ""
 	}
 	id, path := t.AppOn(platform)
-	return id != "" || path != "" || t.URL != "" && (platform == screen.Web || !t.hasApp())
+	inCloud := t.App.Ref+t.App.BrowserStack != "" && platform != screen.Web && cmp.Or(t.Platform, platform) == platform
+	return id != "" || path != "" || inCloud || t.URL != "" && (platform == screen.Web || !t.hasApp())
 }
 
 func (t Target) hasApp() bool { return t.AppPackage != "" || t.BundleID != "" || t.App != App{} }

@@ -22,6 +22,9 @@ type Use struct {
 	Device     string     `yaml:"device" doc:"A name from registry.devices, or a device's id."`
 	AuthState  AuthState  `yaml:"authState"`
 	Account    string     `yaml:"account" doc:"A pool from registry.accounts to lease an account from."`
+
+	BuildTag yamltree.Unused `yaml:"buildTag"`
+	Workers  yamltree.Unused `yaml:"workers"`
 }
 
 // Models says how several models share the work.

@@ -116,7 +116,12 @@ func (a *app) launch(variables map[string]string) (launch drivers.Launch, err er
 		ID: id, Path: path, Activity: target.AppActivity, State: use.Mobile.AppState, Record: record,
 		Permissions: use.Mobile.Permissions, Prompts: use.Mobile.Prompts, Reverse: use.Mobile.Reverse,
 	}
-	if id == "" && path == "" {
+	launch.Run, launch.Task = "tapfarm run "+a.res.report.id, a.res.secrets.Masker().Mask(a.task.name())
+	switch inCloud := target.App.Ref+target.App.BrowserStack != "" && onPhone(a.slot.Platform); {
+	case id != "" || path != "" || inCloud && a.task.cloud != nil && a.task.cloud.Capabilities["appium:app"] != nil:
+	case inCloud:
+		return launch, fault.Refused("the app of target %s is only in a device cloud", target.Name).Remedy("Name a device there, or give the target an app.path.")
+	default:
 		launch.App.URL, launch.App.Browser = url, a.task.phoneBrowser
 	}
 	if a.slot.Platform != screen.Web {
@@ -148,16 +153,12 @@ func (a *app) phoneSized() bool {
 }
 
 func (a *app) remoteBrowser(name string, variables map[string]string) (*web.Remote, error) {
-	if name == "" {
-		return nil, nil
+	remote, err := a.res.project.RemoteBrowser(name)
+	if remote == nil {
+		return nil, err
 	}
-	for _, remote := range a.res.project.Config.Registry.Remotes {
-		if remote.Name == name {
-			filled, err := fillAll(web.Remote{Protocol: remote.Protocol, URL: remote.URL, Headers: remote.Headers}, a.res.filler(variables))
-			return &filled, err
-		}
-	}
-	return nil, fault.Refused("use.browser.remote names %q, which is not in registry.remotes", name)
+	filled, err := addressOf(*remote, a.res.filler(variables))
+	return &filled, err
 }
 
 // newRecord is the task's record for a test, with the device that it has here.

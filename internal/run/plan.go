@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"tapfarm/devices"
-	"tapfarm/internal/base/fault"
-	"tapfarm/internal/drivers"
 	"tapfarm/internal/project"
 	"tapfarm/planner/screen"
 )
@@ -114,14 +112,14 @@ func phonesOf(target project.Target) []screen.Platform {
 func (p *Plan) chooseDevice(task *Task) error {
 	task.Device = p.request.Device
 	if task.Device.ID == "" && task.Target.Platform != screen.Web && task.Target.Platform != project.API && p.request.Platform != screen.Web {
-		task.Device.ID = task.use().Device
+		task.Device.ID = cmp.Or(task.use().Device, task.Target.Device)
 	}
 	name := task.Device.ID
 	named, registered := p.project.Config.Registry.Devices[name]
 	if !registered {
 		return nil
 	}
-	match := named.Match
+	match := named.Described()
 	task.Device = devices.Selector{
 		ID: cmp.Or(match.Serial, match.UDID, match.AVD), Platform: string(named.Platform),
 		OS:    cmp.Or(task.Device.OS, match.OS, match.PlatformVersion),
@@ -129,15 +127,8 @@ func (p *Plan) chooseDevice(task *Task) error {
 	}
 	task.Target.AppPackage, task.Target.BundleID = cmp.Or(task.Target.AppPackage, match.AppPackage), cmp.Or(task.Target.BundleID, match.BundleID)
 	task.Target.AppActivity, task.phoneBrowser = cmp.Or(task.Target.AppActivity, match.AppActivity), match.BrowserName
-	if named.URL == "" {
-		return task.Device.Validate()
+	if err := p.chooseCloud(task, name); err != nil || task.cloud != nil {
+		return err
 	}
-	if p.project.Confined() {
-		return fault.Refused("a job cannot use registry.devices.%s, which has a url: it runs on the agent's own phones", name)
-	}
-	if named.Platform == "" {
-		return fault.Refused("registry.devices.%s has a url but no platform", name).Remedy("Add `platform: android` or `platform: ios`.")
-	}
-	task.remote = &drivers.Remote{Name: name, URL: named.URL, Capabilities: named.Capabilities}
-	return nil
+	return task.Device.Validate()
 }

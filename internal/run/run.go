@@ -35,14 +35,14 @@ func Prepare(setting Setting, request Request) (*Run, error) {
 	if plan == nil {
 		return nil, err
 	}
-	res := newResources(setting, plan.request, plan.guard)
 	if err = project.CheckSecrets(err, plan.secretUses, setting.Secrets); err == nil {
-		err = cmp.Or(plan.checkTestApp(), res.fillRemotes(plan.Tasks))
+		setting.Secrets, err = plan.fillRemotes(setting.Secrets)
+		err = cmp.Or(plan.checkTestApp(), err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Run{res: res, tasks: plan.Tasks, history: history.Open(setting.Project.StateDir())}, nil
+	return &Run{res: newResources(setting, plan.request, plan.guard), tasks: plan.Tasks, history: history.Open(setting.Project.StateDir())}, nil
 }
 
 // Tests are those that the run holds, each once.

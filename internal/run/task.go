@@ -21,6 +21,8 @@ type Task struct {
 	// Skip is why the task does not apply to this run.
 	Skip string
 
+	// cloud is a remote device as the config has it. Until Prepare fills it in, remote has only its name.
+	cloud  *project.Cloud
 	remote *drivers.Remote
 	// fallback says why a browser stands in for a phone.
 	fallback string
@@ -50,6 +52,14 @@ type progress struct {
 }
 
 func (t *Task) platform() screen.Platform { return t.Platforms[0] }
+
+// name is the suite's, or else the test's.
+func (t *Task) name() string {
+	if t.Suite != nil {
+		return t.Suite.Name
+	}
+	return t.Tests[0].Name
+}
 
 // use is the settings of the task's session.
 func (t *Task) use() *project.Use {

@@ -28,21 +28,6 @@ func (r *resources) filler(variables map[string]string) func(string) (string, er
 	}
 }
 
-// fillRemotes fills in the addresses and capabilities of the tasks' remote devices.
-func (r *resources) fillRemotes(tasks []*Task) error {
-	for _, task := range tasks {
-		if task.remote == nil {
-			continue
-		}
-		filled, err := fillAll(*task.remote, r.filler(r.project.Variables(nil, r.request.Variables)))
-		if err != nil {
-			return err
-		}
-		task.remote = &filled
-	}
-	return nil
-}
-
 // fillAll is a copy of value with every string in it passed through fill.
 func fillAll[T any](value T, fill func(string) (string, error)) (T, error) {
 	var failed error

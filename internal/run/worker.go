@@ -38,6 +38,7 @@ func runTask(ctx context.Context, res *resources, task *Task, place drivers.Plac
 	if err = fault.Guard(func() error { return w.run(ctx) }); err != nil {
 		slot.Discard(ctx)
 	} else {
+		w.reportToCloud(ctx)
 		slot.Release(ctx)
 	}
 	return err

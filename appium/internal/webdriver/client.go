@@ -27,6 +27,7 @@ type Object = map[string]any
 
 // Session is one WebDriver session.
 type Session struct {
+	ID string
 	// Timeout bounds each command.
 	Timeout time.Duration
 	// Capabilities is what the server granted.
@@ -58,7 +59,8 @@ func Open(ctx context.Context, server string, capabilities Object) (*Session, er
 		s.client.CloseIdleConnections()
 		return nil, err
 	}
-	s.url += "/" + url.PathEscape(answer.SessionID)
+	s.ID = answer.SessionID
+	s.url += "/" + url.PathEscape(s.ID)
 	s.Timeout, s.Capabilities = commandTimeout, answer.Capabilities
 	return s, nil
 }

@@ -34,6 +34,9 @@ type packer struct {
 }
 
 func pack(p *project.Project, tasks []project.Task, more []string, job *api.JobRequest) error {
+	if place := p.WrittenKey(); place != "" {
+		return fault.Refused("%s: this access key would go to the farm with the config", place).Remedy("Move it to the secrets file, and write {{secret:NAME}} here.")
+	}
 	job.Files, job.BinaryFiles = map[string]string{}, map[string][]byte{}
 	k, config := &packer{project: p, job: job}, p.Config
 	k.private = []string{k.path(config.Workspace.SecretsFile), k.path(config.Services.AuthState.Dir), p.StateDir()}

@@ -72,6 +72,9 @@ func (s *Session) reconnect(ctx context.Context) error {
 	return err
 }
 
+// ID is what the WebDriver server calls the session.
+func (s *Session) ID() string { return s.remote.ID() }
+
 // Close ends the session, even if ctx has ended. The lease stays the caller's.
 func (s *Session) Close(ctx context.Context) error {
 	s.pool.mu.Lock()

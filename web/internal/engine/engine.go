@@ -27,16 +27,16 @@ const downloadTimeout = 20 * time.Minute
 //go:embed cli.js
 var launcher []byte
 
-// version is the driver that playwright-go speaks to.
-const version = "1.64.1"
+// Version is the driver that playwright-go speaks to.
+const Version = "1.64.1"
 
 // Bundle is Playwright's driver, as npm has it.
 func Bundle() toolbox.Bundle {
-	return toolbox.Bundle{Name: "playwright", Packages: []string{"playwright-core@" + version}}
+	return toolbox.Bundle{Name: "playwright", Packages: []string{"playwright-core@" + Version}}
 }
 
 // driverDir holds the driver that is run, in playwright-core, and the launcher, where playwright-go looks for it.
-func driverDir() string { return filepath.Join(Bundle().Dir(), "driver-"+version) }
+func driverDir() string { return filepath.Join(Bundle().Dir(), "driver-"+Version) }
 
 func launcherPath() string { return filepath.Join(driverDir(), "package", "cli.js") }
 

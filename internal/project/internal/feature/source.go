@@ -36,9 +36,14 @@ func newSource(file string, text []byte) (*source, error) {
 		if len(line) > maxLineBytes {
 			return nil, s.refuse(i+1, "the line is longer than the limit of %d KB", maxLineBytes>>10)
 		}
-		// Text that was copied from a web page is indented with no-break spaces.
+		// Text that was copied from a web page has no-break spaces, which only a value may keep.
 		rest := strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
-		s.lines[i] = strings.Repeat(" ", utf8.RuneCountInString(line[:len(line)-len(rest)])) + rest
+		words := len(rest)
+		if value := strings.IndexAny(rest, `"|`); value >= 0 {
+			words = value
+		}
+		indent := strings.Repeat(" ", utf8.RuneCountInString(line[:len(line)-len(rest)]))
+		s.lines[i] = indent + strings.ReplaceAll(rest[:words], "\u00a0", " ") + rest[words:]
 	}
 	return s, nil
 }
