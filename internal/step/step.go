@@ -81,6 +81,8 @@ func (s *Session) Holds(ctx context.Context, decider Decider) (bool, error) {
 			decider.Advance(decision, now)
 		case decision.Kind == planner.Compare:
 			return false, failf(result.Unparsed, "A picture check cannot be a condition: make it a step")
+		case decision.Kind == planner.Refuse && decision.Check && decision.Reason == planner.Unparsed:
+			return false, refusal(decision)
 		case decision.Kind == planner.Act || decision.Reason == planner.Unparsed:
 			return false, failf(result.Unparsed, `A condition must be a check, such as: "Skip" is visible`)
 		case decision.Kind == planner.Scroll && decision.Target != nil:
