@@ -51,7 +51,7 @@ func TestImportedFlowsFailOnABrokenShop(t *testing.T) {
 		`Verify /Total: \$36\.00/ is visible`:                  {Old: "onclick = () => change(1)", New: "onclick = () => change(2)"},
 		"Tap the enabled /Decrease quantity/":                  {Old: "line.quantity === 1", New: "line.quantity <= 2"},
 		`Type "{{env:USER}}" at the cursor`:                    {Old: `<input id="email"`, New: `<input onbeforeinput="return false" id="email"`},
-		"Wait up to 20s until /Your cart is empty/ is visible": {Old: "change(-line.quantity)", New: "change(0)"},
+		"Wait up to 10s until /Your cart is empty/ is visible": {Old: "change(-line.quantity)", New: "change(0)"},
 	} {
 		broken, err := shop.Altered(edit)
 		if err != nil {

@@ -47,4 +47,4 @@ onFlowComplete:
             - tapOn: Yes, remove
 - extendedWaitUntil:
     visible: Your cart is empty
-    timeout: 20000
+    timeout: 10000

@@ -68,7 +68,7 @@ func (c *clause) prepare() (screen.Action, error) {
 func (c *clause) awaitTarget(ctx context.Context) error {
 	target := c.decision.Target
 	if target == nil {
-		if dependsOnScreen(c.decision.Action) && !c.watch.inputShown && !c.watch.reacted(restlessLimit) {
+		if dependsOnScreen(c.decision.Action) && !c.watch.inputShown && !c.focusArrived() && !c.watch.reacted(restlessLimit) {
 			return unsettled()
 		}
 		return nil
@@ -151,6 +151,11 @@ func (c *clause) dispatch(ctx context.Context, action screen.Action) error {
 			target = c.decision.Target
 		}
 		return c.send(ctx, screen.Tap{At: target.Touch, Target: target})
+	case screen.IfPossible:
+		if err := c.send(ctx, action.Action); !unsupported(err) {
+			return err
+		}
+		return nil
 	case screen.Photograph:
 		return c.photograph(ctx, action.Name)
 	case screen.HideKeyboard:

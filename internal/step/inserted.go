@@ -1,7 +1,6 @@
 package step
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -13,12 +12,11 @@ type inserted struct{ typed }
 
 // insertion is what to read back after typing into whatever has the focus, or nil if the screen does not say what has.
 func (c *clause) insertion(text string) input {
-	all := c.Screen().Elements
-	at := slices.IndexFunc(all, func(e *screen.Element) bool { return e.Focused && e.Role == screen.RoleField })
-	if at < 0 || text == "" || strings.ContainsAny(text, submitKeys) {
+	field := c.focused()
+	if field == nil || text == "" || strings.ContainsAny(text, submitKeys) {
 		return nil
 	}
-	return &inserted{typed{field: all[at], text: text, masked: c.masker.Mask(text)}}
+	return &inserted{typed{field: field, text: text, masked: c.masker.Mask(text)}}
 }
 
 func (i *inserted) holds(now *screen.Element, on *screen.Screen) bool {
@@ -33,4 +31,11 @@ func (i *inserted) retry(*screen.Element) screen.Action { return nil }
 
 func (i *inserted) failure(now *screen.Element, _ *clause) *Failure {
 	return notKeptf("%s did not take what was typed", now)
+}
+
+// focusArrived reports whether text is about to be typed into the field that was just tapped, which needs no further wait.
+func (c *clause) focusArrived() bool {
+	_, typing := c.decision.Action.(screen.Type)
+	field, touched := c.focused(), c.watch.touched
+	return typing && field != nil && touched != nil && counterpart(touched, c.Screen()) == field
 }

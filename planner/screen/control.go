@@ -84,6 +84,9 @@ type SetPermission struct {
 	Reset bool
 }
 
+// IfPossible is an action that a device which cannot do it leaves out. The runner unwraps it.
+type IfPossible struct{ Action }
+
 // AllPermissions is the name for all that the device can set.
 const AllPermissions = "all"
 

@@ -12,6 +12,9 @@ import (
 	"tapfarm/internal/project/internal/yamltree"
 )
 
+// grantAll must not fail on an iPhone, which grants nothing: nearly every flow starts with it.
+const grantAll = "Grant all permissions if possible"
+
 var (
 	phones = []string{"android", "ios"}
 	// namedApp is an id that a step can tell from a label.
@@ -105,7 +108,7 @@ func jsonString(text string) string {
 // permissions sets those of a map, "all" first. Without one Maestro allows all, in an app.
 func (c *converter) permissions(node *yamltree.Node) (steps []step, _ error) {
 	if node == nil && !c.web {
-		return []step{{sentence: "Grant all permissions", platforms: phones}}, nil
+		return say(grantAll), nil
 	}
 	if node != nil && node.Kind != yamltree.Map {
 		return nil, errors.New("permissions must be names with values")
@@ -115,6 +118,8 @@ func (c *converter) permissions(node *yamltree.Node) (steps []step, _ error) {
 		switch {
 		case err != nil || !permission.MatchString(entry.Key):
 			return nil, cmp.Or(err, fmt.Errorf("%q is not a permission", entry.Key))
+		case entry.Key == "all" && verb == "Grant":
+			steps = slices.Insert(steps, 0, step{sentence: grantAll})
 		case entry.Key == "all":
 			steps = slices.Insert(steps, 0, step{sentence: verb + " all permissions", platforms: phones})
 		default:

@@ -87,6 +87,7 @@ var controlRules = []rule{
 	only("turn_on|turn_off|enable|disable the? device|system dark mode|theme", darkMode),
 	only("grant|revoke|reset the? <name> permission to_the_app|from_the_app?", permission),
 	only("grant|revoke|reset all permissions to_the_app|from_the_app?", permission),
+	only("grant all permissions if possible", fixed(screen.IfPossible{Action: screen.SetPermission{Name: screen.AllPermissions, Granted: true}})),
 	only("restart|relaunch|launch|start the? app|application with the? launch? arguments|args <json>", relaunch),
 	only("clear|reset|delete the apps data|state", fixed(screen.ClearData{})),
 	only("add|put the? photo|picture|image|video|file? <1file> to|into|in the phones|devices? gallery|photo_gallery|photo_library|camera_roll", addMedia),
