@@ -26,7 +26,11 @@ func ReviewOf(p *project.Project) baselines.Review {
 func BaselinesOf(p *project.Project, test *project.Test) (files []string) {
 	var names []string
 	for _, step := range test.Steps {
-		names = append(names, planner.Validate(PlannedText(step.Text)).Pictures...)
+		validate := planner.Validate
+		if step.Check {
+			validate = planner.ValidateCheck
+		}
+		names = append(names, validate(PlannedText(step.Text)).Pictures...)
 	}
 	for _, found := range ReviewOf(p).Find(names...) {
 		files = append(files, filepath.Join(p.Root, found.Path))

@@ -3,6 +3,7 @@ package step
 import (
 	"context"
 	"image"
+	"slices"
 	"strings"
 	"time"
 
@@ -107,17 +108,17 @@ func (c *clause) awaitSubject(ctx context.Context) error {
 	clipped := s.Platform == screen.Android && container != nil && area.Bottom == view.Bottom && area.Top > view.Top && c.approach.moves == 0
 	switch {
 	case area.Empty():
-		return notYet{Failure: failf(result.Assertion, "%s takes up no room on the screen", target)}
+		return notYet{Failure: failf(result.Assertion, "%s takes up no room on the screen", c.decision.Picture.Subject)}
 	case area.Intersect(view) == area && !clipped:
 		return nil
 	case area.Height() > view.Height() || area.Width() > view.Width():
-		return notYet{Failure: failf(result.Assertion, "%s does not fit on the screen. Check its parts, or the screen", target)}
+		return notYet{Failure: failf(result.Assertion, "%s does not fit on the screen. Check its parts, or the screen", c.decision.Picture.Subject)}
 	}
 	c.comparing = comparing{}
 	if err := c.scrollTo(ctx, target); err != nil {
 		return err
 	}
-	return notYet{Failure: failf(result.Blocked, "%s is still partly out of view", target)}
+	return notYet{Failure: failf(result.Blocked, "%s is still partly out of view", c.decision.Picture.Subject)}
 }
 
 // awaitEqualShots takes a shot, and returns nil if it is like the one before.
@@ -128,7 +129,7 @@ func (c *clause) awaitEqualShots(ctx context.Context) error {
 		return err
 	}
 	p.shots++
-	failure := failf(result.Timeout, "%s did not stop changing", c.subject())
+	failure := failf(result.Timeout, "%s did not stop changing", c.decision.Picture.Subject)
 	if p.steady != nil {
 		moved := picture.Compare(p.steady.Picture, taken.Picture)
 		if moved == nil && p.steady.display.Rect == taken.display.Rect {
@@ -142,17 +143,10 @@ func (c *clause) awaitEqualShots(ctx context.Context) error {
 	return notYet{failure, p.shots < leastShots}
 }
 
-func (c *clause) subject() string {
-	if target := c.decision.Target; target != nil {
-		return target.String()
-	}
-	return "The screen"
-}
-
 func (c *clause) judgeShot(taken *shot) (*Comparison, error) {
 	name := c.decision.Picture.Name
 	if only, plain := taken.Plain(); plain && (c.decision.Target == nil || only.R|only.G|only.B == 0) {
-		return nil, notYet{Failure: failf(result.Assertion, "%s has nothing to compare. It is all masked or blank, as when an app forbids screenshots", c.subject())}
+		return nil, notYet{Failure: failf(result.Assertion, "%s has nothing to compare. It is all masked or blank, as when an app forbids screenshots", c.decision.Picture.Subject)}
 	}
 	baseline, err := c.options.Baselines.Load(name, taken.display.Rect.Size())
 	if err != nil {
@@ -168,10 +162,8 @@ func (c *clause) judgeShot(taken *shot) (*Comparison, error) {
 	}
 	switch difference := picture.Compare(before, taken.Picture); {
 	case difference != nil:
-		// The baseline may be from before a value became a secret.
-		judged.Before, judged.Difference = before.Masked(taken.Picture, picture.Secret), difference.Picture()
-		judged.Before.Notes = picture.Notes{}
-		judged.Status = result.PictureChanged
+		masks := c.secretsIn(before, taken.Picture)
+		judged.Status, judged.Before, judged.Difference = result.PictureChanged, before.Covered(masks), difference.Picture().Covered(masks)
 		for _, change := range difference.Changed() {
 			judged.Changed = append(judged.Changed, c.masker.Mask(change))
 		}
@@ -181,6 +173,17 @@ func (c *clause) judgeShot(taken *shot) (*Comparison, error) {
 		judged.Status, judged.After = result.PictureMatched, nil
 	}
 	return judged, nil
+}
+
+// secretsIn is where a baseline may show a secret, if it is from before the value became one.
+func (c *clause) secretsIn(baseline, now *picture.Picture) []picture.Mask {
+	masks := slices.DeleteFunc(slices.Clone(now.Masks), func(m picture.Mask) bool { return m.Kind != picture.Secret })
+	for _, e := range baseline.Elements {
+		if c.masker.Mask(e.Name) != e.Name {
+			masks = append(masks, picture.Mask{Kind: picture.Secret, Area: e.Area})
+		}
+	}
+	return masks
 }
 
 // settlePicture returns nil for a match, or once it has written the baseline. An old baseline is replaced only
@@ -204,7 +207,7 @@ func (c *clause) settlePicture(judged *Comparison) (err error) {
 		failure.Notes = append(failure.Notes, "Accept this picture with `tapfarm pictures --accept`, or run with --update-baselines")
 		err = failure
 	default:
-		failure := failf(result.Assertion, "%s does not look like %q", c.subject(), judged.Name)
+		failure := failf(result.Assertion, "%s does not look like %q", c.decision.Picture.Subject, judged.Name)
 		failure.Notes = []string{"Changed: " + strings.Join(judged.Changed, ", ")}
 		if baseline.Written {
 			failure.Notes = append(failure.Notes, "This run wrote that baseline at another check. Give each picture its own name")

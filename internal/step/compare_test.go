@@ -139,10 +139,10 @@ func TestWhatCannotBeComparedFails(t *testing.T) {
 
 func TestNoPictureShowsASecret(t *testing.T) {
 	masker := (*secrets.Masker)(nil).With("secret", map[string]string{"PASSWORD": "hunter2"}, 1)
-	// The secret appears at every moment of a shot in turn. The baseline is from before it was known as one.
+	// The secret appears at every moment of a shot in turn. The baseline is from before it was known as one, and has it lower down.
 	for delay := time.Duration(0); delay < 800*time.Millisecond; delay += 50 * time.Millisecond {
 		synctest.Test(t, func(t *testing.T) {
-			b := baselineOf(t, looksLikeHome, still("Home", "hunter2"))
+			b := baselineOf(t, looksLikeHome, still("Home", "Help", "hunter2"))
 			outcome := b.check(t, looksLikeHome, masker, func(since time.Duration) []*screen.Element {
 				if since < delay {
 					return still("Home")(0)
@@ -155,10 +155,23 @@ func TestNoPictureShowsASecret(t *testing.T) {
 			c := outcome.Pictures[0]
 			for _, p := range []*picture.Picture{c.Before, c.After, c.Difference} {
 				file, err := p.Encode()
-				if err != nil || bytes.Contains(file, []byte("hunter2")) || p.Pixels.RGBAAt(20, 12) == secretRed {
+				if err != nil || bytes.Contains(file, []byte("hunter2")) || p.Pixels.RGBAAt(20, 12) == secretRed || p.Pixels.RGBAAt(20, 22).G == 0 {
 					t.Errorf("%v: a picture has the secret (%v)", delay, err)
 				}
 			}
 		})
 	}
+}
+
+func TestAnIgnoredRowHidesNothingOutsideItsList(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		under := func(bar string) func(time.Duration) []*screen.Element {
+			return func(time.Duration) []*screen.Element {
+				list := &screen.Element{Role: screen.RoleList, Scrollable: true, Bounds: screen.Rect{Right: 400, Bottom: 300}, Children: show(button("Advert", 400))}
+				return show(list, button(bar, 400))
+			}
+		}
+		const check = looksLikeHome + " ignoring Advert"
+		wantFailure(t, baselineOf(t, check, under("Pay")).check(t, check, nil, under("Pay later")), result.Assertion, `"Pay later" (was button "Pay")`)
+	})
 }

@@ -6,6 +6,8 @@ import "context"
 type Picture struct {
 	// Name is the baseline's.
 	Name string
+	// Subject is what the step calls the thing, for messages.
+	Subject string
 	// Area is the part of the screen to compare. Empty means all of it.
 	Area    Rect
 	Ignored []Ignored

@@ -70,10 +70,9 @@ func paint(pixels *image.RGBA, masks []Mask) {
 	}
 }
 
-// Masked is a copy of p with the masks of another picture painted over it too, if they are of that kind.
-func (p *Picture) Masked(by *Picture, kind MaskKind) *Picture {
-	more := slices.DeleteFunc(slices.Clone(by.Masks), func(m Mask) bool { return m.Kind != kind })
-	return New(p.Pixels, p.Pixels.Rect, Notes{Masks: append(more, p.Masks...), Elements: p.Elements})
+// Covered is a copy of p's pixels with more masks painted over them. It has no notes.
+func (p *Picture) Covered(masks []Mask) *Picture {
+	return &Picture{Pixels: New(p.Pixels, p.Pixels.Rect, Notes{Masks: masks}).Pixels}
 }
 
 // Plain reports whether all that is not masked has one colour, which it returns. With nothing unmasked, that is black.

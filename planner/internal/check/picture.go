@@ -16,7 +16,7 @@ import (
 
 // looks finds what a picture check is about. Only the runner can judge it, so the result is never a pass.
 func (k *checker) looks() match.Result {
-	picture := &screen.Picture{Name: k.Fill(k.Value)}
+	picture := &screen.Picture{Name: k.Fill(k.Value), Subject: "The screen"}
 	r := match.Result{Outcome: match.Invalid, Picture: picture, Rank: rankPass, Message: "A picture is compared only by a check of its own, in a run"}
 	if k.Target != nil {
 		found := k.Find(k.Target, match.Locating)
@@ -28,6 +28,9 @@ func (k *checker) looks() match.Result {
 			return sight
 		}
 		n := k.pictured(c, found.Target)
+		if picture.Subject = n.String(); n.Role == screen.RoleGroup {
+			picture.Subject = k.Describe(k.Target)
+		}
 		r.Target, picture.Area = n.Element, k.withValue(n, c, found.Target)
 	}
 	// The first part is the whole phrase, which may be one label: "Terms and conditions".
@@ -87,9 +90,19 @@ func (k *checker) areasOf(part []grammar.Target, whole bool) (areas []screen.Rec
 		}
 	}
 	for _, c := range found.Candidates[:found.Tied] {
-		areas = append(areas, k.withValue(c.Node, c, found.Target))
+		areas = append(areas, showing(c.Node, k.withValue(c.Node, c, found.Target)))
 	}
 	return areas
+}
+
+// showing leaves out what has scrolled out of n's lists, since something else is drawn there.
+func showing(n *layout.Node, area screen.Rect) screen.Rect {
+	for outer := range n.Ancestors() {
+		if outer.Scrollable && outer.Parent != nil {
+			area = area.Intersect(outer.Bounds)
+		}
+	}
+	return area
 }
 
 var timeOfDay = regexp.MustCompile(`\b\d?\d:[0-5]\d\b`)
@@ -103,7 +116,7 @@ func (k *checker) ofSort(t grammar.Target) (areas []screen.Rect) {
 	for _, n := range k.Texts {
 		dated := len(quantity.Dates(timeOfDay.ReplaceAllString(n.Name, ""), time.Now())) > 0
 		if n.Available() && len(k.TextsIn(n)) == 1 && (sort != "time" && dated || sort != "date" && timeOfDay.MatchString(n.Name)) {
-			areas = append(areas, n.Bounds)
+			areas = append(areas, showing(n, n.Bounds))
 		}
 	}
 	return areas
