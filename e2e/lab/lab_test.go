@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/toolbox"
 	"tapfarm/internal/testkit/simphone/handset"
@@ -91,6 +93,7 @@ func TestABrowserDrivesAFarmsPhone(t *testing.T) {
 
 	b.press("Rotate")
 	b.until(`document.querySelector(".mirror.wide")`)
+	b.until(videoPlays + "?.width === 1200")
 	b.photograph("rotated")
 	b.press("Rotate")
 	b.drop(apiDemos(t))
@@ -107,6 +110,10 @@ func TestABrowserDrivesAFarmsPhone(t *testing.T) {
 	b.until(`document.querySelector(".thumb:not([hidden])")`)
 	b.photograph("wall")
 
+	// Her own job takes the phone from her page, and leaves her app.
+	l.write("own.yaml", "name: Own\nsteps:\n  - Tap \"Say hello\"\n")
+	contains(t, l.tapfarm("alice", "", "run", "own.yaml", "--platform", "android", "--app", testrig.App), "error: <nil>")
+
 	// The next user finds nothing of hers, though her agent had no chance to clean up.
 	contains(t, shell("pm list packages"), demos)
 	check(t, l.agent.Process.Kill())
@@ -121,8 +128,16 @@ func TestABrowserDrivesAFarmsPhone(t *testing.T) {
 		t.Errorf("the next user found a timeout of %s, and\n%s", timeout, apps)
 	}
 
-	// A build that `--farm` installs goes with its hold.
-	contains(t, l.tapfarm("bob", "", "inspect", "--app", apiDemos(t)), "Say hello", "error: <nil>")
+	// A build that an assistant installs goes with its hold.
+	server := &sdk.CommandTransport{Command: l.command([]string{"TAPFARM_TOKEN=" + l.tokens["bob"]}, "mcp", "--farm", l.url), TerminateDuration: patience}
+	assistant := must(sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(ctx, server, nil))
+	tool := func(name string, arguments map[string]string) string {
+		return must(assistant.CallTool(ctx, &sdk.CallToolParams{Name: name, Arguments: arguments})).Content[0].(*sdk.TextContent).Text
+	}
+	contains(t, tool("list_devices", map[string]string{}), key)
+	contains(t, tool("act", map[string]string{"app": apiDemos(t), "step": `Tap "Say hello"`}), `"passed"`)
+	contains(t, shell("pm list packages"), demos)
+	check(t, assistant.Close())
 	eventually(t, "the app is gone", func() bool { return !strings.Contains(shell("pm list packages"), demos) })
 	knowsAll(t, phone.Phone)
 }

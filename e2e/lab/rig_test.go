@@ -24,7 +24,7 @@ import (
 )
 
 const (
-	patience = 2 * time.Minute
+	patience = 3 * time.Minute
 	// asProgram makes the test's binary be tapfarm.
 	asProgram = "LAB_AS_TAPFARM"
 )

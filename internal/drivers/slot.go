@@ -85,6 +85,9 @@ func (s *Slot) Open(ctx context.Context, launch Launch) (screen.Driver, error) {
 		return s.pool.openPage(ctx, launch)
 	}
 	if s.borrowed != nil {
+		if launch.App.State != phone.Preserve {
+			clear(s.LoggedIn) // its agent may reset the app
+		}
 		return s.borrowed.Start(ctx, launch.App)
 	}
 	if s.lease != nil {

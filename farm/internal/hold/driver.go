@@ -45,7 +45,7 @@ func (d *driverRoutes) answer(r *http.Request, out *answer) error {
 		request
 	}
 	if call != "install" {
-		if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, screen.MaxBytes)).Decode(&in); err != nil {
+		if err := decode(http.MaxBytesReader(nil, r.Body, screen.MaxBytes), &in); err != nil {
 			return fault.Refused("the request cannot be read: %w", err)
 		}
 	}

@@ -111,7 +111,7 @@ func (b *borrowed) Start(ctx context.Context, app phone.App) (screen.Driver, err
 		app.ID, err = b.install(ctx, app.Path)
 	}
 	if err == nil {
-		_, err = b.call(ctx, "start", opening{App: app.ID, State: app.State, Prompts: app.Prompts, Permissions: app.Permissions})
+		_, err = b.call(ctx, "start", opening{App: app.ID, State: app.State, Prompts: app.Prompts, Permissions: app.Permissions, Arguments: app.Arguments})
 	}
 	if err == nil && app.URL != "" {
 		err = b.Perform(ctx, screen.Open{URL: app.URL})

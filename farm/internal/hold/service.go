@@ -69,6 +69,7 @@ func (h *Holds) workspace() (*ops.Workspace, error) {
 type opening struct {
 	App, State, Prompts string
 	Permissions         []string
+	Arguments           map[string]any
 }
 
 // session is the hold's open one, unless an app is to be started. A new one waits for the holder's running task.
@@ -93,6 +94,7 @@ func (h *Holds) session(ctx context.Context, deviceID string, held *hold, wanted
 	request.Platform, request.App = screen.Platform(device.Platform), wanted.App
 	request.Adjust = func(use *project.Use) {
 		use.Mobile.AppState, use.Mobile.Prompts, use.Mobile.Permissions = wanted.State, wanted.Prompts, wanted.Permissions
+		use.Mobile.Arguments = wanted.Arguments
 	}
 	return held.service.OpenSession(ctx, request)
 }

@@ -1,8 +1,10 @@
 package hold
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"reflect"
 	"slices"
 
@@ -21,6 +23,7 @@ var phoneActions = []screen.Action{
 	screen.Type{}, screen.Clear{}, screen.Select{}, screen.Press{}, screen.Copy{}, screen.Paste{}, screen.HideKeyboard{},
 	screen.Open{}, screen.Back{}, screen.Launch{}, screen.Stop{}, screen.Background{}, screen.Rotate{},
 	screen.SetLocation{}, screen.SetLocale{}, screen.SetDarkMode{}, screen.SetPermission{}, screen.SetNetwork{},
+	screen.Relaunch{}, screen.ClearData{}, screen.Enroll{}, screen.Biometric{}, screen.Biometric{Face: true},
 }
 
 // answer is what each call gets. A failure of the phone's is no failure of HTTP's.
@@ -156,7 +159,7 @@ func (r reads) action(asked request) (screen.Action, error) {
 		return nil, &screen.UnsupportedError{What: asked.Verb, Why: "a borrowed phone does not take that; use `tapfarm run --farm`"}
 	}
 	action := reflect.New(reflect.TypeOf(phoneActions[at]))
-	if err := json.Unmarshal(asked.Action, action.Interface()); err != nil {
+	if err := decode(bytes.NewReader(asked.Action), action.Interface()); err != nil {
 		return nil, fault.Refused("the action cannot be read: %w", err)
 	}
 	for name, field := range elementFields(action.Elem()) {
@@ -175,4 +178,11 @@ func elementFields(action reflect.Value) map[string]reflect.Value {
 		}
 	}
 	return fields
+}
+
+// decode keeps the numbers among an app's arguments as they were written.
+func decode(from io.Reader, into any) error {
+	decoder := json.NewDecoder(from)
+	decoder.UseNumber()
+	return decoder.Decode(into)
 }

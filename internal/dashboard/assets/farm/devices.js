@@ -53,7 +53,7 @@ function using(device) {
   const { key = "", platform, state, reservation, job } = device;
   const page = url`#/devices/${key}`;
   if (platform === "web" || state !== "ready") return false;
-  if (mayTouch(device)) return h("a", { class: "button primary", href: page }, "Open");
+  if (mayTouch(device)) return h("a", { class: "button", href: page }, "Open");
   const use = () => take(key).then(() => location.assign(page));
   return [
     maySubmit && !reservation && button("Use it", use, { class: "primary", "data-key": `use ${key}` }),

@@ -40,7 +40,9 @@ export function video(address, signal) {
       if (!response.ok || !response.body) return;
       for await (const picture of pictures(response.body)) {
         const bitmap = await createImageBitmap(picture);
-        canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+        [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
+        canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+        bitmap.close();
         canvas.hidden = false;
         if (document.hidden) return;
       }

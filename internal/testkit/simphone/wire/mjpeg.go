@@ -20,7 +20,7 @@ import (
 
 const (
 	frameInterval = time.Second / 10
-	// A picture holds the phone's main thread, which a real one's does not. So one is taken at most this share of the time.
+	// A picture holds the phone's main thread, which a real one's does not. So the next waits this many times as long, up to a second.
 	restPerPicture = 4
 )
 
@@ -104,7 +104,7 @@ func (m *MJPEG) photograph(ctx context.Context) {
 			m.picture = picture
 			m.mu.Unlock()
 		}
-		rest = max(frameInterval, restPerPicture*time.Since(began))
+		rest = min(max(frameInterval, restPerPicture*time.Since(began)), time.Second)
 	}
 }
 
