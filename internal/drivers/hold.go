@@ -38,6 +38,21 @@ func (p *Pool) Hold(ctx context.Context, device devices.Device) (end func(contex
 	}, nil
 }
 
+// EndWarmSession ends the session of a phone that nothing is using, since a phone allows one automation at a time.
+func (p *Pool) EndWarmSession(ctx context.Context, id string) {
+	if idle := p.claim(id, nil); idle != nil {
+		idle.endSession(ctx)
+		idle.Release(ctx)
+	}
+}
+
+func (s *Slot) endSession(ctx context.Context) {
+	if s.session != nil {
+		_ = s.session.Close(ctx) // the next session replaces whatever is left of it
+		s.session = nil
+	}
+}
+
 // Snapshot is devices.Lease.Snapshot.
 func (s *Slot) Snapshot(ctx context.Context) (rollback func(context.Context) error, err error) {
 	return s.lease.Snapshot(ctx)
@@ -56,10 +71,7 @@ func (s *Slot) Reboot(ctx context.Context) error {
 	if s.lease == nil {
 		return &screen.UnsupportedError{What: "restart", Why: "that needs an attached phone"}
 	}
-	if s.session != nil {
-		_ = s.session.Close(ctx) // the restart ends it anyway
-		s.session = nil
-	}
+	s.endSession(ctx)
 	return s.lease.Reboot(ctx)
 }
 

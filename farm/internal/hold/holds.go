@@ -132,6 +132,11 @@ func (h *Holds) Enter(ctx context.Context, device, id string) (context.Context, 
 	if err != nil {
 		return nil, err
 	}
+	// The holder may bring an automation of their own.
+	if p, _, _ := h.find(device); p.turn.TryAcquire(1) {
+		h.machine.Drivers.EndWarmSession(ctx, device)
+		p.turn.Release(1)
+	}
 	return held.during(ctx), nil
 }
 
