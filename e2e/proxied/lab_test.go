@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"image/jpeg"
+	"image/png"
 	"io"
 	"os"
 	"os/exec"
@@ -157,7 +159,7 @@ func TestALabBehindAProxy(t *testing.T) {
 		name string
 		run  func(*testing.T)
 	}{
-		{"six scripts on two phones", l.sixScripts}, {"an iPhone", l.iPhone}, {"an upload, then connect", l.uploadThenConnect},
+		{"remote control", l.remoteControl}, {"six scripts on two phones", l.sixScripts}, {"an iPhone", l.iPhone}, {"an upload, then connect", l.uploadThenConnect},
 		{"a killed client", l.killedClient}, {"a killed agent", l.killedAgent},
 	} {
 		t.Run(part.name, part.run)
@@ -225,9 +227,42 @@ func (l *lab) uploadThenConnect(t *testing.T) {
 	}
 }
 
+func (l *lab) remoteControl(t *testing.T) {
+	key := l.free(t)[0].Key
+	_, release, err := l.Hold(t.Context(), key)
+	check(err)
+	defer release()
+	chat := proc.Command(t.Context(), l.program, "chat", "--farm", l.far, "--device", key, "--app", testrig.App)
+	chat.Dir, chat.Env = t.TempDir(), append(os.Environ(), "TAPFARM_TOKEN="+l.token)
+	chat.Stdin = strings.NewReader("Type \"far@example.com\" into Email\n/screen\n")
+	if said := passes(t, chat); strings.Count(said, "far@example.com") < 2 {
+		t.Errorf("the screen lacks what chat typed:\n%s", said)
+	}
+	l.sees(t, key, false)
+}
+
+// sees wants a phone's picture, and if asked a frame of its video.
+func (l *lab) sees(t *testing.T, key string, video bool) {
+	picture := must(l.Screenshot(t.Context(), key))
+	defer picture.Close()
+	must(png.Decode(picture))
+	if video {
+		stream := must(l.Screen(t.Context(), key))
+		defer stream.Close()
+		frames := bufio.NewReader(stream)
+		for line := ""; !strings.HasPrefix(line, "Content-Length"); {
+			line = must(frames.ReadString('\n'))
+		}
+		must(frames.ReadString('\n'))
+		must(jpeg.Decode(frames))
+	}
+}
+
 func (l *lab) killedClient(t *testing.T) {
 	cmd := l.script(t, l.far, "stay")
 	_, job := begun(t, cmd)
+	all := must(l.Devices(t.Context()))
+	l.sees(t, all[slices.IndexFunc(all, func(d api.Device) bool { return d.Job == job })].Key, true)
 	check(cmd.Process.Kill())
 	if test := l.record(t, job); !strings.Contains(test.Error, "newCommandTimeout") || len(l.free(t)) != 3 {
 		t.Errorf("the session ended with %q, and %d phones are free", test.Error, len(l.free(t)))

@@ -3,6 +3,7 @@ package hub
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -18,6 +19,10 @@ import (
 func NewSessions(m *machine.Machine) *Sessions {
 	return &Sessions{Guard: m.Policy.Guard(machine.Grant{}), Lease: func(ctx context.Context, d api.Device) (Phone, error) {
 		device := devices.Device{ID: d.ID, Platform: d.Platform, Name: d.Name, Model: d.Model, OSVersion: d.OSVersion, Kind: d.Kind, State: d.State}
+		known, err := m.Secrets(machine.Grant{}, nil)
+		if err != nil {
+			return nil, err
+		}
 		slot, err := m.Drivers.Acquire(ctx, drivers.Place{Platform: screen.Platform(d.Platform), Device: device})
 		if err != nil {
 			return nil, err
@@ -27,7 +32,7 @@ func NewSessions(m *machine.Machine) *Sessions {
 			slot.Discard(ctx)
 			return nil, err
 		}
-		return &leased{slot: slot, rollback: rollback}, nil
+		return &leased{slot: slot, rollback: rollback, mask: known.Masker().Mask}, nil
 	}}
 }
 
@@ -36,6 +41,7 @@ type leased struct {
 	*appium.Relay
 	slot     *drivers.Slot
 	rollback func(context.Context) error
+	mask     func(string) string // an app may log a secret that an earlier test typed
 	watcher  devices.Watcher
 	notes    []screen.LogEntry
 }
@@ -68,7 +74,13 @@ func (p *leased) Start(ctx context.Context, capabilities map[string]any) (_ map[
 
 func (p *leased) Close(ctx context.Context) (log []screen.LogEntry, crash error) {
 	if p.watcher != nil {
-		crash, log = p.watcher.Crash(), p.watcher.Logs()
+		if err := p.watcher.Crash(); err != nil {
+			crash = errors.New(p.mask(err.Error()))
+		}
+		log = p.watcher.Logs()
+		for i := range log {
+			log[i].Text = p.mask(log[i].Text)
+		}
 		p.watcher.Close()
 	}
 	if p.Relay != nil {
