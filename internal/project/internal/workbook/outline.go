@@ -26,6 +26,8 @@ type outline struct {
 	merged         [][2]place
 	// unsaved has the formulas whose results are not in the file, failed those that show an error, and long the numbers of over 11 digits.
 	unsaved, failed, long map[place]bool
+	// halves has the numbers that end in 5, as beforeHalf gives them.
+	halves map[place]string
 
 	recalculates bool // the program that wrote the file left its formulas for Excel to work out
 	at           place
@@ -52,7 +54,7 @@ func scanSheets(file *excelize.File) (all []*outline, _ error) {
 	for _, sheet := range file.WorkBook.Sheets.Sheet {
 		o := &outline{
 			name: sheet.Name, hidden: sheet.State != "" && sheet.State != "visible", recalculates: recalculates,
-			hiddenRows: map[int]bool{}, unsaved: map[place]bool{}, failed: map[place]bool{}, long: map[place]bool{},
+			hiddenRows: map[int]bool{}, unsaved: map[place]bool{}, failed: map[place]bool{}, long: map[place]bool{}, halves: map[place]string{},
 		}
 		content := part(file, parts[sheet.ID])
 		if content == nil || scanned[parts[sheet.ID]] {
@@ -137,8 +139,11 @@ func (o *outline) cell(decoder *xml.Decoder, start xml.StartElement) error {
 		o.failed[o.at] = true
 	case c.Formula != nil && (c.Value == nil || value == "" && kind != "str" || value == "0" && o.recalculates):
 		o.unsaved[o.at] = true
-	case (kind == "" || kind == "n") && max(number, -number) >= 1e11:
+	case kind != "" && kind != "n":
+	case max(number, -number) >= 1e11:
 		o.long[o.at] = true
+	case beforeHalf(number) != "":
+		o.halves[o.at] = beforeHalf(number)
 	}
 	return err
 }

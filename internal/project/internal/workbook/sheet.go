@@ -69,7 +69,7 @@ func (s *Sheet) readRows(file *excelize.File, o *outline, maxRows int) error {
 			return fmt.Errorf("%s: a sheet may have at most %d columns", s.Cell(number, len(cells)), maxColumns)
 		}
 		for i := range cells {
-			cells[i], size = strings.TrimSpace(cells[i]), size+len(cells[i])
+			cells[i], size = roundedAsExcel(strings.TrimSpace(cells[i]), o.halves[place{number, i + 1}]), size+len(cells[i])
 			if err := o.check(place{number, i + 1}, cells[i]); err != nil {
 				return fault.Refused("%s: %w", s.Cell(number, i+1), err)
 			}
