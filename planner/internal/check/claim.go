@@ -117,7 +117,7 @@ func (k *checker) showingFact(fact grammar.Fact) []*layout.Node {
 		}
 	}
 	all = slices.DeleteFunc(all, func(n *layout.Node) bool {
-		return !n.Available() || k.Spoken && n.Owner != nil && !k.isSpeech(n.Owner) || k.Other != nil && !layout.InsideDialog(n) && !k.MayHideDialog() && !k.HasLayer()
+		return !n.Available() || k.Spoken && !k.isSpeech(n) || k.Other != nil && !layout.InsideDialog(n) && !k.MayHideDialog() && !k.HasLayer()
 	})
 	var innermost []*layout.Node
 	for i, n := range all {
@@ -128,9 +128,12 @@ func (k *checker) showingFact(fact grammar.Fact) []*layout.Node {
 	return innermost
 }
 
-// isSpeech is true of a message that takes touches, as toasts do, and false of a control that only has a label.
-func (k *checker) isSpeech(control *layout.Node) bool {
-	return layout.IsPlain(control) || control.Role == screen.RoleToast
+// isSpeech is false of a control's label. A message may take touches too, as toasts do.
+func (k *checker) isSpeech(t *layout.Node) bool {
+	if t.Owner == nil {
+		return t.Parent == nil || len(k.TextsIn(t.Parent)) > 1 || k.Only(t.Parent, layout.IsToggle) == nil
+	}
+	return layout.IsPlain(t.Owner) || t.Owner.Role == screen.RoleToast
 }
 
 // scopeOf is the item, control, dialog or message that a text is part of, or else the whole screen.

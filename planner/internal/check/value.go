@@ -139,7 +139,7 @@ func (k *checker) valuesOf(c match.Candidate, label string, op grammar.Op) []str
 	text := k.currentText(t)
 	before, after, found := aroundLabel(text, label)
 	inline := inlineValue(before, after)
-	if _, trailing := k.extraWords(match.Candidate{Text: t, Why: "text"}, label); byName && len(trailing) > 0 && op != grammar.Contains {
+	if byName && len(k.extraAfter(t, label)) > 0 && op != grammar.Contains {
 		return []string{inline}
 	}
 	if byName && k.inTable(t, n) {
@@ -150,6 +150,8 @@ func (k *checker) valuesOf(c match.Candidate, label string, op grammar.Op) []str
 		return values
 	}
 	switch {
+	case !byName && found && words.HasDigit(inline) && !words.Worded(strings.TrimSpace(before)) && len(k.extraAfter(t, label)) == 0:
+		add(text, inline) // its id is its caption's word, too
 	case !byName || op == grammar.Contains && t.Text != words.Normal(label):
 		add(text)
 	case n.Role == screen.RoleButton:
@@ -178,6 +180,11 @@ func (k *checker) valuesOf(c match.Candidate, label string, op grammar.Op) []str
 		t = n
 	}
 	return k.valuesAround(t, values, op)
+}
+
+func (k *checker) extraAfter(t *layout.Node, label string) []string {
+	_, trailing := k.extraWords(match.Candidate{Text: t, Why: "text"}, label)
+	return trailing
 }
 
 // valuesAround adds the texts outside a label that go with it.

@@ -183,6 +183,11 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 		}
 		return touch(Tap, "")(m)
 	}),
+	on("answer with? <target>", func(m *match) *Clause {
+		c := touch(Tap, "")(m)
+		c.Literal = true
+		return c
+	}),
 	on("navigate_up", command),
 	on("<target> is|gets clicked|tapped|pressed", touch(Tap, "")),
 	on("<value> is|gets entered|typed $into <target>", enter(Type, "")),

@@ -29,7 +29,7 @@ var (
 		"going made new set having along plus whether if can")
 	// sortsOfPlace say where a claim's facts stand.
 	sortsOfPlace = words.StemSet("app screen page view message toast snackbar banner notice notification confirmation dialog alert popup prompt sheet modal form list menu card row item " +
-		"entry line tab badge tag chip label text title heading header counter summary detail receipt section panel result note hint button field error warning status slide player bar")
+		"entry line tab badge tag chip label text word title heading header counter summary detail receipt section panel result note hint button field error warning status slide player bar")
 	// speakers are what a claim may say is addressed to the user, which a control's label is not.
 	speakers = words.StemSet("message toast snackbar notice notification confirmation error warning asked told warned")
 	pivots   = words.Set("but while whereas")
@@ -148,6 +148,9 @@ var listEnds = lexiconOf(map[int]string{
 func cutPlace(ts tokens, verb int) (rest tokens, verbAt, place int) {
 	if place, n := listEnds.suffix(ts); n > 0 && len(ts)-n > verb {
 		return ts[:len(ts)-n], verb, place
+	}
+	if place, n := listEnds.prefix(ts[verb+1:]); n > 0 && verb+1+n < len(ts) && (ts[verb+1+n].isMark() || ts[verb+1+n].word == "with" || ts[verb+1+n].word == "as") {
+		return join(ts[:verb+1], ts[verb+1+n:]), verb, place
 	}
 	if ts[0].word != "the" || verb != 3 {
 		return ts, verb, 0

@@ -103,7 +103,7 @@ var (
 	// looks are what the tree cannot confirm, and what no step relies on alone.
 	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple pink brown teal violet gold circular square round primary main floating")
 	purposes = words.Set("see return bring expand collapse display begin toggle access move trigger reach enter")
-	asides   = phrasesOf("again, now, once, please, once more, instead, too, as well, this time, first, correctly, successfully, properly, by default")
+	asides   = phrasesOf("again, now, once, please, once more, instead, too, as well, this time, first, correctly, successfully, properly, by default, to begin with, at first, initially")
 
 	abbreviations = words.Set("dr mr mrs ms st no inc ltd co vs jr sr e.g i.e etc approx apt ave prof")
 )

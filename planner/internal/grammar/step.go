@@ -174,7 +174,7 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 	if c.Verb.Checks() && c.trailing && (c.Op == Contains || c.Verb == Visible) && startsWithCommand(s.tokens[next:]) && !s.certain(end, next) {
 		return false // in "The dialog shows Cancel and Delete", Delete is no command
 	}
-	if c.Verb == Claim && !s.certain(end, next) && !pivots[s.tokens[next-1].word] && claim(s.tokens[next:s.endOfSentence(next)]) == nil {
+	if c.Verb == Claim && !s.certain(end, next) && !pivots[s.tokens[next-1].word] && !isSentence(s.tokens[next:s.endOfSentence(next)]) {
 		return false // what follows says more of the same thing
 	}
 	if s.tokens[end].word == "and" && awaitsAnd(c.Text) || s.picturesGoOn(c, end, next) {
@@ -196,6 +196,11 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 		c.Ahead, c.Literal = borrowed.Target, true
 	}
 	return true
+}
+
+// isSentence reports whether words have a subject and a predicate of their own.
+func isSentence(ts tokens) bool {
+	return claim(ts) != nil || ts[0].capitalised() && slices.ContainsFunc(readCheck(ts, false, false), func(c *Clause) bool { return c.Verb == InState })
 }
 
 // plainlyListed reports whether what follows a joint is surely another target for the same verb.

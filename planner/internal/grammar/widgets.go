@@ -21,7 +21,8 @@ var widgetRules = []rule{
 		return step(m)
 	}),
 	on("$raise|$lower <target>", step),
-	on("drag|move|slide|set|push|pull <target> all_the_way? up|down|back? to|at? the? about? <value>", toPosition),
+	on("make it <1count> <target>", step),
+	on("drag|move|slide|set|push|pull|bring <target> all_the_way? up|down|back? to|at? the? about? <value>", toPosition),
 	on("drag|move|slide|turn|push <target> all_the_way up|down|to_the_right|to_the_left", func(m *match) *Clause {
 		c := &Clause{Verb: Assign, Target: targets(m.get("target")), Slides: true, Value: "100%"}
 		if m.said("down", "left") {
@@ -70,7 +71,7 @@ func step(m *match) *Clause {
 	if len(target) == 3 && target[1].word == "variable" || len(target) == 2 && target[0].word == "variable" {
 		return nil // "Set the variable CODE to 42"
 	}
-	c := &Clause{Verb: Adjust, Target: targets(target), Relative: !m.said("to")}
+	c := &Clause{Verb: Adjust, Target: targets(target), Relative: !m.said("to", "it")}
 	if c.Relative && (m.said("set", "change", "make") || slices.ContainsFunc(target, func(t token) bool { return t.word == "to" || t.word == "by" })) {
 		return nil
 	}

@@ -1,14 +1,12 @@
 package grounder
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
-	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
@@ -230,26 +228,6 @@ func (g *grounding) anywhere() match.Result {
 	return g.gesture(nil)
 }
 
-// typeSomewhere types into the focused field, else the one just tapped, else the only one.
-func (g *grounding) typeSomewhere() match.Result {
-	fields := g.All(grammar.Field)
-	r := match.Result{Outcome: match.Absent, Message: "No field has the focus: say which one to type into"}
-	switch at := slices.IndexFunc(fields, func(n *layout.Node) bool { return n.Focused }); {
-	case at >= 0:
-		r = g.actOn(fields[at])
-	case len(g.Previous(match.Typing)) == 1:
-		r = g.actOn(g.Previous(match.Typing)[0].Node)
-	case len(fields) == 1:
-		r = g.actOn(fields[0])
-	case !g.Keyboard.Empty():
-		r = untargeted(screen.Type{Text: g.typed(g.Value)})
-	}
-	if r.Outcome == match.Act {
-		r.Rank = match.LeastScore
-	}
-	return r
-}
-
 func (g *grounding) press() match.Result {
 	if g.Target != nil && !g.walk.opened {
 		found := g.Find(g.Target, match.Typing)
@@ -323,59 +301,4 @@ func (g *grounding) drag(from *layout.Node) match.Result {
 		return match.Result{Outcome: match.Mismatch, Message: to.Node.String() + " is " + string(to.Node.Reach) + ", so nothing can be dragged to it"}
 	}
 	return match.Result{Outcome: match.Act, Target: from.Element, Action: screen.Drag{From: from.Touch, To: to.Node.Touch}}
-}
-
-// turnByButton handles "Enable notifications" and "Check out" where that is the label of a button.
-func (g *grounding) turnByButton() match.Result {
-	tap := g.tapper()
-	tap.Spelled = true
-	whole := []grammar.Target{{Label: g.Text}}
-	if found := tap.Find(whole, match.Touching); found.Tied > 0 && found.Candidates[0].Node.Owner != nil {
-		return tap.onFound(found, whole)
-	}
-	// A filter is a chip that is on when it is selected.
-	if found := g.BestOf(g.Target, match.Touching, match.Letters); found.Tied == 1 && g.isFilter(found) {
-		if chip := found.Candidates[0].Node; chip.Selected && g.On {
-			return match.Result{Outcome: match.Pass, Target: chip.Element, Rank: rankWidget}
-		} else if chip.Selected || g.On {
-			return tap.onFound(found, g.Target)
-		}
-	}
-	// A row may have buttons for its positions.
-	positions := []grammar.Target{{Label: "off"}, {Label: "turn off"}, {Label: "disable"}}
-	if g.On {
-		positions = []grammar.Target{{Label: "on"}, {Label: "turn on"}, {Label: "enable"}}
-	}
-	if g.On && g.Value == "done" {
-		positions = []grammar.Target{{Label: "done"}, {Label: "complete"}, {Label: "mark done"}, {Label: "mark as done"}, {Label: "mark complete"}, {Label: "mark as complete"}}
-	}
-	for i := range positions {
-		positions[i].Relation, positions[i].Anchor = grammar.Beside, g.Target
-	}
-	if c, ok := tap.controls(positions).Single(); ok && c.Grade == match.GradeExact && c.Node.Owner != nil && len(g.TextsIn(c.Node)) <= 2 && g.Secondary(match.Hit{Node: c.Text, Source: "text"}) == 0 && !strings.Contains(c.Text.Name, "\n") && 2*c.Node.Bounds.Width() < g.Bounds.Width() {
-		return tap.onFound(match.Finding{Candidates: []match.Candidate{c}, Tied: 1}, g.Target)
-	}
-	return g.Refusal(match.Finding{}, g.Target)
-}
-
-// withUnit is a number with a currency before it, or a unit after it.
-var withUnit = regexp.MustCompile(`^(?:(\p{Sc}) ?(\d[\d.]*)|(\d[\d.]*) ?(%|\p{Sc}| \pL+))$`)
-
-// textFor is what to type into a field. "1.5 km" is 1.5 for a slider, or one that takes only numbers or whose label has the unit.
-func (g *grounding) textFor(field *layout.Node) string {
-	text := g.typed(g.Value)
-	if parts := withUnit.FindStringSubmatch(text); parts != nil && !g.Quoted {
-		unit := strings.TrimSpace(parts[1] + parts[4])
-		if field.Input == "number" || field.Role == screen.RoleSlider && unit != "%" || strings.Contains(strings.ToLower(field.Name+field.Label+field.Hint), strings.ToLower("("+unit+")")) {
-			return parts[2] + parts[3]
-		}
-	}
-	return text
-}
-
-var chipWords = words.Set("chip filter pill")
-
-func (g *grounding) isFilter(found match.Finding) bool {
-	n := found.Candidates[0].Node
-	return g.Is(n, grammar.Button) && (found.Target.Noun == grammar.Option || n.IDWords(chipWords, true) || n.Parent.IDWords(chipWords, true))
 }

@@ -45,7 +45,8 @@ func (g *grounding) choose() match.Result {
 	if c, ok := control.Single(); ok && (takesValue(g.Page, c.Node) || layout.IsField(c.Node)) && (c.Grade >= match.GradeSynonym || g.inPlain(option).Tied == 0) {
 		return g.onFound(control, g.Target)
 	}
-	if found := g.inPlain(option); found.Tied > 0 {
+	saysList := slices.ContainsFunc(g.Target, func(t grammar.Target) bool { return t.Noun == grammar.Select })
+	if found := g.inPlain(option); found.Tied == 1 || found.Tied > 1 && !saysList {
 		return g.tapper().onFound(found, option)
 	}
 	if control.Tied == 0 {

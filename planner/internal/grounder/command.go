@@ -46,7 +46,7 @@ func (g *grounding) command() match.Result {
 	}
 	if found.Tied == 0 && !g.Spelled && strings.EqualFold(verb, "add") {
 		// "Add a signature" ticks that extra.
-		if box, ok := g.Find(g.Other, match.Toggling).Single(); ok && box.Grade >= match.GradePart && !box.Node.Checked && box.Node.Role == screen.RoleCheckbox && len(g.Matches(verb, match.Letters)) == 0 {
+		if box, ok := g.Find(g.Other, match.Toggling).Single(); ok && box.Grade >= match.GradePart && !box.Node.Checked && box.Node.Role != screen.RoleRadio && len(g.Matches(verb, match.Letters)) == 0 {
 			return match.Result{Outcome: match.Act, Action: screen.Set{Control: box.Node.Element, On: true}, Target: box.Node.Element, Rank: match.LeastScore}
 		}
 	}

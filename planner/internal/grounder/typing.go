@@ -1,0 +1,70 @@
+package grounder
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tapfarm/planner/internal/grammar"
+	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/words"
+	"tapfarm/planner/layout"
+	"tapfarm/planner/screen"
+)
+
+var codeWords = words.Set("code otp pin passcode")
+
+// typeCode fills a line of boxes that take one character each. It is false where the step or the screen is not about such a code.
+func (g *grounding) typeCode(found match.Finding) (match.Result, bool) {
+	code := []rune(g.typed(g.Value))
+	boxes := g.CodeBoxes(len(code))
+	if boxes == nil || strings.Contains(string(code), "{{") {
+		return match.Result{}, false
+	}
+	named := slices.ContainsFunc(strings.Fields(words.Normal(match.Principal(g.Target).Label)), func(word string) bool { return codeWords[word] })
+	if found.Tied > 0 && !slices.Contains(boxes, found.Candidates[0].Node) || found.Tied == 0 && g.Target != nil && !named {
+		return match.Result{}, false
+	}
+	at := g.walk.loop.rounds
+	r := match.Result{Outcome: match.Act, Action: screen.Type{Field: boxes[at].Element, Text: string(code[at])}, Target: boxes[at].Element, Rank: rankWidget}
+	if at < len(code)-1 {
+		r = g.again(r, strconv.Itoa(at), 0, "")
+	}
+	return r, true
+}
+
+// withUnit is a number with a currency before it, or a unit after it.
+var withUnit = regexp.MustCompile(`^(?:(\p{Sc}) ?(\d[\d.]*)|(\d[\d.]*) ?(%|\p{Sc}| \pL+))$`)
+
+// textFor is what to type into a field. "1.5 km" is 1.5 for a slider, or one that takes only numbers or whose label has the unit.
+func (g *grounding) textFor(field *layout.Node) string {
+	text := g.typed(g.Value)
+	if parts := withUnit.FindStringSubmatch(text); parts != nil && !g.Quoted {
+		unit := strings.TrimSpace(parts[1] + parts[4])
+		if field.Input == "number" || field.Role == screen.RoleSlider && unit != "%" || strings.Contains(strings.ToLower(field.Name+field.Label+field.Hint), strings.ToLower("("+unit+")")) {
+			return parts[2] + parts[3]
+		}
+	}
+	return text
+}
+
+// typeSomewhere types into the focused field, else the one just tapped, else the only one.
+func (g *grounding) typeSomewhere() match.Result {
+	fields := g.All(grammar.Field)
+	r := match.Result{Outcome: match.Absent, Message: "No field has the focus: say which one to type into"}
+	switch at := slices.IndexFunc(fields, func(n *layout.Node) bool { return n.Focused }); {
+	case at >= 0:
+		r = g.actOn(fields[at])
+	case len(g.Previous(match.Typing)) == 1:
+		r = g.actOn(g.Previous(match.Typing)[0].Node)
+	case len(fields) == 1:
+		r = g.actOn(fields[0])
+	case !g.Keyboard.Empty():
+		r = untargeted(screen.Type{Text: g.typed(g.Value)})
+	}
+	if r.Outcome == match.Act {
+		r.Rank = match.LeastScore
+	}
+	return r
+}
