@@ -28,7 +28,7 @@ type painted struct {
 
 var secretRed = color.RGBA{0xff, 0, 0, 0xff}
 
-func (p *painted) Screenshot(context.Context) ([]byte, error) {
+func (p *painted) Shoot(context.Context) ([]byte, []screen.Rect, error) {
 	time.Sleep(p.slow)
 	const shrink = 10
 	pixels := image.NewRGBA(image.Rect(0, 0, display.Right/shrink, display.Bottom/shrink))
@@ -42,7 +42,7 @@ func (p *painted) Screenshot(context.Context) ([]byte, error) {
 	}
 	var file bytes.Buffer
 	err := png.Encode(&file, pixels)
-	return file.Bytes(), err
+	return file.Bytes(), nil, err
 }
 
 // oneBaseline is a store with room for one.

@@ -23,14 +23,14 @@ type shot struct {
 
 // takeShot pictures what the decision names. last, which may be nil, saves decoding the same screenshot again.
 func (c *clause) takeShot(ctx context.Context, last *shot) (*shot, error) {
+	camera, ok := c.driver.(screen.Camera)
+	if !ok {
+		return nil, &screen.UnsupportedError{What: "compare a picture", Why: "this driver cannot tell the system's bars from the app"}
+	}
 	on, taken := c.Screen(), &shot{}
 	var system []screen.Rect
 	err := limited(ctx, "take a screenshot", func(ctx context.Context) (err error) {
-		if camera, ok := c.driver.(screen.Camera); ok {
-			taken.screenshot, system, err = camera.Shoot(ctx)
-		} else {
-			taken.screenshot, err = c.driver.Screenshot(ctx)
-		}
+		taken.screenshot, system, err = camera.Shoot(ctx)
 		return err
 	})
 	if err != nil {

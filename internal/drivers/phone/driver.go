@@ -84,6 +84,12 @@ func (d *driver) InPlace(ctx context.Context, e *screen.Element) (found bool) {
 	}) == nil && found
 }
 
+// Shoot makes the driver a screen.Camera.
+func (d *driver) Shoot(ctx context.Context) ([]byte, []screen.Rect, error) {
+	png, system, err := d.app.Shoot(ctx)
+	return png, system, d.blame(ctx, err)
+}
+
 func (d *driver) Perform(ctx context.Context, action screen.Action) error {
 	return d.blame(ctx, d.unlessCrashed(ctx, func(ctx context.Context) error { return d.perform(ctx, action) }))
 }
