@@ -1,7 +1,6 @@
 package project
 
 import (
-	"path"
 	"path/filepath"
 	"regexp"
 
@@ -21,11 +20,19 @@ func isMaestroFlow(data []byte) bool { return maestroHeader.Match(data) && maest
 func (p *Project) onlyFlows() error {
 	for _, file := range p.Ignored() {
 		if data, err := p.readText(filepath.Join(p.Root, file)); err == nil && isMaestroFlow(data) {
-			return fault.Refused("%w: %s is a Maestro flow", ErrNoTests, file).Remedy(importRemedy, path.Dir(file))
+			return fault.Refused("%w: %s is a Maestro flow", ErrNoTests, file).Remedy(importRemedy, p.asTyped(filepath.Join(p.Root, filepath.Dir(file))))
 		}
 	}
 	if exists(filepath.Join(p.Root, ".maestro")) {
-		return fault.Refused("%w: .maestro is a folder of Maestro's flows", ErrNoTests).Remedy(importRemedy, ".maestro")
+		return fault.Refused("%w: .maestro is a folder of Maestro's flows", ErrNoTests).Remedy(importRemedy, p.asTyped(filepath.Join(p.Root, ".maestro")))
 	}
 	return nil
+}
+
+// asTyped names a file from the folder that the command runs in.
+func (p *Project) asTyped(path string) string {
+	if relative, err := filepath.Rel(p.dir, path); err == nil {
+		return relative
+	}
+	return path
 }

@@ -98,7 +98,7 @@ func (p *Project) readYAML(path string) (*yamltree.Node, error) {
 	p.noteSource(path)
 	tree, err := yamltree.Parse(p.relative(path), data)
 	if err != nil && isMaestroFlow(data) {
-		return nil, fault.Refused("%s:1: this is a Maestro flow, not a test", p.relative(path)).Remedy(importRemedy, p.relative(path))
+		return nil, fault.Refused("%s:1: this is a Maestro flow, not a test", p.relative(path)).Remedy(importRemedy, p.asTyped(path))
 	}
 	return tree, err
 }

@@ -55,7 +55,7 @@ func (c *converter) launch(args *yamltree.Node) (steps []step, _ error) {
 		steps = clearKeychain()
 	}
 	if clear {
-		steps = append(steps, say("Clear the app's data")...)
+		steps = append(steps, say("Reset the app's state")...)
 	}
 	switch {
 	case other != "" && c.web:
@@ -157,7 +157,7 @@ func (c *converter) clearState(args *yamltree.Node) ([]step, error) {
 	if other, err := c.otherApp(args); other != "" {
 		return nil, cmp.Or(err, errOtherApp)
 	}
-	return say("Clear the app's data"), nil
+	return say("Reset the app's state"), nil
 }
 
 func (c *converter) openLink(args *yamltree.Node) ([]step, error) {

@@ -109,7 +109,7 @@ var commands = map[string]string{
 	`eraseText`:                                                                       `Erase 50 characters`,
 	`pressKey: volume Up`:                                                             `Press the volume up key`,
 	`openLink: "pay:${CODE}"`:                                                         `Open the URL "pay:{{env:CODE}}"`,
-	`launchApp: {clearState: true, permissions: {camera: deny}}`:                      `Clear the app's data; Revoke the camera permission; Launch the app`,
+	`launchApp: {clearState: true, permissions: {camera: deny}}`:                      `Reset the app's state; Revoke the camera permission; Launch the app`,
 	`launchApp: {arguments: {a: true, b: "true", c: 3}}`:                              `Grant all permissions if possible; Restart the app with arguments {"a": true, "b": "true", "c": 3}`,
 	`launchApp: com.example.mail`:                                                     `Stop the app com.example.mail; Launch the app com.example.mail`,
 	`evalScript: "${output.a = {b: 'c', d: [1]}; output.n += 2}"`:                     `Set the variable output_a_b to "c"; Set the variable output_a_d_0 to "1"; Add 2 to the variable output_n`,
