@@ -1,11 +1,5 @@
 package layout
 
-import (
-	"slices"
-
-	"tapfarm/planner/screen"
-)
-
 // TitleOf is the text that a subtitle stands close under, or else the text itself.
 func (p *Page) TitleOf(t *Node) *Node {
 	if !t.Worded || t.TextsBefore == 0 {
@@ -36,22 +30,6 @@ func (p *Page) SubtitleOf(t *Node) *Node {
 		}
 	}
 	return nil
-}
-
-// InTwinItem reports whether n is in another item of the list that the anchor's item is in.
-func (p *Page) InTwinItem(n, a, scope *Node) bool {
-	mine, theirs := branch(scope, a), branch(scope, n)
-	if mine == a || mine.Role != theirs.Role || Tag(mine.Element) != Tag(theirs.Element) || Tag(mine.Element) == "td" {
-		return false
-	}
-	if mine.Role == screen.RoleRow {
-		return !p.IsHeaderRow(mine)
-	}
-	texts := p.TextsIn(theirs)
-	return slices.ContainsFunc(texts[:min(len(texts), Neighbourhood)], func(t *Node) bool {
-		return !n.Holds(t) && t.Role == a.Role && t.Class == a.Class && Abs(t.Bounds.Top-theirs.Bounds.Top-(a.Bounds.Top-mine.Bounds.Top)) <= a.Bounds.Height()/2 &&
-			(p.Web() || Abs(t.Bounds.Left-theirs.Bounds.Left-(a.Bounds.Left-mine.Bounds.Left)) <= 2)
-	})
 }
 
 // Section is the stretch that a title heads, where titles and their content lie side by side in one container.

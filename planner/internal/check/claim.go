@@ -148,7 +148,7 @@ func (k *checker) scopeOf(t *layout.Node, alone bool) *layout.Node {
 		return t.Owner
 	}
 	for scope := t; scope.Parent != nil; scope = scope.Parent {
-		if scope.Role == screen.RoleDialog || scope.Role == screen.RoleToast || k.IsTab(scope) || len(k.TextsIn(scope)) > 1 && k.endsItem(scope, t) {
+		if scope.Role == screen.RoleDialog || scope.Role == screen.RoleToast || k.IsTab(scope) || len(k.TextsIn(scope)) > 1 && k.IsItem(scope, t) {
 			return scope
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // neighbours are the texts that a label stands for: the rest of its table row, the next on its line, the one below it, or its section.
 func (k *checker) neighbours(label *layout.Node, op grammar.Op) []*layout.Node {
 	scope := label
-	for !k.endsItem(scope, label) && !slices.ContainsFunc(k.TextsIn(scope), func(t *layout.Node) bool { return t.Text != label.Text }) {
+	for !k.IsItem(scope, label) && !slices.ContainsFunc(k.TextsIn(scope), func(t *layout.Node) bool { return t.Text != label.Text }) {
 		scope = scope.Parent
 	}
 	others := slices.DeleteFunc(slices.Clone(k.TextsIn(scope)), func(t *layout.Node) bool {

@@ -9,7 +9,6 @@ import (
 	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
-	"tapfarm/planner/screen"
 )
 
 var aside = regexp.MustCompile(`\([^)]*\)`)
@@ -121,30 +120,10 @@ func (k *checker) namedValue(found match.Finding) match.Finding {
 	})
 }
 
-// endsItem reports whether scope is all of one item, so that its siblings are other items. name is a text in it.
-func (k *checker) endsItem(scope, name *layout.Node) bool {
-	if scope.Parent == nil || scope == name && scope.Role != screen.RoleRow {
-		return scope.Parent == nil
-	}
-	siblings := scope.Parent.Children
-	at := slices.Index(siblings, scope.Element)
-	return slices.ContainsFunc(siblings[max(0, at-1):min(len(siblings), at+2)], func(e *screen.Element) bool {
-		other := k.Of(e)
-		if other == scope || other.Role != scope.Role || other.Class != scope.Class || other.ID != scope.ID || len(k.TextsIn(other)) == 0 {
-			return false
-		}
-		texts := k.TextsIn(other)
-		return scope.Role == screen.RoleRow && len(texts) > 1 || scope.ID != "" || len(texts) > 1 && (scope.Parent.Role == screen.RoleList ||
-			slices.ContainsFunc(texts[:min(len(texts), layout.Neighbourhood)], func(t *layout.Node) bool {
-				return layout.Twins(name, t) || t.Role == name.Role && t.Role != screen.RoleText && t.Class == name.Class && layout.Depth(t) == layout.Depth(name)
-			}))
-	})
-}
-
 // attributesOf lists the other lines of the row or card that an item's name stands in.
 func (k *checker) attributesOf(item match.Candidate) []string {
 	card := item.Node
-	for !k.endsItem(card, item.Text) && len(k.TextsIn(card)) < 2 && !strings.Contains(card.Name, "\n") {
+	for !k.IsItem(card, item.Text) && len(k.TextsIn(card)) < 2 && !strings.Contains(card.Name, "\n") {
 		card = card.Parent
 	}
 	texts := k.TextsIn(card)

@@ -98,7 +98,7 @@ var (
 		"author artist category quantity version")
 	// letters are what has a sender.
 	letters  = words.Set("message mail letter")
-	pictures = words.Set("image img picture pic thumbnail")
+	pictures = words.Set("image img picture pic thumbnail emoji")
 	pronouns = words.Set("it them this that there")
 	// looks are what the tree cannot confirm, and what no step relies on alone.
 	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple pink brown teal violet gold circular square round primary main floating")

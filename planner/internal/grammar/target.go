@@ -104,7 +104,7 @@ func related(ts tokens, depth int) []Target {
 			head = head[:len(head)-n]
 		}
 		if region := regionOf(ts[i:]); region != 0 {
-			all = append(all, inRegion(related(head, depth-1), region, rest)...)
+			all = append(all, countedFrom(inRegion(related(head, depth-1), region, rest), ts[i].word)...)
 			break
 		}
 		if and := slices.IndexFunc(rest, func(t token) bool { return t.word == "and" }); relation == Between && and > 0 {
@@ -129,6 +129,24 @@ func inRegion(all []Target, region Region, place tokens) []Target {
 	for i := range all {
 		if all[i].Region = region; all[i].Relation == Unrelated && of >= 0 {
 			all[i].Relation, all[i].Anchor = Within, simple(place[of+1:])
+		}
+	}
+	return all
+}
+
+// countedFrom reads the side in "the second box from the bottom" as the end to count from. A corner also says which line.
+func countedFrom(all []Target, preposition string) []Target {
+	for i, t := range all {
+		switch {
+		case preposition != "from" || t.Ordinal == 0:
+		case t.Region == Top:
+			all[i].Region = 0
+		case t.Region == Bottom && t.Ordinal > 0:
+			all[i].Region, all[i].Ordinal = 0, -t.Ordinal
+		case t.Region == Top|Left || t.Region == Bottom|Left:
+			all[i].Region &^= Left
+		case t.Region == Top|Right || t.Region == Bottom|Right:
+			all[i].Region, all[i].Ordinal = t.Region&^Right, -t.Ordinal
 		}
 	}
 	return all
@@ -384,6 +402,9 @@ func cutRegion(ts tokens) (tokens, Region) {
 	var region Region
 	for len(ts) > 1 && regions[ts[0].word] != 0 {
 		ts, region = ts[1:], region|regions[ts[0].word]
+	}
+	if region != 0 && len(ts) > 1 && ts[0].word == "corner" {
+		ts = ts[1:]
 	}
 	return ts, region
 }

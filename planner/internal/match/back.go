@@ -21,3 +21,16 @@ func (p *Page) IOSBackButton() *layout.Node {
 	}
 	return nil
 }
+
+// drawerButton is the nameless first button of the bar of an Android screen that has a side menu.
+func (p *Page) drawerButton() *layout.Node {
+	inDrawerLayout := false
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		inDrawerLayout = inDrawerLayout || strings.HasSuffix(n.Class, "DrawerLayout")
+		if inDrawerLayout && strings.HasSuffix(n.Class, "ImageButton") && n.Reach == screen.Reachable && n.Bounds.Left < n.Bounds.Width()/2 && n.Bounds.Top < p.Bounds.Bottom/10 && len(p.namesOf(n)) == 0 {
+			return n
+		}
+	}
+	return nil
+}

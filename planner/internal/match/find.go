@@ -172,6 +172,9 @@ func (f *Finder) ofKind(t grammar.Target, w Purpose) []Candidate {
 	return all
 }
 
+// thinnest is the most times wider than high that a picture is.
+const thinnest = 12
+
 // instancesOf lists the things of a kind. Rows that are counted are those of the screen's main list.
 func (f *Finder) instancesOf(noun grammar.Noun, t grammar.Target) []*layout.Node {
 	if noun == grammar.Item || noun == grammar.Row && t.Relation == grammar.Unrelated {
@@ -179,12 +182,26 @@ func (f *Finder) instancesOf(noun grammar.Noun, t grammar.Target) []*layout.Node
 			return items
 		}
 	}
-	all := f.All(noun)
+	// A line or a shadow is no icon.
+	all := slices.DeleteFunc(f.All(noun), func(n *layout.Node) bool {
+		return noun == grammar.Icon && n.Bounds.Width() > thinnest*n.Bounds.Height()
+	})
 	if t.Floating {
 		all = f.Floating(all)
 	}
-	if pictures := slices.DeleteFunc(slices.Clone(all), func(n *layout.Node) bool { return !f.IsPicture(n) }); t.Picture && len(pictures) > 0 {
-		return pictures
+	narrow := func(keep func(*layout.Node) bool) {
+		if kept := slices.DeleteFunc(slices.Clone(all), func(n *layout.Node) bool { return !keep(n) }); len(kept) > 0 {
+			all = kept
+		}
+	}
+	if t.Picture {
+		narrow(f.IsPicture)
+	}
+	if noun == grammar.Button && t.Ordinal != 0 && t.Region == 0 && t.Relation == grammar.Unrelated {
+		// People count the buttons of the page, and not its tabs or the icons of its top bar.
+		narrow(func(n *layout.Node) bool {
+			return !f.IsTab(n) && (!f.Is(n, grammar.Icon) || n.Bounds.Top > f.Bounds.Bottom/10)
+		})
 	}
 	return all
 }

@@ -13,7 +13,13 @@ import (
 
 // Labelled lists the candidates that bear the target's label and beat "none of these", wherever they are.
 func (f *Finder) Labelled(t grammar.Target, w Purpose, l Tolerance) []Candidate {
-	if t.Quoted {
+	if t.Quoted && l == Meanings && (t.Noun == grammar.Icon || words.IsPicture(f.Label(t))) {
+		// People quote what an icon looks like, which no tree says: the "3 dots" icon.
+		if all := f.Labelled(t, w, Wording); len(all) > 0 {
+			return all
+		}
+		return slices.DeleteFunc(aboveNone(f.weighed(t, w, l)), func(c Candidate) bool { return !f.Is(c.Node, grammar.Icon) })
+	} else if t.Quoted {
 		l = min(l, Wording)
 	}
 	all := aboveNone(f.weighed(t, w, l))
@@ -81,12 +87,17 @@ func (f *Finder) byCustom(label string, w Purpose) []Candidate {
 			return []Candidate{newHit(areas[0], GradeSynonym, "its size").on(areas[0], score.Of(score.Customary))}
 		}
 	}
-	if w == Touching && slices.Equal(words.Concepts(words.Normal(label)), []string{"back"}) {
-		if back := f.IOSBackButton(); back != nil {
-			return []Candidate{newHit(back, GradeSynonym, "its place in the navigation bar").on(back, score.Of(score.Synonym))}
-		}
+	var button *layout.Node
+	switch strings.Join(words.Concepts(words.Normal(label)), " ") {
+	case "back":
+		button = f.IOSBackButton()
+	case "hamburger":
+		button = f.drawerButton()
 	}
-	return nil
+	if w != Touching || button == nil {
+		return nil
+	}
+	return []Candidate{newHit(button, GradeSynonym, "its place in the navigation bar").on(button, score.Of(score.Synonym))}
 }
 
 // withID lists the elements with that id. Android apps built with React Native give theirs as the label.
@@ -165,6 +176,9 @@ func (f *Finder) partToTouch(h Hit, t grammar.Target) *layout.Node {
 
 // captionedBy is the control that a plain text captions, or else the text. A touch on a caption does nothing.
 func (f *Finder) captionedBy(text *layout.Node, t grammar.Target) *layout.Node {
+	if icon := f.iconOf(text); icon != nil && t.Noun == grammar.Icon {
+		return icon
+	}
 	target := text
 	f.Captioned(text, func(control *layout.Node) bool { return control.Owner == control && control.Available() }, func(control *layout.Node, main bool) {
 		unnamed := control.Name == "" && control.Hint == "" && (layout.IsField(control) || layout.IsToggle(control) && len(f.TextsIn(control)) == 0)
@@ -175,13 +189,28 @@ func (f *Finder) captionedBy(text *layout.Node, t grammar.Target) *layout.Node {
 	return target
 }
 
+// iconOf is the wordless picture that stands right before or above a text, as in a menu's row or a grid's tile.
+func (p *Page) iconOf(text *layout.Node) *layout.Node {
+	for i := max(1, text.Index-2); i < min(len(p.Nodes), text.Last+3); i++ {
+		n := &p.Nodes[i]
+		a, b := n.Bounds, text.Bounds
+		placed := layout.SameLine(a, b) && a.Right <= b.Left || layout.SameColumn(a, b) && a.Bottom <= b.Top
+		if placed && layout.Gap(a, b) < a.Width() && n.Reach == screen.Reachable && len(p.TextsIn(n)) == 0 && p.Is(n, grammar.Icon) {
+			return n
+		}
+	}
+	return nil
+}
+
 // misfit says how an element falls short of being the kind of thing that the step says.
 func (f *Finder) misfit(h Hit, target *layout.Node, t grammar.Target, w Purpose) (score.Feature, bool) {
 	n, noun := h.Node, t.Noun
 	inert, acting := n.Owner == nil, w != Locating
 	fits := func() bool { return f.Is(n.Thing(), noun) || f.Is(n, noun) }
 	switch {
-	case acting && t.Kinded && (!fits() || noun == grammar.Text && !inert):
+	case acting && t.Kinded && !inert && (noun == grammar.Option || noun == grammar.Select):
+		return score.OtherKind, !fits() // "the option Apply"
+	case acting && t.Kinded && (!fits() || noun == grammar.Text && !inert && !strings.Contains(t.Label, " ")):
 		return score.WrongKind, true
 	case noun == grammar.Anything || noun == grammar.Element || noun.Holds():
 		return 0, false

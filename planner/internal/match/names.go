@@ -95,6 +95,9 @@ func (g *naming) addText(text, source string, features ...score.Feature) {
 	case source != "value" && words.IsIdentifier(text):
 		g.add(words.WithoutWidgets(words.Split(text)), as, score.InIdentifier)
 	}
+	if before, unit, _ := strings.Cut(text, " ("); unit != "" && words.Measure(words.Normal(unit)) != "" {
+		g.add(words.Normal(before+" "+words.Measure(words.Normal(unit))), as, score.ByUnit) // "Goal (kg)" is the goal weight
+	}
 	for i, line := range parts {
 		as.aside = secondary || i > 0
 		g.add(words.Normal(line), as, partAt(i))
@@ -198,32 +201,4 @@ func withoutInvitation(normal string) string {
 		return ""
 	}
 	return rest
-}
-
-// pooled finds the controls that have one whole name in the label, and the label's other words among their other names.
-func (p *Page) pooled(label string) (hits []Hit) {
-	wanted := words.NewPhrase(words.Normal(label))
-	if len(wanted.Concepts) < 2 || !wanted.Spaced() {
-		return nil
-	}
-	for i := range p.Nodes {
-		if n := &p.Nodes[i]; n.Owner == n && n.Available() && n.Last-n.Index <= layout.Neighbourhood && p.hasAllOf(n, wanted) {
-			hits = append(hits, newHit(n, gradePooled, "texts", score.AcrossTexts))
-		}
-	}
-	return hits
-}
-
-func (p *Page) hasAllOf(control *layout.Node, wanted *words.Phrase) bool {
-	var pool []string
-	named := false
-	for i := control.Index; i <= control.Last; i++ {
-		for _, name := range p.namesOf(&p.Nodes[i]) {
-			if p.Nodes[i].Owner == control && name.MayShare(wanted) && words.Compare(wanted, name.Phrase).Veto != words.Reversal {
-				pool = append(pool, name.Concepts...)
-				named = named || words.Subset(name.Concepts, wanted.Concepts) && !name.unseen
-			}
-		}
-	}
-	return named && words.Subset(wanted.Concepts, pool)
 }

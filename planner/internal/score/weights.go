@@ -35,6 +35,7 @@ var (
 	InID          = fitted("in its id", -14)
 	InClass       = fitted("in its class or type", -16)
 	InIdentifier  = fitted("in a label made for programs", -8)
+	ByUnit        = fitted("by its unit", -14)
 	ByShape       = fitted("by its shape", -3)
 	BesideCount   = fitted("by its place beside a count", -14)
 	Guessed       = fitted("by a guess at its content", -26)
@@ -50,6 +51,8 @@ var (
 var (
 	LongName      = fitted("in a long name", -8)
 	Scattered     = fitted("with words in between", 0)
+	WithTitle     = fitted("with words of the title", -6)
+	SpareWord     = fitted("with a word to spare", -10)
 	MildVerb      = fitted("after a mild verb", -8)
 	ShowsVerb     = fitted("it shows another verb", -8)
 	ShowsOther    = fitted("it shows other words", -60)

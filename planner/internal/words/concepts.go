@@ -140,3 +140,6 @@ func Set(list string) map[string]bool {
 	}
 	return set
 }
+
+// IsPicture reports whether a label says what an icon looks like, and so is not the text of anything.
+func IsPicture(label string) bool { return pictures[strings.Join(Concepts(Normal(label)), " ")] }

@@ -46,6 +46,7 @@ var (
 	synonyms   = indexSynonyms()
 	onlyBeside = mapping("beside")
 	senses     = mapping("senses")
+	measures   = mapping("units")
 	opposites  = indexGroups("opposites")
 
 	// Only healing needs these.
@@ -106,3 +107,6 @@ func SameTopic(a, b string) bool { return topics().together(a, b) }
 func FalseFriends(a, b string) bool {
 	return a != b && slices.ContainsFunc(falseFriends(), func(group []string) bool { return slices.Contains(group, a) && slices.Contains(group, b) })
 }
+
+// Measure is what a unit measures, as "weight" for "kg", or "".
+func Measure(unit string) string { return strings.Join(measures[unit], "") }

@@ -134,3 +134,6 @@ func Negates(concepts []string) bool {
 
 // HasOpposite reports whether a word is one of a set of choices that exclude each other, as "online" is.
 func HasOpposite(word string) bool { return opposites[strings.Join(Concepts(word), " ")] != nil }
+
+// IsDrastic reports whether a concept changes what a control does, whatever stands beside it.
+func IsDrastic(concept string) bool { return drastic[concept] }

@@ -50,3 +50,6 @@ var iconStyles = Set("solid regular light thin duotone brands fw lg sm xs md xl 
 // classActions are words by which a CSS class says what its control does.
 var classActions = Set("close delete destroy remove edit search toggle toggler menu hamburger burger next prev previous back cart add clear " +
 	"save cancel submit settings share download upload refresh play pause expand collapse favorite like avatar logo increment decrement plus minus")
+
+// pictures are the concepts by which people describe an icon.
+var pictures = Set("tick checkmark moreoption hamburger leftarrow rightarrow i")
