@@ -33,7 +33,7 @@ linters:
           allow: [tapfarm/internal/results/result, tapfarm/planner/screen]
           deny: [{pkg: tapfarm/, desc: farm/api is a leaf}]
         planner:
-          files: ["${config-path}/planner/**", "!$test"]
+          files: ["${config-path}/planner/**", "!${config-path}/planner/bench/**", "!$test"]
           list-mode: lax
           allow: [tapfarm/planner, tapfarm/internal/base]
           deny: [{pkg: tapfarm/, desc: the planner knows no driver and no runner}]

@@ -42,6 +42,14 @@ type Candidate struct {
 // Succeeded reports whether the answer is an action or a pass.
 func (r Resolution) Succeeded() bool { return r.Action != "" || r.Verdict == "pass" }
 
+// Agrees reports whether the answer is the wanted one, of which only the fields that are set count. Bounds is where the touch has to land.
+func (r Resolution) Agrees(want Resolution) bool {
+	return want.Action == r.Action && want.Verdict == r.Verdict && want.Refuse == r.Refuse &&
+		(want.Bounds == nil || r.Point != nil && want.Bounds.Contains(*r.Point)) &&
+		(want.Text == nil || r.Text != nil && *r.Text == *want.Text) &&
+		(want.On == nil || r.On != nil && *r.On == *want.On)
+}
+
 // Resolve answers a step on one screen, with no device, memory or model. Checks are
 // judged up to the first action, since the screen after that is not known. vars may be nil.
 func Resolve(ctx context.Context, text string, s *screen.Screen, vars func(name string) (string, bool)) Resolution {

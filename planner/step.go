@@ -13,7 +13,6 @@ import (
 	"tapfarm/planner/internal/identity"
 	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/store/lock"
-	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
@@ -156,7 +155,7 @@ func (t *deciding) ground(ctx context.Context, walk *grounder.Walk) grounder.Res
 
 func (t *deciding) page() *identity.Page {
 	if t.indexed == nil {
-		t.indexed = identity.NewPage(t.Screen, layout.Captioner(t.Screen))
+		t.indexed = identity.NewPage(t.Screen)
 		t.indexed.MadeUp = t.planner.madeUp()
 	}
 	return t.indexed

@@ -132,7 +132,7 @@ func readCases(path string) ([]labelled, error) {
 
 func (t *tally) add(want, got planner.Resolution) string {
 	switch {
-	case agrees(want, got):
+	case got.Agrees(want):
 		t.right++
 		return "right"
 	case got.Succeeded():
@@ -141,13 +141,6 @@ func (t *tally) add(want, got planner.Resolution) string {
 	}
 	t.missed++
 	return "missed"
-}
-
-func agrees(want, got planner.Resolution) bool {
-	return want.Action == got.Action && want.Verdict == got.Verdict && want.Refuse == got.Refuse &&
-		(want.Bounds == nil || got.Point != nil && want.Bounds.Contains(*got.Point)) &&
-		(want.Text == nil || got.Text != nil && *got.Text == *want.Text) &&
-		(want.On == nil || got.On != nil && *got.On == *want.On)
 }
 
 func compact(r planner.Resolution) []byte {

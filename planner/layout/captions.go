@@ -9,17 +9,6 @@ import (
 // Neighbourhood is how many elements away, in document order, a caption may be from its control.
 const Neighbourhood = 40
 
-// Captioner gives the text beside or above a field or switch that names it, or "".
-func Captioner(s *screen.Screen) func(*screen.Element) string {
-	p := New(s)
-	return func(e *screen.Element) string {
-		if captions := p.CaptionsOf(p.Of(e)); len(captions) > 0 {
-			return captions[0].Name
-		}
-		return ""
-	}
-}
-
 // CaptionsOf lists the texts that name a control, the main one first.
 func (p *Page) CaptionsOf(control *Node) []*Node {
 	known, ok := p.captions[control]

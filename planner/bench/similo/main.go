@@ -13,7 +13,6 @@ import (
 
 	"tapfarm/planner/internal/heal"
 	"tapfarm/planner/internal/identity"
-	"tapfarm/planner/screen"
 )
 
 // trial is what each method chose for one case. Nil is a refusal.
@@ -49,8 +48,6 @@ func main() {
 	report(present, removed)
 }
 
-func noCaption(*screen.Element) string { return "" }
-
 // accepted gives each case's target as a first pass would store it. Of the old
 // page, the corpus keeps only the cases' own elements, so they are all its surroundings.
 func accepted(s site) []heal.Target {
@@ -59,7 +56,7 @@ func accepted(s site) []heal.Target {
 		nodes = append(nodes, c.Old)
 	}
 	old, origin := toScreen(nodes)
-	page := identity.NewPage(old, noCaption)
+	page := identity.NewPage(old)
 	targets := make([]heal.Target, len(nodes))
 	for e, n := range origin {
 		for i := range nodes {
@@ -76,7 +73,7 @@ func try(target heal.Target, old, answer *node, candidates []*node) (trial, heal
 	t := trial{answer: answer}
 	t.similo, t.lead = similo(old, candidates)
 	now, origin := toScreen(candidates)
-	finding, found := target.Find(identity.NewPage(now, noCaption))
+	finding, found := target.Find(identity.NewPage(now))
 	if found {
 		t.healer = origin[finding.Unit]
 	}

@@ -31,7 +31,7 @@ type suggester struct {
 // Suggest lists whole steps that differ from this one only in the current clause, which resolves on s in each.
 // It is empty unless that clause is refused on s.
 func (w *Walk) Suggest(ctx context.Context, s *screen.Screen) []string {
-	if w.invalid != nil || w.Done() || w.begun != nil {
+	if w.invalid != nil || w.Done() || w.begun != nil || ctx.Err() != nil {
 		return nil
 	}
 	g := &suggester{Page: match.NewPage(s), walk: w}

@@ -21,13 +21,13 @@ func isLight(concept string) bool {
 	return lightWords[concept] || leadingWords[concept] || isSymbol(concept)
 }
 
-func differ(before, after string) difference {
+func (t Target) differ(before, after string) difference {
 	was, now := wordsOf(before), wordsOf(after)
 	// A symbol that only one name has is an ornament: "Continue →".
 	if hasLetter(before) && hasLetter(after) && slices.ContainsFunc(was, isSymbol) != slices.ContainsFunc(now, isSymbol) {
 		was, now = slices.DeleteFunc(was, isSymbol), slices.DeleteFunc(now, isSymbol)
 	}
-	c := words.Compare(words.NewPhrase(strings.Join(was, " ")), words.NewPhrase(strings.Join(now, " "))).Loosely(isLight)
+	c := words.Compare(words.NewPhrase(strings.Join(was, " ")), words.NewPhrase(strings.Join(now, " "))).Loosely(isLight, t.Accepted.Family() == identity.Pressed)
 	d := difference{Comparison: c, was: weighty(c.Wanted), now: weighty(c.Found)}
 	kept := func(all, changed []string) bool {
 		return slices.ContainsFunc(all, func(concept string) bool { return !slices.Contains(changed, concept) })
@@ -44,6 +44,11 @@ func differ(before, after string) difference {
 		})
 	}
 	d.Lost, d.Gained = that(c.Lost, d.was), that(c.Gained, d.now)
+	if at := slices.IndexFunc(c.Lost, func(word string) bool { return lightNouns[word] }); at >= 0 && len(d.Gained) > 0 {
+		d.Lost = append(d.Lost, c.Lost[at])
+	} else if at := slices.IndexFunc(c.Gained, func(word string) bool { return lightNouns[word] }); at >= 0 && len(d.Lost) > 0 {
+		d.Gained = append(d.Gained, c.Gained[at])
+	}
 	return d
 }
 
@@ -75,7 +80,7 @@ func (d difference) shuffled() bool {
 
 // compare says how far a new name keeps the meaning of the old one. For unrelated names, it says why if it can.
 func (t Target) compare(before, after string, now identity.Identity) (likeness, string) {
-	d := differ(before, after)
+	d := t.differ(before, after)
 	switch {
 	case !hasLetter(before) || len(d.was) == 0 || len(d.now) == 0:
 		return unrelated, ""

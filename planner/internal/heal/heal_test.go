@@ -7,11 +7,10 @@ import (
 
 	"tapfarm/planner/internal/identity"
 	"tapfarm/planner/internal/sketch"
-	"tapfarm/planner/screen"
 )
 
 func page(text string) *identity.Page {
-	return identity.NewPage(sketch.Screen(text), func(*screen.Element) string { return "" })
+	return identity.NewPage(sketch.Screen(text))
 }
 
 // accept stores the element with the id "it" as a first pass would.

@@ -76,24 +76,35 @@ func (t Target) paraphrases(name, rival string) (others []string) {
 			others = append(others, other)
 		}
 	}
-	said, rivals := words.Stems(normal), concepts(rival)
-	if len(said) != 2 || !carriers[said[0]] || len(rivals) == 0 || slices.ContainsFunc(rivals, func(word string) bool { return viewingWords[word] }) {
+	// "Make a payment" is "Pay", and "Start parking" is "Park now".
+	said, rivals := slices.DeleteFunc(wordsOf(name), words.IsStopWord), concepts(rival)
+	if len(said) < 2 || !carriers[said[0]] || len(rivals) == 0 || slices.ContainsFunc(rivals, func(word string) bool { return viewingWords[word] }) {
 		return others
 	}
-	if verb := verbOf(said[1]); verb != "" && verbs[rivals[0]] && words.Akin(concepts(verb)[0], rivals[0]) && (concepts(verb)[0] == rivals[0] || len(rivals) <= 2) {
-		others = append(others, verb)
+	if rest := strings.Join(said[1:], " "); emptyVerbs[said[0]] && slices.Equal(concepts(rest), slices.DeleteFunc(slices.Clone(rivals), isLight)) {
+		return append(others, rest)
+	} else if len(said) > 2 {
+		return others
+	}
+	for _, verb := range verbsOf(said[1]) {
+		if concept := concepts(verb)[0]; concept == rivals[0] || verbs[verb] && verbs[rivals[0]] && words.Akin(concept, rivals[0]) && len(rivals) <= 2 {
+			others = append(others, verb)
+		}
 	}
 	return others
 }
 
-// verbOf is the verb that a word is a form or the noun of, or "".
-func verbOf(word string) string {
+// verbsOf lists the verbs that a word may be a form or the noun of.
+func verbsOf(word string) (all []string) {
+	if verbs[word] {
+		all = append(all, word)
+	}
 	for _, endings := range nounEndings {
-		if stem, found := strings.CutSuffix(word, endings[0]); found && verbs[stem+endings[1]] {
-			return stem + endings[1]
+		if stem, found := strings.CutSuffix(word, endings[0]); found && len(stem) > 2 {
+			all = append(all, stem+endings[1])
 		}
 	}
-	return ""
+	return all
 }
 
 // confirms reports whether one name only says yes to the question that the other answers in its own words.

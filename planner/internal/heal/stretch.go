@@ -16,7 +16,7 @@ import (
 func (t Target) keepsMeaning(d difference, now identity.Identity) bool {
 	var features score.Set
 	switch {
-	case t.regrouped(d, now):
+	case t.regrouped(d, now), t.tradesPlaceholder(d):
 		return true
 	case len(d.Lost) == 0:
 		features = t.gainFeatures(d, now)
@@ -32,10 +32,12 @@ func (t Target) gainFeatures(d difference, now identity.Identity) score.Set {
 		return score.Set{}
 	}
 	typed, grave, trails := was.Family() == identity.Typed, graveVerbs[verb], slices.Contains(d.Gained, d.now[len(d.now)-1])
+	pressed := was.Family() == identity.Pressed
 	// A button's one word is a verb, even one that the vocabulary lacks.
 	bareVerb := len(d.was) == 1 && len(extra) == len(d.Gained) &&
 		(verbs[verb] || leadingWords[verb] || was.Role == screen.RoleButton && d.now[0] == verb && !strings.HasSuffix(d.Wanted.Normal, "s"))
-	plain := len(extra) == 1 && trails && (typed && plainHeads[extra[0]] || bareVerb && !grave && plainObjects[extra[0]] || !typed && !verbs[verb] && plainLists[extra[0]])
+	plain := len(extra) == 1 && trails && (!pressed && plainHeads[extra[0]] || bareVerb && !grave && plainObjects[extra[0]] ||
+		!typed && !verbs[verb] && plainLists[extra[0]] || notes[d.Found.Concepts[max(0, len(d.Found.Concepts)-2)]] && extra[0] == "file")
 
 	features := score.Of(score.WordsAdded)
 	features.AddIf(score.GainsObject, bareVerb)
@@ -47,12 +49,13 @@ func (t Target) gainFeatures(d difference, now identity.Identity) score.Set {
 		features.Add(score.SaidByControl)
 	case saysAll(extra, was.Row, was.Section, around.Title), typed && saysAll(extra, around.Submit), !typed && saysAll(extra, was.After):
 		features.Add(score.SaidByHeading)
-	case plain, typed && bareVerb && verb == "search":
+	case plain, !pressed && !trails && slices.Equal(extra, []string{"app"}), typed && bareVerb && verb == "search":
 		features.Add(score.SayNothing)
 	case saysAll(extra, around.Texts...):
 		features.Add(score.SaidNearby)
 	case len(extra) == 1 && slices.ContainsFunc(concepts(was.Section), func(topic string) bool { return words.SameTopic(topic, extra[0]) }):
 		features.Add(score.OnTopic)
+		features.AddIf(score.NamesOwner, !pressed && !trails)
 	}
 	return features
 }
@@ -66,11 +69,11 @@ func (t Target) lossFeatures(d difference, now identity.Identity) score.Set {
 	trails, direct := len(missing) == 1 && missing[0] == d.was[len(d.was)-1], len(missing) == len(d.Lost)
 
 	features := score.Of(score.WordsDropped)
-	features.AddIf(score.LosesObject, alone && direct && (verbs[verb] || leadingWords[verb] || verb == "previous") && !slices.Contains(d.Lost, d.was[0]))
+	features.AddIf(score.LosesObject, alone && direct && (verbs[verb] || leadingWords[verb] || verb == "previous" || was.Role == screen.RoleButton && trails && len(d.was) == 2) && !slices.Contains(d.Lost, d.was[0]))
 	features.AddIf(score.LosesKind, t.losesKind(d))
 	features.AddIf(score.GraveVerb, graveVerbs[verb])
 	switch {
-	case saysAll(missing, spoken(now.ID), spoken(now.Link), now.Label, now.Hint, now.Row), was.Repeated && was.Row != "" && len(d.Lost) == 1 && rowNouns[d.Lost[0]]:
+	case saysAll(missing, spoken(now.ID), spoken(now.Link), now.Label, now.Hint, now.Row), (was.Row != "" || alone && verbs[verb]) && len(d.Lost) == 1 && rowNouns[d.Lost[0]]:
 		features.Add(score.SaidByControl)
 	case saysAll(missing, now.Row, now.Section, around.Title), now.Family() == identity.Typed && saysAll(missing, around.Submit):
 		features.Add(score.SaidByHeading)
@@ -112,6 +115,15 @@ func (t Target) isSureObject(d difference, now identity.Identity, around identit
 	}
 	// A question that asks just this: "Delete task?"
 	return saysAll(append(extra, d.was[0]), was.Section)
+}
+
+// tradesPlaceholder reports whether a verb's object went from what the heading says to a word for anything, or back: "Start workout", "Start session".
+func (t Target) tradesPlaceholder(d difference) bool {
+	if len(d.Lost) != 1 || len(d.Gained) != 1 || !verbs[d.was[0]] || graveVerbs[d.was[0]] || d.was[0] == d.Lost[0] {
+		return false
+	}
+	stands := func(word string) bool { return placeholders[word] || word == "item" && d.was[0] == "add" }
+	return stands(d.Gained[0]) && says(d.Lost[0], t.Accepted.Section) || stands(d.Lost[0]) && says(d.Gained[0], t.Accepted.Section)
 }
 
 // regrouped reports whether a tab, or a link that leads where it did, now lists its topics otherwise: "Plans", "Plans & Pricing".

@@ -120,7 +120,7 @@ func (t Target) sameRow(seen identity.Sighting) (same, annotated bool) {
 		if lasting(text) == title {
 			return true, false
 		}
-		d := differ(title, lasting(badge.ReplaceAllString(text, "")))
+		d := t.differ(title, lasting(badge.ReplaceAllString(text, "")))
 		// The title may have been run together with what stood next to it.
 		joined := t.Accepted.After != "" && lasting(text) == title+" "+lasting(t.Accepted.After)
 		same = same || joined || d.unchanged() && d.Veto == words.NoVeto && d.Likeness != words.Kin && d.Likeness != words.Misspelt

@@ -17,8 +17,10 @@ func conceptSet(list string) map[string]bool {
 
 var (
 	// lightWords add nothing, or only round off the words that matter: "Secure checkout". A name made of nothing else keeps them.
-	lightWords = words.StemSet(`a an the my your our me myself us i we you it its this these please here just of for is are be s any lets
+	lightWords = words.StemSet(`a an the my your our me myself us i we you it its this these please here just of for is are be s any lets some bit
 		now page screen button link field box input item entry details information secure securely quick easy required optional opens overlay tab window`)
+	// lightNouns are the light words that may not be traded for another noun: "Share link", "Share file".
+	lightNouns = words.StemSet(`page screen link field box details information tab window item entry`)
 	// leadingWords are light at the start of a name: "View cart". "next" is there as the concept of "continue".
 	leadingWords = words.Set(`go goto view show open browse next enter type click tap press select manage`)
 	// viewingWords make a thing of a word that may also be an action: "Order", "View order".
@@ -56,11 +58,13 @@ var (
 	leavingVerbs = conceptSet(`cancel close leave end`)
 
 	// plainObjects say no more than the verb before them did: "Submit form".
-	plainObjects = conceptSet(`form request application message response answer result file data selection code document app user`)
+	plainObjects = conceptSet(`form request application message response answer result file data selection code document app user step setup intro`)
 	// plainHeads may follow a field's name without making it another field: "Project name".
-	plainHeads = conceptSet(`name title text level`)
+	plainHeads = conceptSet(`name title text level value`)
 	// plainLists may follow the name of a place: "Order history".
-	plainLists = conceptSet(`list history overview summary profile center area section`)
+	plainLists = conceptSet(`list history overview summary profile center area section options`)
+	// placeholders may stand for whatever a screen is about.
+	placeholders = conceptSet(`session details form`)
 	// rowNouns say no more than the row that their control stands in: "Remove member".
 	rowNouns = conceptSet(`row line record member user person contact product task file`)
 )

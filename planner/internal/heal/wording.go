@@ -65,7 +65,7 @@ func (t Target) meaning(before, after string, now identity.Identity) (likeness, 
 		return reworded, ""
 	case misleads(words.Normal(meant), words.Normal(after)):
 		return unrelated, "it does not mean " + quoted(meant)
-	case hasLetter(meant) && differ(meant, after).Veto != words.NoVeto:
+	case hasLetter(meant) && t.differ(meant, after).Veto != words.NoVeto:
 		return t.paraphrased(meant, after, now), cmp.Or(why, conflict(meant, after))
 	default:
 		best = t.paraphrased(before, after, now)
@@ -179,7 +179,7 @@ func (t Target) depicts(picture, name string) bool {
 	if !hasLetter(picture) || !hasLetter(name) || conflict(t.withoutStrayNumbers(name), picture) != "" {
 		return false
 	}
-	d := differ(t.withoutStrayNumbers(name), picture)
+	d := t.differ(t.withoutStrayNumbers(name), picture)
 	// A cart alone is the usual picture for adding to it, but not for emptying it.
 	lost := slices.DeleteFunc(d.Lost, func(word string) bool { return word == "add" })
 	return d.shared && (d.Likeness != words.Kin || saysAll(d.now[:1], name)) && !slices.ContainsFunc(slices.Concat(lost, d.Gained), func(word string) bool { return qualifiers[word] || verbs[word] })

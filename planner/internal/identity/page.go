@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"tapfarm/planner/internal/words"
+	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
 
@@ -18,37 +19,30 @@ type Page struct {
 	Units  []*screen.Element
 	MadeUp MadeUp
 
-	caption func(*screen.Element) string
+	layout  *layout.Page
 	title   func() string
 	place   []int // by element index: how many units come before it
-	end     []int // by element index: the index after its last descendant
 	names   map[string][]*screen.Element
 	rows    map[*screen.Element]map[string]int
 	heading []*screen.Element // by element index: the heading that it stands under
 }
 
-// NewPage indexes a screen. caption returns the text beside a field or switch.
-func NewPage(s *screen.Screen, caption func(*screen.Element) string) *Page {
+// NewPage indexes a screen.
+func NewPage(s *screen.Screen) *Page {
 	count := len(s.Elements)
 	p := &Page{
-		Screen: s, caption: caption, place: make([]int, count+1), end: make([]int, count), heading: make([]*screen.Element, count),
+		Screen: s, layout: layout.New(s), place: make([]int, count+1), heading: make([]*screen.Element, count),
 		names: map[string][]*screen.Element{}, rows: map[*screen.Element]map[string]int{},
 	}
 	p.title = sync.OnceValue(func() string { return Title(s, p.MadeUp) })
 	holdsText := make([]bool, count)
 	for i, e := range slices.Backward(s.Elements) {
-		p.end[i] = max(p.end[i], i+1)
 		if parent := e.Parent; parent != nil {
-			p.end[parent.Index] = max(p.end[parent.Index], p.end[i])
 			holdsText[parent.Index] = holdsText[parent.Index] || holdsText[i] || e.Reach != screen.Hidden && ownName(e) != ""
 		}
 	}
-	keysEnd := 0
 	for i, e := range s.Elements {
-		if e.Role == screen.RoleKeyboard {
-			keysEnd = p.end[i]
-		}
-		if i >= keysEnd && isUnit(e, holdsText[i]) {
+		if e.Role != screen.RoleKeyboard && !p.layout.Of(e).OnKeyboard && isUnit(e, holdsText[i]) {
 			p.Units = append(p.Units, e)
 			name := Fold(ownName(e))
 			p.names[name] = append(p.names[name], e)
@@ -113,8 +107,11 @@ func Control(e *screen.Element) *screen.Element {
 	return e
 }
 
+// end is the index after the last of an element's descendants.
+func (p *Page) end(e *screen.Element) int { return p.layout.Of(e).Last + 1 }
+
 func (p *Page) inside(e *screen.Element) []*screen.Element {
-	return p.Units[p.place[e.Index]:p.place[p.end[e.Index]]]
+	return p.Units[p.place[e.Index]:p.place[p.end(e)]]
 }
 
 // UnitsOf returns the units that a touch on e is a touch on. There is at least one.
@@ -155,7 +152,9 @@ func (p *Page) Glance(unit *screen.Element) Identity {
 		id.Name = ""
 	}
 	if id.Family() != Pressed && id.Name == "" {
-		id.Caption = tidy(p.caption(unit))
+		if captions := p.layout.CaptionsOf(p.layout.Of(unit)); len(captions) > 0 {
+			id.Caption = tidy(captions[0].Name)
+		}
 	}
 	if id.Family() == Pressed && id.Title() == "" {
 		id.Icon = iconWords(unit)

@@ -29,7 +29,7 @@ const largestRow = 16
 func (p *Page) Describe(unit *screen.Element) Sighting {
 	seen := Sighting{Identity: p.Glance(unit), Unit: unit, Control: Control(unit)}
 	seen.Repeated = p.hasTwin(unit, p.Screen.Root)
-	first, last := p.place[seen.Control.Index], p.place[p.end[seen.Control.Index]]
+	first, last := p.place[seen.Control.Index], p.place[p.end(seen.Control)]
 	after, before := p.neighbours(first-1, -1, &seen), p.neighbours(last, 1, &seen)
 	seen.After, seen.Before, seen.Nearby = cmp.Or(after...), cmp.Or(before...), append(after, before...)
 	seen.Within = landmarks(seen.Control)
@@ -99,7 +99,7 @@ func (p *Page) hasTwin(unit, area *screen.Element) bool {
 	alike := p.names[name]
 	from, _ := slices.BinarySearchFunc(alike, area.Index, func(e *screen.Element, index int) int { return e.Index - index })
 	for _, other := range alike[from:] {
-		if other.Index >= p.end[area.Index] {
+		if other.Index >= p.end(area) {
 			break
 		}
 		twin := Control(other)
@@ -220,7 +220,7 @@ func (p *Page) rowTitle(row *screen.Element, texts []string) string {
 }
 
 func (p *Page) holds(outer, e *screen.Element) bool {
-	return e.Index >= outer.Index && e.Index < p.end[outer.Index]
+	return e.Index >= outer.Index && e.Index < p.end(outer)
 }
 
 func (p *Page) nearestUniqueText(before int) string {

@@ -110,6 +110,7 @@ var (
 	SaidNearby    = fitted("said nearby", 15)
 	OnTopic       = fitted("on the heading's topic", 15)
 	GainsObject   = fitted("a bare verb gains its object", 15)
+	NamesOwner    = fitted("a field says whose it is", 15)
 	LosesObject   = fitted("a verb loses its object", 30)
 	LosesKind     = fitted("an option loses its kind", 30)
 	GraveVerb     = fitted("the verb cannot be undone", -25)

@@ -161,8 +161,8 @@ func slip(a, b string) bool {
 }
 
 // Loosely also pairs off the phrases that apps swap for one another, as "Place order" and "Complete purchase".
-// Light concepts are left out of a whole name that is not in the table with them.
-func (c Comparison) Loosely(light func(concept string) bool) Comparison {
+// Light concepts are left out of a whole name that is not in the table with them. With commands, the labels' first words may be verbs.
+func (c Comparison) Loosely(light func(concept string) bool, commands bool) Comparison {
 	if c.Likeness >= Kin || c.Veto == Reversal {
 		return c
 	}
@@ -177,7 +177,7 @@ func (c Comparison) Loosely(light func(concept string) bool) Comparison {
 	}
 	before := len(c.Lost) + len(c.Gained)
 	c.pairOff(kin(), runs(c.Wanted.Concepts, len(c.Wanted.Concepts)), runs(c.Found.Concepts, len(c.Found.Concepts)))
-	if slices.ContainsFunc(c.Wanted.Concepts[min(1, len(c.Wanted.Concepts)):], func(object string) bool { return !light(object) && !slices.Contains(c.Lost, object) }) {
+	if commands && slices.ContainsFunc(c.Wanted.Concepts[min(1, len(c.Wanted.Concepts)):], func(object string) bool { return !stopWords[object] && !slices.Contains(c.Lost, object) }) {
 		c.pairOff(kinVerbs(), runs(c.Wanted.Concepts, 1), runs(c.Found.Concepts, 1))
 	}
 	if len(c.Lost)+len(c.Gained) < before {

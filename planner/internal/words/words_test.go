@@ -84,7 +84,7 @@ func TestCompare(t *testing.T) {
 		{"Following", "Follow", SameWords, SameWords, OtherForm}, {"USD to EUR", "EUR to USD", Reordered, Reordered, Reversal},
 	} {
 		got := Compare(NewPhrase(Normal(c.wanted)), NewPhrase(Normal(c.found)))
-		if loose := got.Loosely(func(string) bool { return false }); got.Likeness != c.strict || loose.Likeness != c.loosely || loose.Veto != c.veto {
+		if loose := got.Loosely(func(string) bool { return false }, true); got.Likeness != c.strict || loose.Likeness != c.loosely || loose.Veto != c.veto {
 			t.Errorf("%q and %q: likeness %d, loosely %d, veto %d", c.wanted, c.found, got.Likeness, loose.Likeness, loose.Veto)
 		}
 	}
