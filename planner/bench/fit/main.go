@@ -2,7 +2,7 @@
 //
 //	TAPFARM_CORPUS=DIR go run ./planner/bench/fit [-write]
 //
-// It starts from the weights in the table, and moves one only where that mends cases of two apps and makes no answer wrong.
+// It starts from the weights in the table, and moves one only where that mends cases of two apps and makes no set worse.
 // Run it from the repository's root.
 package main
 

@@ -123,19 +123,20 @@ func outcomes(all []*example) []outcome {
 // cost prices a wrong answer at four refusals.
 var cost = [...]int{right: 0, missed: 1, wrong: 4}
 
-// improves reports whether the present weights cost less, help more than one app, and make no answer wrong.
+// improves reports whether the present weights cost less, help more than one app, make no answer wrong and leave no set with fewer right.
 func improves(all []*example, before []outcome) bool {
-	saved, apps := 0, map[string]bool{}
+	saved, apps, gains := 0, map[string]bool{}, map[string]int{}
 	for i, e := range all {
 		got := e.outcome()
 		if got == wrong && before[i] != wrong {
 			return false
 		}
+		gains[e.set] += min(int(before[i]), 1) - min(int(got), 1)
 		if saved += cost[before[i]] - cost[got]; got < before[i] {
 			apps[e.app] = true
 		}
 	}
-	return saved > 1 && len(apps) > 1
+	return saved > 1 && len(apps) > 1 && slices.Min(slices.Collect(maps.Values(gains))) >= 0
 }
 
 // tallies counts the outcomes of each set.

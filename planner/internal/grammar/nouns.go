@@ -79,7 +79,7 @@ var regions = lexicon[Region]{
 }
 
 var (
-	regionWords = words.Set("at in on near the very far corner side edge hand")
+	regionWords = words.Set("at in on near from the very far corner side edge hand")
 	articles    = words.Set("the a an this that my any")
 	// contents are general words for what lists hold.
 	contents = words.Set("project game note file folder chat conversation contact device article playlist album song track document event alarm reminder video photo story post " +

@@ -75,6 +75,16 @@ func (f *Finder) nth(all []Candidate, t grammar.Target) []Candidate {
 	if at < 0 || at >= len(all) {
 		return nil
 	}
+	// People count the icons of one set. Where another sort stands in between, there is no telling which they mean.
+	counted := all[:at+1]
+	if t.Ordinal < 0 {
+		counted = all[at:]
+	}
+	if t.Noun == grammar.Icon && t.Label == "" && t.Relation == grammar.Unrelated && t.Region == 0 && slices.ContainsFunc(counted, func(c Candidate) bool {
+		return 4*layout.Abs(c.Node.Bounds.Width()-all[at].Node.Bounds.Width()) > all[at].Node.Bounds.Width()
+	}) {
+		return counted
+	}
 	return all[at : at+1]
 }
 

@@ -76,5 +76,6 @@ func (p *Page) topic() []string {
 // onlyDescribes is true of a plain word in the middle of a label, as in "Change profile photo" for "Change photo".
 func onlyDescribes(word, label string, wanted *words.Phrase) bool {
 	at := slices.Index(wanted.Concepts, word)
-	return at > 0 && at < len(wanted.Concepts)-1 && strings.Contains(label, " "+word) && !layout.IsNumber(word) && !words.IsCommand(word) && !words.HasOpposite(word)
+	named := !strings.Contains(label, " "+word) && label != strings.ToUpper(label) // a name has a capital
+	return at > 0 && at < len(wanted.Concepts)-1 && !named && !layout.IsNumber(word) && !words.IsCommand(word) && !words.HasOpposite(word)
 }
