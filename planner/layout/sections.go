@@ -50,7 +50,7 @@ func (p *Page) Section(a, scope *Node) (top, bottom int) {
 // Twins reports whether two texts are set alike, as the titles of two cards are.
 func Twins(a, b *Node) bool {
 	return a.Text != b.Text && a.Role == b.Role && a.Class == b.Class && (a.Owner == nil) == (b.Owner == nil) && Depth(a) == Depth(b) &&
-		Abs(a.Bounds.Left-b.Bounds.Left) <= 2 && Abs(a.Bounds.Height()-b.Bounds.Height()) <= 1
+		Abs(a.Bounds.Left-b.Bounds.Left) <= max(2, a.Bounds.Height()/12) && Abs(a.Bounds.Height()-b.Bounds.Height()) <= 1
 }
 
 func Depth(n *Node) int {

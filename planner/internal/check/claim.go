@@ -45,6 +45,9 @@ func (k *checker) claim() match.Result {
 	for _, anchor := range facts[lead].in[:min(len(facts[lead].in), match.MostAnchors)] {
 		scope := k.scopeOf(anchor, len(facts) == 1)
 		missing := k.unproven(facts, scope)
+		if missing == "" {
+			missing = k.saidOfAnother(facts, anchor, scope)
+		}
 		if missing == "" && !k.isAtPlace(anchor) {
 			r.Message = anchor.String() + " is not at that place in a list"
 		} else if missing == "" {
