@@ -12,7 +12,7 @@ func (p *Page) TitleOf(t *Node) *Node {
 		}
 	}
 	if above.Parent == t.Parent && above.Owner == t.Owner && Abs(above.Bounds.Left-t.Bounds.Left) <= 2 && above.Bounds.Bottom <= t.Bounds.Top &&
-		t.Bounds.Top-above.Bounds.Bottom < t.Bounds.Height()/4 && above.Bounds.Height() > t.Bounds.Height() {
+		t.Bounds.Top-above.Bounds.Bottom <= t.Bounds.Height()/2 && above.Bounds.Height() > t.Bounds.Height() {
 		return above
 	}
 	return t
