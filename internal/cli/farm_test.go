@@ -15,7 +15,7 @@ import (
 )
 
 func TestFarm(t *testing.T) {
-	farmScripts(t, testrig.Android(t, "", testrig.Phones(0)).Env, "run", "explore", "playwright", "access")
+	farmScripts(t, testrig.Android(t, "", testrig.Phones(0)).Env, "run", "gherkin", "explore", "playwright", "access")
 }
 
 // Each agent has an adb server and a phone of its own. The second phone dies at its third touch.
