@@ -8,8 +8,10 @@ import (
 	"strings"
 	"unicode"
 
+	"tapfarm/devices"
 	"tapfarm/internal/base/localonly"
 	"tapfarm/internal/project"
+	"tapfarm/planner/screen"
 )
 
 const (
@@ -104,6 +106,18 @@ func (j judge) command(c *command) error {
 		return walk("", c.args, func(_, text string) error { return j.mentions(text) })
 	}
 	return j.values(c.args)
+}
+
+// JudgeMobile holds a "mobile:" command of a job's test to the rules of a session's.
+func JudgeMobile(guard project.Guard, kind string, mobile screen.Command) error {
+	c := &command{path: "/execute/sync", body: object{"script": mobile.Name, "args": object(mobile.Args)}}
+	if err := c.classify(); err != nil {
+		return err
+	}
+	if c.care == install {
+		return Unsupported.Errorf("%s would name a file of the agent", c.name)
+	}
+	return judge{guard: guard, virtual: kind == devices.Emulator || kind == devices.Simulator, simulator: kind == devices.Simulator}.command(c)
 }
 
 // values judges capabilities or parameters.

@@ -7,8 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"tapfarm/devices"
 	"tapfarm/farm/api"
 	"tapfarm/internal/project"
+	"tapfarm/planner/screen"
 )
 
 var (
@@ -170,4 +172,22 @@ func FuzzRequests(f *testing.F) {
 			t.Errorf("%q would leave the session", c.path)
 		}
 	})
+}
+
+func TestAJobsMobileCommandsHaveTheHubsLimits(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		args object
+		want string
+	}{
+		{"shake", nil, ""},
+		{"deepLink", object{"url": "shop://cart"}, ""},
+		{"installApp", object{"appPath": "/home/ci/private.apk"}, "file of the agent"},
+		{"stopScreenRecording", object{"remotePath": "http://127.0.0.1:9/up"}, "remotePath"},
+		{"pullFile", object{"remotePath": "/etc/hosts"}, "simulator"},
+		{"simctl", object{"command": "list"}, "does not allow"},
+		{"activateApp", object{"appId": "com.example.shop"}, "production"},
+	} {
+		verdict(t, c.name, JudgeMobile(guard, devices.Simulator, screen.Command{Name: "mobile: " + c.name, Args: c.args}), c.want)
+	}
 }

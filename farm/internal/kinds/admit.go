@@ -11,6 +11,7 @@ import (
 	"tapfarm/devices"
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
+	"tapfarm/farm/internal/hub"
 	"tapfarm/farm/internal/machine"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/ops"
@@ -75,7 +76,7 @@ func (t *admitted) pin() error {
 		t.request.Pin.Fallback = "This ran in a phone-sized browser, since the farm had " + t.assigned.Fallback + "."
 		test.Platforms = nil // they name the phone that is missing
 	case isPhone(platform):
-		t.request.Pin.Phone = t.assigned.Device.ID
+		t.request.Pin.Phone, t.request.Pin.Allow = t.assigned.Device.ID, t.allow
 		if selector := t.assigned.Job.Device; selector != nil {
 			t.request.Device.ID = selector.ID // a name in registry.devices can also name the app
 		}
@@ -85,6 +86,16 @@ func (t *admitted) pin() error {
 			t.place = id
 		}
 		t.place = cmp.Or(id, t.place)
+	}
+	return nil
+}
+
+// allow keeps a test's "mobile:" commands away from the agent's files, programs and network.
+func (t *admitted) allow(action screen.Action, _ *screen.Screen) error {
+	if command, ok := action.(screen.Command); ok {
+		if err := hub.JudgeMobile(t.request.Guard, t.assigned.Device.Kind, command); err != nil {
+			return fault.Refused("on a farm, a test has the hub's limits: %v", err)
+		}
 	}
 	return nil
 }
