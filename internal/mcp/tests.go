@@ -96,7 +96,7 @@ func (c *call) replaces(to destination) string {
 
 type writeArguments struct {
 	destination
-	Content string   `json:"content,omitempty" jsonschema:"The whole YAML file. Keys: name, steps, and optionally target, tags, platforms."`
+	Content string   `json:"content,omitempty" jsonschema:"The whole YAML file. Keys: name, steps, and optionally target, tags, platforms. For a path that ends in .feature, Gherkin."`
 	Name    string   `json:"name,omitempty" jsonschema:"The test's name, with steps instead of content."`
 	Steps   []string `json:"steps,omitempty" jsonschema:"The test's steps, one sentence each, instead of content."`
 	Target  string   `json:"target,omitempty" jsonschema:"With steps: one of the project's targets. Needed only if it has several."`

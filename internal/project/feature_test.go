@@ -126,6 +126,7 @@ func TestTablesAndDocStrings(t *testing.T) {
 		"When I fill in\n|a|b|c|\n|1|2|3|\n|4|5|6|":                                       "!a form's table has",
 		"Then I fill in\n|Name|Ada|":                                                      `Set "Name" to "Ada"`, // which is refused as an action
 		"Then I should see the following products in the cart:\n|product|\n|Mug|\n|Tent|": `I should see "Mug" in the cart; I should see "Tent" in the cart`,
+		"Then this page should not show:\n|Mug|":                                          `this page should not show "Mug"`,
 		"Then I should not see:\n|Name|\n|Email|":                                         `I should not see "Name"; I should not see "Email"`,
 		"Then the following are shown\n|Mug|Tent|":                                        `"Mug" are shown; "Tent" are shown`,
 		"Then the results should be:\n|Mug|\n|Tent|":                                      `Verify only "Mug", "Tent" are shown`,

@@ -110,6 +110,7 @@ export function stepDetail(test, index, source, past, log) {
         fact("App errors", errors.length > 0 && logLines(errors)),
         fact("Advice", failed && prose(test.hint || about.advice[step.category ?? ""] || "")),
         fact("URL", step.url),
+        step.origin && step.origin.text !== step.text && fact("Part of", `${step.origin.keyword ?? ""}${step.origin.text} (${step.origin.file}:${step.origin.line})`),
         fact("Written at", source.editor ? h("a", { href: source.editor(file, step.line) }, place) : place),
         fact("Screen", step.screen && h("a", { href: source.evidence(step.screen), target: "_blank" }, "Element tree, as saved")),
         fact("Review", step.verdict === "healed" && source.heals && h("a", { href: source.heals }, "Accept or reject this heal")),

@@ -20,7 +20,7 @@ type Quote func(value string) string
 
 var (
 	// following stands for a step's doc string or its table's values: "I should see the following items in the cart".
-	following = regexp.MustCompile(`(?i)\b(?:all (?:of )?)?(?:the following|these|this)\b( [\pL-]+)?`)
+	following = regexp.MustCompile(`(?i)\b(?:all (?:of )?)?(?:the following|these)\b( [\pL-]+)?|\bthis(?: (?:text|message|note|value)\b|$)`)
 	// goesOn are the words that may come after "the following" and are no name for the values.
 	goesOn = regexp.MustCompile(`(?i)^ (?:in|into|on|under|to|as|for|at|is|are|should|must|will|do|does|appears?|shown|displayed|listed|visible)$`)
 )
