@@ -47,11 +47,21 @@ func isSetLike(a, b *layout.Node) bool {
 // hasOtherFigure reports whether a caption stands alone with another number: "Level 5" outweighs "160 points to Level 6".
 func hasOtherFigure(caption, figure sighting) (other bool) {
 	for _, n := range caption.in {
-		rest, ok := strings.CutPrefix(n.Text, words.Normal(caption.Text)+" ")
-		if ok && words.Has(rest, words.Normal(figure.Text)) {
-			return false
+		for line := range strings.SplitSeq(n.Name, "\n") {
+			rest := figureAfter(words.Normal(caption.Text), words.Normal(line))
+			if words.Has(rest, words.Normal(figure.Text)) {
+				return false
+			}
+			other = other || rest != "" && !strings.Contains(rest, " ")
 		}
-		other = other || ok && layout.IsNumber(rest) && !strings.Contains(rest, " ")
 	}
 	return other
+}
+
+// figureAfter is the rest of a normal text that starts with a caption and a number, or "".
+func figureAfter(caption, text string) string {
+	if rest, ok := strings.CutPrefix(text, caption+" "); ok && layout.IsNumber(rest) {
+		return rest
+	}
+	return ""
 }

@@ -47,15 +47,18 @@ func (k *checker) fullText(n *layout.Node) string {
 	if !words.HasDigit(n.Name) {
 		return n.Name
 	}
-	name := looseDecimals.ReplaceAllString(n.Name, "$1$2")
+	name := n.Name
+	if strings.Contains(name, " .") || strings.Contains(name, " ,") {
+		name = looseDecimals.ReplaceAllString(name, "$1$2")
+	}
 	if len(n.Children) > 0 {
 		return name
 	}
 	beside := func(step int, part *regexp.Regexp) (text string) {
 		for at, last := n.Index+step, n; at > 0 && at < len(k.Nodes); at += step {
 			next := &k.Nodes[at]
-			if next.Name == "" || next.Owner != n.Owner || next.Reach != n.Reach || !part.MatchString(next.Name) ||
-				!layout.SameLine(next.Bounds, n.Bounds) || layout.Gap(next.Bounds, last.Bounds) > n.Bounds.Height()/2 {
+			if next.Name == "" || next.Owner != n.Owner || next.Reach != n.Reach || !layout.SameLine(next.Bounds, n.Bounds) ||
+				layout.Gap(next.Bounds, last.Bounds) > n.Bounds.Height()/2 || !part.MatchString(next.Name) {
 				break
 			}
 			if last = next; step < 0 {
@@ -96,9 +99,19 @@ func says(text, phrase string) int {
 }
 
 // sought is a phrase that a check looks for, in normal form and with its quantities whole.
-type sought struct{ normal, whole string }
+type sought struct{ normal, whole, digits string }
 
-func seek(label string) sought { return sought{words.Normal(label), wordsOf(label)} }
+func seek(label string) sought { return sought{words.Normal(label), wordsOf(label), digitsOf(label)} }
+
+// digitsOf is a text's digits from 1 to 9, which are the same however a quantity is written.
+func digitsOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '1' || r > '9' {
+			return -1
+		}
+		return r
+	}, text)
+}
 
 // in grades a text. What only might be the phrase is enough to fail a negative check, and too little to pass a positive one.
 func (k *checker) in(text, normal string, phrase sought) int {
@@ -109,7 +122,7 @@ func (k *checker) in(text, normal string, phrase sought) int {
 		normal = words.Normal(text)
 	}
 	grade := says(normal, phrase.normal)
-	if words.HasDigit(phrase.normal) && words.HasDigit(text) && (grade == 0 || !k.absence) {
+	if words.HasDigit(phrase.normal) && words.HasDigit(text) && (grade == 0 || !k.absence) && (grade > 0 || strings.Contains(digitsOf(text), phrase.digits)) {
 		grade = says(wordsOf(text), phrase.whole)
 	}
 	if grade == match.GradePart && !k.absence && words.Denies(text, phrase.normal) {

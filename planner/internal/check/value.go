@@ -266,7 +266,11 @@ func (k *checker) ownText(joined *layout.Node, label string) *layout.Node {
 func stackedValues(text, label string, op grammar.Op) []string {
 	all := strings.Split(text, "\n")
 	at := slices.IndexFunc(all, func(line string) bool { return words.Same(words.Normal(line), words.Normal(label)) })
+	own := slices.IndexFunc(all, func(line string) bool { return figureAfter(words.Normal(label), words.Normal(line)) != "" })
 	switch last := len(all) - 1; {
+	case at < 0 && own >= 0 && last >= mostLinesInRow: // "Gold (80)" among other such lines
+		_, after, _ := aroundLabel(all[own], label)
+		return []string{strings.Trim(after, " :()")}
 	case at < 0 || last == 0:
 		return nil
 	case op == grammar.Contains && (at == 0 || last < mostLinesInRow):

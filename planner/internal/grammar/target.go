@@ -164,6 +164,9 @@ func heads(ts tokens, relation Relation, preposition string) []Target {
 // IsContent reports whether a word is a general one for what lists hold, such as "song".
 func IsContent(word string) bool { return contents[words.Stem(word)] }
 
+// IsNoun reports whether words name a kind of element, as "text field" does.
+func IsNoun(text string) bool { return nouns[strings.ToLower(text)] != Anything }
+
 func isKind(word string) bool { return kinds[word] || contents[word] }
 
 func anchored(heads []Target, relation Relation, anchor []Target) []Target {

@@ -156,5 +156,6 @@ func misleads(a, b string) bool {
 		list, found := strings.CutPrefix(a, "add to ")
 		return found && slices.Equal(words.Concepts(b), words.Concepts("add "+list)) && !words.Has(b, "to") && !words.Has(b, "in")
 	}
-	return words.FalseFriends(a, b) || addsTo(a, b) || addsTo(b, a)
+	plural := verbs[a] && b == a+"s" || verbs[b] && a == b+"s" // "Report", "Reports"
+	return plural || words.FalseFriends(a, b) || addsTo(a, b) || addsTo(b, a)
 }

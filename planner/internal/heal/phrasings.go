@@ -28,6 +28,7 @@ var restatements = []phrasing{
 	rewrite(`^(?:add me to|get on|sign up for|put me on) (?:the |our )?(waitlist|waiting list|list|mailing list|newsletter)$`, "join $1"),
 	rewrite(`^(?:chat|talk|speak) (?:with|to) `, "chat "),
 	rewrite(`^(\w+ (?:in|on|up|out|off)) now$`, "$1"),
+	rewrite(`^(?:do you )?(?:have|got) an? (.*(?:code|coupon|voucher))$`, "$1"),
 	rewrite(`^add another\b`, "add"),
 	rewrite(`^(\w+) no$`, "$1 number"),
 	rewrite(`(\d)\.00\b`, "$1"),

@@ -140,6 +140,9 @@ func (f *Finder) asNamed(h Hit, t grammar.Target, w Purpose) Candidate {
 	var features score.Set
 	features.AddIf(score.Secondary, h.Source == "text" && f.isSecondary(n))
 	features.AddIf(score.OnKeyboard, n.OnKeyboard && t.Noun != grammar.Key)
+	// "The icon at the top" is not a caption that says Icon.
+	kind, definite := strings.CutPrefix(strings.ToLower(t.Label), "the ")
+	features.AddIf(score.KindWord, w == Touching && n.Owner == nil && (definite || t.Definite) && !t.Quoted && (t.Positional() || h.Source == "id") && grammar.IsNoun(kind))
 	switch {
 	case w == Locating:
 		if h.Source == "id" && t.Noun.Holds() {

@@ -163,7 +163,7 @@ var emailAddress = regexp.MustCompile(`^[\w.+-]+@[\w-]+\.[\w.]+$`)
 
 // Lines splits a label that was joined from several, as Flutter, React Native and iOS join them.
 func Lines(text string) []string {
-	if !strings.ContainsAny(text, "\n,:•·|/(?—–-") {
+	if !strings.ContainsFunc(text, mayJoin) {
 		return nil
 	}
 	var all []string
@@ -185,6 +185,14 @@ func Lines(text string) []string {
 		}
 	}
 	return all
+}
+
+func mayJoin(r rune) bool {
+	switch r {
+	case '\n', ',', ':', '•', '·', '|', '/', '(', '?', '—', '–', '-':
+		return true
+	}
+	return false
 }
 
 // withoutInvitation turns the hint "Enter your email" into "email".

@@ -30,7 +30,7 @@ func (p *Page) pooled(label string) (hits []Hit) {
 		case whole == nil || words.Compare(wanted, whole).Veto != words.NoVeto && len(spare) > 0:
 		case len(spare) == 0:
 			hits = append(hits, newHit(n, gradePooled, "texts", score.AcrossTexts))
-		case !alone && !layout.IsField(n) && words.Subset(spare, topic()):
+		case !alone && !layout.IsField(n) && (words.Subset(spare, topic()) || words.Subset(spare, p.captionAbove(n, whole))):
 			hits = append(hits, newHit(n, gradePooled, "texts", score.AcrossTexts, score.WithTitle))
 		case len(spare) == 1 && len(whole.Concepts) > 1 && onlyDescribes(spare[0], label, wanted):
 			hits = append(hits, newHit(n, gradePooled, "texts", score.AcrossTexts, score.SpareWord))
@@ -68,6 +68,18 @@ func (p *Page) topic() []string {
 	for _, t := range texts {
 		if t.Owner == nil && t.Available() && (p.IsTitle(t) || layout.InsideDialog(t)) {
 			return slices.DeleteFunc(words.Concepts(t.Text), words.IsCommand)
+		}
+	}
+	return nil
+}
+
+// captionAbove is what the short text over a group of choices says: "Size" for "the Large size".
+func (p *Page) captionAbove(choice *layout.Node, name *words.Phrase) []string {
+	for _, t := range slices.Backward(p.Texts[max(0, choice.TextsBefore-layout.MostTextsInControl):choice.TextsBefore]) {
+		if t.Owner == nil && strings.Count(t.Text, " ") < mostAsideWords && leadingCommand(name) == "" && !p.IsRow(choice) {
+			return words.Concepts(t.Text)
+		} else if t.Owner == nil {
+			break
 		}
 	}
 	return nil

@@ -74,6 +74,7 @@ var (
 	UnlikeKind     = fitted("unlike the kind named", -12)
 	TextForControl = fitted("text, where a control is named", -20)
 	ControlForText = fitted("a control, where text is named", -25)
+	KindWord       = fitted("it only says the kind", -60)
 	WrongKind      = fitted("cannot be the kind named", -100)
 	Moved          = fitted("moved since the last clause", -8)
 	InPlace        = fixed("where the step says", -1)

@@ -168,7 +168,14 @@ func Has(text, part string) bool {
 }
 
 // HasDigit reports whether a text has one of the digits 0 to 9.
-func HasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+func HasDigit(text string) bool {
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			return true
+		}
+	}
+	return false
+}
 
 // Worded reports whether a normal text has a letter or digit, and so is more than an icon.
 func Worded(text string) bool {
