@@ -25,7 +25,7 @@ func TestAWebDriverSessionShowsOnTheWallAndHasAPage(t *testing.T) {
 	send := func(method, path, body string) {
 		request := must(http.NewRequestWithContext(t.Context(), method, l.url+"/wd/hub/session"+path, strings.NewReader(body)))
 		request.Header.Set("Authorization", "Bearer "+l.tokens["alice"])
-		reply := must(http.DefaultClient.Do(request))
+		reply := must(http.DefaultClient.Do(request)) //nolint:bodyclose // closed below
 		defer reply.Body.Close()
 		if path == "" {
 			check(t, json.NewDecoder(reply.Body).Decode(&answer))

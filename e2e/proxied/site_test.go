@@ -49,7 +49,7 @@ type site struct {
 
 // startSite pairs an agent with the server at this address.
 func startSite(t *testing.T, program, server, code string) site {
-	dir := must(os.MkdirTemp("", "site-")) // a socket's path must be short
+	dir := must(os.MkdirTemp("", "site-")) //nolint:usetesting // a socket's path must be short
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	proxy := &http.Server{Handler: proxyTo(server)}
 	listener := must(new(net.ListenConfig).Listen(t.Context(), "unix", filepath.Join(dir, "proxy")))

@@ -138,7 +138,7 @@ func TestTablesAndDocStrings(t *testing.T) {
 		"Then I should not see\n|Mug|$5|\n|Tent|$6|":                                      "!a check that something is not there",
 		"When I type the following text into Notes:\n\"\"\"\nMilk and eggs\n\"\"\"":       `I type "Milk and eggs" into Notes`,
 		"Then I should see:\n```\nMilk\nEggs\n```":                                        `I should see "{{env:TEXT_1}}"`,
-		"Then I do not see \"<nmae>\"\nExamples:\n|name|\n|Ada|":                          "!<nmae> is not a column",
+		"Then I do not see \"<nick>\"\nExamples:\n|name|\n|Ada|":                          "!<nick> is not a column",
 	} {
 		tests, err := files{"a.feature": "Feature: F\nScenario: S\n" + written}.load(t).LoadTest("a.feature")
 		check(t, err)

@@ -22,6 +22,7 @@ func monthOf(text string) int { return quantity.Month(strings.TrimSpace(text)) }
 // Dial says what each wheel has to show for a date, a time or a plain value: "" for one that it leaves alone.
 // It is nil if the wheels cannot show the text, or could in more than one way.
 func Dial(wheels []Wheel, text string, now time.Time) []string {
+	text = strings.Join(strings.Fields(text), " ")
 	d := dial{wheels: wheels, wanted: make([]string, len(wheels))}
 	if d.set(func(w Wheel) bool { return w.Shows(text) || w.Find(text) >= 0 }, text) {
 		return d.wanted

@@ -15,7 +15,6 @@ import (
 	"tapfarm/devices"
 	"tapfarm/farm/internal/machine"
 	"tapfarm/farm/internal/tunnel"
-	"tapfarm/internal/base/mjpeg"
 	"tapfarm/internal/ops"
 )
 
@@ -72,7 +71,7 @@ func (v viewer) unmasked() (check func() error) {
 }
 
 func (v viewer) video(w http.ResponseWriter, r *http.Request) {
-	check, source := v.unmasked(), mjpeg.Source(v.machine.Drivers.Video(v.device))
+	check, source := v.unmasked(), v.machine.Drivers.Video(v.device)
 	if session := v.session(); session != nil {
 		source = session.Video
 	}

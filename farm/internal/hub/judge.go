@@ -110,7 +110,7 @@ func (j judge) command(c *command) error {
 
 // JudgeMobile holds a "mobile:" command of a job's test to the rules of a session's.
 func JudgeMobile(guard project.Guard, kind string, mobile screen.Command) error {
-	c := &command{path: "/execute/sync", body: object{"script": mobile.Name, "args": object(mobile.Args)}}
+	c := &command{path: "/execute/sync", body: object{"script": mobile.Name, "args": mobile.Args}}
 	if err := c.classify(); err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func newSession(task agent.Task, guard project.Guard) *session {
 func (s *session) run(ctx context.Context, lease func(context.Context, api.Device) (Phone, error)) (api.Report, error) {
 	first, err := s.next(ctx, arrivalWait)
 	if err != nil || !first.starts {
-		return s.record.report(errors.New("its client never came: the server stopped, or this agent has no WebSocket to it")), nil
+		return s.record.report(errors.New("its client never came: the server stopped, or this agent has no WebSocket to it")), nil //nolint:nilerr // the session's failure is its report
 	}
 	if err := s.start(ctx, first, lease); err != nil {
 		if s.close(ctx); s.phone == nil && errors.Is(err, errNoPhone) || errors.Is(err, screen.ErrDeviceLost) {

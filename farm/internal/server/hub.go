@@ -130,7 +130,7 @@ func (s *server) startSession(ctx context.Context, job string, wish *hub.Wish) (
 		if err != nil || answer.Status == http.StatusNotFound { // its agent has handed it back, or will be found dead
 			continue
 		} else if answer.Failure() != nil {
-			return answer, nil
+			return answer, nil //nolint:nilerr // the client gets Appium's own answer
 		}
 		var granted struct{ Value json.RawMessage }
 		if err := json.Unmarshal(answer.Body, &granted); err != nil {

@@ -70,7 +70,7 @@ func TestStreamsReachAnAgentFromEveryServer(t *testing.T) {
 		}
 
 		request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://agent/", nil))
-		reply := must(router.Transport("a", tunnel.Request{Service: "web", Device: "phone"}).RoundTrip(request))
+		reply := must(router.Transport("a", tunnel.Request{Service: "web", Device: "phone"}).RoundTrip(request)) //nolint:bodyclose // closed below
 		if got := string(must(io.ReadAll(io.LimitReader(reply.Body, 5)))); got != "phone" {
 			t.Errorf("%s: the stream began with %q", name, got)
 		}

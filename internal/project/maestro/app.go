@@ -33,7 +33,7 @@ func (c *converter) otherApp(args *yamltree.Node) (string, error) {
 		return "", nil
 	}
 	id, err := c.scalar(node)
-	if err == nil && !namedApp.MatchString(id.String()) && !(c.web && link.MatchString(id.String())) {
+	if err == nil && !namedApp.MatchString(id.String()) && (!c.web || !link.MatchString(id.String())) {
 		err = fmt.Errorf("a step cannot name the app %q", node.Text)
 	}
 	return id.String(), err

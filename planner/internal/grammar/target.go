@@ -425,6 +425,15 @@ func ordinalOf(ts tokens) (ordinal, length int) {
 	return 0, 0
 }
 
+// ofNoun is the reading of a phrase as a label and a noun, with what the noun's own words add.
+func ofNoun(phrase, label tokens, noun Noun) Target {
+	t := labelled(label)
+	t.Noun = noun
+	t.Picture = noun == Icon && pictures[phrase[len(phrase)-1].word]
+	t.Floating = noun == Button && len(label) == 0 && (phrase[0].word == "floating" || phrase[0].word == "fab")
+	return t
+}
+
 // named reads a label with a noun before or after it, or either alone.
 func named(ts tokens) []Target {
 	if _, n := idWords.prefix(ts); n > 0 && n == len(ts)-1 {
@@ -434,13 +443,7 @@ func named(ts tokens) []Target {
 	if id, ok := strings.CutPrefix(ts[0].raw, "#"); ok && len(ts) == 1 && id != "" {
 		all = append(all, Target{Label: id, ByID: true})
 	}
-	add := func(label tokens, noun Noun) {
-		t := labelled(label)
-		t.Noun = noun
-		t.Picture = noun == Icon && pictures[ts[len(ts)-1].word]
-		t.Floating = noun == Button && len(label) == 0 && (ts[0].word == "floating" || ts[0].word == "fab")
-		all = append(all, t)
-	}
+	add := func(label tokens, noun Noun) { all = append(all, ofNoun(ts, label, noun)) }
 	for n := min(len(ts), 3); n > 0; n-- {
 		if noun, ok := nouns.lookup(ts[len(ts)-n:]); ok {
 			rest := ts[:len(ts)-n]

@@ -78,6 +78,11 @@ func (g *grounding) act() match.Result {
 	case g.Target == nil:
 		return g.anywhere()
 	}
+	return g.onTarget()
+}
+
+// onTarget does an action to the element that the clause names.
+func (g *grounding) onTarget() match.Result {
 	found := g.Find(g.Target, g.purpose())
 	if g.Verb == grammar.Type {
 		if r, ok := g.typeCode(found); ok {
@@ -95,9 +100,10 @@ func (g *grounding) act() match.Result {
 		r.Opening = true
 		return r
 	}
-	if lists := g.All(grammar.Select); found.Tied == 0 && g.Verb == grammar.Tap && g.Args != nil && len(lists) == 1 && takesValue(g.Page, lists[0]) && g.holdsName(g.Args[0]) && !g.Spelled {
-		// "Choose France" is for the one list whose options no read can see.
-		return match.Result{Outcome: match.Act, Target: lists[0].Element, Action: screen.Select{Control: lists[0].Element, Option: g.typed(g.Args[0])}, Rank: match.LeastScore, Match: match.Candidate{Grade: match.GradePart}.Match()}
+	if found.Tied == 0 && g.Verb == grammar.Tap && g.Args != nil {
+		if r, ok := g.fromOnlyList(g.Args[0]); ok {
+			return r
+		}
 	}
 	if found.Tied == 0 && g.Verb == grammar.Turn {
 		// "The message from Ada" is ticked by the box in its row.

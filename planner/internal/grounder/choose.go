@@ -58,6 +58,16 @@ func (g *grounding) choose() match.Result {
 	return g.onFound(control, g.Target)
 }
 
+// fromOnlyList is "Choose France" on a screen with one list, whose options no read can see.
+func (g *grounding) fromOnlyList(option string) (match.Result, bool) {
+	lists := g.All(grammar.Select)
+	if len(lists) != 1 || !takesValue(g.Page, lists[0]) || !g.holdsName(option) || g.Spelled {
+		return match.Result{}, false
+	}
+	list, inexact := lists[0].Element, match.Candidate{Grade: match.GradePart}.Match()
+	return match.Result{Outcome: match.Act, Target: list, Action: screen.Select{Control: list, Option: g.typed(option)}, Rank: match.LeastScore, Match: inexact}, true
+}
+
 // inPlain finds an option that is already in view by its label: a radio button, a chip, a menu item.
 func (g *grounding) inPlain(option []grammar.Target) match.Finding {
 	placed := make([]grammar.Target, 0, len(option))

@@ -17,7 +17,6 @@ const offCommand = 3
 // command taps the control that a verb names: "Log out", "Delete milk", "Dismiss the alert".
 func (g *grounding) command() match.Result {
 	verb, object := g.Args[0], g.shown(g.Args[1])
-	button := []grammar.Target{{Label: verb}}
 	found := g.controls(slices.DeleteFunc(slices.Clone(g.Target), func(t grammar.Target) bool { return t.Label == "" || t.Noun != grammar.Anything }))
 	if found.Tied > 0 && g.IsTitle(found.Candidates[0].Node) {
 		found = match.Finding{}
@@ -27,34 +26,12 @@ func (g *grounding) command() match.Result {
 			found = forItem
 		}
 	}
-	if at := lastIndexFold(object, " to "); found.Tied == 0 && !g.Spelled && at > 0 && g.isAbout(verb, object[:at]) {
-		found = g.controls([]grammar.Target{{Label: verb + object[at:]}}) // "Add it to my cart"
-	}
-	if item, choice, ok := strings.Cut(object, " to "); ok && found.Tied == 0 && !g.Spelled && g.HasLayer() && g.holdsName(choice) && g.isAbout(verb, item) {
-		found = g.controls([]grammar.Target{{Label: choice, Literal: true}}) // "Add it to Focus", in a sheet that asks where
-	}
-	if found.Tied == 0 && !g.Spelled && g.isAbout(verb, object) {
-		if found = g.controls(button); found.Tied == 0 || found.Candidates[0].Grade < match.GradeSynonym && object != "" {
-			found = g.answer(verb, object, found)
-		}
-	}
-	if concepts := words.Concepts(words.Normal(verb)); found.Tied == 0 && !g.Spelled && len(concepts) == 1 && concepts[0] == "edit" {
-		found = g.controls([]grammar.Target{{Label: "switch " + object, Literal: true}, {Label: "select " + object, Literal: true}, {Label: "choose " + object, Literal: true}})
-	}
-	if how, rest, _ := strings.Cut(strings.ToLower(object), " "); found.Tied == 0 && !g.Spelled && means[how] {
-		found = g.controls(grammar.Targets(rest)) // "Pay with the gift card" is a choice among ways to pay
-	}
-	if found.Tied == 0 && !g.Spelled && strings.EqualFold(verb, "add") {
-		// "Add a signature" ticks that extra.
-		if box, ok := g.Find(g.Other, match.Toggling).Single(); ok && box.Grade >= match.GradePart && !box.Node.Checked && box.Node.Role != screen.RoleRadio && len(g.Matches(verb, match.Letters)) == 0 {
-			return match.Result{Outcome: match.Act, Action: screen.Set{Control: box.Node.Element, On: true}, Target: box.Node.Element, Rank: match.LeastScore}
-		}
-	}
-	if found.Tied == 0 && !g.Spelled && openers[strings.ToLower(verb)] {
-		found = g.toOpen(verb)
-	}
 	if found.Tied == 0 && !g.Spelled {
-		found = g.spelledOut(verb, object)
+		if found = g.implied(verb, object); found.Tied == 0 && strings.EqualFold(verb, "add") {
+			if box := g.extra(); box != nil {
+				return match.Result{Outcome: match.Act, Action: screen.Set{Control: box.Element, On: true}, Target: box.Element, Rank: match.LeastScore}
+			}
+		}
 	}
 	r := g.onFound(g.closerOfWhole(verb, object, found), g.Target)
 	if g.Guess && r.Outcome == match.Absent {
@@ -67,6 +44,43 @@ func (g *grounding) command() match.Result {
 		return untargeted(screen.Refresh{})
 	}
 	return r
+}
+
+// implied finds the control for a command that no label spells whole.
+func (g *grounding) implied(verb, object string) (found match.Finding) {
+	if at := lastIndexFold(object, " to "); at > 0 && g.isAbout(verb, object[:at]) {
+		found = g.controls([]grammar.Target{{Label: verb + object[at:]}}) // "Add it to my cart"
+		if choice := object[at+len(" to "):]; found.Tied == 0 && g.HasLayer() && g.holdsName(choice) {
+			found = g.controls([]grammar.Target{{Label: choice, Literal: true}}) // "Add it to Focus", in a sheet that asks where
+		}
+	}
+	if found.Tied == 0 && g.isAbout(verb, object) {
+		if found = g.controls([]grammar.Target{{Label: verb}}); found.Tied == 0 || found.Candidates[0].Grade < match.GradeSynonym && object != "" {
+			found = g.answer(verb, object, found)
+		}
+	}
+	if found.Tied == 0 && slices.Equal(words.Concepts(words.Normal(verb)), []string{"edit"}) {
+		found = g.controls([]grammar.Target{{Label: "switch " + object, Literal: true}, {Label: "select " + object, Literal: true}, {Label: "choose " + object, Literal: true}})
+	}
+	if how, rest, _ := strings.Cut(strings.ToLower(object), " "); found.Tied == 0 && means[how] {
+		found = g.controls(grammar.Targets(rest)) // "Pay with the gift card" is a choice among ways to pay
+	}
+	if found.Tied == 0 && openers[strings.ToLower(verb)] {
+		found = g.toOpen(verb)
+	}
+	if found.Tied == 0 {
+		found = g.spelledOut(verb, object)
+	}
+	return found
+}
+
+// extra is the box that "Add a signature" ticks, on a screen with no Add of its own.
+func (g *grounding) extra() *layout.Node {
+	box, ok := g.Find(g.Other, match.Toggling).Single()
+	if !ok || box.Grade < match.GradePart || box.Node.Checked || box.Node.Role == screen.RoleRadio || len(g.Matches("add", match.Letters)) > 0 {
+		return nil
+	}
+	return box.Node
 }
 
 // spelledOut finds the control whose words are all in a command that has plain words to spare: "Load more" for "Load more messages".

@@ -54,13 +54,21 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 			if c.Grade < GradeSynonym && anchor.Grade < GradeSynonym && !c.Node.Holds(a) {
 				continue
 			}
-			if item := f.ItemOf(a); item != nil && t.Relation == grammar.Within && !item.Holds(c.Node) && f.IsTab(c.Node.Thing()) && !f.IsTab(a.Thing()) {
-				continue // the tab bar under a list is no part of its last row
+			if t.Relation != grammar.Within || !f.isTabOutside(c.Node, a) {
+				kept = append(kept, c.by(anchor, a))
 			}
-			kept = append(kept, c.by(anchor, a))
 		}
 	}
 	return kept
+}
+
+// isTabOutside is true of the tab bar under a list, which is no part of its last item.
+func (f *Finder) isTabOutside(n, anchor *layout.Node) bool {
+	if !f.IsTab(n.Thing()) || f.IsTab(anchor.Thing()) {
+		return false
+	}
+	item := f.ItemOf(anchor)
+	return item != nil && !item.Holds(n)
 }
 
 // by notes that a candidate stands by an anchor. It is no surer than that anchor is.

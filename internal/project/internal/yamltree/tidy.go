@@ -71,18 +71,24 @@ func tidy(lines []string) *slip {
 			found.line += i
 			return found
 		}
-		switch {
-		case blockStart.MatchString(text) || openQuote.MatchString(text):
-			i += continuation(lines[i+1:], indent)
-		case (isStep || sentenceKeys[key]) && !deliberate.MatchString(text):
-			more := continuation(lines[i+1:], indent)
-			quoteSentence(lines[i:i+1+more], len(lines[i])-len(parts[4]))
-			i += more
-		default:
-			lines[i] = lines[i][:len(lines[i])-len(parts[4])] + quoteValue(parts[4])
-		}
+		i += quoteEntry(lines[i:], parts[4], indent, isStep || sentenceKeys[key])
 	}
 	return nil
+}
+
+// quoteEntry quotes the value that ends the first line where YAML would misread it, and returns how many more lines that value takes.
+func quoteEntry(lines []string, value string, indent int, isSentence bool) (more int) {
+	text, start := strings.TrimSpace(value), len(lines[0])-len(value)
+	switch {
+	case blockStart.MatchString(text) || openQuote.MatchString(text):
+		more = continuation(lines[1:], indent)
+	case isSentence && !deliberate.MatchString(text):
+		more = continuation(lines[1:], indent)
+		quoteSentence(lines[:1+more], start)
+	default:
+		lines[0] = lines[0][:start] + quoteValue(value)
+	}
+	return more
 }
 
 func isBlank(text string) bool { return text == "" || text[0] == '#' }
