@@ -31,11 +31,19 @@ type itemMake struct {
 
 func (p *Page) findCollections() []Collection {
 	groups, order := map[itemMake][]*Node{}, []itemMake{}
-	depths := make([]int, len(p.Nodes))
+	type made struct {
+		item *Node
+		key  itemMake
+	}
+	before, depths := map[*Node]made{}, make([]int, len(p.Nodes))
 	for i := 1; i < len(p.Nodes); i++ {
 		n := &p.Nodes[i]
 		if depths[i] = depths[n.Parent.Index] + 1; p.mayBeItem(n) {
 			key := itemMake{n.Role, baseClass(n), depths[i]}
+			if last, ok := before[n.Parent]; ok && last.key != key && p.differsByState(last.item, n) {
+				key = last.key
+			}
+			before[n.Parent] = made{n, key}
 			if groups[key] == nil {
 				order = append(order, key)
 			}
@@ -51,6 +59,11 @@ func (p *Page) findCollections() []Collection {
 		}
 	}
 	return p.outermost(all)
+}
+
+// differsByState is true of two neighbours whose classes differ only because one is, say, completed.
+func (p *Page) differsByState(a, b *Node) bool {
+	return p.Web() && a.Role == b.Role && Tag(a.Element) == Tag(b.Element) && a.Bounds.Width() == b.Bounds.Width() && (a.Role == screen.RoleRow || overlaps(p.partsOf(a), p.partsOf(b)))
 }
 
 // baseClass leaves out the classes after the first, which mostly say what state an item is in.
@@ -79,7 +92,7 @@ func (p *Page) mayBeItem(n *Node) bool {
 		return false
 	case n.Role == screen.RoleRow:
 		return !p.IsHeaderRow(n) && !p.IsNavigation(n) && !p.IsTab(n)
-	case IsField(n) || IsChoice(n) || n.Role == screen.RoleDialog || n.Role == screen.RoleList || n.Role == screen.RoleHeading || p.IsTab(n):
+	case IsField(n) || IsChoice(n) || n.Role == screen.RoleDialog || n.Role == screen.RoleList || n.Role == screen.RoleHeading || p.IsTab(n) || Tag(n.Element) == "p" && p.IsNavigation(n):
 		return false
 	case len(texts) == 1 && !strings.Contains(n.Name, "\n"):
 		// One line is an item only as a wide control, or where its class says so.

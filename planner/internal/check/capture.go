@@ -70,7 +70,7 @@ func (k *checker) remember() match.Result {
 		return r
 	}
 	found := k.Find(k.Target, match.Locating)
-	if field := k.Find(k.Target, match.Typing); field.Tied > 0 && field.Grade() >= found.Grade() {
+	if field := k.Find(k.Target, match.Typing); field.Tied > 0 && field.Grade() >= found.Grade() && !k.hasOwnText(found) {
 		found = field
 	}
 	found = k.namedValue(found)
@@ -94,6 +94,9 @@ func (k *checker) remember() match.Result {
 	if texts := k.TextsIn(c.Node); len(texts) > 0 && r.Value == texts[0].Name {
 		r.Value = k.currentText(texts[0])
 	}
+	if r.Value == "" && !layout.IsField(c.Node) {
+		return mismatch(c.Node, "%s shows no text to remember", c.Node)
+	}
 	if !strings.HasPrefix(c.Why, "text") || layout.IsField(c.Node) {
 		return r
 	}
@@ -111,4 +114,10 @@ func (k *checker) remember() match.Result {
 		return cannotTell(c.Node, "%s shows both %q and %q, and there is no telling which is its value", c.Node, a, b)
 	}
 	return r
+}
+
+// hasOwnText is true of a text that was found by its id. It is then no caption of the field near it.
+func (k *checker) hasOwnText(found match.Finding) bool {
+	c, ok := found.Single()
+	return ok && found.Target.ByID && len(k.TextsIn(c.Node)) > 0 && k.Only(c.Node, layout.IsField) == nil
 }

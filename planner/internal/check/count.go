@@ -25,7 +25,7 @@ func (k *checker) count() match.Result {
 	}
 	if compareCounts(k.Op, have, want) == k.Negated {
 		r := mismatch(nil, "There are %d of %s, not %s%d", have, k.Describe(k.Target), boundWords[k.Op], want)
-		r.Negative, r.Unsure = want == 0, have == 0 && !isStated
+		r.Negative, r.Unsure = want == 0, have == 0 && !isStated && !k.Listed
 		return r
 	}
 	if have == 0 && !isStated {
@@ -92,7 +92,7 @@ func (k *checker) instances(t grammar.Target) []match.Candidate {
 
 // statedCount is the number that the screen itself puts before the things' name: "121 followers".
 func (k *checker) statedCount() (count int, stated bool) {
-	if k.Args == nil {
+	if k.Args == nil || k.Listed {
 		return 0, false
 	}
 	things := words.Normal(k.Fill(k.Args[0]))

@@ -62,6 +62,12 @@ func (k *checker) listWith(item []grammar.Target, usual layout.Collection) layou
 // itemsWith lists the places of the items that show a subject. Those that have it as a whole text outdo those that mention it.
 func (k *checker) itemsWith(items []*layout.Node, subject []grammar.Target) []int {
 	seen := k.sightings(subject)
+	if t := match.Principal(subject); t.Quoted { // "Milk chocolate" is another item than "Milk"
+		seen = slices.DeleteFunc(seen, func(c match.Candidate) bool {
+			more := len(k.extraAfter(c.Text, k.Label(t)))
+			return more > 0 && more <= mostCompound
+		})
+	}
 	for _, least := range [...]int{match.GradeSpelling, 0} {
 		var places []int
 		for i, item := range items {

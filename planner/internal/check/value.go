@@ -23,7 +23,7 @@ func (k *checker) hasValue() match.Result {
 		return r
 	}
 	found := k.Find(k.Target, match.Locating)
-	if field := k.Find(k.Target, match.Typing); field.Tied > 0 && field.Grade() >= found.Grade() && field.Score() > found.Score()-match.OffInert {
+	if field := k.Find(k.Target, match.Typing); field.Tied > 0 && field.Grade() >= found.Grade() && field.Score() > found.Score()-match.OffInert && !k.hasOwnText(found) {
 		found = field
 	} else if list := k.Find(k.Target, match.Choosing); list.Tied > 0 && list.Grade() >= found.Grade() {
 		found = list

@@ -479,6 +479,7 @@ func compare(m *match) *Clause {
 
 func count(m *match) *Clause {
 	c := &Clause{Verb: Count, Value: "1", Op: operator(m), Negated: m.negated(), Other: targets(m.get("place"))}
+	c.Listed = m.said("listed") || slices.ContainsFunc(c.Other, func(t Target) bool { return t.Noun == List })
 	if c.Op == Contains {
 		c.Op = Equals
 	}

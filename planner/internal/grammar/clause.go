@@ -145,6 +145,8 @@ type Clause struct {
 	Place int
 	// Spoken means that a claim is about a message, and Relative that Value is a change.
 	Spoken, Relative bool
+	// Listed means that a count is of a list's items, so that a number which the screen states is no evidence.
+	Listed bool
 	// Opens means that a check says "open" or "closed", which only a layer or a section can be.
 	Opens bool
 	// Fold is how a tap is to leave a section.

@@ -194,6 +194,12 @@ func best(results []Result) Result {
 		if r.Outcome == match.Pass && r.Reading.clause.Verb == grammar.Claim && slices.ContainsFunc(results, Result.refutes) {
 			results[i].Rank = -1
 		}
+		// A count of a list is not met by a text that has the same words.
+		if r.Outcome == match.Pass && !r.Reading.clause.Listed && slices.ContainsFunc(results, func(o Result) bool {
+			return o.Reading.clause.Listed && o.Outcome == match.Mismatch && o.Reading.Text == r.Reading.Text
+		}) {
+			results[i].Rank = -1
+		}
 		lead := results[i].Rank - results[winner].Rank
 		// Of readings that all came to nothing, the shortest makes the clearest message.
 		if lead > 0 || lead == 0 && r.Rank == 0 && r.Reading.clause.Ahead == nil && len(r.Reading.Text) < len(results[winner].Reading.Text) {
