@@ -115,6 +115,7 @@ func (f *Finder) Candidates(t grammar.Target, w Purpose, l Tolerance) []Candidat
 	var all []Candidate
 	switch {
 	case !f.Fits(t), t.Numbered != "" && f.Numbers(t.Numbered):
+	case !f.hasAny(w.Kind()):
 	case t.It:
 		all = f.Previous(w)
 	case t.Label == "":
@@ -126,6 +127,16 @@ func (f *Finder) Candidates(t grammar.Target, w Purpose, l Tolerance) []Candidat
 		return nil
 	}
 	return aboveNone(f.Placed(all, t))
+}
+
+// hasAny saves comparing every name on a screen that has no control of the kind.
+func (p *Page) hasAny(kind func(*layout.Node) bool) bool {
+	for i := 0; kind != nil && i < len(p.Nodes); i++ {
+		if kind(&p.Nodes[i]) {
+			return true
+		}
+	}
+	return kind == nil
 }
 
 // Placed keeps the candidates that are where the target says.
