@@ -31,7 +31,7 @@ func main() {
 }
 
 func run() error {
-	write := flag.Bool("write", false, "rewrite "+weightsPath)
+	write := flag.Bool("write", false, "rewrite "+weightsPath+", if the fitted weights do better on held-out apps")
 	flag.Parse()
 	steps, err := readSteps(os.Getenv("TAPFARM_CORPUS"))
 	if err != nil {
@@ -59,7 +59,9 @@ func run() error {
 			fmt.Printf("%s: %d, was %d\n", f, f.Weight(), start[f])
 		}
 	}
-	if *write {
+	if heldOut.cost() >= before.cost() {
+		fmt.Println("Fitting gains nothing on held-out apps, so the table stays as it is.")
+	} else if *write {
 		return rewrite(weightsPath)
 	}
 	return nil

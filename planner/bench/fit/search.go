@@ -150,6 +150,13 @@ func (t tallies) add(all []*example) {
 	}
 }
 
+func (t tallies) cost() (total int) {
+	for _, counts := range t {
+		total += counts[missed]*cost[missed] + counts[wrong]*cost[wrong]
+	}
+	return total
+}
+
 func report(before, heldOut, after tallies) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "right, missed, wrong\tthe table\tfitted, on held-out apps\tfitted on all")

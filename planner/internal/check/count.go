@@ -96,11 +96,18 @@ func (k *checker) statedCount() (count int, stated bool) {
 		return 0, false
 	}
 	things := words.Normal(k.Fill(k.Args[0]))
+	var saying []match.Candidate
 	for _, t := range k.Texts {
-		found := words.Has(t.Text, things)
-		if !found || !t.Available() || words.Denies(t.Name, things) {
-			continue
+		if words.Has(t.Text, things) && t.Available() && !words.Denies(t.Name, things) {
+			saying = append(saying, match.Candidate{Node: t, Text: t, Grade: match.GradeExact, Score: match.GradeExact})
 		}
+	}
+	// "Ada shows 5 comments" is not borne out by Bo's row.
+	if place := match.Principal(k.Other).Label; place != strings.ToLower(place) && !k.isOnlyPlace(place) {
+		saying = k.Related(saying, grammar.Target{Relation: grammar.Within, Anchor: k.Other})
+	}
+	for _, c := range saying {
+		t := c.Text
 		before, _, _ := words.Around(wordsOf(t.Name), things)
 		if n, err := strconv.Atoi(before[strings.LastIndexByte(before, ' ')+1:]); err == nil {
 			if stated && n != count {
@@ -110,4 +117,11 @@ func (k *checker) statedCount() (count int, stated bool) {
 		}
 	}
 	return count, stated
+}
+
+// isOnlyPlace reports whether a name is that of the screen itself, or of its chosen tab.
+func (k *checker) isOnlyPlace(name string) bool {
+	return slices.ContainsFunc(k.Matches(k.Fill(name), match.Letters), func(h match.Hit) bool {
+		return h.Node.Thing().Selected || k.IsTitle(h.Node) && h.Node.TextsBefore == 0
+	})
 }

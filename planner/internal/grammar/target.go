@@ -349,6 +349,13 @@ func described(ts tokens, definite bool) []Target {
 	if _, n := ordinalOf(ts); definite && last > n {
 		all = withoutLastWord(ts)
 	}
+	if at := slices.IndexFunc(ts, token.capitalised); definite && at > 1 && at <= 3 && at < last && !slices.ContainsFunc(ts[at:], func(t token) bool { return !t.capitalised() }) &&
+		!slices.ContainsFunc(ts[:at], func(t token) bool { return narrows(t) || nouns[t.word] != Anything }) {
+		add(ts[at:], nil) // a name of several words, after what it is: "the delivery address Mill Lane"
+	}
+	if definite && last > 1 && nouns[ts[last].word] == Row && IsContent(ts[last-1].word) && ts[0].capitalised() {
+		all = append(all, labelled(ts[:last-1])) // "the Luigi restaurant card"
+	}
 	for n := 1; n <= min(2, last) && describes(ts[n-1]); n++ {
 		_, naming := namings.prefix(ts[n:])
 		switch rest := ts[n+naming:]; {

@@ -44,9 +44,10 @@ func (t Target) differ(before, after string) difference {
 		})
 	}
 	d.Lost, d.Gained = that(c.Lost, d.was), that(c.Gained, d.now)
-	if at := slices.IndexFunc(c.Lost, func(word string) bool { return lightNouns[word] }); at >= 0 && len(d.Gained) > 0 {
+	tradable := func(word string) bool { return lightNouns[word] }
+	if at := slices.IndexFunc(c.Lost, tradable); at >= 0 && len(d.Gained) > 0 {
 		d.Lost = append(d.Lost, c.Lost[at])
-	} else if at := slices.IndexFunc(c.Gained, func(word string) bool { return lightNouns[word] }); at >= 0 && len(d.Lost) > 0 {
+	} else if at := slices.IndexFunc(c.Gained, tradable); at >= 0 && len(d.Lost) > 0 {
 		d.Gained = append(d.Gained, c.Gained[at])
 	}
 	return d

@@ -70,7 +70,7 @@ var paraphrases = map[identity.Family][]phrasing{
 }
 
 // carriers leave the meaning to the noun of a verb that follows them: "Make a payment", "Confirm deletion".
-var carriers = words.Set(`make confirm submit send write start begin run complete place post leave move mark cast give add`)
+var carriers = words.Set(`make confirm submit send write start begin run complete place post leave move mark cast give`)
 
 // emptyVerbs are the carriers that leave it to whatever follows: "Run speed test".
 var emptyVerbs = words.Set(`make place cast run`)
@@ -78,5 +78,5 @@ var emptyVerbs = words.Set(`make place cast run`)
 // nounEndings turn a noun or a participle into its verb: "payment", "deletion", "removal".
 var nounEndings = [][2]string{
 	{"ing", ""}, {"ing", "e"}, {"ed", ""}, {"d", ""}, {"ment", ""}, {"ment", "l"}, {"al", ""}, {"al", "e"}, {"ion", ""}, {"ion", "e"}, {"ation", ""}, {"ation", "e"},
-	{"lation", ""}, {"ication", "y"}, {"ration", "er"}, {"ption", "be"}, {"ssion", "t"}, {"se", "d"}, {"ature", ""},
+	{"lation", ""}, {"ication", "y"}, {"ration", "er"}, {"ption", "be"}, {"ssion", "t"}, {"se", "d"},
 }

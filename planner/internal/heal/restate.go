@@ -24,11 +24,12 @@ func (p phrasing) of(name string) (string, bool) {
 	return p.pattern.ReplaceAllString(name, p.becomes), true
 }
 
-var leadingPlus = regexp.MustCompile(`^\+ ?(\pL)`)
-
 // restate puts a name in its plainest form, and without the title of its row, which only says where it is.
 func (t Target) restate(name string) string {
-	name = leadingPlus.ReplaceAllString(name, "add $1")
+	// "+ Note" adds a note, and "+ Follow" follows.
+	if rest, plus := strings.CutPrefix(name, "+"); plus && hasLetter(rest) && !strings.HasPrefix(words.Normal(t.Called), words.Normal(rest)) {
+		name = "add " + rest
+	}
 	normal := words.Normal(name)
 	if before, after, found := words.Around(normal, words.Normal(t.Accepted.Row)); found && before != "" && after == "" && t.Accepted.Family() != identity.Toggled {
 		name, normal = before, before
@@ -77,8 +78,8 @@ func (t Target) paraphrases(name, rival string) (others []string) {
 		}
 	}
 	// "Make a payment" is "Pay", and "Start parking" is "Park now".
-	said, rivals := slices.DeleteFunc(wordsOf(name), words.IsStopWord), concepts(rival)
-	if len(said) < 2 || !carriers[said[0]] || len(rivals) == 0 || slices.ContainsFunc(rivals, func(word string) bool { return viewingWords[word] }) {
+	said, rivals := slices.DeleteFunc(wordsOf(name), func(word string) bool { return words.IsStopWord(word) && !strings.HasSuffix(normal, " "+word) }), concepts(rival)
+	if len(said) < 2 || !carriers[said[0]] || len(rivals) == 0 || leadingWords[rivals[0]] || slices.ContainsFunc(rivals, func(word string) bool { return viewingWords[word] }) {
 		return others
 	}
 	if rest := strings.Join(said[1:], " "); emptyVerbs[said[0]] && slices.Equal(concepts(rest), slices.DeleteFunc(slices.Clone(rivals), isLight)) {

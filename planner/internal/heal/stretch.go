@@ -40,7 +40,7 @@ func (t Target) gainFeatures(d difference, now identity.Identity) score.Set {
 		!typed && !verbs[verb] && plainLists[extra[0]] || notes[d.Found.Concepts[max(0, len(d.Found.Concepts)-2)]] && extra[0] == "file")
 
 	features := score.Of(score.WordsAdded)
-	features.AddIf(score.GainsObject, bareVerb)
+	features.AddIf(score.GainsObject, bareVerb && !grave)
 	features.AddIf(score.GraveVerb, grave)
 	features.AddIf(score.TakesOther, typed && !bareVerb && trails && !plain) // a word before a field's name only says what it is for
 	features.AddIf(score.Preposition, afterPreposition.MatchString(d.Found.Normal) && !afterPreposition.MatchString(d.Wanted.Normal))
@@ -122,7 +122,9 @@ func (t Target) tradesPlaceholder(d difference) bool {
 	if len(d.Lost) != 1 || len(d.Gained) != 1 || !verbs[d.was[0]] || graveVerbs[d.was[0]] || d.was[0] == d.Lost[0] {
 		return false
 	}
-	stands := func(word string) bool { return placeholders[word] || word == "item" && d.was[0] == "add" }
+	stands := func(word string) bool {
+		return placeholders[word] && d.was[0] != "add" || word == "item" && d.was[0] == "add"
+	}
 	return stands(d.Gained[0]) && says(d.Lost[0], t.Accepted.Section) || stands(d.Lost[0]) && says(d.Gained[0], t.Accepted.Section)
 }
 

@@ -1,6 +1,7 @@
 package score
 
-// This is the one table of weights and thresholds. `go run ./planner/bench/fit -write` rewrites the fitted ones.
+// This is the one table of weights and thresholds. `go run ./planner/bench/fit -write` rewrites the fitted ones,
+// when others do better on apps that were held out.
 
 // Matching: what a candidate has to beat.
 var (
