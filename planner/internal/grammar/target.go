@@ -162,7 +162,9 @@ func heads(ts tokens, relation Relation, preposition string) []Target {
 }
 
 // IsContent reports whether a word is a general one for what lists hold, such as "song".
-func IsContent(word string) bool { return contents[words.Stem(word)] }
+func IsContent(word string) bool {
+	return contents[words.Stem(word)] || contents[strings.TrimSuffix(word, "s")]
+}
 
 // IsNoun reports whether words name a kind of element, as "text field" does.
 func IsNoun(text string) bool { return nouns[strings.ToLower(text)] != Anything }

@@ -77,9 +77,9 @@ func (t Target) paraphrases(name, rival string) (others []string) {
 			others = append(others, other)
 		}
 	}
-	// "Make a payment" is "Pay", and "Start parking" is "Park now".
+	// "Make a payment" is "Pay", and "Start parking" is "Park now". "Submit for approval" is not "Approve".
 	said, rivals := slices.DeleteFunc(wordsOf(name), func(word string) bool { return words.IsStopWord(word) && !strings.HasSuffix(normal, " "+word) }), concepts(rival)
-	if len(said) < 2 || !carriers[said[0]] || len(rivals) == 0 || leadingWords[rivals[0]] || slices.ContainsFunc(rivals, func(word string) bool { return viewingWords[word] }) {
+	if len(said) < 2 || !carriers[said[0]] || words.Has(normal, "for") || len(rivals) == 0 || leadingWords[rivals[0]] || slices.ContainsFunc(rivals, func(word string) bool { return viewingWords[word] }) {
 		return others
 	}
 	if rest := strings.Join(said[1:], " "); emptyVerbs[said[0]] && slices.Equal(concepts(rest), slices.DeleteFunc(slices.Clone(rivals), isLight)) {

@@ -23,6 +23,8 @@ func Stem(word string) string {
 			return word[:n-3] + "y"
 		case strings.HasSuffix(word, "sses") || strings.HasSuffix(word, "xes") || strings.HasSuffix(word, "ches") || strings.HasSuffix(word, "shes"):
 			return word[:n-2]
+		case strings.HasSuffix(word, "ctions"):
+			return Stem(word[:n-1])
 		}
 		return word[:n-1]
 	case 'g':

@@ -76,7 +76,7 @@ func TestCompare(t *testing.T) {
 		veto            Veto
 	}{
 		{"Wi-Fi", "wifi", SameLetters, SameLetters, NoVeto}, {"Place order", "Place your orders", SameWords, SameWords, NoVeto},
-		{"Log in", "Sign in", Synonym, Synonym, NoVeto}, {"Statement", "Statemnt", Misspelt, Misspelt, NoVeto},
+		{"Transaction", "Transactions", SameWords, SameWords, NoVeto}, {"Log in", "Sign in", Synonym, Synonym, NoVeto}, {"Statement", "Statemnt", Misspelt, Misspelt, NoVeto},
 		{"Contact", "Contract", Unlike, Unlike, NoVeto}, {"Sales", "Sales report", Part, Part, NoVeto},
 		{"Place order", "Complete purchase", Unlike, Kin, NoVeto}, {"Attach receipt", "Add receipt", Unlike, Kin, NoVeto},
 		{"Delete", "Delete all", Part, Part, Destructive}, {"Block", "Block and report", Part, Part, Destructive},
