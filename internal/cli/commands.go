@@ -1,6 +1,15 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tapfarm/internal/base/spelling"
+)
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -10,8 +19,30 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().String("config", "", "config `file` (default: tapfarm.config.yaml, here or above)")
+	root.SetFlagErrorFunc(withNearestFlag)
 	addCommands(root)
 	return root
+}
+
+// withNearestFlag adds to the error for an unknown flag the one that was likely meant.
+func withNearestFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if !flag.Hidden {
+			names = append(names, flag.Name)
+		}
+	})
+	// With one dash, as in -tag, the name is read as a run of shorthands.
+	if typed := cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()); len(typed) > 1 {
+		if near := spelling.Nearest(typed, names); near != "" {
+			return fmt.Errorf("%w; did you mean --%s?", err, near) //nolint:staticcheck,revive // a question
+		}
+	}
+	return err
 }
 
 // addCommands lists every command under the heading that --help shows it under.

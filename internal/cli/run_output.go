@@ -31,9 +31,9 @@ func (o *runOutput) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&o.json, "json", false, "print the result as JSON, and progress on standard error")
 	reportFlags(cmd, &o.files)
-	flags.StringSliceVar(&o.reporters, "reporter", nil, "console, json, junit, cucumber or allure; the last three write junit.xml, cucumber.json and allure-results")
-	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit 1 for these `verdicts` too: healed, flaky, skipped")
-	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only failures and the summary")
+	flags.StringSliceVar(&o.reporters, "reporter", nil, "console, dashboard (both always on), json, junit, cucumber or allure; the last three write junit.xml, cucumber.json and allure-results")
+	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit 1 for these `verdicts` too: healed, flaky, skipped (failed always does)")
+	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only failures, warnings and the summary")
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "show how every step was resolved")
 }
 

@@ -15,6 +15,8 @@ type listedTest struct {
 	File  string   `json:"file"`
 	Tags  []string `json:"tags"`
 	Steps int      `json:"steps"`
+	// Line is a scenario's.
+	Line int `json:"line,omitempty"`
 }
 
 type listedSuite struct {
@@ -40,7 +42,11 @@ func listTests(c call) (any, error) {
 				continue
 			}
 			for _, test := range task.Tests {
-				tests = append(tests, listedTest{test.ID, test.Name, test.File, append([]string{}, test.Tags...), len(test.Steps)})
+				listed := listedTest{ID: test.ID, Name: test.Name, File: test.File, Tags: append([]string{}, test.Tags...), Steps: len(test.Steps)}
+				if test.Scenario != nil {
+					listed.Line = test.Scenario.Line
+				}
+				tests = append(tests, listed)
 			}
 		}
 	}

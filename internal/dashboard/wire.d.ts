@@ -232,6 +232,12 @@ declare namespace Wire {
     dropped?: boolean;
   }
 
+  interface HookRun {
+    hook: string;
+    passed: boolean;
+    log?: string;
+  }
+
   interface Job {
     id: string;
     kind: string;
@@ -551,6 +557,7 @@ declare namespace Wire {
     model: Usage;
     log?: string;
     video?: string;
+    onFailure?: HookRun[];
     seed?: string;
     values?: Record<string, string>;
     startedAt?: string;

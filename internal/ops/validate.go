@@ -36,7 +36,7 @@ type Problem struct {
 
 // Validate checks the selected tests as a run would, and says which steps will need a model.
 func (w *Workspace) Validate(request run.Request) Validation {
-	v := Validation{NeedModel: []Problem{}}
+	v := Validation{NeedModel: []Problem{}, Warnings: []string{}}
 	tasks, err := request.Tasks, error(nil)
 	if tasks == nil {
 		tasks, err = w.Project.Discover(request.Selection)
@@ -55,14 +55,17 @@ func (w *Workspace) Validate(request run.Request) Validation {
 			v.Tests++
 			v.Steps += len(test.Steps)
 			for _, step := range test.Steps {
-				if key := step.Place() + step.Text; !seen[key] {
+				if misused := run.CheckSentence(step); misused != nil {
+					err = errors.Join(err, misused)
+				} else if key := step.Place() + step.Text; !seen[key] {
 					seen[key], err = true, errors.Join(err, v.parse(step))
+					v.noteNear(w.Project, step)
 				}
 			}
 		}
 	}
 	v.Problems = ProblemsOf(err)
-	v.Valid, v.Warnings = len(v.Problems) == 0, append([]string{}, w.Project.Warnings()...)
+	v.Valid, v.Warnings = len(v.Problems) == 0, append(v.Warnings, w.Project.Warnings()...)
 	return secrets.Masked(w.Secrets.Masker(), v)
 }
 
@@ -72,10 +75,17 @@ func (w *Workspace) validateShared(steps []project.Step) Validation {
 	var err error
 	for _, step := range steps {
 		err = errors.Join(err, v.parse(step))
+		v.noteNear(w.Project, step)
 	}
 	v.Problems = ProblemsOf(err)
 	v.Valid = len(v.Problems) == 0
 	return secrets.Masked(w.Secrets.Masker(), v)
+}
+
+func (v *Validation) noteNear(p *project.Project, step project.Step) {
+	if near := p.NearSentence(step); near != "" {
+		v.Warnings = append(v.Warnings, step.Place()+": "+near+".")
+	}
 }
 
 // ProblemsOf lists each of the faults that err joins.
@@ -88,7 +98,7 @@ func ProblemsOf(err error) []Problem {
 }
 
 func (v *Validation) parse(step project.Step) error {
-	if step.Todo {
+	if step.Fault == project.ToDo {
 		v.Todo = append(v.Todo, Problem{Message: step.Place() + ": " + step.Text})
 		return nil
 	}

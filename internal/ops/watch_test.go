@@ -38,6 +38,8 @@ func TestWatcherSeesEditsAndNotWhatRunsWrite(t *testing.T) {
 		seen   bool
 	}{
 		{"a test in new folders", write("a/b/one.yaml"), true},
+		{"a feature", write("a/b/shop.feature"), true},
+		{"a scenario's lock", write("a/b/shop.locks/Buy.lock.yaml"), false},
 		{"another beside it", write("a/b/two.YML"), true},
 		{"variables", write(".env"), true},
 		{"touch", func() error { return os.Chtimes(filepath.Join(root, "a/b/one.yaml"), time.Time{}, time.Unix(1, 0)) }, true},

@@ -57,15 +57,19 @@ func (p *Project) Discover(selection Selection) ([]Task, error) {
 	if failure == nil {
 		tasks, failure = p.atLines(tasks, selection)
 	}
-	tasks = slices.DeleteFunc(tasks, func(u Task) bool { return len(selection.Tags) > 0 && !included(u) || excluded(u) })
+	found := tasks
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(u Task) bool { return len(selection.Tags) > 0 && !included(u) || excluded(u) })
 	if failure != nil {
 		return tasks, failure
+	}
+	if len(tasks) == 0 && len(found) > 0 {
+		return nil, noTagMatched(found)
 	}
 	if len(tasks) == 0 {
 		if err := p.onlyFlows(); err != nil && len(files) == 0 {
 			return nil, err
 		}
-		return nil, fault.Refused("%w", ErrNoTests).Remedy("A test is a YAML file with a name and steps, or a scenario of a .feature file. Check the paths, tags and workspace.testMatch.")
+		return nil, fault.Refused("%w", ErrNoTests).Remedy("A test is a YAML file with a name and steps, or a scenario of a .feature file. Check the paths and workspace.testMatch.")
 	}
 	return shard(tasks, selection.Shard)
 }
@@ -164,12 +168,14 @@ func (p *Project) filesAt(name string, selection Selection) ([]string, error) {
 
 // walk lists the selected files under dir. Without testMatch, tests are known by their content.
 func (p *Project) walk(dir string, selection Selection, testMatch []string) ([]string, error) {
-	var tests, suites []string
+	var tests, suites, shared []string
 	var failures error
 	for path, err := range p.yamlFiles(dir, 0) {
 		switch {
 		case err != nil:
 			failures = errors.Join(failures, err)
+		case sharedName.MatchString(path):
+			shared = append(shared, path)
 		case p.reserved(path):
 		case p.matches(p.Config.Workspace.TestPathIgnore, path):
 			p.ignored.Store(path, true)
@@ -182,6 +188,7 @@ func (p *Project) walk(dir string, selection Selection, testMatch []string) ([]s
 			p.ignored.Store(path, true)
 		}
 	}
+	p.sentencesAmong(dir, slices.Values(shared))
 	switch {
 	case selection.All:
 		return append(suites, tests...), failures

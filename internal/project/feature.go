@@ -240,8 +240,8 @@ func (b *scenarioBuilder) annotate(steps []Step) {
 				step.Raw = ""
 			}
 		}
-		if step.Fault = b.faults[line]; step.Fault != "" {
-			step.Text = written.Text
+		if why := b.faults[line]; why != "" {
+			step.Fault, step.Text = why, written.Text
 		}
 	}
 }

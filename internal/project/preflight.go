@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"tapfarm/internal/base/fault"
-	"tapfarm/internal/project/internal/yamltree"
+	"tapfarm/internal/base/spelling"
 	"tapfarm/internal/project/madeup"
 	"tapfarm/internal/secrets"
 )
@@ -34,7 +34,7 @@ func (p *Project) Check(task Task, flags map[string]string, sets func(text strin
 			if err := c.enterGroups(step); err != nil {
 				failures = append(failures, fault.Refused("%s: %w", step.Place(), err))
 			}
-			if step.Todo {
+			if step.Fault != "" {
 				continue
 			}
 			if sets != nil && step.Request == nil {
@@ -143,7 +143,7 @@ func (c *checker) step(step Step) error {
 
 // meansTemplate allows no slip in "date", which is too near to words that an app's own templates have, such as "data".
 func meansTemplate(kind string) bool {
-	return strings.EqualFold(kind, string(Date)) || yamltree.Nearest(kind, []string{"env", "secret", "totp", "param", "runHook", "runJS", "random"}) != ""
+	return strings.EqualFold(kind, string(Date)) || spelling.Nearest(kind, []string{"env", "secret", "totp", "param", "runHook", "runJS", "random"}) != ""
 }
 
 func (c *checker) template(t Template, place string) (err error) {

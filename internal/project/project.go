@@ -16,6 +16,7 @@ import (
 
 	"tapfarm/internal/base/dotenv"
 	"tapfarm/internal/base/fault"
+	"tapfarm/internal/base/spelling"
 	"tapfarm/internal/project/internal/yamltree"
 	"tapfarm/internal/secrets"
 )
@@ -215,7 +216,7 @@ func (p *Project) decode(node *yamltree.Node, path string, into any) error {
 // unknownName is the error for a name that is not among those defined under key.
 func unknownName(place, name, key string, defined []string) *fault.Error {
 	err := fault.Refused("%s: %q is not in %s", place, name, key)
-	if near := yamltree.Nearest(name, defined); near != "" {
+	if near := spelling.Nearest(name, defined); near != "" {
 		return err.Remedy("Did you mean %q?", near)
 	}
 	if len(defined) == 0 {

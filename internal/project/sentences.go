@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"errors"
+	"iter"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -91,18 +92,39 @@ func (f *stepsFile) declareSentences() error {
 	return nil
 }
 
-// sentencesUnder finds the sentences of the *.steps.yaml files under dir, once.
-func (p *Project) sentencesUnder(dir string) ([]sentence, error) {
-	find, _ := p.sentences.LoadOrStore(dir, sync.OnceValues(func() (all []sentence, failures error) {
-		for path, err := range p.yamlFiles(dir, p.walkLimit()) {
-			if err == nil && sharedName.MatchString(path) {
-				found, err := p.sentencesIn(path)
-				all, failures = append(all, found...), errors.Join(failures, err)
-			}
+// sentencesAmong returns a function that reads the sentences under dir, once. The first caller's files count:
+// the search for tests passes those that it met, and so saves a walk.
+func (p *Project) sentencesAmong(dir string, files iter.Seq[string]) func() ([]sentence, error) {
+	read, _ := p.sentences.LoadOrStore(dir, sync.OnceValues(func() (all []sentence, failures error) {
+		for path := range files {
+			found, err := p.sentencesIn(path)
+			all, failures = append(all, found...), errors.Join(failures, err)
 		}
 		return all, failures
 	}))
-	return find.(func() ([]sentence, error))()
+	return read.(func() ([]sentence, error))
+}
+
+// sentencesUnder finds the sentences of the *.steps.yaml files under dir.
+func (p *Project) sentencesUnder(dir string) ([]sentence, error) {
+	return p.sentencesAmong(dir, func(yield func(string) bool) {
+		for path, err := range p.yamlFiles(dir, p.walkLimit()) {
+			if err == nil && sharedName.MatchString(path) && !yield(path) {
+				return
+			}
+		}
+	})()
+}
+
+// sentencesFor lists the project's sentences and, for a file outside it, those beside the file.
+func (p *Project) sentencesFor(file string) ([]sentence, error) {
+	all, err := p.sentencesUnder(p.Root)
+	if beside, _ := p.PathBeside(file, "."); err == nil && !within(p.Root, beside) {
+		var more []sentence
+		more, err = p.sentencesUnder(beside)
+		all = slices.Concat(all, more)
+	}
+	return all, err
 }
 
 // sentencesIn leaves what is wrong with a file that declares none to the test that includes it.
@@ -128,12 +150,7 @@ func (p *Project) sentencesIn(path string) ([]sentence, error) {
 // sentenceFor finds the shared steps that answer to a step, and the values that it gives them.
 // The files in open are left out, so that shared steps may use the built-in step that their sentence replaces.
 func (p *Project) sentenceFor(at *yamltree.Node, text string, open []string) (answer *sentence, values map[string]string, err error) {
-	all, err := p.sentencesUnder(p.Root)
-	if beside, _ := p.PathBeside(at.File, "."); err == nil && !within(p.Root, beside) {
-		var more []sentence
-		more, err = p.sentencesUnder(beside)
-		all = slices.Concat(all, more)
-	}
+	all, err := p.sentencesFor(at.File)
 	for i := 0; i < len(all) && err == nil; i++ {
 		found := all[i].match(text)
 		switch {

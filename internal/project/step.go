@@ -28,8 +28,6 @@ type Step struct {
 	If []*Condition
 	// Groups are those around the step, the outermost first.
 	Groups []*Group
-	// Todo marks a step that is yet to be written, and fails. Its Text is no sentence.
-	Todo bool
 	// Platforms is nil for a step that applies everywhere.
 	Platforms []screen.Platform
 	Capture   *Capture
@@ -38,9 +36,12 @@ type Step struct {
 	Origin *Origin
 	// Check means that the step stands after Then, and must not act.
 	Check bool
-	// Fault says why the step cannot be run. It fails when its turn comes.
+	// Fault says why the step cannot be run. It fails when its turn comes, and its Text is no sentence.
 	Fault string
 }
+
+// ToDo is the Fault of a `todo` step, which leaves its test valid.
+const ToDo = "it has yet to be written"
 
 // Place is "file:line".
 func (s Step) Place() string { return fmt.Sprintf("%s:%d", s.File, s.Line) }

@@ -165,11 +165,12 @@ func (r *stepReader) add(node *yamltree.Node, keys stepKeys, in scope) error {
 			Text: strings.TrimSpace(text), Raw: strings.TrimSpace(at.Text), File: at.File, Line: at.Line,
 			Timeout: in.timeout, Retries: keys.Retries, Screenshot: keys.Screenshot, NoHeal: in.noHeal, Optional: in.optional,
 			If: in.conditions, Platforms: in.platforms, Capture: keys.Capture, Request: keys.Request, Origin: in.origin,
-			Groups: in.groups, Todo: keys.Todo != "",
+			Groups: in.groups,
 		})
 	}
 	if keys.Todo != "" {
 		add("To do: "+keys.Todo, node, in)
+		r.steps[len(r.steps)-1].Fault = ToDo
 		return nil
 	}
 	if request := keys.Request; request != nil {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,10 +14,31 @@ type tagFilter func(tags []string) bool
 // maxTagWords also bounds how deeply an expression is nested.
 const maxTagWords = 1000
 
+// oldNegation is how Cucumber once wrote "not @wip".
+var oldNegation = regexp.MustCompile(`(^|[\s(])[~!-]@`)
+
+// noTagMatched explains a choice of tags that left none of these tasks.
+func noTagMatched(tasks []Task) error {
+	var tags []string
+	for _, task := range tasks {
+		for _, test := range task.Tests {
+			tags = append(tags, test.Tags...)
+		}
+	}
+	refusal := fault.Refused("%w", ErrNoTests)
+	if slices.Sort(tags); len(tags) == 0 {
+		return refusal.Remedy("No test has a tag.")
+	}
+	return refusal.Remedy("The tests have these tags: %.500s. --tag keeps the tests that have one, and --exclude-tag drops them.", strings.Join(slices.Compact(tags), ", "))
+}
+
 // anyTag matches a task that has a test with one of the tags. One with an @ in it may be a Cucumber expression: "@smoke and not @slow".
 func anyTag(written []string) (func(Task) bool, error) {
 	filters := make([]tagFilter, len(written))
 	for i, text := range written {
+		if oldNegation.MatchString(text) {
+			return nil, fault.Refused("%q is not a tag expression", text).Remedy("Write %q.", oldNegation.ReplaceAllString(text, "${1}not @"))
+		}
 		parser := tagParser{words: strings.Fields(strings.NewReplacer("(", " ( ", ")", " ) ").Replace(text))}
 		if !slices.ContainsFunc(parser.words, func(word string) bool { return word[0] == '@' }) {
 			filters[i] = hasTag(text)

@@ -59,7 +59,7 @@ func (a *attempt) run(ctx context.Context) error {
 	} else if !ranAny(a.record.Steps) {
 		a.record.Verdict, a.record.Error = result.Skipped, "none of its steps ran: `if` or `optional` left out each"
 	}
-	a.record.Warnings = append(a.record.Warnings, a.res.runFailureHooks(ctx, a.test.OnFailure, a.variables.values, &a.record)...)
+	a.record.Warnings = append(a.record.Warnings, a.res.runFailureHooks(ctx, a.test.OnFailure, a.variables.values, a.evidence)...)
 	a.record.Warnings = append(a.record.Warnings, a.res.hooks.Teardown(ctx, a.test.Teardown, a.variables.values)...)
 	a.record.DurationMs = time.Since(started).Milliseconds()
 	return err

@@ -37,8 +37,14 @@ func (s *stepRunner) refusal(written project.Step, err error) *step.Failure {
 	return failure
 }
 
-// suggest adds to a refusal the steps that would resolve on its screen.
+// suggest adds to a failure the declared sentence that its step nearly is, or else the steps that would resolve on its screen.
 func (s *stepRunner) suggest(ctx context.Context, written project.Step, err error) {
+	if failure, ok := errors.AsType[*step.Failure](err); ok && ctx.Err() == nil {
+		if near := s.res.project.NearSentence(written); near != "" {
+			failure.Notes = append(failure.Notes, near)
+			return
+		}
+	}
 	if failure := s.refusal(written, err); failure != nil && s.app.session.Screen() != nil {
 		failure.Suggestions = s.current.Suggestions(ctx, s.app.session.Screen())
 	}

@@ -30,8 +30,10 @@ func (r *resources) runHooks(ctx context.Context, list []project.Hook, variables
 // maxErrorVariable keeps a failure's text within what a process's environment takes.
 const maxErrorVariable = 4000
 
-// runFailureHooks runs hooks if record is of a test that failed or could not run, and nobody stopped it. Their own failures are warnings.
-func (r *resources) runFailureHooks(ctx context.Context, list []project.Hook, variables map[string]string, record *result.Test) (warnings []string) {
+// runFailureHooks runs hooks if the evidence is of a test that failed or could not run, and nobody stopped it.
+// What they print is added to it, and their own failures are warnings.
+func (r *resources) runFailureHooks(ctx context.Context, list []project.Hook, variables map[string]string, kept *evidence) (warnings []string) {
+	record := kept.record
 	if record.Verdict != result.Failed && record.Verdict != result.Error || record.Category == result.Cancelled {
 		return nil
 	}
@@ -39,8 +41,11 @@ func (r *resources) runFailureHooks(ctx context.Context, list []project.Hook, va
 	for name, text := range map[string]string{"FAILED_TEST": record.Name, "FAILED_FILE": record.File, "FAILED_ERROR": record.Error} {
 		variables[name] = fmt.Sprintf("%.*s", maxErrorVariable, strings.Join(strings.Fields(strings.ReplaceAll(r.secrets.Masker().Mask(text), "\x00", "")), " "))
 	}
-	for _, hook := range list {
-		if _, err := r.runHooks(ctx, []project.Hook{hook}, variables); err != nil {
+	for i, hook := range list {
+		left, err := r.hooks.Run(ctx, hook, variables)
+		log := kept.save(fmt.Sprintf("on-failure-%d.log", i+1), []byte(kept.app.stored.Mask(left.Log)))
+		record.OnFailure = append(record.OnFailure, result.HookRun{Hook: hook.Name, Passed: err == nil, Log: log})
+		if err != nil {
 			warnings = append(warnings, "onFailure: "+err.Error())
 		}
 	}

@@ -149,6 +149,7 @@ func (s *stepRunner) try(ctx context.Context, written project.Step) (outcome ste
 	s.variables.madeUp.begin(written)
 	once, err := s.begin(ctx, written)
 	if err != nil {
+		s.suggest(ctx, written, err)
 		return step.Outcome{Err: err}, false
 	}
 	outcome = once()
@@ -168,11 +169,13 @@ func (s *stepRunner) begin(ctx context.Context, written project.Step) (once func
 	if written.Optional && written.Timeout == 0 {
 		timeout = min(timeout, optionalWait)
 	}
-	if written.Fault != "" {
+	if written.Fault == project.ToDo {
+		return nil, &step.Failure{Category: result.Unsupported, Message: "This step has yet to be written"}
+	} else if written.Fault != "" {
 		return nil, &step.Failure{Category: result.Unparsed, Message: "The step cannot be run: " + written.Fault}
 	}
-	if written.Todo {
-		return nil, &step.Failure{Category: result.Unsupported, Message: "This step has yet to be written"}
+	if err := CheckSentence(written); err != nil {
+		return nil, &step.Failure{Category: result.Unparsed, Message: err.Error()}
 	}
 	if written.Request != nil {
 		return func() step.Outcome { return s.send(ctx, *written.Request, timeout) }, nil

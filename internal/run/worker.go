@@ -68,7 +68,8 @@ func (w *worker) runSuite(ctx context.Context) error {
 		w.app.close(ctx)
 		var warnings []string
 		if at := slices.IndexFunc(w.task.results, func(test result.Test) bool { return test.Verdict != result.Skipped && !test.Verdict.Green() }); at >= 0 {
-			warnings = w.res.runFailureHooks(ctx, suite.OnFailure, variables, &w.task.results[at])
+			kept := &evidence{report: w.res.report, app: w.app, test: w.task.Tests[at], record: &w.task.results[at]}
+			warnings = w.res.runFailureHooks(ctx, suite.OnFailure, variables, kept)
 		}
 		for _, warning := range append(warnings, w.res.hooks.Teardown(ctx, suite.Teardown, variables)...) {
 			w.res.report.warn(suite.File + ": " + warning)
@@ -121,6 +122,7 @@ func (w *worker) runTest(ctx context.Context, test *project.Test, inherited map[
 				first += " (seed " + earlier.Seed + ")"
 			}
 			record.Warnings = append(append(earlier.Warnings, first), record.Warnings...)
+			record.OnFailure = append(earlier.OnFailure, record.OnFailure...)
 			if record.Verdict.Green() {
 				record.Verdict = result.Flaky
 			}

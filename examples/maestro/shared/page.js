@@ -1,2 +1,2 @@
 // The shop's ids.
-output.tabs = { cart: 'tab-cart', settings: 'tab-settings' };
+output.tabs = { cart: "tab-cart", settings: "tab-settings" };

@@ -18,6 +18,11 @@ func Named(tests []result.Test) iter.Seq2[*string, api.Evidence] {
 			if !offer(&test.Log, "log", 0) || !offer(&test.Video, "video", 0) {
 				return
 			}
+			for j := range test.OnFailure {
+				if !offer(&test.OnFailure[j].Log, "log", 0) {
+					return
+				}
+			}
 			for j := range test.Steps {
 				if step := &test.Steps[j]; !offer(&step.Screenshot, "screenshot", j+1) || !offer(&step.Screen, "screen", j+1) {
 					return

@@ -67,7 +67,7 @@ func load(t testing.TB, out string) map[string]*project.Test {
 		check(t, err)
 		tests[task.Tests[0].File] = task.Tests[0]
 		for _, step := range task.Tests[0].Steps {
-			if read := planner.Validate(step.Text); !step.Todo && (read.Err != nil || read.NeedsModel) {
+			if read := planner.Validate(step.Text); step.Fault == "" && (read.Err != nil || read.NeedsModel) {
 				t.Errorf("%q is not understood: %v", step.Text, read.Err)
 			}
 		}
@@ -147,7 +147,7 @@ func TestWhatIsLeftFailsAndIsReportedWithItsLine(t *testing.T) {
 	} {
 		report, tests, _ := files{"a.yaml": header + "- " + command, "fetch.js": "output.a = http.get('/a')"}.convert(t)
 		file, first := report.Files[0], tests["a.yaml"].Steps[0]
-		if file.Complete || len(file.Left) != 1 || file.Left[0].Line != 3 || !strings.Contains(file.Left[0].Why, why) || !first.Todo || first.MaySkip() {
+		if file.Complete || len(file.Left) != 1 || file.Left[0].Line != 3 || !strings.Contains(file.Left[0].Why, why) || first.Fault != project.ToDo || first.MaySkip() {
 			t.Errorf("%s: left %v, and starts with %q", command, file.Left, first.Text)
 		}
 	}

@@ -31,7 +31,7 @@ type ConsoleOptions struct {
 	// Width is the terminal's, or 0 for plain lines.
 	Width int
 	Color bool
-	// Quiet leaves out all but failures and the summary.
+	// Quiet leaves out all but failures, warnings and the summary.
 	Quiet bool
 	// Verbose adds the rung to every step, not only to those that the grounder did not resolve.
 	Verbose bool
@@ -179,6 +179,11 @@ func (c *Console) Summary(run *result.Run) {
 		}
 	}
 	c.line("")
+	for i := 0; c.options.Quiet && i < len(run.Tests); i++ { // otherwise they stand under their tests
+		for _, warning := range run.Tests[i].Warnings {
+			c.line(c.paint(yellow, "warning: "+oneLine(run.Tests[i].File)+": "+printable(warning)))
+		}
+	}
 	for _, warning := range run.Warnings {
 		c.line(c.paint(yellow, "warning: "+printable(warning)))
 	}
@@ -222,7 +227,21 @@ func Failure(test *result.Test, dir string) string {
 	default:
 		lines = append(lines, indent("Screenshot and screen: "+evidencePath(dir, step.Screenshot)+", "+filepath.Base(step.Screen)))
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, hookLines(test.OnFailure, dir)...), "\n")
+}
+
+func hookLines(hooks []result.HookRun, dir string) (lines []string) {
+	for _, hook := range hooks {
+		outcome, printed := "failed", ", and printed nothing."
+		if hook.Passed {
+			outcome = "ran"
+		}
+		if hook.Log != "" {
+			printed = ": " + evidencePath(dir, hook.Log)
+		}
+		lines = append(lines, indent(fmt.Sprintf("The onFailure hook %q %s%s", hook.Hook, outcome, printed)))
+	}
+	return lines
 }
 
 // pictureLines say where the pictures of a failed picture check lie.

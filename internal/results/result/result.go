@@ -69,6 +69,8 @@ type Test struct {
 	Model      Usage    `json:"model"`
 	Log        string   `json:"log,omitempty"` // JSON lines of screen.LogEntry
 	Video      string   `json:"video,omitempty"`
+	// OnFailure lists the hooks that ran after its failures, in every attempt. Those of its suite come last.
+	OnFailure []HookRun `json:"onFailure,omitempty"`
 	// Seed draws this attempt's made-up values again, if it had any. It is the run's, except in a retry or on a further device.
 	Seed string `json:"seed,omitempty"`
 	// Values are the made-up values and dates that it used, by template.
@@ -82,6 +84,13 @@ type Test struct {
 	Agent  string `json:"agent,omitempty"`
 	Ticket string `json:"ticket,omitempty"`
 	Case   string `json:"case,omitempty"`
+}
+
+// HookRun is one run of a hook.
+type HookRun struct {
+	Hook   string `json:"hook"`
+	Passed bool   `json:"passed"`
+	Log    string `json:"log,omitempty"` // the end of what it printed, if anything
 }
 
 // Step is one step of a test.

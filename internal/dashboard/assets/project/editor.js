@@ -8,6 +8,7 @@ import { editorAddress, placeIn } from "./tests.js";
 import { lastChoice, remembered, run } from "./where.js";
 
 const starter = 'name: New test\nsteps:\n  - Verify "Welcome" is visible\n';
+const featureStarter = 'Feature: New feature\n\n  Scenario: New scenario\n    Then I see "Welcome"\n';
 const examples = [
   'Tap "Sign in"',
   'Type "ada" into Email',
@@ -28,7 +29,8 @@ addEventListener("beforeunload", (event) => drafts.size > 0 && event.preventDefa
 export async function editorPage({ root, id: file, query, signal, reload }) {
   /** @type {{content: string, revision: string}} */
   let saved = await get(url`/api/test?file=${file}`).catch((error) => {
-    if (error instanceof Refusal && error.status === 404 && query.has("new")) return { content: starter, revision: "" };
+    if (error instanceof Refusal && error.status === 404 && query.has("new"))
+      return { content: /\.feature$/i.test(file) ? featureStarter : starter, revision: "" };
     throw error;
   });
   // A text area has only \n. The file keeps the line ends that it had.

@@ -17,7 +17,7 @@ export const editorAddress = (file, line) => url`#/tests/${file}` + (line ? `?li
  * @param {string} message
  */
 export function placeIn(message) {
-  const [, file, line] = /^(.+?\.ya?ml):(\d*)/i.exec(message) ?? [];
+  const [, file, line] = /^(.+?\.(?:ya?ml|feature)):(\d*)/i.exec(message) ?? [];
   return { file, line: Number(line) };
 }
 
@@ -31,7 +31,7 @@ function brokenFile({ message, hint }) {
 
 /** @type {import("../lib/shell.js").Page} */
 export async function testsPage({ root }) {
-  /** @type {[{tests: {id: string, name: string, file: string, tags: string[], steps: number}[], suites: {name: string, file: string, tests: number}[], shared: Record<string, Record<string, true>>, problems: Wire.Problem[], newFile: string}, Wire.Trends]} */
+  /** @type {[{tests: {id: string, name: string, file: string, line?: number, tags: string[], steps: number}[], suites: {name: string, file: string, tests: number}[], shared: Record<string, Record<string, true>>, problems: Wire.Problem[], newFile: string}, Wire.Trends]} */
   const [{ tests, suites, shared, problems, newFile }, trends] = await Promise.all([get("/api/tests"), get("/api/trends")]);
   const trendOf = new Map(trends.tests.map((trend) => [trend.id, trend]));
   const runButton = (/** @type {string} */ file) =>
@@ -50,14 +50,15 @@ export async function testsPage({ root }) {
     "stack",
     foldingTable(
       ["Test", "File", ">Steps", "Latest verdicts", ""],
-      tests.map(({ id, name, file, tags, steps }) => {
+      tests.map(({ id, name, file, line, tags, steps }) => {
         const trend = trendOf.get(id);
+        const place = line ? `${file}:${line}` : file;
         return [
-          [rowLink(editorAddress(file), name), " ", tags.map((tag) => h("span", "chip", tag))],
-          h("span", "quiet", file),
+          [rowLink(editorAddress(file, line), name), " ", tags.map((tag) => h("span", "chip", tag))],
+          h("span", "quiet", place),
           steps,
           trend ? outcomes(trend, "run", 12) : h("span", "quiet", "Not run lately"),
-          runButton(file),
+          runButton(place),
         ];
       }),
     ),

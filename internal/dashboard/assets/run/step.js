@@ -66,7 +66,10 @@ export function stepDetail(test, index, source, past, log) {
   const compared = (step.pictures ?? []).filter(({ after }) => after);
   const shots = compared.length > 0 ? [] : pictures(test, index, source, past).filter(Boolean);
   const ran = step.verdict !== "skipped" && step.verdict !== "running";
+  const advice = failed && (test.hint || about.advice[step.category ?? ""]);
   const file = step.file ?? test.file;
+  // The steps of a hub's session or of a Playwright spec are not tapfarm's own.
+  const written = /\.(ya?ml|feature)$/i.test(file);
   const place = step.line ? `${file}:${step.line}` : file;
   return h(
     "section",
@@ -108,10 +111,12 @@ export function stepDetail(test, index, source, past, log) {
           !failed && step.resolvedBy && [h("b", {}, method(step.resolvedBy)), `: ${methods[step.resolvedBy]?.meaning ?? "tapfarm"}`],
         ),
         fact("App errors", errors.length > 0 && logLines(errors)),
-        fact("Advice", failed && prose(test.hint || about.advice[step.category ?? ""] || "")),
+        fact("Advice", advice && prose(advice)),
         fact("URL", step.url),
-        step.origin && step.origin.text !== step.text && fact("Part of", `${step.origin.keyword ?? ""}${step.origin.text} (${step.origin.file}:${step.origin.line})`),
-        fact("Written at", source.editor ? h("a", { href: source.editor(file, step.line) }, place) : place),
+        step.origin &&
+          step.origin.text !== step.text &&
+          fact("Part of", `${step.origin.keyword ?? ""}${step.origin.text} (${step.origin.file}:${step.origin.line})`),
+        fact("Written at", (written || step.line) && (source.editor ? h("a", { href: source.editor(file, step.line) }, place) : place)),
         fact("Screen", step.screen && h("a", { href: source.evidence(step.screen), target: "_blank" }, "Element tree, as saved")),
         fact("Review", step.verdict === "healed" && source.heals && h("a", { href: source.heals }, "Accept or reject this heal")),
         compared.map(({ baseline, status }) => fact(status === "written" ? "Baseline written" : "Baseline", baseline)),
@@ -121,6 +126,7 @@ export function stepDetail(test, index, source, past, log) {
         ),
       ),
       ran &&
+        written &&
         compared.length === 0 &&
         shots.length < (failed ? 2 : 1) &&
         test.platform !== "api" &&

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"tapfarm/internal/base/spelling"
 )
 
 // Decoder fills structs from nodes. Fields are described by their tags:
@@ -109,7 +111,7 @@ func (d Decoder) decodeStruct(node *Node, path string, into reflect.Value) error
 		field, known := fields[entry.Key]
 		if !known {
 			names := slices.Sorted(maps.Keys(fields))
-			near := Nearest(entry.Key, names)
+			near := spelling.Nearest(entry.Key, names)
 			if field, known = fields["*"]; !known || near != "" {
 				return unknownKey(&Node{File: entry.Value.File, Line: entry.Line}, path, entry.Key, near, names)
 			}

@@ -1,4 +1,5 @@
-package yamltree
+// Package spelling finds the name that someone meant to type.
+package spelling
 
 import (
 	"strings"
