@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
@@ -18,6 +19,9 @@ func (k *checker) inState(subject []grammar.Target) match.Result {
 		return k.isEmpty(subject)
 	}
 	if found.Tied == 0 {
+		if t := k.statement(subject); t != nil && !k.Negated {
+			return pass(t)
+		}
 		return k.Refusal(found, subject)
 	}
 	var verdict match.Result
@@ -31,6 +35,19 @@ func (k *checker) inState(subject []grammar.Target) match.Result {
 		verdict = r
 	}
 	return verdict
+}
+
+// statement is a text that opens with the subject and its state, as "Notifications disabled" does, or nil.
+func (k *checker) statement(subject []grammar.Target) *layout.Node {
+	for _, t := range subject {
+		said := words.Normal(k.Label(t) + " " + k.Value)
+		for _, text := range k.Texts {
+			if rest, ok := strings.CutPrefix(text.Text, said); ok && t.Label != "" && text.Owner == nil && text.Reach == screen.Reachable && (rest == "" || rest[0] == ' ' && k.Value != "on") && !words.Denies(text.Name, said) {
+				return text
+			}
+		}
+	}
+	return nil
 }
 
 // subject finds what a state is asked of: the control that can be in it, if the words name one.

@@ -316,6 +316,9 @@ func state(m *match) *Clause {
 		// Those that a phrase fits equally have to agree anyway.
 		subject = supply("the", singular(slices.DeleteFunc(slices.Clone(subject[1:]), func(t token) bool { return t.word == "the" })))
 	}
+	if m.said("tab") && nouns[subject[len(subject)-1].word] != Tab {
+		subject = join(subject, lex("tab")) // and not the title that it leads to
+	}
 	c := visible(subject, nil)
 	c.Verb, c.Negated = InState, m.negated()
 	for i := len(m.all) - 1; c.State == "" && i >= 0; i-- {
