@@ -1,6 +1,9 @@
 package devices
 
-import "tapfarm/devices/internal/appfile"
+import (
+	"tapfarm/devices/internal/appfile"
+	"tapfarm/devices/internal/handset"
+)
 
 // AppID reads the package name or bundle id from a build for that platform, with no device.
 func AppID(platform, path string) (string, error) {
@@ -24,3 +27,6 @@ func TestApp(platform, path string) (id, kind string, err error) {
 	}
 	return file.ID, Physical, err
 }
+
+// CheckAppID refuses what is neither a package name nor a bundle id.
+func CheckAppID(id string) error { return handset.CheckAppID(id) }

@@ -29,6 +29,8 @@ type Options struct {
 	Holder   string        // how others see this process's leases
 	StateDir string        // shared by all who must not share a device; the default is in tapfarm's cache folder
 	Patience time.Duration // how long a listed device may take to answer; the default is 5 s
+	// ClearApps are the Android apps whose data a rollback deletes. If it is nil, the list of whoever took the snapshot counts.
+	ClearApps []string
 }
 
 type platform interface {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tapfarm/devices/internal/handset"
 	"tapfarm/devices/internal/leases"
 )
 
@@ -21,8 +22,9 @@ const rollbackTimeout = 5 * time.Minute
 var helperApps = []string{"io.appium.settings", "io.appium.uiautomator2.server", "io.appium.uiautomator2.server.test"}
 
 // Snapshot notes the device's apps and settings before a stranger uses it. rollback removes the apps that have come
-// since, and puts the settings back. The snapshot outlasts the lease, so that the same process may lease the device again.
+// since, puts the settings back, and removes handset.Traces. The snapshot outlasts the lease, so that the same process may lease the device again.
 // It is in the ledger: if rollback fails, finds no lease or is never called, whoever next acquires the device does its work.
+// Only new files then stay: the device may have been with its owner meanwhile, and nothing tells their files from the stranger's.
 // Within another snapshot, both do nothing.
 func (l *Lease) Snapshot(ctx context.Context) (rollback func(context.Context) error, err error) {
 	m, route := l.manager, l.manager.Route(l.Device)
@@ -33,12 +35,23 @@ func (l *Lease) Snapshot(ctx context.Context) (rollback func(context.Context) er
 		m.lent.Delete(route)
 		return nil, err
 	}
+	removeNewFiles := func(context.Context) error { return nil }
+	if traces, has := l.unit.(handset.Traces); has {
+		removeNewFiles = traces.NoteFiles(ctx)
+	}
 	return func(ctx context.Context) error {
 		latest, lent := m.lent.LoadAndDelete(route)
 		if !lent || latest.(*Lease).ended.Load() {
 			return nil
 		}
-		return latest.(*Lease).rollBack(context.WithoutCancel(ctx))
+		ctx = context.WithoutCancel(ctx)
+		err := latest.(*Lease).rollBack(ctx) // first, so that the stranger's apps write no more
+		ctx, cancel := context.WithTimeout(ctx, rollbackTimeout)
+		defer cancel()
+		if stay := removeNewFiles(ctx); stay != nil {
+			err = errors.Join(err, fmt.Errorf("new files stay on it: %w", stay))
+		}
+		return err
 	}, nil
 }
 
@@ -66,6 +79,7 @@ func (l *Lease) keepSnapshot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	now.ClearApps = l.manager.options.ClearApps
 	return l.entry.Update(func(record *leases.Record) { record.Snapshot = &now })
 }
 
@@ -89,6 +103,13 @@ func (l *Lease) rollBack(ctx context.Context) error {
 	if err == nil {
 		err = errors.Join(l.removeNewApps(limited, record.Snapshot.Apps, now.Apps), l.unit.PutSettings(limited, record.Snapshot.Settings, now.Settings))
 	}
+	if traces, has := l.unit.(handset.Traces); has && err == nil {
+		apps := l.manager.options.ClearApps
+		if apps == nil {
+			apps = record.Snapshot.ClearApps
+		}
+		err = traces.ClearTraces(limited, apps)
+	}
 	if err != nil && ctx.Err() == nil {
 		return l.setAside(fmt.Sprintf("it could not be cleaned after its last user: %v", err), "")
 	} else if err != nil {
@@ -110,7 +131,11 @@ func (l *Lease) removeNewApps(ctx context.Context, before, now map[string]string
 				continue
 			}
 		}
-		err = errors.Join(err, l.unit.Remove(ctx, id))
+		stays := l.unit.Remove(ctx, id)
+		if stays == nil { // a copy that the owner installs next is not tapfarm's
+			stays = l.entry.Update(func(record *leases.Record) { delete(record.Apps, id) })
+		}
+		err = errors.Join(err, stays)
 	}
 	return err
 }

@@ -3,6 +3,7 @@
 package devices_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,5 +68,72 @@ func TestTheNextUserFindsNothingOfTheLast(t *testing.T) {
 		if kept := strings.Contains(state(), demos); kept != owners {
 			t.Errorf("the owner's: %t, kept: %t", owners, kept)
 		}
+	}
+}
+
+func TestARollbackRemovesAStrangersFilesAndNoOthers(t *testing.T) {
+	rig, options := android(t, testrig.Faults{})
+	options.ClearApps = []string{"com.example.absent", testrig.App}
+	ctx, phone, manager := t.Context(), rig.Phones[0], devices.NewManager(options)
+	has := func(when string, wanted map[string]bool) {
+		t.Helper()
+		for name, want := range wanted {
+			if _, found := phone.ReadFile("/sdcard/" + name); found != want {
+				t.Errorf("%s, %s is there: %t", when, name, found)
+			}
+		}
+	}
+	write := func(names ...string) {
+		for _, name := range names {
+			phone.WriteFile("/sdcard/"+name, []byte(name))
+		}
+	}
+	cleared := func() (apps []string) {
+		for _, request := range phone.Stats().Requests {
+			if app, ok := strings.CutPrefix(request, "shell pm clear "); ok {
+				apps = append(apps, app)
+			}
+		}
+		return apps
+	}
+
+	write("DCIM/own.jpg", "edited.txt", "moved.txt")
+	lease := acquire(t, manager, anAndroid)
+	rollback := must(lease.Snapshot(ctx))
+	write("pushed.txt", "new/it's a $name *", "Android/media/chat/received.jpg")
+	must(rig.ADB(ctx, "shell", "echo more >> /sdcard/edited.txt; cat /sdcard/moved.txt > /sdcard/new/place.txt; rm /sdcard/moved.txt"))
+	check(t, phone.Launch(ctx, testrig.App, ""))
+	logged := func() bool { return strings.Contains(must(rig.ADB(ctx, "logcat", "-d")), "Start proc") }
+	if !logged() {
+		t.Fatal("nothing was logged")
+	}
+	check(t, rollback(ctx))
+	has("after a rollback", map[string]bool{
+		"DCIM/own.jpg": true, "edited.txt": true, "new/place.txt": true, "Android/media/chat/received.jpg": true,
+		"pushed.txt": false, "new/it's a $name *": false,
+	})
+	if logged() || !slices.Equal(cleared(), []string{testrig.App}) {
+		t.Errorf("the log stayed: %t; cleared: %q", logged(), cleared())
+	}
+
+	must(lease.Snapshot(ctx))
+	check(t, lease.Release(ctx))
+	write("DCIM/later.jpg")
+	options.ClearApps = nil
+	lease = acquire(t, devices.NewManager(options), anAndroid)
+	has("after a kill", map[string]bool{"DCIM/later.jpg": true})
+	if len(cleared()) != 2 {
+		t.Errorf("after a kill, cleared: %q", cleared())
+	}
+
+	const part = "drwxrws--- 0 1.0 /sdcard/DCIM"
+	for name, listing := range map[string]testrig.Answer{"cut": {Output: part, Status: 1}, "empty": {}} {
+		phone.Override("find", listing)
+		rollback = must(lease.Snapshot(ctx))
+		phone.Override("find", testrig.Answer{Output: part + "\n-rw-rw---- 12 1.0 /sdcard/DCIM/own.jpg"})
+		if err := rollback(ctx); err == nil || !strings.Contains(err.Error(), "new files stay") {
+			t.Errorf("after a listing that was %s: %v", name, err)
+		}
+		has("after a listing that was "+name, map[string]bool{"DCIM/own.jpg": true})
 	}
 }

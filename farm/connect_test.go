@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"strings"
@@ -11,8 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"tapfarm/devices"
 	"tapfarm/farm"
 	"tapfarm/farm/api"
+	"tapfarm/farm/internal/machine"
 	"tapfarm/internal/base/toolbox"
 	"tapfarm/internal/testkit/testrig"
 )
@@ -92,6 +95,28 @@ func TestADBWorksThroughConnectUntilTheHoldEnds(t *testing.T) {
 	expect("Success", "install", demos.Path("android-apidemos", "apks", "ApiDemos-debug.apk"))
 	expect(app, "shell", "pm", "list", "packages")
 
+	// The agent's own adb server may connect too. A run there can use the port, and no agent offers it.
+	_, err = lab.ADB(ctx, "connect", serial)
+	check(err)
+	local := devices.NewManager(devices.Options{})
+	lease, err := local.AcquireAny(ctx, devices.Selector{ID: serial})
+	check(err)
+	check(lease.Release(ctx))
+	other, err := machine.Open(t.TempDir(), false, slog.New(slog.DiscardHandler))
+	check(err)
+	defer other.Close(ctx)
+	isNotOffered := func(state string) {
+		t.Helper()
+		eventually("adb lists the port as "+state, func() bool {
+			found, _ := local.Matching(ctx, devices.Selector{ID: serial})
+			return len(found) == 1 && found[0].State == state
+		})
+		if offered := other.Devices(ctx); len(offered) != 2 || offered[0].ID != lab.Phones[0].Serial {
+			t.Errorf("with a port that is %s, an agent offers %+v", state, offered)
+		}
+	}
+	isNotOffered("ready")
+
 	check(client.Unreserve(ctx, key))
 	if err := <-ended; !errors.Is(err, api.ErrHoldEnded) {
 		t.Errorf("the end of the hold gave %v", err)
@@ -99,6 +124,9 @@ func TestADBWorksThroughConnectUntilTheHoldEnds(t *testing.T) {
 	if conn, err := new(net.Dialer).DialContext(ctx, "tcp", serial); err == nil {
 		t.Errorf("the port is still open: %v", conn.Close())
 	}
+	isNotOffered("offline")
+	_, err = lab.ADB(ctx, "disconnect", serial)
+	check(err)
 	eventually("the holder's app is gone", func() bool {
 		apps, err := lab.ADB(ctx, "shell", "pm", "list", "packages")
 		return err == nil && !strings.Contains(apps, app)

@@ -51,6 +51,9 @@ func failed(err error) bool {
 
 // Identity tells one phone that is attached twice, by cable and Wi-Fi or to two servers, from two phones.
 func (p *phone) Identity(ctx context.Context) (string, error) {
+	if p.device.Borrowed { // its agent, which may be on this machine, has the lock on the borrower's behalf
+		return "", nil
+	}
 	boot, err := p.try(ctx, "cat", "/proc/sys/kernel/random/boot_id")
 	if boot != "" && p.device.Kind == handset.Emulator {
 		boot += " " + p.device.ID // emulators started from one snapshot share a boot id

@@ -121,7 +121,7 @@ func (p *Platform) describe(ctx context.Context, line adb.Listed) handset.Device
 	}
 	device := handset.Device{
 		ID: line.Serial, Platform: handset.Android, Name: cmp.Or(line.Model, line.Serial), Model: line.Model,
-		Kind: handset.Physical, State: now.state, Remedy: now.remedy,
+		Kind: handset.Physical, State: now.state, Remedy: now.remedy, Borrowed: strings.HasPrefix(line.Device, sharedMark),
 	}
 	if strings.HasPrefix(line.Serial, "emulator-") {
 		device.Kind = handset.Emulator
@@ -137,7 +137,7 @@ func (p *Platform) describe(ctx context.Context, line adb.Listed) handset.Device
 	}
 	device.OSVersion = properties["ro.build.version.release"]
 	device.Model = cmp.Or(properties["ro.product.model"], device.Model)
-	device.Name = cmp.Or(properties["ro.boot.qemu.avd_name"], properties["ro.kernel.qemu.avd_name"], device.Model, device.Name)
+	device.Name = cmp.Or(avdOf(properties), device.Model, device.Name)
 	if properties["ro.boot.qemu"] == "1" || properties["ro.kernel.qemu"] == "1" {
 		device.Kind = handset.Emulator
 	}
@@ -145,6 +145,10 @@ func (p *Platform) describe(ctx context.Context, line adb.Listed) handset.Device
 		device.State, device.Remedy = handset.Booting, "Wait until it has started."
 	}
 	return device
+}
+
+func avdOf(properties map[string]string) string {
+	return cmp.Or(properties["ro.boot.qemu.avd_name"], properties["ro.kernel.qemu.avd_name"])
 }
 
 var propertyLine = regexp.MustCompile(`(?m)^\[([^\]]+)\]: \[(.*)\]\r?$`)

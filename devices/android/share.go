@@ -25,6 +25,9 @@ var passedFeatures = []string{
 	"sendrecv_v2", "sendrecv_v2_brotli", "sendrecv_v2_lz4", "sendrecv_v2_zstd", "sendrecv_v2_dry_run_send",
 }
 
+// sharedMark begins a shared device's name in `adb devices -l`, which shows it even when the device has gone offline.
+const sharedMark = "tapfarm-connect."
+
 var notInBanner = regexp.MustCompile(`[^\w .+()-]`)
 
 // Share returns a function that plays the device to another adb server, until that hangs up or ctx ends.
@@ -44,6 +47,9 @@ func (p *Platform) Share(ctx context.Context, serial string) (serve func(net.Con
 		value, err := p.client.Shell(asking, serial, "getprop", name)
 		if err != nil {
 			return nil, err
+		}
+		if name == "ro.product.device" {
+			value = sharedMark + value
 		}
 		banner += fmt.Sprintf("%s=%.100s;", name, notInBanner.ReplaceAllString(value, ""))
 	}

@@ -21,8 +21,8 @@ adb-28A (2)._adb-tls-connect._tcp device product:panther model:Pixel_7 device:pa
 (no serial number)     recovery usb:1-4
 `)
 	want := []Listed{
-		{"R58M1", "device", "SM A546B"}, {"ZY22", "unauthorized", ""}, {"emulator-5554", "offline", ""}, {"0A1B", "no permissions", ""},
-		{"adb-28A (2)._adb-tls-connect._tcp", "device", "Pixel 7"}, {"(no serial number)", "recovery", ""},
+		{"R58M1", "device", "SM A546B", "a54x"}, {"ZY22", "unauthorized", "", ""}, {"emulator-5554", "offline", "", ""}, {"0A1B", "no permissions", "", ""},
+		{"adb-28A (2)._adb-tls-connect._tcp", "device", "Pixel 7", "panther"}, {"(no serial number)", "recovery", "", ""},
 	}
 	if err != nil || !slices.Equal(list, want) {
 		t.Errorf("got %q, %v", list, err)

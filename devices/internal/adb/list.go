@@ -8,12 +8,13 @@ import (
 )
 
 // Listed is a line of the server's device list.
-type Listed struct{ Serial, State, Model string }
+type Listed struct{ Serial, State, Model, Device string }
 
 // A serial may hold spaces, and "no permissions" is followed by a sentence, so the state is the anchor.
 var (
-	listLine  = regexp.MustCompile(`^(.+?)\s+(device|offline|unauthorized|authorizing|connecting|no permissions|bootloader|recovery|rescue|sideload|detached|host|unknown)(?:\s|;|$)`)
-	modelWord = regexp.MustCompile(` model:(\S+)`)
+	listLine   = regexp.MustCompile(`^(.+?)\s+(device|offline|unauthorized|authorizing|connecting|no permissions|bootloader|recovery|rescue|sideload|detached|host|unknown)(?:\s|;|$)`)
+	modelWord  = regexp.MustCompile(` model:(\S+)`)
+	deviceWord = regexp.MustCompile(` device:(\S+)`)
 )
 
 // Devices is what `adb devices -l` shows.
@@ -44,6 +45,9 @@ func parseList(text string) (list []Listed, err error) {
 		listed := Listed{Serial: match[1], State: match[2]}
 		if model := modelWord.FindStringSubmatch(line); model != nil {
 			listed.Model = strings.ReplaceAll(model[1], "_", " ")
+		}
+		if device := deviceWord.FindStringSubmatch(line); device != nil {
+			listed.Device = device[1]
 		}
 		list = append(list, listed)
 	}

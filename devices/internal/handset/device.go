@@ -43,6 +43,8 @@ type Device struct {
 	Model     string `json:"model,omitempty"`
 	Remedy    string `json:"remedy,omitempty"`
 	Holder    string `json:"holder,omitempty"` // who has leased it
+	// Borrowed means a farm's phone, reached through a port of `tapfarm connect`.
+	Borrowed bool `json:"-"`
 }
 
 // Ready reports whether the device can run tests, now or once its Holder is done.

@@ -125,3 +125,11 @@ type Inventory interface {
 	// PutSettings goes back from one of ListSettings' answers to an earlier one, and to the home screen.
 	PutSettings(ctx context.Context, wanted, now map[string]string) error
 }
+
+// Traces is what else a user leaves behind, on a Unit that can remove it.
+type Traces interface {
+	// NoteFiles lists shared storage. removeNew removes what has come since. If the listing was not whole, it removes nothing and says why.
+	NoteFiles(ctx context.Context) (removeNew func(context.Context) error)
+	// ClearTraces deletes the data of those of the apps that are installed, and then the log.
+	ClearTraces(ctx context.Context, appIDs []string) error
+}

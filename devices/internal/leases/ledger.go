@@ -45,6 +45,8 @@ type Record struct {
 type Snapshot struct {
 	Apps     map[string]string `json:"apps"`
 	Settings map[string]string `json:"settings,omitempty"`
+	// ClearApps is the lender's list, for a process that has none of its own.
+	ClearApps []string `json:"clearApps,omitempty"`
 }
 
 // Quarantine keeps a device out of runs.

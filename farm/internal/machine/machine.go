@@ -54,7 +54,8 @@ func Open(dir string, local bool, log *slog.Logger) (_ *Machine, err error) {
 	if _, err := m.Secrets(Grant{}, nil); err != nil {
 		return nil, err
 	}
-	m.Drivers = drivers.New(drivers.Options{Progress: m, Devices: devices.Options{Holder: holder}})
+	clearApps := append([]string{}, m.Policy.ClearApps...) // not nil: today's list counts, though it is empty
+	m.Drivers = drivers.New(drivers.Options{Progress: m, Devices: devices.Options{Holder: holder, ClearApps: clearApps}})
 	return m, nil
 }
 
@@ -88,6 +89,9 @@ func (m *Machine) Devices(ctx context.Context) []api.Device {
 	}
 	all := []api.Device{}
 	for _, phone := range phones {
+		if phone.Borrowed { // it is someone's hold, and a farm has it already
+			continue
+		}
 		if phone.Ready() && phone.Holder != "" && phone.Holder != fmt.Sprintf("%s (process %d)", holder, os.Getpid()) {
 			phone.State, phone.Remedy = api.Busy, "It is in use by "+phone.Holder+"."
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tapfarm/devices"
 	"tapfarm/internal/base/fault"
 	"tapfarm/internal/base/textfile"
 	"tapfarm/internal/project"
@@ -33,6 +34,8 @@ type Policy struct {
 	NativeOnSimulators bool `yaml:"nativeOnSimulators"`
 	// LiveVideo gives holders the live screen though the agent has secrets, which cannot be blacked out in it.
 	LiveVideo bool `yaml:"liveVideo"`
+	// ClearApps are the Android apps whose data is deleted when a hold or a WebDriver session ends.
+	ClearApps []string `yaml:"clearApps"`
 	// Origins are the only ones that jobs may open, if any is listed.
 	Origins []string `yaml:"origins"`
 	// Production lists origins and app ids that no job may open.
@@ -88,6 +91,11 @@ func (p *Policy) problem() string {
 	for _, place := range places {
 		if !project.IsWebAddress(place) && (place == "" || strings.ContainsAny(place, ":/* ")) {
 			return `"` + place + `" is neither an origin, such as https://example.com, nor an app's id`
+		}
+	}
+	for _, id := range p.ClearApps {
+		if err := devices.CheckAppID(id); err != nil {
+			return "clearApps: " + err.Error()
 		}
 	}
 	switch {

@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"hash/crc32"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -44,6 +46,29 @@ func (d *Device) rm(_ context.Context, c call) int {
 		return 0
 	}
 	return d.eachFile(c, func(path string, _ []byte) { d.locked(func() { delete(d.files, path) }) })
+}
+
+// find knows -path with -prune, and -printf. The phone keeps no times, so a file's comes from its content, and outlasts a move as a real one does.
+func (d *Device) find(_ context.Context, c call) int {
+	if !c.has("-printf") {
+		return unknownUse
+	}
+	folders, files := map[string]bool{"/sdcard/DCIM": true, "/sdcard/Download": true}, map[string][]byte{}
+	d.locked(func() { maps.Copy(files, d.files) })
+	for name := range files {
+		for dir := path.Dir(name); len(dir) > 1; dir = path.Dir(dir) {
+			folders[dir] = true
+		}
+	}
+	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(folders)), maps.Keys(files)))) {
+		if strings.HasPrefix(name, c.arg(0)) && (!c.has("-prune") || !strings.HasPrefix(name+"/", c.option("-path")+"/")) {
+			fmt.Fprint(c.out, strings.NewReplacer(
+				"%M", pick(folders[name], "drwxrws---", "-rw-rw----"), "%s", strconv.Itoa(len(files[name])),
+				"%T@", fmt.Sprint(crc32.ChecksumIEEE(files[name]), ".0"), "%p", name, `\n`, "\n",
+			).Replace(c.option("-printf")))
+		}
+	}
+	return 0
 }
 
 func (d *Device) grep(_ context.Context, c call) int {
