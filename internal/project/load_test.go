@@ -89,9 +89,9 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 }
 
 func TestUnusedKeysWarnOnce(t *testing.T) {
-	p := files{config: "registry:\n  devices:\n    a: {transport: local}\n    b: {transport: local}\nservices:\n  memory: {curatorEnabled: true}\n"}.load(t)
+	p := files{config: "registry:\n  devices:\n    a: {match: {automationName: Espresso}}\n    b: {match: {automationName: Espresso}}\nservices:\n  memory: {curatorEnabled: true}\n"}.load(t)
 	equal(t, p.Warnings(), []string{
-		"tapfarm.config.yaml:3: a device's transport has no effect in tapfarm",
+		"tapfarm.config.yaml:3: a device's automationName has no effect in tapfarm",
 		"tapfarm.config.yaml:6: services.memory.curatorEnabled has no effect in tapfarm",
 	})
 }
