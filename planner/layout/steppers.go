@@ -88,14 +88,14 @@ func (p *Page) StepOf(n *Node) string {
 	return ""
 }
 
-// CodeBoxes is the one line of so many small fields that take a character each, or nil.
-func (p *Page) CodeBoxes(count int) []*Node {
+// CodeBoxes is the one line of small fields that take a character each, or nil.
+func (p *Page) CodeBoxes() []*Node {
 	const fewest = 4
 	var found, line []*Node
 	for _, n := range append(p.All(grammar.Field), nil) {
 		small := n != nil && 2*n.Bounds.Width() < 3*n.Bounds.Height()
 		if !small || len(line) > 0 && !SameLine(n.Bounds, line[0].Bounds) {
-			if len(line) == count && count >= fewest {
+			if len(line) >= fewest {
 				if found != nil {
 					return nil
 				}

@@ -3,7 +3,6 @@ package grounder
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
@@ -15,22 +14,19 @@ import (
 
 var codeWords = words.Set("code otp pin passcode")
 
-// typeCode fills a line of boxes that take one character each. It is false where the step or the screen is not about such a code.
+// typeCode starts at the first of a line of boxes that take one character each, where the app moves the focus on by itself.
+// It is false where the step or the screen is not about such a code.
 func (g *grounding) typeCode(found match.Finding) (match.Result, bool) {
-	code := []rune(g.typed(g.Value))
-	boxes := g.CodeBoxes(len(code))
-	if boxes == nil || strings.Contains(string(code), "{{") {
-		return match.Result{}, false
-	}
 	named := slices.ContainsFunc(strings.Fields(words.Normal(match.Principal(g.Target).Label)), func(word string) bool { return codeWords[word] })
-	if found.Tied > 0 && !slices.Contains(boxes, found.Candidates[0].Node) || found.Tied == 0 && g.Target != nil && !named {
+	if found.Tied == 1 || found.Tied == 0 && g.Target != nil && !named {
 		return match.Result{}, false
 	}
-	at := g.walk.loop.rounds
-	r := match.Result{Outcome: match.Act, Action: screen.Type{Field: boxes[at].Element, Text: string(code[at])}, Target: boxes[at].Element, Rank: rankWidget}
-	if at < len(code)-1 {
-		r = g.again(r, strconv.Itoa(at), 0, "")
+	boxes := g.CodeBoxes()
+	if boxes == nil || found.Tied > 0 && !slices.Contains(boxes, found.Candidates[0].Node) {
+		return match.Result{}, false
 	}
+	r := g.actOn(boxes[0])
+	r.Rank = match.GradeSynonym
 	return r, true
 }
 
