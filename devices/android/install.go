@@ -36,7 +36,7 @@ func (p *phone) Install(ctx context.Context, path string, mayWipe bool) (handset
 	}
 	same, err := p.holds(ctx, file)
 	if err == nil && !same {
-		fmt.Fprintf(p.platform.host.Progress, "Installing %s on %s\n", path, p.device.Name)
+		fmt.Fprintf(p.platform.host.Progress, "Installing %s on %s\n", file.ID, p.device.Name)
 		err = p.installer().Replace(ctx, file, mayWipe)
 	}
 	if err != nil {

@@ -48,7 +48,7 @@ func (a apps) Install(ctx context.Context, path string, mayWipe bool) (handset.A
 	switch {
 	case err != nil:
 	case known.Hash != file.Hash():
-		fmt.Fprintf(a.progress, "Installing %s on %s\n", path, a.device.Name)
+		fmt.Fprintf(a.progress, "Installing %s on %s\n", file.ID, a.device.Name)
 		err = a.Replace(ctx, file, mayWipe)
 	case known.Path != file.Path: // a reset will look for it there
 		known.Path = file.Path

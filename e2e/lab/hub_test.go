@@ -46,6 +46,8 @@ func TestAWebDriverSessionShowsOnTheWallAndHasAPage(t *testing.T) {
 	send(http.MethodPost, session+"/element", `{"using": "id", "value": "missing"}`)
 	send(http.MethodDelete, session, "")
 	b.shows("no verdict")
+	b.until(`!document.body.innerText.includes("no such element")`) // a script that waits for an element is not failing
+	b.click(b.within(`document.querySelector(".frame.failed")`, 0.5, 0.5))
 	b.shows("no such element")
 	b.photograph("session")
 }

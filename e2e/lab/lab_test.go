@@ -12,6 +12,7 @@ import (
 
 	"tapfarm/farm/api"
 	"tapfarm/internal/base/toolbox"
+	"tapfarm/internal/testkit/simphone/chrome"
 	"tapfarm/internal/testkit/simphone/handset"
 	"tapfarm/internal/testkit/testrig"
 )
@@ -46,6 +47,7 @@ func TestABrowserDrivesAFarmsPhone(t *testing.T) {
 	b.signIn(l.url, l.tokens["alice"])
 	b.open(l.url + "/#/devices")
 	b.shows("battery")
+	b.shows("Key " + key)
 	b.press("Use it")
 	b.until(videoPlays)
 	b.shows("Say hello")
@@ -65,6 +67,11 @@ func TestABrowserDrivesAFarmsPhone(t *testing.T) {
 	b.click(b.onScreen(0.5, 0.112))
 	b.keys("h", "i", "t", "Backspace", "!")
 	shown.gets(t, "note hi!")
+	b.write("é")
+	shown.gets(t, "note hi!é")
+	b.call("Input.imeSetComposition", chrome.Params{"text": "ni", "selectionStart": 2, "selectionEnd": 2})
+	b.write("你")
+	shown.gets(t, "note hi!é你")
 	b.press("Back")
 	b.drag(b.onScreen(0.5, 0.5), b.onScreen(0.5, 0.3))
 	shown.gets(t, "scrolled")
@@ -90,6 +97,7 @@ func TestABrowserDrivesAFarmsPhone(t *testing.T) {
 	b.photograph("device")
 	contains(t, l.tapfarm("alice", "", "inspect", "--device", key), "Say hello", "error: <nil>")
 	contains(t, l.tapfarm("bob", "", "inspect", "--platform", "android"), "held by alice", "exit status 3")
+	contains(t, l.tapfarm("bob", "", "inspect", "--device", "pixel"), `whose key, id or name is "pixel"`, key+"  Simphone")
 
 	b.press("Rotate")
 	b.until(`document.querySelector(".mirror.wide")`)

@@ -52,6 +52,9 @@ func (c *Client) Servers() string { return strings.Join(c.servers, ",") }
 // Close drops idle connections.
 func (c *Client) Close() { c.http.CloseIdleConnections() }
 
+// ErrLostJob means that a job's submitter stopped following it before its end.
+var ErrLostJob = errors.New("lost track of job")
+
 // Error is a server's refusal.
 type Error struct {
 	Status  int

@@ -14,8 +14,8 @@ import (
 )
 
 func jobsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "jobs", Short: "Find a farm's jobs, and run them again"}
-	cmd.AddCommand(listJobsCommand(), rerunCommand())
+	cmd := &cobra.Command{Use: "jobs", Short: "Find a farm's jobs, cancel them, and run them again"}
+	cmd.AddCommand(listJobsCommand(), cancelCommand(), rerunCommand())
 	return cmd
 }
 
@@ -61,6 +61,29 @@ func listJobsCommand() *cobra.Command {
 			fmt.Fprintln(cmd.ErrOrStderr(), "More jobs fit. Raise --limit, or narrow the search.")
 		}
 		return err
+	}
+	return cmd
+}
+
+func cancelCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "cancel JOB", Short: "Cancel a job, and free its devices", Args: cobra.ExactArgs(1)}
+	server := serverFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		client, err := farmClient(*server)
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		job, err := client.Cancel(cmd.Context(), args[0])
+		if err != nil {
+			return farm.Explain(err)
+		}
+		outcome := "is cancelled"
+		if job.State != api.Cancelled {
+			outcome = "had already ended"
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "Job %s %s.\n", job.ID, outcome)
+		return nil
 	}
 	return cmd
 }

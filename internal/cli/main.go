@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tapfarm/farm/api"
 	"tapfarm/internal/base/fault"
 )
 
@@ -73,6 +74,11 @@ func execute(ctx context.Context, args []string) int {
 	}
 	if ctx.Err() != nil {
 		fmt.Fprintln(root.ErrOrStderr(), "tapfarm: interrupted")
+		for _, each := range fault.Split(err) {
+			if errors.Is(each, api.ErrLostJob) { // it outlives this process
+				explain(root.ErrOrStderr(), each)
+			}
+		}
 		return fault.ExitInterrupted
 	}
 	explain(root.ErrOrStderr(), err)

@@ -34,8 +34,10 @@ func runNative(ctx context.Context, res *resources, task *Task, place drivers.Pl
 	err := withSuite(ctx, res, task, place.Device, func(runner devices.SuiteRunner) error {
 		leased = true
 		if task.listing != nil {
+			fmt.Fprintf(res.report, "Running the tests on %s", place.Device.Name)
 			return (&batch{res: res, task: task, device: place.Device}).run(ctx, runner)
 		}
+		fmt.Fprintf(res.report, "Listing the tests on %s", place.Device.Name)
 		cases, err := listCases(ctx, res, runner)
 		if err == nil {
 			task.batches = batchesOf(ctx, res, task, cases)

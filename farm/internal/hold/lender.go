@@ -73,11 +73,30 @@ func (l Lender) Find(ctx context.Context, selector devices.Selector) ([]devices.
 	case err != nil || len(ready) > 0:
 		return ready, err
 	case len(all) == 0:
-		return nil, fault.Environment("the farm has no phone for %q", selector).Remedy("Its Devices page lists those that it has.")
+		return nil, l.noneFor(ctx, selector)
 	case all[0].Holder != "":
 		return nil, fault.Environment("%s is held by %s", all[0], all[0].Holder)
 	}
 	return nil, fault.Environment("%s is %s", all[0], all[0].State).Remedy("%s", all[0].Remedy)
+}
+
+// noneFor lists the phones that the farm does have.
+func (l Lender) noneFor(ctx context.Context, selector devices.Selector) error {
+	all, err := l.Devices(ctx, devices.Selector{})
+	if err != nil {
+		return err
+	}
+	wanted, name, phones := "", selector.ID, ""
+	if selector.ID = ""; selector.String() != "" {
+		wanted = fmt.Sprintf(" for %q", selector)
+	}
+	if name != "" {
+		wanted += fmt.Sprintf(" whose key, id or name is %q", name)
+	}
+	for _, phone := range all {
+		phones += fmt.Sprintf("\n  %s  %s, %s", phone.ID, phone, phone.State)
+	}
+	return fault.Environment("the farm has no phone%s", wanted).Remedy("Its phones, by key:%s", cmp.Or(phones, " none"))
 }
 
 // Borrow is for drivers.Lender.

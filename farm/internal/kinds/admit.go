@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tapfarm/devices"
 	"tapfarm/farm/api"
@@ -160,7 +162,8 @@ func (t *admitted) requeued(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.Environment("%s", t.Secrets.Masker().Mask(err.Error())).Remedy("%s", t.Secrets.Masker().Mask(fault.Hint(err)))
+	text := strings.ReplaceAll(err.Error(), t.assigned.Dir+string(filepath.Separator), "")
+	return fault.Environment("%s", t.Secrets.Masker().Mask(text)).Remedy("%s", t.Secrets.Masker().Mask(fault.Hint(err)))
 }
 
 // copy is "" for the first try on the first device of a matrix, which draws the made-up values that a local run would.

@@ -72,7 +72,10 @@ func (n nativeSuite) Execute(ctx context.Context, assigned agent.Task) (api.Repo
 	listed := map[string]bool{}
 	suite.Earlier, suite.Takes = earlier, func(id string) bool { listed[id] = true; return takes(id) }
 	admitted.request.Native = suite
+	// An install's complaint names the job's folder.
+	withoutFolder := strings.NewReplacer(assigned.Dir+string(filepath.Separator), "").Replace
 	record, err := admitted.Run(ctx, admitted.request, func(event result.Event) {
+		event.Text = withoutFolder(event.Text)
 		// What a lost phone leaves undone, or with a retry to come, is no result yet.
 		if event.Kind != result.TestFinished || event.Test.Verdict != result.Error && !hasRetry(event.Test, retries) {
 			assigned.Progress(event)
@@ -82,9 +85,8 @@ func (n nativeSuite) Execute(ctx context.Context, assigned agent.Task) (api.Repo
 		return api.Report{}, admitted.explain(err)
 	}
 	err = errors.Join(err, os.Remove(assigned.Out), os.Rename(record.Dir, assigned.Out))
-	for i := range record.Tests { // an install's complaint names the job's folder
-		test := &record.Tests[i]
-		test.Error = strings.ReplaceAll(test.Error, assigned.Dir+string(filepath.Separator), "")
+	for i := range record.Tests {
+		record.Tests[i].Error = withoutFolder(record.Tests[i].Error)
 	}
 	for _, warning := range record.Warnings {
 		if len(record.Tests) > 0 && !slices.Contains(admitted.Project.Warnings(), warning) {

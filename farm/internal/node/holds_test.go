@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -104,4 +105,54 @@ func TestWhoMaySeeAndTouchAPhone(t *testing.T) {
 	must(bob.Submit(ctx, jobOf(1, "")))
 	eventually(t, "bob's job runs", func() bool { return must(f.Devices(ctx))[0].Job != "" })
 	equal(t, "while it runs", may(), "403/409 0/409 0/409 ")
+}
+
+func TestRemoteControlWorksAtAServerThatLacksTheTunnel(t *testing.T) {
+	t.Parallel()
+	ctx, shared := t.Context(), sharedStore(t)
+	near, far := startFarm(t, steadyLeases, shared), startFarm(t, steadyLeases, shared)
+	large := strings.Repeat("0123456789", 300_000) // more than one message of NATS carries
+	watched := make(chan struct{})
+	service := tunnel.HTTP(func(_ context.Context, asked tunnel.Request) (http.Handler, error) {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			switch r.URL.Path {
+			case "/screenshot":
+				fmt.Fprint(w, large)
+			case "/screen":
+				fmt.Fprint(w, "Content-Length: 5\r\n\r\nframe")
+				_ = http.NewResponseController(w).Flush()
+				<-r.Context().Done()
+				close(watched)
+			default:
+				sent, _ := io.ReadAll(r.Body)
+				fmt.Fprint(w, asked.Hold, r.URL.Path, " ", string(sent) == large)
+			}
+		}), nil
+	})
+	near.run(agent.Options{
+		Client: near.client(near.pair("lab").Secret), Dir: t.TempDir(), Log: slog.New(slog.DiscardHandler),
+		Devices:  func(context.Context) []api.Device { return phones("a") },
+		Services: map[string]tunnel.Service{api.ServiceWatch: service, api.ServiceControl: service},
+	})
+	read := func(body io.ReadCloser, err error) string {
+		if err != nil {
+			return err.Error()
+		}
+		defer body.Close()
+		return string(must(io.ReadAll(body)))
+	}
+	eventually(t, "the other server lists the phone", func() bool { return len(must(far.Devices(ctx))) > 0 })
+	key := must(far.Devices(ctx))[0].Key
+	held := must(far.Reserve(ctx, key, api.ReservationRequest{Minutes: 60}))
+
+	eventually(t, "a whole picture comes", func() bool { return read(far.Screenshot(ctx, key)) == large })
+	equal(t, "an upload", read(far.Control(ctx, key, "/driver/install", strings.NewReader(large))), held.ID+"/driver/install true")
+	video := must(far.Screen(ctx, key))
+	eventually(t, "the hold is ended at the agent's server", func() bool { return near.Unreserve(ctx, key) == nil })
+	contains(t, read(video, nil), "frame")
+	select {
+	case <-watched:
+	case <-time.After(patience):
+		t.Error("the agent goes on sending its video")
+	}
 }

@@ -16,13 +16,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats-server/v2/server"
-
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/hub"
 	"tapfarm/farm/internal/node"
-	"tapfarm/farm/internal/store"
 	"tapfarm/farm/internal/tunnel"
 	"tapfarm/internal/project"
 	"tapfarm/internal/results/result"
@@ -225,11 +222,7 @@ func TestADeadClientOrAgentEndsItsSession(t *testing.T) {
 func TestSixSessionsShareNoPhoneAcrossServers(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
-	bus := must(server.NewServer(&server.Options{Host: "127.0.0.1", Port: -1, JetStream: true, StoreDir: t.TempDir(), NoLog: true, NoSigs: true}))
-	bus.Start()
-	t.Cleanup(func() { bus.Shutdown(); bus.WaitForShutdown() })
-	equal(t, "NATS is ready", bus.ReadyForConnections(patience), true)
-	shared := func(options *node.Options) { options.Store = store.Options{URL: bus.ClientURL()} }
+	shared := sharedStore(t)
 	near := startFarm(t, steadyLeases, shared)
 	near.hubAgent("lab", "a", "b")
 	token := func(scope api.Scope) api.Token {
@@ -250,6 +243,8 @@ func TestSixSessionsShareNoPhoneAcrossServers(t *testing.T) {
 	}
 	scripts.Wait()
 
+	_, misplaced := webDriver(ctx, owner.Secret, http.MethodPost, far.url+"/session", "{}")
+	contains(t, misplaced, "add /wd/hub")
 	contains(t, far.session(ctx, "", "").answer, "token is missing")
 	contains(t, far.session(ctx, reader.Secret, "").answer, "scope submit")
 	s := far.session(ctx, owner.Secret, "")

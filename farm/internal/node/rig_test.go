@@ -12,10 +12,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
+
 	"tapfarm/farm/api"
 	"tapfarm/farm/internal/agent"
 	"tapfarm/farm/internal/node"
 	"tapfarm/farm/internal/queue"
+	"tapfarm/farm/internal/store"
 	"tapfarm/internal/results/result"
 )
 
@@ -193,4 +196,13 @@ func contains(t *testing.T, got, want string) {
 	if !strings.Contains(got, want) {
 		t.Errorf("%q lacks %q", got, want)
 	}
+}
+
+// sharedStore makes the servers that take it one farm.
+func sharedStore(t *testing.T) func(*node.Options) {
+	bus := must(server.NewServer(&server.Options{Host: "127.0.0.1", Port: -1, JetStream: true, StoreDir: t.TempDir(), NoLog: true, NoSigs: true}))
+	bus.Start()
+	t.Cleanup(func() { bus.Shutdown(); bus.WaitForShutdown() })
+	equal(t, "NATS is ready", bus.ReadyForConnections(patience), true)
+	return func(options *node.Options) { options.Store = store.Options{URL: bus.ClientURL()} }
 }

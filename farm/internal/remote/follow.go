@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"sync"
 	"time"
@@ -34,11 +35,22 @@ func follow(ctx, interrupt context.Context, client *api.Client, submit func() (a
 	}
 	id := job.ID
 	cancel := sync.OnceFunc(func() { _, _ = retry(ctx, func() (api.Job, error) { return client.Cancel(ctx, id) }) })
-	defer context.AfterFunc(interrupt, cancel)()
-
+	byHand := fmt.Sprintf("`tapfarm jobs cancel %s --server %s`", id, client.Servers())
 	view.notice("Job " + id)
+	var showing sync.Mutex
+	defer context.AfterFunc(interrupt, func() {
+		// A second Ctrl-C ends the process without a word, so this is said first.
+		showing.Lock()
+		view.notice(fmt.Sprintf("Cancelling job %s. If you do not wait for that, run %s.", id, byHand))
+		showing.Unlock()
+		cancel()
+	})()
+
 	err = client.Follow(ctx, id, func(event api.Event) {
-		if view.event(event); enough(event) {
+		showing.Lock()
+		view.event(event)
+		showing.Unlock()
+		if enough(event) {
 			cancel()
 		}
 	})
@@ -46,7 +58,8 @@ func follow(ctx, interrupt context.Context, client *api.Client, submit func() (a
 		job, err = retry(ctx, func() (api.Job, error) { return client.Job(ctx, id) })
 	}
 	if err != nil || job.Result == nil {
-		return job, errors.Join(interrupt.Err(), fault.Environment("lost track of job %s, which may still be running: %v", id, err))
+		lost := fault.Environment("%w %s, which may still be running: %v", api.ErrLostJob, id, err).Remedy("To cancel it, run %s.", byHand)
+		return job, errors.Join(interrupt.Err(), lost)
 	}
 	return job, nil
 }

@@ -73,6 +73,11 @@ func (l *line) obstacle() string {
 	return l.lane.why
 }
 
+// switches are the keys of agent.yaml that turn each kind of job on.
+var switches = map[string]string{
+	api.KindWebDriver: "hub", api.KindInstrumentation: "native", api.KindXCTest: "native", api.KindPlaywright: "playwright",
+}
+
 func (b *Board) match(n *lane, now time.Time) {
 	n.matching, n.canStandIn, n.why = 0, false, ""
 	var reasons []string
@@ -88,6 +93,9 @@ func (b *Board) match(n *lane, now time.Time) {
 			comesFree = comesFree || serves && obstacle == "it is "+api.Busy
 		case !serves:
 			obstacle = "its agent does not run " + n.Kind + " jobs"
+			if key := switches[n.Kind]; key != "" {
+				obstacle += ": its agent.yaml needs `" + key + ": true`"
+			}
 		case !n.mayUse(reservation):
 			obstacle, comesFree = "it is reserved by "+reservation.Holder, true
 		}

@@ -55,6 +55,10 @@ func (s *server) hubRoutes(router *echo.Echo) {
 	router.RouteNotFound(hubPath+"/*", s.webDriver(hub.UnknownError, func(c echo.Context) error {
 		return hub.UnknownCommand.Errorf("the hub has no %s %.200s", c.Request().Method, c.Request().URL.Path)
 	}))
+	// Appium 2 and its clients have no base path by default.
+	router.POST("/session", s.webDriver(hub.UnknownError, func(echo.Context) error {
+		return hub.UnknownCommand.Errorf("the hub is under %[1]s: add %[1]s to the address that the script uses", hubPath)
+	}))
 	s.api.OpenAPI().Info.Description += " W3C WebDriver is served under " + hubPath + ", and each of its sessions is a job of the kind " + api.KindWebDriver + "."
 }
 

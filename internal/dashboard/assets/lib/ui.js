@@ -284,7 +284,7 @@ export function ask(title, content, verb, work) {
 
 /**
  * A phone or browser, as the device wall shows it.
- * @param {Wire.Device & {agentName?: string, battery?: number, picture?: Child}} device
+ * @param {Wire.Device & {key?: string, agentName?: string, battery?: number, picture?: Child}} device
  * @param {Child} holder who has it, if anybody
  * @param {Child[]} actions
  */
@@ -310,6 +310,7 @@ export function deviceCard(device, holder, ...actions) {
         .join(" · "),
     ),
     h("p", "quiet small mono", device.id),
+    device.key && device.platform !== "web" && h("p", "quiet small", "Key ", h("span", "mono", device.key)),
     holder && h("p", {}, holder),
     device.remedy && h("p", "small", prose(device.remedy)),
     h("div", "row", ...actions),

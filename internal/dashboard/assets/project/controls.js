@@ -9,6 +9,8 @@ import { logLines } from "../run/log.js";
 
 const slopPixels = 8;
 const longPressMs = 500;
+// The keyCode of a key that an input method has taken, which Safari sends after the composition has ended.
+const inputMethodKey = 229;
 const namedKeys = ["Enter", "Backspace", "Delete", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 
 /**
@@ -62,7 +64,17 @@ function listen({ glass, viewport }, touching, add) {
   /** @type {PointerEvent | undefined} */ let down;
   /** @type {PointerEvent | undefined} */ let moved;
   const at = (/** @type {MouseEvent} */ event) => pointAt(event, glass, viewport()).map(Math.floor);
-  glass.tabIndex = 0;
+  // Only a text field gets what comes with no key of its own: an input method's words, a dead key's accent, a paste.
+  const keyboard = h("textarea", { "aria-label": "Type on the phone", autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+  const flush = () => {
+    if (keyboard.value && touching()) add({ kind: "type", text: keyboard.value });
+    keyboard.value = "";
+  };
+  keyboard.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || flush());
+  keyboard.addEventListener("compositionend", flush);
+  glass.append(keyboard);
+  glass.tabIndex = -1;
+  glass.addEventListener("click", () => touching() && keyboard.focus({ preventScroll: true }));
   glass.classList.add("touchable");
   glass.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || !touching()) return;
@@ -83,6 +95,7 @@ function listen({ glass, viewport }, touching, add) {
   // Tab stays the page's, so that a keyboard can leave the picture.
   glass.addEventListener("keydown", (event) => {
     const typed = [...event.key].length === 1 && (!(event.ctrlKey || event.metaKey) || event.getModifierState("AltGraph"));
+    if (event.isComposing || event.keyCode === inputMethodKey) return;
     if (!touching() || (!typed && !namedKeys.includes(event.key))) return;
     event.preventDefault();
     event.stopPropagation();
@@ -99,14 +112,6 @@ function listen({ glass, viewport }, touching, add) {
 export function controls(address, session, view, { touching, look, signal }) {
   const queue = inputQueue(address, look);
   listen(view, touching, queue.add);
-  addEventListener(
-    "paste",
-    ({ clipboardData }) => {
-      const text = clipboardData?.getData("text");
-      if (text && touching() && document.activeElement === view.glass) queue.add({ kind: "type", text });
-    },
-    { signal },
-  );
 
   const progress = h("div", { role: "status" });
   let working = 0;

@@ -9,11 +9,22 @@ import { stepDetail } from "./step.js";
 /** @import { Earlier, Source } from "./view.js" */
 
 /**
+ * A hub's session goes on after a command fails, as one does whenever a script waits for an element. So no step decides its verdict.
+ * @param {Wire.Test} test
+ */
+const isSession = ({ file }) => file === "session";
+
+/**
  * The step that a reader wants first: the failure, a heal, or where the test has got to.
  * @param {Wire.Test} test
  */
-function mostTelling({ steps, verdict }) {
+function mostTelling(test) {
+  const { steps, verdict } = test;
   if (verdict === "running") return steps.length - 1;
+  if (isSession(test)) {
+    const verdicts = steps.map((step) => step.verdict);
+    return [verdicts.lastIndexOf(red(verdict) ? "failed" : "passed"), steps.length - 1].find((index) => index >= 0) ?? -1;
+  }
   const found = [
     steps.findIndex((step) => red(step.verdict)),
     steps.findIndex((step) => step.verdict === "healed" || step.verdict === "flaky"),
@@ -103,7 +114,7 @@ export function testView(source, chosen, onChoice) {
         ),
         record(test, past),
       ),
-      test.error && !test.steps.some((step) => red(step.verdict)) && note(test.verdict, test.error, test.hint),
+      test.error && (isSession(test) || !test.steps.some((step) => red(step.verdict))) && note(test.verdict, test.error, test.hint),
       [test.fallback, ...test.warnings].map((warning) => warning && note("healed", warning)),
     ),
   );
