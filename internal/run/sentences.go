@@ -13,7 +13,7 @@ func CheckSentence(step project.Step) error {
 		return nil
 	}
 	if text := PlannedText(step.Text); text == "" || planner.ValidateCheck(text).Err == nil || planner.Validate(text).Err != nil {
-		return nil
+		return nil //nolint:nilerr // a step that cannot be read at all is reported where it stands
 	}
 	return fault.Refused("%s:%d: a step after Then must be a check, and “%s” runs the actions of %s: start this line with When", from.File, from.Line, from.Text, step.File)
 }

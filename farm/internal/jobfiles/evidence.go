@@ -11,28 +11,33 @@ import (
 func Named(tests []result.Test) iter.Seq2[*string, api.Evidence] {
 	return func(yield func(*string, api.Evidence) bool) {
 		for i := range tests {
-			test := &tests[i]
-			offer := func(path *string, kind string, step int) bool {
-				return *path == "" || yield(path, api.Evidence{Path: *path, Kind: kind, Test: test.ID, Step: step})
-			}
-			if !offer(&test.Log, "log", 0) || !offer(&test.Video, "video", 0) {
+			if !namedIn(&tests[i], yield) {
 				return
-			}
-			for j := range test.OnFailure {
-				if !offer(&test.OnFailure[j].Log, "log", 0) {
-					return
-				}
-			}
-			for j := range test.Steps {
-				if step := &test.Steps[j]; !offer(&step.Screenshot, "screenshot", j+1) || !offer(&step.Screen, "screen", j+1) {
-					return
-				}
-				for k := range test.Steps[j].Pictures {
-					if p := &test.Steps[j].Pictures[k]; !offer(&p.Before, "picture", j+1) || !offer(&p.After, "picture", j+1) || !offer(&p.Difference, "picture", j+1) {
-						return
-					}
-				}
 			}
 		}
 	}
+}
+
+func namedIn(test *result.Test, yield func(*string, api.Evidence) bool) bool {
+	more := true
+	offer := func(kind string, step int, paths ...*string) {
+		for _, path := range paths {
+			more = more && (*path == "" || yield(path, api.Evidence{Path: *path, Kind: kind, Test: test.ID, Step: step}))
+		}
+	}
+	offer("log", 0, &test.Log)
+	offer("video", 0, &test.Video)
+	for i := range test.OnFailure {
+		offer("log", 0, &test.OnFailure[i].Log)
+	}
+	for i := range test.Steps {
+		step := &test.Steps[i]
+		offer("screenshot", i+1, &step.Screenshot)
+		offer("screen", i+1, &step.Screen)
+		for j := range step.Pictures {
+			p := &step.Pictures[j]
+			offer("picture", i+1, &p.Before, &p.After, &p.Difference)
+		}
+	}
+	return more
 }

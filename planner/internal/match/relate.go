@@ -37,19 +37,7 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 		if t.Relation >= grammar.Under && anchors.Target.Noun == grammar.Anything && layout.IsField(a) {
 			a = shownCaption(anchors, a)
 		}
-		var found []Candidate
-		switch t.Relation {
-		case grammar.Beside, grammar.Within:
-			found = f.belonging(heads, a, t)
-			if len(found) == 0 && a.Owner == nil {
-				f.Captioned(a, layout.IsField, func(field *layout.Node, _ bool) { found = f.belonging(heads, field, t) })
-			}
-		case grammar.Between:
-			found = f.between(heads, a, t)
-		default:
-			found = f.toward(heads, a, t)
-		}
-		for _, c := range found {
+		for _, c := range f.relatedTo(heads, a, t) {
 			// "Continue with Apple" is one label, not a loose "Continue" somewhere near "Apple".
 			if c.Grade < GradeSynonym && anchor.Grade < GradeSynonym && !c.Node.Holds(a) {
 				continue
@@ -60,6 +48,22 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 		}
 	}
 	return kept
+}
+
+func (f *Finder) relatedTo(heads []Candidate, a *layout.Node, t grammar.Target) []Candidate {
+	var found []Candidate
+	switch t.Relation {
+	case grammar.Beside, grammar.Within:
+		found = f.belonging(heads, a, t)
+		if len(found) == 0 && a.Owner == nil {
+			f.Captioned(a, layout.IsField, func(field *layout.Node, _ bool) { found = f.belonging(heads, field, t) })
+		}
+	case grammar.Between:
+		found = f.between(heads, a, t)
+	default:
+		found = f.toward(heads, a, t)
+	}
+	return found
 }
 
 // isTabOutside is true of the tab bar under a list, which is no part of its last item.
