@@ -79,7 +79,7 @@ func (l *Lease) keepSnapshot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	now.ClearApps = l.manager.options.ClearApps
+	now.Name, now.ClearApps = l.Device.Name, l.manager.options.ClearApps
 	return l.entry.Update(func(record *leases.Record) { record.Snapshot = &now })
 }
 
@@ -96,6 +96,9 @@ func (l *Lease) rollBack(ctx context.Context) error {
 	record, err := l.entry.Read()
 	if err != nil || record.Snapshot == nil {
 		return err
+	}
+	if l.Device.Kind == Emulator && record.Snapshot.Name != l.Device.Name { // all of its apps would seem new
+		return l.entry.Update(func(record *leases.Record) { record.Snapshot = nil })
 	}
 	limited, cancel := context.WithTimeout(ctx, rollbackTimeout)
 	defer cancel()

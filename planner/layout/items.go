@@ -46,3 +46,14 @@ func (p *Page) areFellows(mine, other, name, ignored *Node) bool {
 		return !ignored.Holds(t) && (alike || Twins(name, t))
 	})
 }
+
+// CardOf is the row or card that n lies in, or nil. A card may hold a list of its own.
+func (p *Page) CardOf(n *Node) *Node {
+	item := p.ItemOf(n)
+	for scope := n; scope != nil; scope = scope.Parent {
+		if scope == item || isCard(scope) {
+			return scope
+		}
+	}
+	return nil
+}

@@ -43,6 +43,8 @@ type Record struct {
 
 // Snapshot is what was on a device before it was lent to a stranger.
 type Snapshot struct {
+	// Name tells the device from another emulator that has taken its serial.
+	Name     string            `json:"name,omitempty"`
 	Apps     map[string]string `json:"apps"`
 	Settings map[string]string `json:"settings,omitempty"`
 	// ClearApps is the lender's list, for a process that has none of its own.

@@ -165,6 +165,9 @@ func (k *checker) unproven(facts []sighting, scope *layout.Node) string {
 		within[i] = slices.DeleteFunc(slices.Clone(fact.in), func(n *layout.Node) bool {
 			return !scope.Holds(n) || scope.Parent == nil && k.IsTab(n.Thing()) && !n.Thing().Selected
 		})
+		if len(within[i]) == 0 && k.namesOtherCard(fact, scope) {
+			return fact.Text
+		}
 		if len(within[i]) == 0 && (fact.Number || !k.isPlace(fact, scope)) && (!fact.Describes || k.isFigureOf(facts, i)) {
 			if scope = k.widened(scope, facts, i); scope == nil {
 				return fact.Text
@@ -185,6 +188,14 @@ func (k *checker) unproven(facts []sighting, scope *layout.Node) string {
 		return k.Value
 	}
 	return ""
+}
+
+// namesOtherCard is true of a subject that stands only in other cards than the one that scope is in.
+func (k *checker) namesOtherCard(subject sighting, scope *layout.Node) bool {
+	return subject.Describes && k.CardOf(scope) != nil && !slices.ContainsFunc(subject.in, func(n *layout.Node) bool {
+		card := k.CardOf(n)
+		return card == nil || card.Holds(scope)
+	})
 }
 
 // widened is the screen, for a fact that stands outside a row which is only a caption and its value, as a summary's rows are.

@@ -53,6 +53,11 @@ func (k *checker) statement(subject []grammar.Target) *layout.Node {
 // subject finds what a state is asked of: the control that can be in it, if the words name one.
 func (k *checker) subject(readings []grammar.Target) match.Finding {
 	named := k.Find(readings, match.Locating)
+	if tabs := slices.DeleteFunc(slices.Clone(readings), func(t grammar.Target) bool { return t.Noun != grammar.Tab }); k.State == grammar.Selected && named.Tied > 0 && named.Candidates[0].Node.Owner == nil {
+		if tab := k.Find(tabs, match.Locating); tab.Tied > 0 {
+			return tab // and not a heading that says "Profile tab"
+		}
+	}
 	w := match.Toggling
 	switch k.State {
 	case grammar.Empty, grammar.Focused, grammar.Masked:

@@ -85,7 +85,7 @@ func (k *checker) valueIn(found match.Finding) match.Result {
 		if c.Node.Secure {
 			return mismatch(c.Node, "%s holds a password, which tapfarm never reads", c.Node)
 		}
-		r := k.judgeTexts(c.Node, k.valuesOf(c, k.Label(found.Target), k.Op), layout.IsField(c.Node))
+		r := k.judgeTexts(c.Node, append(k.valuesOf(c, k.Label(found.Target), k.Op), k.restOfCard(c, found.Target)...), layout.IsField(c.Node))
 		if first := found.Candidates[0].Text; i > 0 && r.Outcome != verdict.Outcome && (k.Negated || c.Text.Class == first.Class && c.Text.ID == first.ID && layout.Depth(c.Text) == layout.Depth(first) && found.Target.Label != "") {
 			r = k.Refusal(found, k.Target)
 			r.Rank = RankMismatch
@@ -96,6 +96,19 @@ func (k *checker) valueIn(found match.Finding) match.Result {
 		}
 	}
 	return verdict
+}
+
+// restOfCard is all that a subject's card shows, where the step asks about the card, or denies something of the name that it leads with.
+func (k *checker) restOfCard(c match.Candidate, t grammar.Target) []string {
+	card := k.CardOf(c.Text)
+	if card == nil || layout.IsField(c.Node) || k.Op > grammar.Contains {
+		return nil
+	}
+	leads := k.titleOf(card) == match.FirstLine(c.Text.Name)
+	if t.Noun == grammar.Row && k.Op == grammar.Contains || k.Negated && leads && (k.Op == grammar.Contains || !words.HasDigit(k.Value)) {
+		return slices.DeleteFunc(k.linesOf(card), func(line string) bool { return line == c.Text.Name })
+	}
+	return nil
 }
 
 // described lists the texts that a subject such as "the greeting" or "the title" may be, when it names no element.

@@ -191,7 +191,7 @@ func best(results []Result) Result {
 		}) {
 			results[i].Rank = -1
 		}
-		if r.Outcome == match.Pass && r.Reading.clause.Verb == grammar.Claim && slices.ContainsFunc(results, Result.refutes) {
+		if (r.Outcome == match.Pass || r.Target != nil) && r.Reading.clause.Verb == grammar.Claim && slices.ContainsFunc(results, Result.refutes) {
 			results[i].Rank = -1
 		}
 		// A count of a list is not met by a text that has the same words.
