@@ -114,7 +114,7 @@ func (k *checker) excludes(n *layout.Node, texts []string, value string, holds a
 	})
 }
 
-var described = regexp.MustCompile(`(?i)^(?:an?|any|the|its) `)
+var described = regexp.MustCompile(`(?i)^(?:an?|any|the|its)\s`)
 
 // isStatus is true of a short text that says what state something is in: "Shipped", "Not connected", "Off".
 // A word such as "Open" or "Lunch" is one only under a caption that says so.
