@@ -100,7 +100,7 @@ func (k *checker) excludes(n *layout.Node, texts []string, value string, holds a
 	case k.Op == grammar.Contains:
 		// "The Default tag" would never stand there in those words, and "a discount" in none that are known.
 		name := words.Normal(k.nameIn(value))
-		return k.Quoted || !described.MatchString(value) || name != "" && !slices.ContainsFunc(texts, func(text string) bool { return words.Has(words.Normal(text), name) })
+		return k.Quoted || !described.MatchString(words.Normal(value)) || name != "" && !slices.ContainsFunc(texts, func(text string) bool { return words.Has(words.Normal(text), name) })
 	}
 	captioned := slices.ContainsFunc(k.Target, func(t grammar.Target) bool {
 		return words.Has(words.Normal(t.Label), "status") || words.Has(words.Normal(t.Label), "state")
@@ -114,7 +114,7 @@ func (k *checker) excludes(n *layout.Node, texts []string, value string, holds a
 	})
 }
 
-var described = regexp.MustCompile(`(?i)^(?:an?|any|the|its)\s`)
+var described = regexp.MustCompile(`^(?:an?|any|the|its) `)
 
 // isStatus is true of a short text that says what state something is in: "Shipped", "Not connected", "Off".
 // A word such as "Open" or "Lunch" is one only under a caption that says so.

@@ -488,6 +488,9 @@ func named(ts tokens) []Target {
 
 func labelled(ts tokens) Target {
 	label := ts.text()
+	if len(ts) > 1 {
+		label = strings.Join(strings.Fields(label), " ")
+	}
 	return Target{Label: label, Quoted: ts.quoted() || strings.Contains(label, "{{")}
 }
 
