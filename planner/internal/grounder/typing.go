@@ -36,7 +36,7 @@ var withUnit = regexp.MustCompile(`^(?:(\p{Sc}) ?(\d[\d.]*)|(\d[\d.]*) ?(%|\p{Sc
 // textFor is what to type into a field. "1.5 km" is 1.5 for a slider, or one that takes only numbers or whose label has the unit.
 func (g *grounding) textFor(field *layout.Node) string {
 	text := g.typed(g.Value)
-	if parts := withUnit.FindStringSubmatch(text); parts != nil && !g.Quoted {
+	if parts := withUnit.FindStringSubmatch(strings.Join(strings.Fields(text), " ")); parts != nil && !g.Quoted {
 		unit := strings.TrimSpace(parts[1] + parts[4])
 		if field.Input == "number" || field.Role == screen.RoleSlider && unit != "%" || strings.Contains(strings.ToLower(field.Name+field.Label+field.Hint), strings.ToLower("("+unit+")")) {
 			return parts[2] + parts[3]
