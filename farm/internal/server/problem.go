@@ -22,7 +22,7 @@ var statuses = map[error]int{
 	queue.ErrLeaseLost:     http.StatusGone,
 	queue.ErrKeyReused:     http.StatusConflict,
 	queue.ErrNotEnded:      http.StatusConflict,
-	tunnel.ErrOffline:      http.StatusServiceUnavailable,
+	tunnel.ErrOffline:      http.StatusConflict,
 	auth.ErrUnknownToken:   http.StatusUnauthorized,
 	auth.ErrBadCode:        http.StatusForbidden,
 	auth.ErrTooManyGuesses: http.StatusTooManyRequests,
