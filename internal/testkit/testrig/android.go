@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"tapfarm/internal/base/proc"
 	"tapfarm/internal/testkit/simphone"
@@ -98,10 +99,17 @@ func (p *AndroidPhone) connect(ctx context.Context, t T) {
 	} else if faults.Untrusted {
 		state = "unauthorized"
 	}
-	// `adb connect` waits ten seconds for a phone that does not let it in.
-	go func() { _, _ = p.rig.ADB(ctx, "connect", p.Serial) }()
+	// `adb connect` waits ten seconds for a phone that does not let it in. It is repeated because the server drops
+	// a disconnected phone only a moment later, and until then answers "already connected".
+	var connecting sync.Mutex
 	await(t, p.Serial+" to be listed as "+state, func() bool {
 		list, _ := p.rig.ADB(ctx, "devices")
+		if !strings.Contains(list, p.Serial+"\t") && connecting.TryLock() {
+			go func() {
+				defer connecting.Unlock()
+				_, _ = p.rig.ADB(ctx, "connect", p.Serial)
+			}()
+		}
 		return strings.Contains(list, p.Serial+"\t"+state)
 	})
 }
