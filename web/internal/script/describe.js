@@ -133,6 +133,12 @@ function contentOf({ el, role, text }) {
   return stated ?? (role === "select" ? tidy(text) : "");
 }
 
+/** @type {(el: Element) => boolean} */
+export const isDisabled = (el) =>
+  el.matches(":disabled, [disabled]:not([disabled=false])") ||
+  Boolean(el.closest("[aria-disabled=true]")) ||
+  disabledClass.test(classesOf(el));
+
 /** @param {Item} item @returns {{value: string, states: string[], length?: number}} */
 export function stateOf(item) {
   const { el, role, control } = item,
@@ -155,12 +161,7 @@ export function stateOf(item) {
   if (!control && el.localName.includes("-") && el.matches("[disabled]:not([disabled=false])")) states.push("disabled");
   if (control) {
     states.push("clickable");
-    if (
-      el.matches(":disabled, [disabled]:not([disabled=false])") ||
-      el.closest("[aria-disabled=true]") ||
-      disabledClass.test(classesOf(el))
-    )
-      states.push("disabled");
+    if (isDisabled(el)) states.push("disabled");
   }
   const expanded = el.localName === "summary" ? String(el.parentElement?.hasAttribute("open")) : el.getAttribute("aria-expanded");
   if (expanded !== null) states.push(expanded === "true" ? "expanded" : "collapsed");

@@ -6,7 +6,7 @@ import { camouflaged, withoutCut } from "./legible.js";
 import { looksOf } from "./looks.js";
 import { pending } from "./pending.js";
 import { identifyingWords, touchables } from "./press.js";
-import { coversOf, hitAt, reachesOf, spreadModals, whileSolid } from "./reach.js";
+import { coversOf, hitAt, reachesOf, spreadCoveredPanes, spreadModals, whileSolid } from "./reach.js";
 import { visit } from "./tree.js";
 import { landmarkTags, namedByContent } from "./vocabulary.js";
 import { copied, departure } from "./watch.js";
@@ -165,6 +165,7 @@ function survey(doc, at, request, reading) {
   const scene = { doc, viewport, blocked: at.blocked, items: walk.items };
   const reaches = whileSolid(scene, () => reachesOf(roots, matters, scene));
   spreadModals(reaches, scene);
+  spreadCoveredPanes(reaches);
   for (const { cover } of [...reaches.values()]) {
     if (cover && (reaches.get(cover)?.reach ?? "hidden") === "hidden") reaches.set(cover, { reach: "", box: cover.box });
   }

@@ -1,8 +1,9 @@
 // Hit tests: whether a touch would arrive at an item, where, and if not, what is in the way.
+import { isDisabled } from "./describe.js";
 import { elementAt, isWithin, labelsOf, parentOf } from "./dom.js";
 import { holds, isEmpty, overlap, sizeOf } from "./geometry.js";
 import { isDrawn } from "./tree.js";
-import { checkableRoles, leafTags } from "./vocabulary.js";
+import { backdropClass, checkableRoles, leafTags } from "./vocabulary.js";
 
 /** @typedef {import('./geometry.js').Box} Box */
 /** @typedef {import('./tree.js').Item} Item */
@@ -61,6 +62,15 @@ function serves(hit, item, scene) {
   if (item.transparent && checkableRoles.has(item.role) && hit.parentElement === item.el.parentElement && standsIn(hit, item)) return 2;
   // A web component takes the touches of the control that it is made of.
   if (item.control && hit.shadowRoot === item.el.getRootNode() && standsIn(hit, item)) return 2;
+  // A disabled control often lets touches through to what holds it. Nothing lies over it.
+  if (
+    item.control &&
+    isWithin(item.el, hit) &&
+    isDisabled(item.el) &&
+    !item.el.closest("[inert]") &&
+    !isBlanket(scene.items.get(hit), scene)
+  )
+    return 1;
   if (item.control) return labelsOf(item.el).some((label) => isWithin(hit, label)) ? 2 : 0;
   // Words still show when they let touches through, or lie under a link or input stretched over them.
   const stretched = taker?.el === hit && taker.layer === item.layer && (taker.transparent || taker.role === "link");
@@ -121,14 +131,25 @@ function hitTest(item, scene) {
   return { reach: "covered", box, cover };
 }
 
-/** An opaque message that lets touches through still hides what is under it. A field's floating label and a tooltip are no such thing. @param {Item} item */
+/** @type {(el: Element) => boolean} */
+const isBackdrop = (el) => backdropClass.test(`${el.localName} ${el.classList[0]}`);
+
+/** @param {Element} el */
+function opacityOf(el) {
+  const { backgroundColor, opacity } = getComputedStyle(el);
+  return Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1) * Number(opacity);
+}
+
+/** An opaque message or a backdrop that lets touches through still hides what is under it. A field's floating label and a tooltip are no such thing. @param {Item} item */
 function hidesWithoutTaking({ el, ghost, control, transparent, text, role }) {
-  if (!ghost || control || transparent || (!text.trim() && role !== "progress")) return false;
-  const { backgroundColor, opacity } = getComputedStyle(el),
+  if (!ghost || transparent) return false;
+  const dims = 0.15,
     nearlyOpaque = 0.8;
-  const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1);
+  if (isBackdrop(el)) return opacityOf(el) >= dims;
   return (
-    alpha * Number(opacity) >= nearlyOpaque &&
+    !control &&
+    (text.trim() !== "" || role === "progress") &&
+    opacityOf(el) >= nearlyOpaque &&
     !el.closest("label, [role=tooltip], [class*=tooltip i]") &&
     (ghost === "fixed" || !el.parentElement?.querySelector(":scope > :is(input, select, textarea)"))
   );
@@ -151,12 +172,19 @@ export function whileSolid(scene, test) {
 
 /** A modal or backdrop: it takes every touch meant for what lies below. @param {Item | undefined} item @param {Scene} scene */
 export const isBlanket = (item, scene) =>
-  Boolean(item?.layer && (item.el.matches(":modal") || sizeOf(overlap(item.box, scene.viewport)) >= 0.9 * sizeOf(scene.viewport)));
+  Boolean(
+    item &&
+    (item.layer || isBackdrop(item.el)) &&
+    (item.el.matches(":modal") || sizeOf(overlap(item.box, scene.viewport)) >= 0.9 * sizeOf(scene.viewport)),
+  );
 
 /** Whether cover is a sticky bar that item can be scrolled out from under. @param {Item} item @param {Item} cover @param {Scene} scene */
 function scrollsClear(item, cover, scene) {
-  const bar = itemAround(cover.el, scene, (around) => ["fixed", "sticky"].includes(getComputedStyle(around.el).position));
   const { scroller, shown } = item.area;
+  const bar = itemAround(cover.el, scene, ({ el }) => {
+    const { position } = getComputedStyle(el);
+    return position === "fixed" || position === "sticky" || (position === "absolute" && scroller !== null && !isWithin(el, scroller));
+  });
   if (!bar || !scroller || isWithin(item.el, bar.el) || bar.el.matches(":modal")) return false;
   const over = overlap(bar.box, shown),
     middle = (item.box.top + item.box.bottom) / 2,
@@ -236,6 +264,20 @@ export function spreadModals(reaches, scene) {
         itemAround(el, scene, (around) => around.control && !isWithin(item.el, around.el)) ??
         found.cover;
     }
+  }
+}
+
+/**
+ * What is scrolled out of sight in a pane that is itself covered, as a router's previous page is, cannot be scrolled to.
+ * @param {Map<Item, Reach>} reaches
+ */
+export function spreadCoveredPanes(reaches) {
+  /** @type {Map<Element | null, Item | undefined>} */
+  const covered = new Map();
+  for (const [item, found] of reaches) {
+    if (found.reach === "off screen" && covered.has(item.area.scroller))
+      Object.assign(found, { reach: "covered", cover: covered.get(item.area.scroller) });
+    if (found.reach === "covered" && item.inner.scroller === item.el) covered.set(item.el, found.cover);
   }
 }
 

@@ -1,6 +1,6 @@
 // Walks a document into a tree of the things that it draws.
 import { idOf, roleOf } from "./describe.js";
-import { childrenOf, labelsOf } from "./dom.js";
+import { childrenOf, classesOf, labelsOf } from "./dom.js";
 import { areaInside, isEmpty, overlap, union } from "./geometry.js";
 import { cutFigures } from "./legible.js";
 import { isLigature, ligatureName, noteLooks } from "./looks.js";
@@ -105,6 +105,9 @@ export function isDrawn({ invisible, box, area }) {
 const worksUnseen = ({ el, role }) =>
   el.localName === "input" && (el.getAttribute("type") === "file" || (checkableRoles.has(role) && labelsOf(el).length > 0));
 
+/** Kits for touch give such a link no address, no cursor and no listener of its own. @type {(item: Item) => boolean} */
+const isScriptedLink = ({ el }) => el.localName === "a" && /(^|[\s_-])(link|button|btn)(\s|$)/.test(classesOf(el));
+
 /** @param {Element} el @param {Setting} setting @returns {Item[]} */
 const hoverItems = (el, setting) =>
   hoverButtons(el).map((button) => ({
@@ -183,6 +186,6 @@ export function visit(el, setting, walk) {
     setting.depth > 0 &&
     el.localName !== "label" &&
     ((style.cursor === "pointer" && !setting.pointer) ||
-      (listens(el, CLICKS) && !item.holdsControl && item.role !== "list" && item.role !== "dialog"));
+      ((listens(el, CLICKS) || isScriptedLink(item)) && !item.holdsControl && item.role !== "list" && item.role !== "dialog"));
   return [item];
 }
