@@ -96,7 +96,7 @@ func (p *Page) mayBeItem(n *Node) bool {
 		return false
 	case len(texts) == 1 && !strings.Contains(n.Name, "\n"):
 		// One line is an item only as a wide control, or where its class says so.
-		return texts[0].IDWords(rowWords, p.Web()) && texts[0].Owner == nil && 2*n.Bounds.Width() > p.Bounds.Width() || texts[0].Owner != nil && n.Holds(texts[0].Owner) && texts[0].Owner.Role != screen.RoleButton && !IsField(texts[0].Owner) && 2*n.Bounds.Width() > p.Bounds.Width()
+		return texts[0].IDWords(rowWords, p.Web()) && texts[0].Owner == nil && 2*n.Bounds.Width() > p.Bounds.Width() || texts[0].Owner != nil && n.Holds(texts[0].Owner) && (texts[0].Owner.Role != screen.RoleButton || p.Web() && InsideDialog(n) && n.IDWords(rowWords, true)) && !IsField(texts[0].Owner) && 2*n.Bounds.Width() > p.Bounds.Width()
 	}
 	return !p.isTabBar(n)
 }
@@ -253,7 +253,7 @@ func (p *Page) prominence(c Collection) (size int) {
 
 // IsCalled reports whether a collection's heading, ids or items say that it lists such things.
 func (p *Page) IsCalled(c Collection, stem string) bool {
-	if stem == "" || rowWords[stem] {
+	if stem == "" || rowWords[stem] || len(c.Items) == 0 {
 		return false
 	}
 	first := c.Items[0]
@@ -277,6 +277,27 @@ func (p *Page) HeadingOf(c Collection) *Node {
 		}
 	}
 	return nil
+}
+
+// HeadedBy is the part of a collection that lies in n, or in the section that follows the title n.
+func (p *Page) HeadedBy(n *Node) (headed Collection) {
+	if n.Owner != nil || p.ItemOf(n) != nil && p.Only(p.ItemOf(n), func(n *Node) bool { return n.Role == screen.RoleList }) == nil {
+		return headed
+	}
+	_, bottom := p.Section(n, &p.Nodes[0])
+	for _, c := range p.Collections() {
+		items := slices.DeleteFunc(slices.Clone(c.Items), func(item *Node) bool {
+			return item.Index <= n.Index || item.Bounds.Top >= bottom || !n.Worded && !n.Holds(item)
+		})
+		if len(items) > 0 && items[0].TextsBefore-n.TextsBefore <= MostTextsInControl && (headed.Items == nil || items[0].Index < headed.Items[0].Index) {
+			headed.Items = items
+		}
+	}
+	if len(headed.Items) > 0 && headed.Items[0].Parent.Role == screen.RoleList {
+		list := headed.Items[0].Parent
+		headed.Items = slices.DeleteFunc(headed.Items, func(item *Node) bool { return item.Parent != list && !p.IsTitle(n) })
+	}
+	return headed
 }
 
 // Whole reports whether the tree has all of a collection. A phone lists only what is on screen, so one that touches an edge may go on.

@@ -80,13 +80,22 @@ func (p *Page) Layer(noun grammar.Noun) *Node {
 }
 
 func (p *Page) liesUnderLayer(t *Node) bool {
-	return t.Worded && t.Reach == screen.Covered && t.Cover != nil && t.Cover.Bounds.Intersect(p.Bounds).Area() > p.Bounds.Area()/4
+	return t.Worded && t.Reach == screen.Covered && t.Cover != nil && t.Cover.Bounds.Intersect(p.Bounds).Area() > p.Bounds.Area()/4 && !p.leftUnderneath(t)
+}
+
+// leftUnderneath is true on a page that a router keeps in the tree, beneath another of the same make.
+func (p *Page) leftUnderneath(t *Node) bool {
+	cover := p.Of(t.Cover)
+	around := commonAncestor(t, cover)
+	under, over := branch(around, t), branch(around, cover)
+	return p.Web() && under != over && over.Role == screen.RoleGroup && under.IDWords(pageWords, true) && over.IDWords(pageWords, true) && len(p.TextsIn(over)) > 0
 }
 
 // isDrawer is true of a side menu, and false of the layout around it, which is as wide as the screen.
 func (p *Page) isDrawer(n *Node) bool {
 	shown := n.Bounds.Intersect(p.Bounds)
-	return 2*shown.Height() > p.Bounds.Height() && 3*shown.Width() > p.Bounds.Width() && shown.Width() < p.Bounds.Width() && len(p.TextsIn(n)) > 0 && n.IDWords(drawerWords, true)
+	return 2*shown.Height() > p.Bounds.Height() && 3*shown.Width() > p.Bounds.Width() && shown.Width() < p.Bounds.Width() && len(p.TextsIn(n)) > 0 &&
+		(n.IDWords(drawerWords, true) || Tag(n.Element) == "slot" && n.Parent.IDWords(drawerWords, true))
 }
 
 // FoldOf is the header that n is part of, or the one whose open section it lies in. It is nil where the app marks none.

@@ -67,3 +67,8 @@ func (p *Page) IsTitle(n *Node) bool {
 		return t.Owner == nil && t.Reach == screen.Reachable && t.Role != screen.RoleImage && t.Text != n.Text && !t.Holds(n) && t.Bounds.Area() < p.Bounds.Area()/3 && t.Bounds.Top < n.Bounds.Top
 	})
 }
+
+// InTitleBar is true of a plain text at the top of a page that is no heading, and whose class or id calls it the title.
+func (p *Page) InTitleBar(n *Node) bool {
+	return p.Web() && n.Worded && n.Owner == nil && n.Reach == screen.Reachable && n.Bounds.Bottom < p.Bounds.Bottom/6 && n.IDWords(titleWords, true) && p.ItemOf(n) == nil
+}

@@ -13,6 +13,10 @@ var barLabels = words.Set("back cancel close done edit next save skip hamburger 
 
 var headerWords = words.Set("header heading")
 
+var titleWords = words.Set("title")
+
+var pageWords = words.Set("page screen route")
+
 var onOrOff = words.Set("on off")
 
 var tabWords = words.Set("tab tabs nav navigation")

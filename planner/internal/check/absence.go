@@ -139,7 +139,7 @@ func (k *checker) lookalike(subject []grammar.Target) *layout.Node {
 			continue
 		}
 		all := slices.DeleteFunc(loose.Candidates(t, match.Locating, match.Meanings), func(c match.Candidate) bool {
-			return c.Grade < match.GradeSynonym || isControl(t.Noun) && !k.Is(c.Node, t.Noun) || t.Noun.Holds() && c.Node.Owner != nil
+			return c.Grade < match.GradeSynonym || isControl(t.Noun) && !k.Is(c.Node, t.Noun) || t.Noun.Holds() && c.Node.Owner != nil || t.Noun == grammar.Text && len(k.TextsIn(c.Node)) == 0
 		})
 		if name := k.nameIn(t.Label); name != "" && t.Noun == grammar.Anything && len(subject) <= 4 && !described {
 			all = append(all, k.narrowed(k.saying(name), t)...)

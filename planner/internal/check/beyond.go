@@ -27,7 +27,7 @@ func (k *checker) checkBeyondTree(ctx context.Context) match.Result {
 	case grammar.PageTitle:
 		texts := []string{k.Title}
 		for _, t := range k.Texts {
-			if t.Available() && (t.Role == screen.RoleHeading || !k.Web() && t.Owner == nil && t.Bounds.Top < k.Bounds.Bottom/4) {
+			if t.Available() && (t.Role == screen.RoleHeading || k.InTitleBar(t) || !k.Web() && t.Owner == nil && t.Bounds.Top < k.Bounds.Bottom/4) {
 				texts = append(texts, t.Name)
 			}
 		}

@@ -77,7 +77,7 @@ func (k *checker) doubt(format string, args ...any) {
 
 // Judge answers one reading of a check.
 func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around Context) match.Result {
-	k := &checker{Finder: f, Clause: clause, Context: around, absence: clause.Negated && clause.Verb == grammar.Visible}
+	k := &checker{Finder: f, Clause: clause, Context: around, absence: clause.Negated && (clause.Verb == grammar.Visible || clause.Verb == grammar.FieldErrors)}
 	var r match.Result
 	if k.Selector() != nil && slices.Contains([]grammar.Verb{grammar.Visible, grammar.ScrollTo, grammar.Remember, grammar.HasValue}, k.Verb) {
 		r = k.selected()
@@ -195,6 +195,12 @@ func (k *checker) order() match.Result {
 	first, second := pair[0].Node, pair[1].Node
 	if k.InReadingOrder(pair); pair[0].Node != first || first == second {
 		return mismatch(first, "%s does not come before %s", first, second)
+	}
+	items := k.CollectionWith(first).Items
+	if a, b := slices.Index(items, k.ItemOf(first)), slices.Index(items, k.ItemOf(second)); k.Adjacent && a >= 0 && b > a+1 {
+		return mismatch(first, "%q stands between %s and %s", k.titleOf(items[a+1]), first, second)
+	} else if k.Adjacent && (a < 0 || b < 0) && second.TextsBefore > first.TextsBefore+len(k.TextsIn(first)) {
+		return cannotTell(first, "Other texts stand between %s and %s", first, second)
 	}
 	return pass(first)
 }

@@ -20,6 +20,15 @@ func (k *checker) count() match.Result {
 	counted := k.counted()
 	have := len(counted)
 	stated, isStated := k.statedCount()
+	if icon := k.placeAsIcon(); icon != nil {
+		numbers := k.numbersOn(icon)
+		if len(numbers) != 1 {
+			return cannotTell(icon, "%s only leads to them, and shows no number", icon)
+		}
+		have = 0
+		stated, err = strconv.Atoi(numbers[0])
+		isStated = err == nil
+	}
 	if isStated && have <= 1 {
 		have = stated
 	}
@@ -51,6 +60,9 @@ func (k *checker) count() match.Result {
 
 // counted lists what the first reading that finds anything finds.
 func (k *checker) counted() []match.Candidate {
+	if k.Each != nil {
+		return k.itemsShowing(k.Each[0])
+	}
 	var counted []match.Candidate
 	readings := k.Target
 	if at := slices.IndexFunc(readings, func(t grammar.Target) bool { return t.Noun == grammar.Item && t.Thing == "message" }); at >= 0 && len(k.CollectionOf("message").Items) > 0 {
@@ -70,7 +82,42 @@ func (k *checker) counted() []match.Candidate {
 			break
 		}
 	}
+	if len(counted) == 0 && k.General && slices.ContainsFunc(k.Target, func(t grammar.Target) bool { return t.Noun == grammar.Item || t.Noun == grammar.Row && t.Label == "" }) {
+		return asCandidates(k.ListAt(k.Other).Items)
+	}
 	return counted
+}
+
+// placeAsIcon is the icon that bears the name of a count's place, where nothing else does. The list on screen is then another one.
+func (k *checker) placeAsIcon() *layout.Node {
+	if k.Other == nil || match.Principal(k.Other).Label == "" {
+		return nil
+	}
+	found := k.Find(k.Other, match.Locating)
+	basket := grammar.IsBasket(words.Normal(match.Principal(k.Other).Label))
+	isIcon := func(n *layout.Node) bool {
+		worded := slices.ContainsFunc(k.TextsIn(n), func(t *layout.Node) bool { return hasLetter(t.Text) })
+		return n.Bounds.Width() <= k.Bounds.Width()/3 && (n.Owner != nil || k.Only(n, layout.IsOwner) != nil) && !n.Thing().Selected && (basket || !worded)
+	}
+	if found.Tied == 0 || slices.ContainsFunc(found.Candidates, func(c match.Candidate) bool { return !isIcon(c.Node) && (c.Node.Owner == nil || c.Node.Owner.Selected) }) || !isIcon(found.Candidates[0].Node) {
+		return nil
+	}
+	return found.Candidates[0].Node
+}
+
+func (k *checker) itemsShowing(subject []grammar.Target) []match.Candidate {
+	items, seen := k.CollectionOf(k.Target[0].Thing).Items, k.sightings(subject)
+	return asCandidates(slices.DeleteFunc(slices.Clone(items), func(item *layout.Node) bool {
+		return !slices.ContainsFunc(seen, func(c match.Candidate) bool { return item.Holds(c.Node) })
+	}))
+}
+
+func asCandidates(items []*layout.Node) []match.Candidate {
+	all := make([]match.Candidate, len(items))
+	for i, item := range items {
+		all[i] = match.Candidate{Node: item, Text: item, Grade: match.GradeExact, Score: match.GradeExact, Why: "its kind"}
+	}
+	return all
 }
 
 // instances is what a count of t may take in, on the screen or off it.

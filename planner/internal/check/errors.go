@@ -13,6 +13,8 @@ import (
 )
 
 var (
+	// identifier finds a name such as "error_log", whose words say nothing.
+	identifier = regexp.MustCompile(`\w*_\w*`)
 	// failure finds the words with which an app says that something went wrong.
 	failure = regexp.MustCompile(`(?:^| )(errors?|err|invalid|incorrect|wrong|failed|failure|unsuccessful|unable|couldnt|could not|declined|denied|refused|rejected|expired|` +
 		`timed out|not found|not valid|not allowed|not recogni[sz]ed|is required|(?:do|does|did) ?no?t match|too (?:short|long|many)|already (?:exists|taken|in use|registered)|oops|whoops)(?: |$)`)
@@ -52,7 +54,7 @@ func (k *checker) isError(t *layout.Node) bool {
 		return true
 	}
 	said := failure.FindStringSubmatchIndex(t.Text)
-	if said == nil {
+	if said == nil || strings.Contains(t.Name, "_") && !failure.MatchString(words.Normal(identifier.ReplaceAllString(t.Name, ""))) {
 		return false
 	}
 	before := strings.Fields(t.Text[:said[2]])
@@ -90,11 +92,27 @@ func (k *checker) fieldErrors() match.Result {
 	}
 	errors := k.errors()
 	for _, field := range asked {
-		if !field.Invalid && !slices.ContainsFunc(errors, func(e match.Candidate) bool { return fieldAbove(e.Node, fields) == field }) {
+		switch wrong := field.Invalid || slices.ContainsFunc(errors, func(e match.Candidate) bool { return fieldAbove(e.Node, fields) == field }); {
+		case wrong && k.Negated:
+			return mismatch(field, "An error is shown for %s", field)
+		case !wrong && !k.Negated:
 			return mismatch(field, "No error is shown for %s", field)
 		}
 	}
+	if k.Negated {
+		return k.noFieldError(errors, fields)
+	}
 	return pass(nil)
+}
+
+// noFieldError passes only if every error on screen is known to be another field's.
+func (k *checker) noFieldError(errors []match.Candidate, fields []*layout.Node) match.Result {
+	for _, e := range errors {
+		if e.Node.Available() && !layout.IsField(e.Node) && fieldAbove(e.Node, fields) == nil {
+			return mismatch(e.Node, "%s may be that error", e.Node)
+		}
+	}
+	return k.ifComplete(pass(nil))
 }
 
 // fieldAbove is the field that a message follows closely, or nil.

@@ -15,7 +15,7 @@ import (
 // It is false for another subject, and where the app has never shown such a layer in a way that could be recognised.
 func (k *checker) layer(subject []grammar.Target) (match.Result, bool) {
 	at := slices.IndexFunc(subject, func(t grammar.Target) bool {
-		return t.Label == "" && t.Definite && !t.Positional() && layout.IsLayerNoun(t.Noun)
+		return t.Label == "" && (t.Definite || k.Opens) && !t.Positional() && layout.IsLayerNoun(t.Noun)
 	})
 	if at < 0 || k.Other != nil {
 		return match.Result{}, false

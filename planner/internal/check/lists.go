@@ -16,7 +16,9 @@ import (
 // wholeList judges a check on all the items of a collection.
 func (k *checker) wholeList() match.Result {
 	list := k.CollectionOf(k.Args[0])
-	if len(k.Each) > 0 {
+	if named := k.ListAt(k.Target); len(named.Items) > 0 {
+		list = named
+	} else if len(k.Each) > 0 {
 		list = k.listWith(k.Each[0], list)
 	}
 	if len(list.Items) == 0 {
@@ -33,7 +35,7 @@ func (k *checker) wholeList() match.Result {
 	default:
 		r = k.every(list.Items)
 	}
-	if r.Outcome == match.Pass && k.Verb == grammar.Only && !k.Whole(list) {
+	if r.Outcome == match.Pass && (k.Verb == grammar.Only || k.Place < 0) && !k.Whole(list) {
 		return cannotTell(nil, "The list may go on past the screen, so there is no telling what else it has")
 	}
 	if r.Outcome == match.Mismatch {
@@ -120,6 +122,9 @@ func (k *checker) sequence(items []*layout.Node) match.Result {
 			return mismatch(nil, "The list has no %s", k.Describe(subject))
 		case at < 0:
 			return mismatch(items[places[0]], "%s does not come after %s", k.Describe(subject), k.Describe(k.Each[i-1]))
+		}
+		if want := map[int]int{1: i, -1: len(items) - len(k.Each) + i}[k.Place]; k.Place != 0 && places[at] != want {
+			return mismatch(items[places[at]], "%s is number %d in the list, not %d", k.Describe(subject), places[at]+1, want+1)
 		}
 		last = places[at]
 	}

@@ -47,6 +47,8 @@ func (k *checker) showing(t grammar.Target) []match.Candidate {
 		// A button has to be one, and to bear that label and no other.
 		covered := slices.DeleteFunc(all, func(c match.Candidate) bool { return c.Node.Reach != screen.Covered || c.Grade < match.GradeExact })
 		return k.asControl(covered, t)
+	case len(all) == 0 && noun == grammar.List && !t.Quoted && k.listsThese(words.Stem(words.Normal(label))):
+		return asCandidates(k.CollectionOf(label).Items)
 	case len(all) == 0 && (noun != grammar.Anything || words.IsIdentifier(label)):
 		all = k.byID(label)
 	}
@@ -62,6 +64,13 @@ func (k *checker) showing(t grammar.Target) []match.Candidate {
 		})
 	}
 	return all
+}
+
+// listsThese reports whether the screen's list, or the screen itself, is called by a word.
+func (k *checker) listsThese(stem string) bool {
+	return k.IsCalled(k.CollectionOf(stem), stem) || slices.ContainsFunc(k.Texts, func(t *layout.Node) bool {
+		return t.Available() && words.Stem(t.Text) == stem && (t.Role == screen.RoleHeading || k.InTitleBar(t))
+	})
 }
 
 // asContainer drops what only leads to a container: the Search button is no "search results", and the Login link no "login form".
@@ -95,6 +104,9 @@ func (k *checker) worded(t grammar.Target, label string) []match.Candidate {
 		all = slices.DeleteFunc(k.saying(withoutFillers(normal)), func(c match.Candidate) bool { return c.Grade < match.GradeExact })
 	}
 	if !t.Quoted && (namesErrors(label) || k.absence && mentionsErrors(label) && (t.Definite || k.General) && !isControl(t.Noun)) {
+		all = slices.DeleteFunc(all, func(c match.Candidate) bool {
+			return strings.Contains(c.Node.Name, "_") && !words.Has(words.Normal(identifier.ReplaceAllString(c.Node.Name, "")), normal)
+		})
 		all = append(all, k.errors()...)
 	}
 	return all

@@ -51,12 +51,29 @@ func (k *checker) compareItems(a, b *layout.Node) (order int, sure bool) {
 		now := time.Now()
 		return compareDates(quantity.Dates(strings.Join(k.linesOf(a), ", "), now), quantity.Dates(strings.Join(k.linesOf(b), ", "), now))
 	}
-	first, ok := amountIn(k.linesOf(a), k.Attribute)
-	second, also := amountIn(k.linesOf(b), k.Attribute)
+	first, ok := k.sortKey(a)
+	second, also := k.sortKey(b)
 	if !ok || !also || first.Unit != second.Unit {
 		return 0, false
 	}
 	return first.Compare(second)
+}
+
+// sortKey is the amount that an item is sorted by: in a table, the one under the column's head.
+func (k *checker) sortKey(item *layout.Node) (quantity.Quantity, bool) {
+	if above := item.Parent.Parent; k.Attribute != "" && above != nil {
+		texts := k.TextsIn(above)
+		for _, head := range texts[:min(len(texts), layout.Neighbourhood)] {
+			if layout.Tag(head.Element) != "th" && layout.Tag(head.Parent.Element) != "th" || !slices.Contains(words.Stems(head.Text), words.Stem(k.Attribute)) {
+				continue
+			}
+			cells := slices.DeleteFunc(slices.Clone(k.TextsIn(item)), func(t *layout.Node) bool { return t == item || !layout.SameColumn(t.Bounds, head.Bounds) })
+			if len(cells) == 1 {
+				return quantity.One(k.currentText(cells[0]))
+			}
+		}
+	}
+	return amountIn(k.linesOf(item), k.Attribute)
 }
 
 // compareDates is sure if the order is the same whether days or months are written first.

@@ -27,6 +27,9 @@ func (k *checker) inState(subject []grammar.Target) match.Result {
 	var verdict match.Result
 	for i, c := range found.Candidates[:found.Tied] {
 		r := k.judge(c, found.Target.Noun)
+		if k.General && r.Outcome != match.Pass {
+			return r
+		}
 		if i > 0 && r.Outcome != verdict.Outcome {
 			r = k.Refusal(found, subject)
 			r.Rank = RankMismatch
@@ -34,7 +37,24 @@ func (k *checker) inState(subject []grammar.Target) match.Result {
 		}
 		verdict = r
 	}
+	if k.Alone && verdict.Outcome == match.Pass {
+		return k.alone(found.Candidates[0].Node, found.Target.Noun)
+	}
 	return verdict
+}
+
+// alone passes if no other control of n's make is in the state too.
+func (k *checker) alone(n *layout.Node, noun grammar.Noun) match.Result {
+	for i := range k.Nodes {
+		other := &k.Nodes[i]
+		if other == n || other.Role != n.Role || other.Owner != other || !other.Available() || other.Holds(n) || n.Holds(other) {
+			continue
+		}
+		if holds, known := k.stateOf(match.Candidate{Node: other, Text: other}, noun); holds && known {
+			return mismatch(other, "%s is %s too", other, k.State)
+		}
+	}
+	return k.ifComplete(pass(n))
 }
 
 // statement is a text that opens with the subject and its state, as "Notifications disabled" does, or nil.

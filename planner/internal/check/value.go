@@ -19,6 +19,9 @@ func (k *checker) hasValue() match.Result {
 	if cell := k.cell(); cell != nil {
 		return k.judgeTexts(cell, []string{k.currentText(cell)}, false)
 	}
+	if k.InTable {
+		return match.Result{Outcome: match.Absent, Message: "No table on screen has such a row and column", Rank: -1}
+	}
 	if r, ok := k.dialled(); ok {
 		return r
 	}
@@ -40,7 +43,7 @@ func (k *checker) hasValue() match.Result {
 		k = &checker{Finder: k.Finder, Clause: &named, Context: k.Context}
 	}
 	r := k.valueIn(found)
-	if r.Outcome == match.Pass || found.Tied > 0 && (found.Grade() >= match.GradeSpelling && (found.Candidates[0].Why == "text" || found.Tied == 1 && found.Candidates[0].Text.Worded && found.Target.Noun == grammar.Anything) || layout.IsField(found.Candidates[0].Node)) {
+	if r.Outcome == match.Pass || r.Outcome == match.Ambiguous && k.Op == grammar.Equals && words.HasDigit(k.Value) || found.Tied > 0 && (found.Grade() >= match.GradeSpelling && (found.Candidates[0].Why == "text" || found.Tied == 1 && found.Candidates[0].Text.Worded && found.Target.Noun == grammar.Anything) || layout.IsField(found.Candidates[0].Node)) {
 		return r
 	}
 	if owner, ok := k.namedItem(k.Find(k.Other, match.Locating)).Single(); ok && found.Tied == 0 && k.Op == grammar.Equals {
@@ -122,9 +125,13 @@ func (k *checker) described() ([]string, bool) {
 		return nil, false
 	}
 	title := slices.ContainsFunc(k.Target, func(t grammar.Target) bool { return t.Noun == grammar.Heading || t.Noun == grammar.TopBar })
+	priced := moneyAttributes[words.Stem(words.Normal(k.Target[at].Label))]
 	var texts []string
 	for _, t := range k.Texts {
-		isTitle := t.Role == screen.RoleHeading || !k.Web() && t.Owner == nil && (t.Bounds.Top < k.Bounds.Bottom/4 || t == k.Texts[0]) ||
+		if priced && k.amongPriced(t) {
+			continue // no telling whose price is meant
+		}
+		isTitle := t.Role == screen.RoleHeading || k.InTitleBar(t) || !k.Web() && t.Owner == nil && (t.Bounds.Top < k.Bounds.Bottom/4 || t == k.Texts[0]) ||
 			!k.Web() && t.Bounds.Bottom < k.Bounds.Bottom/8 && t.IDWords(match.TitleWords, false)
 		if t.Available() && !t.OnKeyboard && (isTitle || !title) && (k.Web() || t.Reach != screen.OffScreen) {
 			texts = append(texts, k.currentText(t))
@@ -134,6 +141,12 @@ func (k *checker) described() ([]string, bool) {
 		texts = append(texts, k.Title)
 	}
 	return texts, true
+}
+
+// amongPriced reports whether a text is in one of several items that each offer something for a price.
+func (k *checker) amongPriced(t *layout.Node) bool {
+	items := k.CollectionWith(t).Items
+	return len(items) > 1 && !slices.ContainsFunc(items[:2], func(item *layout.Node) bool { return !slices.ContainsFunc(k.linesOf(item), isMoney) })
 }
 
 // valuesOf lists the texts that a subject shows as its value: in it, after its label, beside it or under it.
@@ -228,7 +241,7 @@ func (k *checker) valuesAround(label *layout.Node, values []string, op grammar.O
 // inlineValue is what a text has besides its label: the "-$5" of "Balance: -$5", and the "121" of "121 followers".
 func inlineValue(before, after string) string {
 	after = strings.TrimSpace(afterLabel.ReplaceAllString(after, ""))
-	if words.Worded(after) {
+	if words.Worded(after) && (!strings.HasSuffix(after, ":") || len(contentWords(after)) > 0) {
 		return after
 	}
 	if words.HasDigit(before) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/screen"
 )
 
@@ -108,6 +109,7 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 	on("$type the_following|the_following_text $into <target> <value>", afterColon),
 	on("$type <target> <value>", afterColon),
 	on("fill_in|fill_out|fill|populate|complete|update|overwrite <target> with|as|=|using $thetext? <value>", enter(Type, "fill")),
+	only("replace the|its text|value|content|contents with|by <value>", typeIntoFocus),
 	on("replace $contentof? <target> with|by $thetext? <value>", enter(Type, "")),
 	on("$type <target> <1value>", labelThenValue),
 	on("re-enter|reenter|retype|re-type|repeat|confirm the? password with|as? <1value>", func(m *match) *Clause {
@@ -137,6 +139,7 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 	on("delete|remove $contentof <target>", touch(Clear, "")),
 
 	only("set|turn|switch|toggle|flip|put|slide|change|leave|keep <target> back? to|in|to_the|in_the? on|off|true|false|enabled|disabled|checked|unchecked position|state?", turn),
+	only("$turnon|$turnoff the? checkboxes|boxes|switches|toggles for|next_to|beside|of <target>", turn),
 	on("$turnon|$turnoff <target>", turn),
 	on("mark <target> as? not? done|complete|completed|checked|finished|incomplete|active|undone", turn),
 	on("toggle|flip <target>", touch(Toggle, "toggle")),
@@ -188,6 +191,18 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 		c.Literal = true
 		return c
 	}),
+	on("continue|proceed|go_on|move_on to <target>", func(m *match) *Clause {
+		c := touch(Tap, "")(m)
+		c.Doubt = 1 // a control may bear the whole of it
+		return c
+	}),
+	on("open <object>", func(m *match) *Clause {
+		if object := m.get("object"); len(object) < 2 || object[0].word != "the" || nouns[object[len(object)-1].word] != Dialog {
+			return nil
+		}
+		return command(m) // by a plain Open
+	}),
+	on("put|place|drop <item> in|into the|my|your? <1place>", intoBasket),
 	on("navigate_up", command),
 	on("<target> is|gets clicked|tapped|pressed", touch(Tap, "")),
 	on("<value> is|gets entered|typed $into <target>", enter(Type, "")),
@@ -280,7 +295,7 @@ func bareValue(value, field tokens) tokens {
 // labelThenValue reads `Enter username "ada"`, whose value is told by its quotes or its form.
 func labelThenValue(m *match) *Clause {
 	value, field := m.get("value")[0], m.get("target")
-	if _, n := relations.suffix(field); n > 0 || field[0].quoted && len(field) > 2 || fieldJoints[field[len(field)-1].word] {
+	if _, n := relations.suffix(field); n > 0 || slices.ContainsFunc(field, func(t token) bool { return t.word == "," || t.word == "and" }) || field[0].quoted && len(field) > 2 || fieldJoints[field[len(field)-1].word] {
 		return nil
 	}
 	c := enter(Type, "enter")(m)
@@ -289,7 +304,10 @@ func labelThenValue(m *match) *Clause {
 		if described := fieldWords[value.word] || articles[field[0].word] && field[0].word != "the" || field[0].word == "your"; described || len(field) == 1 && articles[field[0].word] {
 			return nil
 		}
-		c.Literal, c.open = true, true
+		// After words in lower case, a name or a number is surely the value.
+		c.labelFirst = true
+		c.open = field[len(field)-1].capitalised() || !value.capitalised() && !words.HasDigit(value.raw)
+		c.Literal = c.open
 	}
 	return c
 }
@@ -434,12 +452,32 @@ func command(m *match) *Clause {
 		c.Times = times
 		return c
 	}
-	return commandOn(m.all[:len(m.all)-len(object)], object)
+	verb := m.all[:len(m.all)-len(object)]
+	c := commandOn(verb, object)
+	// "Add Milk, Tea and Eggs to the cart" is three commands.
+	end := slices.IndexFunc(object, func(t token) bool { return t.word == "to" || t.word == "from" })
+	if end > 0 && !slices.ContainsFunc(object[:end], func(t token) bool { return t.word == "or" || t.word == "nor" }) && !slices.ContainsFunc(object[end:], func(t token) bool { return joints[t.word] }) {
+		for _, item := range items(object[:end]) {
+			c.Parts = append(c.Parts, commandOn(verb, join(item, object[end:])))
+		}
+	}
+	return c
+}
+
+// intoBasket reads "Put the mug in the cart" as adding it.
+func intoBasket(m *match) *Clause {
+	if !IsBasket(m.get("place")[0].word) || slices.ContainsFunc(m.get("item"), func(t token) bool { return judgements[t.word] }) {
+		return nil
+	}
+	return commandOn(supply("add", nil), join(m.get("item"), supply("to", m.get("place"))))
 }
 
 // byMeans reads "open the filters with the icon at the top right", which says what to tap. Where that is not enough, it is the one in the object's row.
 func byMeans(m *match) *Clause {
 	means := targets(m.get("target"))
+	if cross := m.get("target"); len(cross) == 2 && (cross[1].word == "x" || cross[1].word == "cross") && m.said("close", "dismiss") {
+		means = Targets("the close button")
+	}
 	if !slices.ContainsFunc(means, func(t Target) bool { return t.Noun == Icon || t.Noun == Button || t.Noun == Link }) {
 		return nil
 	}
@@ -523,6 +561,9 @@ func press(m *match) *Clause {
 	// "Press Delete" may mean a button that is not there yet, so such keys need the word "key".
 	if doubtfulKeys[name] && !m.said("key", "keyboard") && (name != "Back" || !m.said("press", "hit")) {
 		return nil
+	}
+	if noun, _ := nouns.suffix(m.get("target")); noun == Keyboard {
+		return nil // the app's own
 	}
 	if m.said("tap", "click") && !m.said("key", "keyboard") && name != "Enter" || m.said("button") && !hardwareKeys[name] {
 		return nil

@@ -154,23 +154,53 @@ var checkRules = slices.Concat([]rule{
 	on("$bound? <1count> <target> $be|$remains|$appears $shown|left|remaining? $onscreen|again?", count),
 	on("$bound? <1count> <target> $be|$remains|$appears $shown|left|remaining? in|on|under <place>", count),
 	on("$thereis|$isee $bound? <1count> <target> $shown|left|remaining? in|on|under <place>", count),
-	on("<place> $shows $bound? <1count> <target>", count),
+	on("<place> $shows $bound? <1count> <target> left|remaining?", count),
+	on("$bound? <1count> <target> has|have|shows|show a|an|the? <with>", countWith),
+	on("<place> $shows|costs <1value> <1target>", measured),
 	only("the? number|count of <target> $is|$compare <1count>", count),
-	only("<target> $is|$appears|comes $shown? before|above|after|below <other>", order),
+	only("<target> $is|$comes $shown? right|directly|immediately|just? before|above|after|below <other>", order),
+	only("<target> $is|$comes $shown? between <other> and <last>", func(m *match) *Clause {
+		if words.HasDigit(m.get("other")[0].raw) {
+			return nil // a range
+		}
+		after := &Clause{Verb: Order, Target: targets(m.get("target")), Other: targets(m.get("last"))}
+		return &Clause{Verb: Order, Target: targets(m.get("other")), Other: after.Target, Also: []*Clause{after}}
+	}),
+	only("<target> $is followed by <other>", order),
+	on("<place> $shows <target> followed by <other>", func(m *match) *Clause {
+		if noun, _ := nouns.suffix(m.get("place")); noun != List && noun != Screen {
+			return nil
+		}
+		return order(m)
+	}),
 
+	only("neither <target> $be turned|switched? $state", neither(state)),
+	only("neither <target> $be $shown $onscreen?", neither(presence)),
 	on("$thereis|$isee no <target> $shown? $onscreen?", none),
 	on("no <target> $is|$appears $shown? $onscreen?", none),
 	only("the? presence|visibility|existence|absence of <target>", presence),
 	only("<target> $be $shown|$gone $onscreen?", presence),
 	only("<target> $appears|$vanishes $onscreen?", presence),
 	only("<target> $be $onscreen", presence),
+	on("the <target> $remains $onscreen?", presence),
 	only("<target> $be $shown|$gone <place>", presence),
 	only("<target> $appears|$vanishes <place>", presence),
 	only("$isee|$iamon|$thereis <target> $shown? $onscreen?", presence),
 	only("the? page|screen|app $shows <target>", presence),
+	only("all|both of? the? <1count> <1target> $be turned|switched? $state", allInState),
+	only("only|just <target> $be turned|switched? $state", func(m *match) *Clause {
+		c := state(m)
+		if c.Alone = true; c.Negated || items(m.get("target")) != nil {
+			return nil
+		}
+		return c
+	}),
 	only("<target> $be turned|switched|toggled|set_to|marked|marked_as? $state by_default?", state),
+	only("<target> has|have collapsed|expanded", state),
+	on("<target> $be $state in|on|under <place>", stateInPlace),
+	on("<place> $shows <target> as? selected|checked|ticked|highlighted|chosen|disabled", stateInPlace),
 	only("<target> $be in the? on|off|checked|unchecked|enabled|disabled|selected position|state", state),
-	only("<target> $be the? currently? selected|active|chosen|highlighted tab|option|item|one|choice", state),
+	only("<target> $be the? currently? selected|active|chosen|highlighted tab|segment|option|item|one|choice|button|filter|day|date", state),
 	only("the? currently? selected|active|chosen|highlighted tab|option|item|choice $be <target>", state),
 	only("<target> has|have|should_have|does_not_have the? focus", state),
 	only("<target> not? $shown|$gone", headline),
@@ -178,6 +208,12 @@ var checkRules = slices.Concat([]rule{
 	on("<target> $be in|inside|within|under|next_to|beside <other>", placed),
 	on("<place> $shows <target>", holding),
 	on("<value> $be the <target>", ranked),
+	on("<target> $shows only|just|exactly <value>", func(m *match) *Clause {
+		if noun, _ := nouns.suffix(m.get("target")); noun != Field && noun != Box {
+			return nil
+		}
+		return withValue(&Clause{Verb: HasValue, Target: targets(m.get("target")), Negated: m.negated()}, m.get("value"))
+	}),
 	on("<target> has|have a|an <1name> of <value>", attribute),
 	on("$valueof? <target> $compare $thetext? <value>", value),
 	on("$valueof? <target> $be set_to? <value>", value),
@@ -306,21 +342,21 @@ func none(m *match) *Clause {
 	if one := singular(subject); one.text() != subject.text() {
 		c.Target = slices.Concat(c.Target, targets(supply("the", one)), asItems(one))
 	}
-	c.Negated, c.Plural, c.General = true, true, c.Each == nil && !subject[0].capitalised()
+	c.Negated, c.Plural, c.General, c.Opens = true, true, c.Each == nil && !subject[0].capitalised(), m.said("open")
 	return c
 }
 
 func state(m *match) *Clause {
 	subject := m.get("target")
-	if last := len(subject) - 1; last > 0 && subject[0].word == "all" && pluralNoun(subject[last]) != Anything {
-		// Those that a phrase fits equally have to agree anyway.
+	all := len(subject) > 1 && subject[0].word == "all" && pluralNoun(subject[len(subject)-1]) != Anything
+	if all {
 		subject = supply("the", singular(slices.DeleteFunc(slices.Clone(subject[1:]), func(t token) bool { return t.word == "the" })))
 	}
-	if m.said("tab") && nouns[subject[len(subject)-1].word] != Tab {
+	if m.said("tab", "segment") && nouns[subject[len(subject)-1].word] != Tab {
 		subject = join(subject, lex("tab")) // and not the title that it leads to
 	}
 	c := visible(subject, nil)
-	c.Verb, c.Negated = InState, m.negated()
+	c.Verb, c.Negated, c.General = InState, m.negated(), all
 	for i := len(m.all) - 1; c.State == "" && i >= 0; i-- {
 		if m.slotAt(i) == "" {
 			c.State, c.Value = states[m.all[i].word], m.all[i].word
@@ -328,6 +364,43 @@ func state(m *match) *Clause {
 	}
 	if m.said("unselected", "deselected", "filled", "collapsed", "folded") {
 		c.Negated = !c.Negated
+	}
+	return c
+}
+
+// neither denies a check of each of two subjects.
+func neither(read func(*match) *Clause) func(*match) *Clause {
+	return func(m *match) *Clause {
+		c := read(m)
+		if c == nil || m.negated() || !slices.ContainsFunc(m.get("target"), func(t token) bool { return t.word == "nor" }) {
+			return nil
+		}
+		c.Negated = !c.Negated
+		return c
+	}
+}
+
+// allInState reads "all three switches are off".
+func allInState(m *match) *Clause {
+	n, counted := number(m.get("count")[0])
+	noun := pluralNoun(m.get("target")[0])
+	if !counted || noun == Anything || m.negated() {
+		return nil
+	}
+	c := state(m)
+	c.Target, c.General = []Target{{Noun: noun, Definite: true}}, true
+	c.Also = []*Clause{{Verb: Count, Target: c.Target, Value: strconv.Itoa(n)}}
+	return c
+}
+
+// stateInPlace reads "Copy is disabled in the menu" and "the picker has Tea selected".
+func stateInPlace(m *match) *Clause {
+	c, place := state(m), m.get("place")
+	if noun, _ := nouns.suffix(place); noun != Select {
+		c.Target = anchored(slices.DeleteFunc(c.Target, Target.Positional), Within, targets(place))
+	}
+	if _, n := copulas.suffix(place); n > 0 || c.Each != nil || figure.MatchString(m.get("target")[0].raw) && m.slotAt(0) == "place" {
+		return nil // "the bar shows 2 items selected"
 	}
 	return c
 }
@@ -501,7 +574,8 @@ func count(m *match) *Clause {
 		return nil // "2 selected" is a text
 	}
 	_, copula := copulas.suffix(subject)
-	if _, trailer := trailers.suffix(subject); copula > 0 || trailer > 0 {
+	last := subject[len(subject)-1].word
+	if _, trailer := trailers.suffix(subject); copula > 0 || trailer > 0 || subject[0].word == "-" || len(subject) > 1 && m.get("place") != nil && (last == "left" || last == "remaining") && m.slotAt(len(m.all)-1) != "" && !m.said("show", "say", "read") {
 		return nil
 	}
 	if m.said("time", "once", "twice") {
@@ -518,6 +592,25 @@ func count(m *match) *Clause {
 		last.Topic = "" // whatever they are called, these are the list's items
 	}
 	return c
+}
+
+// countWith reads "two products have a Remove button". Each holds what the items that count have to show.
+func countWith(m *match) *Clause {
+	c := count(m)
+	if c == nil || len(m.get("target")) > 1 || c.Negated || !c.General {
+		return nil
+	}
+	c.Target, c.Args, c.Each = []Target{{Noun: Item, Thing: words.Stem(m.get("target")[0].word)}}, nil, [][]Target{targets(m.get("with"))}
+	return c
+}
+
+// measured reads "Eclair has 262 calories" as the table's cell in that row and column.
+func measured(m *match) *Clause {
+	if !words.HasDigit(m.text("value")) || m.negated() {
+		return nil
+	}
+	cell := Target{Label: m.text("target"), Relation: Within, Anchor: targets(m.get("place"))}
+	return withValue(&Clause{Verb: HasValue, Target: []Target{cell}, InTable: true}, m.get("value"))
 }
 
 // singular names one of several things: "4 Delete buttons" are each a Delete button.
@@ -538,10 +631,13 @@ func singular(ts tokens) tokens {
 var figure = regexp.MustCompile(`^[-\p{Sc}]*\d[\d.,]*\s?[%\p{Sc}]?$`)
 
 func order(m *match) *Clause {
-	if m.said("above", "below") && figure.MatchString(m.text("other")) {
+	if m.negated() || m.said("above", "below") && figure.MatchString(m.text("other")) {
 		return nil
 	}
-	c := &Clause{Verb: Order, Target: targets(m.get("target")), Other: targets(m.get("other"))}
+	if subject := m.get("target"); len(subject) > 1 && subject[len(subject)-1].word == "now" {
+		return nil
+	}
+	c := &Clause{Verb: Order, Target: targets(m.get("target")), Other: targets(m.get("other")), Adjacent: m.said("right", "directly", "immediately", "just", "followed")}
 	if m.said("after", "below") {
 		c.Target, c.Other = c.Other, c.Target
 	}

@@ -29,7 +29,8 @@ var (
 		"going made new set having along plus whether if can")
 	// sortsOfPlace say where a claim's facts stand.
 	sortsOfPlace = words.StemSet("app screen page view message toast snackbar banner notice notification confirmation dialog alert popup prompt sheet modal form list menu card row item " +
-		"entry line tab badge tag chip label text word title heading header counter summary detail receipt section panel result note hint button field error warning status slide player bar")
+		"entry line tab badge tag chip label text word title heading header counter summary detail receipt section panel result note hint button field error warning status slide player bar " +
+		"calendar table picker dropdown popover drawer")
 	// speakers are what a claim may say is addressed to the user, which a control's label is not.
 	speakers = words.StemSet("message toast snackbar notice notification confirmation error warning asked told warned")
 	pivots   = words.Set("but while whereas")

@@ -129,6 +129,8 @@ type Clause struct {
 	Build  func(args []string) (screen.Action, error)
 	// Also holds the readings of a second check on the same subject: "… and enabled".
 	Also []*Clause
+	// Parts are the commands of one that lists several objects.
+	Parts []*Clause
 	// Until holds the readings of the check that ends the action's repeats.
 	Until []*Clause
 	Facts []Fact
@@ -147,6 +149,10 @@ type Clause struct {
 	Spoken, Relative bool
 	// Listed means that a count is of a list's items, so that a number which the screen states is no evidence.
 	Listed bool
+	// InTable means that the subject can only be a table's cell.
+	InTable bool
+	// Adjacent means that nothing may stand between the things of an Order, and Alone that no other control may be in the State.
+	Adjacent, Alone bool
 	// Opens means that a check says "open" or "closed", which only a layer or a section can be.
 	Opens bool
 	// Fold is how a tap is to leave a section.
@@ -191,7 +197,9 @@ type Clause struct {
 	Next Place
 
 	carry string // the words that a following clause may leave out
-	open  bool   // it may be the mere start of a longer clause
+	// labelFirst marks "Enter city Paris", whose last word is taken for the value.
+	labelFirst bool
+	open       bool // it may be the mere start of a longer clause
 	// trailing means that it ends in the user's words, so that an "and" after it may add to them.
 	trailing       bool
 	value, subject tokens

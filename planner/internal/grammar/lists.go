@@ -29,6 +29,26 @@ var listRules = []rule{
 	on("<value> $is|$appears $shown? in that|this order", sequence),
 	on("the? new? order $is|$shows <value>", sequence),
 	on("the? order of <place> $is <value>", sequence),
+	on("<place> starts|begins|ends|should_start|should_begin|should_end with <value>", func(m *match) *Clause {
+		place := m.get("place")
+		if c := listed(Sequence, m); c != nil && (nouns[place[len(place)-1].word] == List || isPlural(place) && len(c.Each) > 1) {
+			if c.Place, c.Listed = 1, true; m.said("end") {
+				c.Place = -1
+			}
+			return c
+		}
+		return nil
+	}),
+	on("<place> go_up|go_down|rise|fall|increase|decrease|ascend|descend from_top_to_bottom|down_the_list|down_the_page?", func(m *match) *Clause {
+		c := &Clause{Verb: Sorted, Op: Above, Args: []string{""}, Attribute: words.Stem(thingOf(m.get("place")))}
+		if m.said("up", "rise", "increase", "ascend") {
+			c.Op = Below
+		}
+		if !attributes[c.Attribute] || !isPlural(m.get("place")) {
+			return nil
+		}
+		return c
+	}),
 	on("<place> $is|$appears|run|go sorted|ordered|arranged|$shown? <how>", sorted),
 
 	on("<value> $is|comes|$appears|moves $shown? $place", inPosition),
@@ -72,7 +92,7 @@ func listed(v Verb, m *match) *Clause {
 	if len(value) == 0 || m.negated() {
 		return nil
 	}
-	c := withValue(&Clause{Verb: v, Args: []string{thingOf(m.get("place"))}}, value)
+	c := withValue(&Clause{Verb: v, Args: []string{thingOf(m.get("place"))}, Target: targets(m.get("place"))}, value)
 	parts := items(value)
 	if parts == nil {
 		parts = []tokens{value}

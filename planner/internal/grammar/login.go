@@ -24,7 +24,7 @@ func spellOutLogin(text string) string {
 		}
 		parts := login.FindStringSubmatch(clause)
 		user, password := parts[2], parts[3]+parts[4]
-		if parts[3] == "" && !strings.ContainsAny(password, `"“'{0123456789`) || fieldWords[strings.ToLower(user)] {
+		if parts[3] == "" && !strings.ContainsAny(password, `"“'{0123456789`) && !strings.ContainsAny(user, "@_") && !strings.Contains(clause, " / ") || fieldWords[strings.ToLower(user)] {
 			return clause // "Sign in with Google and continue"
 		}
 		if articles[strings.ToLower(user)] {

@@ -15,6 +15,14 @@ var markRules = []rule{
 	on("the $badge on <target> $be $gone|$shown", badge),
 	on("the $badge on <target> $vanishes|$appears", badge),
 	on("an|a? validation? error|errors message|messages? $appears|$is $shown? under|below|beneath|beside|next_to|for|on both? <target>", fieldErrors),
+	on("<target> $shows|gets an|a|no validation? error message? too|any_more|anymore?", errorOfField),
+	on("<target> $be marked|marked_as|flagged_as|shown_as|highlighted_as invalid", errorOfField),
+	on("the <target> validation? error message? $be $gone", errorOfField),
+	on("the <target> validation? error message? $vanishes", errorOfField),
+	on("the validation? error message? under|below|for|on <target> $be $gone", errorOfField),
+	on("the validation? error message? under|below|for|on <target> $vanishes", errorOfField),
+	on("the? <target> badge $be $gone|$shown", badge),
+	on("the? <target> badge $vanishes|$appears", badge),
 }
 
 func badge(m *match) *Clause {
@@ -29,6 +37,14 @@ func badge(m *match) *Clause {
 		c.Op = operator(m)
 	}
 	return c
+}
+
+func errorOfField(m *match) *Clause {
+	field := m.get("target")
+	if noun, _ := nouns.suffix(field); noun.Holds() || field.quoted() && m.slotAt(0) == "" || items(field) != nil {
+		return nil // `the "Too short" error` is a text
+	}
+	return &Clause{Verb: FieldErrors, Each: [][]Target{targets(field)}, Negated: m.negated() != m.said(goneWords...)}
 }
 
 // fieldErrors sets Each to the fields, or for "all three fields" leaves it nil and sets Value to their number.

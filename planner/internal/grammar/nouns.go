@@ -9,7 +9,7 @@ import (
 )
 
 var nouns = lexiconOf(map[Noun]string{
-	Element:  "element, control, one, thing, view, widget, handle",
+	Element:  "element, control, one, thing, view, widget, handle, stepper",
 	Button:   "button, btn, cta, chip, pill, fab, icon button, floating button, action button, floating action button, push button",
 	Icon:     "icon, image, img, logo, picture, pic, thumbnail, symbol, glyph, emoji, arrow, arrows, app icon, shortcut",
 	Link:     "link, hyperlink, anchor, text link, nav link, breadcrumb",
@@ -25,7 +25,7 @@ var nouns = lexiconOf(map[Noun]string{
 	Checkbox: "checkbox, check box, check-box, tick box, tickbox",
 	Radio:    "radio, radio button, radio option",
 	Select:   "dropdown, drop down, drop-down, select, picker, selector, combo, combobox, combo box, dropdown menu, dropdown list, select box, wheel, wheels, picker wheel, date picker, time picker, datepicker",
-	Slider:   "slider, seek bar, seekbar",
+	Slider:   "slider, seek bar, seekbar, knob, slider knob, slider handle, slider thumb",
 	Spinner:  "spinner, loader, loading spinner, loading indicator, progress bar, progress indicator, activity indicator",
 
 	Dialog:    "dialog, dialogue, alert, modal, popup, pop-up, pop up, prompt, sheet, bottom sheet, action sheet, dialog box, modal dialog, confirmation dialog, overlay, popover",
@@ -62,7 +62,18 @@ var phrasalVerbs = phrasesOf("sign in, log in, sign on, log on, check in, zoom i
 // connectives may stand between a target and its relation.
 var connectives = phrasesOf("immediately, directly, just, right, located, that is, which is, thats, shown, displayed, that appears, positioned")
 
-var namings = phrasesOf("labelled, labeled, named, called, titled, saying, reading, about, that says, which says, that reads, with, with text, with the text, with label, " +
+var newcomers = phrasesOf("that appears, that opens, that pops up, that slides up, that slides in, that comes up, that shows up, that appeared, that opened, which appears, which opens")
+
+var sameOnes = phrasesOf("that, the same, that same")
+
+var callings = words.Set("labelled labeled named called titled headed")
+
+var baskets = words.Set("cart basket bag trolley order")
+
+// IsBasket reports whether a word names what a plain "Add" beside a product adds to.
+func IsBasket(word string) bool { return baskets[word] }
+
+var namings = phrasesOf("labelled, labeled, named, called, titled, headed, saying, reading, about, that says, which says, that reads, with, with text, with the text, with label, " +
 	"with the label, with the title, with placeholder, with the placeholder, with hint, with the hint, with description, containing, marked, to, for, whose")
 
 var idWords = phrasesOf("id, the id, test id, testid, test-id, data-testid, resource id, resource-id, accessibility id, accessibility identifier, identifier, id is")
@@ -102,7 +113,7 @@ var (
 	pronouns = words.Set("it them this that there")
 	// looks are what the tree cannot confirm, and what no step relies on alone.
 	looks    = words.Set("big large small little blue green red orange yellow grey gray black white purple pink brown teal violet gold circular square round primary main floating")
-	purposes = words.Set("see return bring expand collapse display begin toggle access move trigger reach enter")
+	purposes = words.Set("see return bring expand collapse display begin toggle access move trigger reach enter deselect")
 	asides   = phrasesOf("again, now, once, please, once more, instead, too, as well, this time, first, correctly, successfully, properly, by default, to begin with, at first, initially")
 
 	abbreviations = words.Set("dr mr mrs ms st no inc ltd co vs jr sr e.g i.e etc approx apt ave prof")

@@ -30,7 +30,7 @@ func read(ts tokens, carry string) []*Clause {
 		})...)
 	}
 	if len(clauses) == 0 && carry != "" && carry != verify && !goalVerbs[ts[0].word] && !startsWithVerb(ts) {
-		clauses = slices.DeleteFunc(readModified(supply(carry, ts), ""), func(c *Clause) bool { return c.open || c.carry != carry })
+		clauses = slices.DeleteFunc(readModified(supply(carry, ts), ""), func(c *Clause) bool { return c.open && !c.labelFirst || c.carry != carry })
 	}
 	for _, c := range clauses {
 		c.Text = ts.raw()
@@ -198,7 +198,7 @@ func readBare(ts tokens, carry string) []*Clause {
 		return append(checks, asLiteral(applyRules(actionRules, ts), len(checks) > 0)...)
 	}
 	var checks []*Clause
-	if carry == verify || !startsWithVerb(ts) {
+	if carry == verify || !startsWithVerb(ts) || expectsState(ts) {
 		checks = readCheck(ts, carry == verify, false)
 	}
 	actions := applyRules(actionRules, ts)
@@ -207,6 +207,14 @@ func readBare(ts tokens, carry string) []*Clause {
 		actions = append(actions, &Clause{Verb: Tap, Key: ts.key(), Target: []Target{{Label: ts.text(), Noun: Button}}})
 	}
 	return append(checks, asLiteral(actions, len(checks) > 0)...)
+}
+
+// expectsState is true of "Remember me should be checked", whose subject starts like an order.
+func expectsState(ts tokens) bool {
+	last := len(ts) - 1
+	should := slices.IndexFunc(ts, func(t token) bool { return t.word == "should" })
+	return should > 0 && should <= longestPhrase && last-should <= 3 && ts[last-1].word == "be" && (states[ts[last].word] != "" || trailers[ts[last].word]) &&
+		!slices.ContainsFunc(ts, func(t token) bool { return joints[t.word] || t.quoted })
 }
 
 // asLiteral keeps an action that could also be a check from going ahead on anything but an exact label.
@@ -247,15 +255,18 @@ func trimMarks(ts tokens) tokens {
 // mostRepeats bounds "tap + 500 times".
 const mostRepeats = 100
 
-// repeats reads a closing "twice" or "3 times".
+// repeats reads a closing "twice", "3 times" or "two more times".
 func repeats(ts tokens) (times, length int) {
 	last := len(ts) - 1
 	if ts[last].word == "twice" {
 		return 2, 1
 	}
-	if last > 0 && ts[last].word == "times" {
-		if n, ok := number(ts[last-1]); ok && n > 0 && n <= mostRepeats {
-			return n, 2
+	if length = 2; last > 1 && ts[last-1].word == "more" {
+		length++
+	}
+	if last > 0 && ts[last].is("time") {
+		if n, ok := number(ts[len(ts)-length]); ok && n > 0 && n <= mostRepeats && (length > 2 || ts[last].word == "times") {
+			return n, length
 		}
 	}
 	return 0, 0

@@ -180,8 +180,8 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 	if s.tokens[end].word == "and" && awaitsAnd(c.Text) || s.picturesGoOn(c, end, next) {
 		return false
 	}
-	if rest := s.tokens[next:s.endOfSentence(next)]; c.Verb == Command && c.Args[1] != "" && next == end+1 && !articles[rest[0].word] && !s.certain(end, next) && slices.ContainsFunc(rest, func(t token) bool { return t.word == "are" }) {
-		return false // "Renew passport and Book flights are shown" asks for no renewal
+	if s.listGoesOn(c, end, next) {
+		return false
 	}
 	if s.tokens[end].word == ">" && c.Verb != Tap {
 		return false
@@ -196,6 +196,31 @@ func (s *Step) continues(c *Clause, end, next int) bool {
 		c.Ahead, c.Literal = borrowed.Target, true
 	}
 	return true
+}
+
+// listGoesOn reports whether a joint stands within a list of names, some of which read as commands.
+func (s *Step) listGoesOn(c *Clause, end, next int) bool {
+	rest := s.tokens[next:s.endOfSentence(next)]
+	if next != end+1 || fullStops[s.tokens[end].word] {
+		return false
+	}
+	// "… has Cancel and Confirm buttons"
+	if c.Verb.Checks() && c.trailing || c.Verb == Command && c.Args[1] == "" {
+		at := slices.IndexFunc(rest, func(t token) bool { return pluralNoun(t) != Anything })
+		if at > 0 && at <= 2 && (rest[0].capitalised() && !rest[at].capitalised() && pluralNoun(rest[at]) <= Option || at == 1 && pluralNoun(rest[at]) == Button) {
+			return true
+		}
+	}
+	if c.Verb != Command || s.certain(end, next) {
+		return false
+	}
+	// "Renew passport and Book flights are shown" asks for no renewal.
+	if !articles[rest[0].word] && (c.Args[1] != "" || rest[0].capitalised()) && slices.ContainsFunc(rest, func(t token) bool { return t.word == "are" }) {
+		return true
+	}
+	// "Add Milk and Tea to the cart"
+	return c.Args[1] != "" && !startsWithCommand(rest) && !slices.ContainsFunc(lex(c.Text), func(t token) bool { return t.word == "to" || t.word == "from" }) &&
+		slices.ContainsFunc(rest, func(t token) bool { return t.word == "to" || t.word == "from" }) && claimVerb(rest) < 0
 }
 
 // isSentence reports whether words have a subject and a predicate of their own.

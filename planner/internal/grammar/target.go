@@ -23,6 +23,10 @@ func targets(ts tokens) []Target {
 		return []Target{{Label: ts.raw(), Quoted: true, Selector: s}}
 	}
 	all := related(ts, deepestAnchor)
+	// "The sheet that slides up" is the sheet.
+	if _, n := newcomers.suffix(ts); n > 0 && n < len(ts) && nouns[ts[len(ts)-n-1].word] != Anything {
+		all = append(all, related(ts[:len(ts)-n], deepestAnchor)...)
+	}
 	for _, plain := range withoutBrackets(ts) {
 		all = append(all, related(plain, deepestAnchor)...)
 	}
@@ -75,7 +79,7 @@ func withoutAside(ts tokens) tokens {
 			return ts[:i]
 		}
 		if ts[i].word == "to" && (startsWithCommand(ts[i+1:]) || startsWithVerb(ts[i+1:]) || purposes[ts[i+1].word]) {
-			if head := simple(ts[:i]); slices.ContainsFunc(head, func(t Target) bool { return t.Label == "" }) {
+			if head := simple(ts[:i]); slices.ContainsFunc(head, func(t Target) bool { return t.Label == "" }) && !pronouns[ts[len(ts)-1].word] {
 				break // "the link to create an account" is named by its purpose
 			}
 			if i > 2 && ts[i-2].word == "in" && ts[i-1].word == "order" {
@@ -233,6 +237,9 @@ func simple(ts tokens) []Target {
 	if pronouns[ts[0].word] && len(ts) == 1 {
 		return []Target{{Label: ts.text(), Literal: true, Noun: Button}, {It: true}}
 	}
+	if _, n := sameOnes.prefix(ts); n > 0 && n == len(ts)-1 && (nouns[ts[n].word] == List || nouns[ts[n].word] == Section) {
+		return []Target{{Label: ts.text(), Literal: true}, {It: true, Noun: List}}
+	}
 	if len(ts) == 2 && ts[0].word == "that" && (IsContent(ts[1].word) || nouns[ts[1].word] != Anything && !nouns[ts[1].word].Holds()) {
 		return []Target{{Label: ts.text(), Literal: true}, {It: true}}
 	}
@@ -251,8 +258,8 @@ func simple(ts tokens) []Target {
 	}
 	all = append(all, described(ts, definite)...)
 	all = append(all, counted(ts, definite)...)
-	if _, err := strconv.Atoi(ts[len(ts)-1].word); err == nil && len(ts) == 2 && ts[0].raw == "day" {
-		all = append(all, Target{Label: ts[1].text, Literal: true}) // in a calendar
+	if _, err := strconv.Atoi(ts[len(ts)-1].word); err == nil && len(ts) == 2 && (ts[0].word == "day" || ts[0].word == "page") {
+		all = append(all, Target{Label: ts[1].text, Literal: true, Noun: Button}) // in a calendar or a pager
 	}
 	if noun, n := nouns.prefix(ts); n > 0 && n == len(ts)-1 && noun != Key {
 		// With a capital, "Item 2" is a label.
@@ -479,11 +486,26 @@ func named(ts tokens) []Target {
 			t.Kinded = t.Literal && noun != Button && noun != Element
 		}
 	}
+	if label, noun := called(ts); label != nil {
+		add(label, noun)
+	}
 	// An unknown noun after a quotation says nothing more: the "Sunset" album.
 	if len(ts) == 2 && ts[0].quoted && len(all) == 1 && !ts[1].quoted {
 		add(ts[:1], Anything)
 	}
 	return all
+}
+
+// called reads "the search box labelled Address" as the box Address.
+func called(ts tokens) (label tokens, noun Noun) {
+	at := slices.IndexFunc(ts, func(t token) bool { return callings[t.word] && !t.capitalised() })
+	if at < 2 || at > longestPhrase || at == len(ts)-1 {
+		return nil, Anything
+	}
+	if noun, n := nouns.suffix(ts[:at]); n > 0 && (n < at && !narrows(ts[0]) || ts[0].word == "search") {
+		return ts[at+1:], noun
+	}
+	return nil, Anything
 }
 
 func labelled(ts tokens) Target {

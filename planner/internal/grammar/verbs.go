@@ -11,7 +11,7 @@ var classes = map[string]string{
 	"longpress": "long press, long-press, longpress, long tap, long-tap, long click, long-click, press and hold, tap and hold, touch and hold, click and hold, " +
 		"press & hold, tap & hold, touch & hold, press-and-hold, tap-and-hold, hold down, hold",
 	"choose": "select, choose, pick",
-	"open": "open, open up, go to, go into, goto, navigate to, switch to, switch over to, move to, head to, jump to, return to, visit, view, show, expand, collapse, " +
+	"open": "open, open up, go to, go into, goto, navigate to, switch to, switch over to, switch back to, move to, head to, jump to, return to, visit, view, show, expand, collapse, " +
 		"launch, start, access, follow, browse to, bring up, pull up, see, use, activate, change to, drill into, head over to, go over to, get to, display",
 	"goto":      "open, go to, goto, navigate to, visit, load, browse to, follow, launch",
 	"type":      "type in, type, enter in, enter, input, write, put in, put, fill in, fill out, fill, key in, insert, provide, paste, typed, entered, supply, type out, specify, punch in",
@@ -67,7 +67,8 @@ var classes = map[string]string{
 		"i am back on, we are back on, you are back on, i am taken to, we are taken to, you are taken to, we land on, you land on, the user lands on, we should be on, you should be on, " +
 		"the app is on, the app goes to, the app returns to, we return to, you return to, i am still on, we are still on, you are still on, we stay on, you stay on",
 	"thereis": "there is, there are, theres, there should be, there is now, there are now, there are still, there is not, there isnt",
-	"shows": "shows, displays, contains, includes, says, lists, mentions, has, reads, show, display, contain, include, say, have, read, to show, to contain, to say, to have, " +
+	"shows": "shows, offers, holds, should offer, should hold, should now show, should still show, should now read, should still read, should now say, should still say, should still contain, " +
+		"should now contain, should now have, should still have, should now list, displays, contains, includes, says, lists, mentions, has, reads, show, display, contain, include, say, have, read, to show, to contain, to say, to have, " +
 		"should show, should display, should contain, should include, should mention, should say, should have, should read, should list, now shows, still shows, must contain, must show, " +
 		"does not show, does not display, does not contain, does not include, does not say, does not have, does not list, doesnt show, doesnt contain, doesnt have, doesnt say, " +
 		"should not show, should not display, should not contain, should not include, should not have, no longer shows, no longer contains, no longer lists, no longer has",
@@ -86,12 +87,14 @@ var classes = map[string]string{
 		"costs less than, cost less than, costs more than, cost more than, costs under, cost under, costs at most, cost at most, costs at least, cost at least, " +
 		"is not greater than, is not more than, is not less than, is no more than, is no less than, is not above, is not below, should not be more than, should not be less than, " +
 		"is at least, is at most, should be greater than, should be less than, should be at least, should be at most",
-	"raise":   "increase, raise, increment, bump, bump up",
-	"lower":   "decrease, lower, reduce, decrement, drop",
-	"badge":   "badge, badge count, number, count, counter",
-	"remains": "remain, remains, should remain",
-	"place":   "first, second, third, fourth, fifth, last, at the top, at the bottom, at the end, on top, to the top, to the bottom, to the end",
-	"bound":   "all, exactly, only, just, at least, at most, more than, fewer than, less than",
+	"byhandle": "by its handle, by the handle, by his handle, by her handle, by their handle, with its handle, with the handle, using its handle, using the handle",
+	"comes":    "$appears, comes, now comes, should come, should now come, sits, now sits, moves, has moved",
+	"raise":    "increase, raise, increment, bump, bump up",
+	"lower":    "decrease, lower, reduce, decrement, drop",
+	"badge":    "badge, badge count, number, count, counter",
+	"remains":  "remain, remains, should remain",
+	"place":    "first, second, third, fourth, fifth, last, at the top, at the bottom, at the end, on top, to the top, to the bottom, to the end",
+	"bound":    "all, exactly, only, just, at least, at most, more than, fewer than, less than",
 	"state": "on, off, checked, unchecked, ticked, unticked, enabled, disabled, clickable, tappable, editable, inactive, greyed out, grayed out, selected, unselected, deselected, " +
 		"active, current, highlighted, chosen, focused, in focus, empty, blank, cleared, filled, filled in, completed, complete, done, crossed out, struck through, " +
 		"masked, obscured, expanded, unfolded, collapsed, folded",
@@ -148,7 +151,7 @@ var openings = phrasesOf("the user, user, i, we, you, please, now, first, next, 
 var conditions = phrasesOf("if present, if visible, if shown, if displayed, if it appears, if it exists, if it is visible, if it is shown, if it is present, if it is there, " +
 	"if its visible, if it shows up, if available, if prompted, if asked")
 
-var omissions = words.Set("typing entering filling select choose picking ticking checking changing making")
+var omissions = words.Set("typing entering filling select choose picking ticking checking changing making confirming saving submitting selecting choosing")
 
 var timeLimits = phrasesOf("within, up to, for up to, at most, for at most")
 
@@ -190,7 +193,7 @@ var operators = []struct {
 	{Below, []string{"less", "lower", "smaller", "fewer", "below", "under", "<"}},
 	{Contains, []string{"contain", "include", "mention"}},
 	{Equals, []string{"value", "equal", "been"}},
-	{Contains, []string{"show", "display", "say", "list", "has", "have", "read", "cost", "priced", "marked", "tagged"}},
+	{Contains, []string{"show", "display", "say", "list", "offer", "hold", "has", "have", "read", "cost", "priced", "marked", "tagged"}},
 }
 
 var states = lexiconOf(map[State]string{

@@ -32,17 +32,20 @@ var widgetRules = []rule{
 	}),
 	only("give|rate|award <target> a? <1value> star|stars|out_of_5|out_of_five rating?", rate),
 	only("give|rate|award|$choose|$tap|leave a|the? <1value> star|stars|out_of_5|out_of_five rating?", rate),
+	on("$choose|$tap on? the <1value> star in|on|under|of|for|next_to <target>", rate),
 	only("set|change the? rating to <1value> star|stars", rate),
 	on("$choose|$tap <value> $into|on|from the? calendar|date_picker|datepicker", pickDate),
 	on("$choose <value>", pickDate),
+	on("go|move|page|skip|advance|turn|flip|navigate|switch the_calendar? on|forward|back? to the next|following|previous month", turnMonth),
+	on("go|move|page|skip|advance|turn|flip|navigate the_calendar? forward|ahead|back|backward by? <1count> month|months", turnMonth),
 	on("scroll|spin|turn|roll|rotate <target> up|down? to <value>", func(m *match) *Clause {
 		if noun, _ := nouns.suffix(m.get("target")); noun != Select {
 			return nil
 		}
 		return choose(m)
 	}),
-	only("drag|move <target> by_its_handle|by_the_handle|with_its_handle|using_its_handle? up|down? so_that_it_is|so_it_is|to|to_just|just? above|before|below|after|under|beneath <other>", reorder),
-	only("drag|move <target> by_its_handle|by_the_handle|with_its_handle|using_its_handle? up|down? to the? very? top|bottom|end of_the_list|of_the_queue?", reorder),
+	only("drag|move <target> $byhandle? up|down? so_that_it_is|so_it_is|to|to_just|just? above|before|below|after|under|beneath <other>", reorder),
+	only("drag|move <target> $byhandle? up|down? to the? very? top|bottom|end of_the_list|of_the_queue?", reorder),
 	only("$tap on? somewhere|anywhere? outside|away_from|off|behind of? <target>", outside),
 	only("$tap on? somewhere|anywhere? outside|the_backdrop|the_scrim|the_dimmed_area|the_dimmed_background|the_overlay", outside),
 	on("close|dismiss|hide <target>", dismiss),
@@ -120,6 +123,21 @@ func pickDate(m *match) *Clause {
 		return nil
 	}
 	return withValue(&Clause{Verb: PickDate}, value)
+}
+
+// turnMonth is a PickDate with a Direction, Right for onward, and no date.
+func turnMonth(m *match) *Clause {
+	c := &Clause{Verb: PickDate, Direction: screen.Right}
+	if m.said("previous", "back", "backward") {
+		c.Direction = screen.Left
+	}
+	if count := m.get("count"); count != nil {
+		var ok bool
+		if c.Times, ok = number(count[0]); !ok || c.Times == 0 || c.Times > mostRepeats {
+			return nil
+		}
+	}
+	return c
 }
 
 // reorder sets Direction to the side of Other that Target is to go to. With no Other, that is the end of its list.

@@ -52,6 +52,8 @@ func (g *grounding) act() match.Result {
 		return g.adjust()
 	case g.Verb == grammar.Rate:
 		return g.rate()
+	case g.Verb == grammar.PickDate && g.Direction != "":
+		return g.turnMonth()
 	case g.Verb == grammar.PickDate:
 		if r, ok := g.dial(); ok {
 			return r
@@ -87,6 +89,9 @@ func (g *grounding) onTarget() match.Result {
 	if g.Verb == grammar.Type {
 		if r, ok := g.typeCode(found); ok {
 			return r
+		}
+		if at := slices.IndexFunc(g.Target, func(t grammar.Target) bool { return t.Noun == grammar.Dialog && t.Label == "" && !t.Positional() }); at >= 0 && found.Tied == 0 && g.HasLayer() {
+			found = g.Find([]grammar.Target{{Noun: grammar.Field, Relation: grammar.Within, Anchor: g.Target[at : at+1]}}, match.Typing)
 		}
 	}
 	if found.Tied == 0 && g.Verb == grammar.Upload || found.Tied == 0 && g.Verb == grammar.Toggle {

@@ -54,6 +54,15 @@ func (g *grounding) pickDate(text string) match.Result {
 	return g.again(tapOn(turn), shown, goal, "The calendar stays at "+shown)
 }
 
+func (g *grounding) turnMonth() match.Result {
+	if months := g.months(); len(months) > 0 {
+		if turn := g.monthButton(months[0], g.Direction == screen.Right); turn != nil {
+			return tapOn(turn)
+		}
+	}
+	return noWidget("No calendar with a button for that month on screen")
+}
+
 // months finds runs of the numbers from 1 to 28 or more, seven to a line.
 func (g *grounding) months() []month {
 	var all []month

@@ -52,10 +52,26 @@ func (g *grounding) choose() match.Result {
 	if control.Tied == 0 {
 		control = g.opener()
 	}
+	if control.Tied == 0 {
+		control = g.listOffering()
+	}
 	if found := g.offered(option); found.Tied == 1 && (control.Tied == 0 || control.Candidates[0].Node.Owner == nil) {
 		return g.tapper().onFound(found, option)
 	}
 	return g.onFound(control, g.Target)
+}
+
+// listOffering is the one drop-down that has the value among its options, where the page gives it no label that a step could use.
+func (g *grounding) listOffering() match.Finding {
+	var lists []match.Candidate
+	value, said := words.Normal(g.shown(g.Value)), words.Stems(words.Normal(match.Principal(g.Target).Label))
+	for _, list := range g.All(grammar.Select) {
+		called := slices.ContainsFunc(words.Stems(words.OfID(list.ID)), func(stem string) bool { return slices.Contains(said, stem) })
+		if list.Name == "" && (called || g.CaptionsOf(list) == nil) && slices.ContainsFunc(g.Within(list), func(n layout.Node) bool { return n.Role == screen.RoleOption && n.Text == value }) {
+			lists = append(lists, match.Candidate{Node: list, Text: list, Grade: match.GradeSynonym, Score: match.GradeSynonymPart, Why: "its options"})
+		}
+	}
+	return g.Rank(lists, grammar.Target{})
 }
 
 // fromOnlyList is "Choose France" on a screen with one list, whose options no read can see.

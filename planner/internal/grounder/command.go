@@ -2,6 +2,7 @@ package grounder
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"tapfarm/planner/internal/grammar"
@@ -33,6 +34,9 @@ func (g *grounding) command() match.Result {
 			}
 		}
 	}
+	if g.Parts != nil && (found.Tied != 1 || g.walk.loop.rounds > 0) {
+		return g.inParts()
+	}
 	r := g.onFound(g.closerOfWhole(verb, object, found), g.Target)
 	if g.Guess && r.Outcome == match.Absent {
 		return match.Result{Outcome: match.Unparsed, Message: unreadable(g.Text)}
@@ -42,6 +46,16 @@ func (g *grounding) command() match.Result {
 	}
 	if r.Outcome == match.Absent && object == "" && strings.EqualFold(verb, "refresh") && g.Web() {
 		return untargeted(screen.Refresh{})
+	}
+	return r
+}
+
+// inParts does a command for one of its objects, and leaves the next for the next round.
+func (g *grounding) inParts() match.Result {
+	at := g.walk.loop.rounds
+	r := g.walk.grounding(g.Page, g.Parts[at], g.extras).command()
+	if at < len(g.Parts)-1 {
+		r = g.again(r, strconv.Itoa(at), 0, "")
 	}
 	return r
 }
@@ -154,7 +168,7 @@ func (g *grounding) forItem(verb string) match.Finding {
 			if preposition == " as " {
 				readings = append(readings, grammar.Target{Label: verb + object[at+len(" as"):], Literal: true, Relation: grammar.Within, Anchor: item})
 			}
-			if place := strings.ToLower(object[strings.LastIndexByte(object, ' ')+1:]); preposition == " from " || words.IsFiller(place) || baskets[place] {
+			if place := strings.ToLower(object[strings.LastIndexByte(object, ' ')+1:]); preposition == " from " || words.IsFiller(place) || grammar.IsBasket(place) {
 				readings = append(readings, grammar.Target{Label: verb, Literal: true, Relation: grammar.Within, Anchor: item})
 			}
 		}

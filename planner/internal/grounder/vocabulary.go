@@ -32,9 +32,6 @@ var softKeys = map[string]map[string]bool{
 	"Enter": words.Set("return done go search send next join continue"), "Backspace": words.Set("delete"), "Delete": words.Set("delete"), "Space": words.Set("space"),
 }
 
-// baskets are what a plain "Add" beside a product adds to.
-var baskets = words.Set("cart basket bag trolley order")
-
 // starters are verbs that leave it to their object to say what is done: "Start sending money".
 var starters = words.Set("start begin")
 

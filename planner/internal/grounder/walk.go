@@ -186,7 +186,7 @@ func best(results []Result) Result {
 	winner := 0
 	for i, r := range results {
 		// A negative check passes on words that were read wrongly, so it has to hold however they are read.
-		if r.Outcome == match.Pass && r.Negative && r.Check && slices.ContainsFunc(results, func(o Result) bool {
+		if r.Outcome == match.Pass && r.Negative && r.Check && r.Reading.clause.Verb != grammar.FieldErrors && slices.ContainsFunc(results, func(o Result) bool {
 			return o.Negative && o.Outcome == match.Mismatch && !o.Unsure && o.Reading.Text == r.Reading.Text
 		}) {
 			results[i].Rank = -1
@@ -194,7 +194,7 @@ func best(results []Result) Result {
 		if (r.Outcome == match.Pass || r.Target != nil) && r.Reading.clause.Verb == grammar.Claim && slices.ContainsFunc(results, Result.refutes) {
 			results[i].Rank = -1
 		}
-		// A count of a list is not met by a text that has the same words.
+		// A check on a list is not met by a text that has the same words.
 		if r.Outcome == match.Pass && !r.Reading.clause.Listed && slices.ContainsFunc(results, func(o Result) bool {
 			return o.Reading.clause.Listed && o.Outcome == match.Mismatch && o.Reading.Text == r.Reading.Text
 		}) {

@@ -117,7 +117,11 @@ func (f *Finder) Candidates(t grammar.Target, w Purpose, l Tolerance) []Candidat
 	case !f.Fits(t), t.Numbered != "" && f.Numbers(t.Numbered):
 	case !f.hasAny(w.Kind()):
 	case t.It:
-		all = f.Previous(w)
+		if all = f.Previous(w); t.Noun == grammar.List && len(all) == 1 {
+			if item := f.ItemOf(all[0].Node); item != nil {
+				all[0].Node, all[0].Text = item.Parent, item.Parent // "the same list"
+			}
+		}
 	case t.Label == "":
 		all = f.ofKind(t, w)
 	default:
@@ -188,6 +192,11 @@ const thinnest = 12
 
 // instancesOf lists the things of a kind. Rows that are counted are those of the screen's main list.
 func (f *Finder) instancesOf(noun grammar.Noun, t grammar.Target) []*layout.Node {
+	if noun == grammar.Item || noun == grammar.Row {
+		if items := f.namedList(t); len(items) > 0 {
+			return items
+		}
+	}
 	if noun == grammar.Item || noun == grammar.Row && t.Relation == grammar.Unrelated {
 		if items := f.CollectionOf(t.Thing).Items; noun == grammar.Item || len(items) > 0 {
 			return items

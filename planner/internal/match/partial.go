@@ -43,7 +43,10 @@ func (p *Page) partial(n *layout.Node, c words.Comparison, called name, grade in
 }
 
 func (p *Page) showsOwnLabel(n *layout.Node) bool {
-	return n.Owner != nil && len(p.TextsIn(n.Owner)) > 0 && n.Role != screen.RoleField && n.Role != screen.RoleImage && n.Role != screen.RoleSwitch
+	// A badge's number is no label.
+	return n.Owner != nil && slices.ContainsFunc(p.TextsIn(n.Owner), func(t *layout.Node) bool {
+		return strings.Trim(t.Text, "0123456789+ ") != "" || n.Owner.Bounds.Width() > 2*n.Owner.Bounds.Height()
+	}) && n.Role != screen.RoleField && n.Role != screen.RoleImage && n.Role != screen.RoleSwitch
 }
 
 // namesAnother reports whether a name's further words make it that of another control.

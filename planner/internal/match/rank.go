@@ -81,6 +81,7 @@ var tieBreakers = []struct {
 	{score.Subtitle, func(f *Finder, n *layout.Node, tied []Candidate, _ grammar.Target) bool {
 		return len(tied) == 2 && n.Owner == nil && f.SubtitleOf(tied[0].Node) == n
 	}},
+	{score.ItsPicture, (*Finder).picturesRival},
 	{score.OutOfSight, (*Finder).outOfSight},
 }
 
@@ -96,6 +97,29 @@ func (f *Finder) lacksRole(n *layout.Node, tied []Candidate, t grammar.Target) b
 		return !layout.IsToggle(tied[0].Node) && !layout.IsToggle(tied[1].Node) && !layout.IsField(n) && n.Bounds.Width() <= 3*n.Bounds.Height()
 	}
 	return false
+}
+
+// mostTextsByPicture tells the card around a picture, where the app marks none, from a section.
+const mostTextsByPicture = 8
+
+// picturesRival is true of a picture that bears the name which its own item also shows in words.
+func (f *Finder) picturesRival(n *layout.Node, tied []Candidate, t grammar.Target) bool {
+	isImage := func(n *layout.Node) bool { return n.Role == screen.RoleImage }
+	texts := f.TextsIn(n)
+	if t.Noun == grammar.Icon || len(tied) > MostAnchors || len(texts) == 0 || !isImage(texts[len(texts)-1]) {
+		return false
+	}
+	card := n
+	for card.Parent != nil && len(f.TextsIn(card.Parent)) <= mostTextsByPicture {
+		card = card.Parent
+	}
+	if own := f.CardOf(n); own != nil {
+		card = own
+	}
+	return slices.ContainsFunc(tied, func(c Candidate) bool {
+		theirs := f.TextsIn(c.Node)
+		return len(theirs) > 0 && !isImage(theirs[len(theirs)-1]) && c.Text.Text == texts[0].Text && card.Holds(c.Node)
+	})
 }
 
 // outOfSight is true in a closed side panel, and in the month that waits to slide in.

@@ -16,6 +16,9 @@ const MostAnchors = 24
 
 // Related keeps the candidates, given in document order, that stand in the target's relation to its anchor.
 func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
+	if listed := f.inNamedList(heads, t); len(listed) > 0 {
+		return listed
+	}
 	anchors := f.Find(t.Anchor, Locating)
 	if t.Relation == grammar.Within || t.Relation == grammar.Under {
 		if kept, isPlace := f.inPlace(heads, t, anchors); isPlace {

@@ -37,7 +37,7 @@ var errorWords = Set("error warning invalid danger failure validation")
 
 // widgetWords name a kind of widget in an id.
 var widgetWords = Set("btn bt button iv tv et ib img image imageview textview edittext txt lbl label ic icon ll rl fl cl rv cb rb sw fab " +
-	"layout container wrapper view widget input field id m action item cell row test testid fill toolbar actionbar appbar topbar")
+	"layout container wrapper view widget input field id m action item cell row test testid fill stepper toolbar actionbar appbar topbar")
 
 // iconFonts are the class prefixes of icon sets.
 var iconFonts = Set("fa fas far bi mdi icon icons glyphicon ti ion ri bx bxs la pi lni cil cib feather lucide tabler octicon ph uil ni zmdi " +
