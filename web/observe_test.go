@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,6 +80,9 @@ func TestPagesAreReadAsAUserSeesThem(t *testing.T) {
 		{"a link with no address", `<p><a class="tab-link tab-link-active">One</a></p><p><a class="button button--disabled">Two</a></p><p><a class="link text-active">Three</a></p><p><a>Four</a></p>`,
 			`text "One" (selected, tappable); text "Two" (disabled, tappable); text "Three" (tappable); text "Four"`},
 		{"controls that take no touches", `<style>button{pointer-events:none}</style><p><button disabled>Off</button></p><p><button>Dead</button></p>`, `button "Off" (disabled); button "Dead" (covered)`},
+		{"an error that a style sheet draws", `<style>p::after{content:attr(data-error);display:none}p.bad::after{display:block}p{min-height:9px}</style><p class=bad data-error="Too short"></p><p data-error="Too long"></p>`, `text "Too short"`},
+		{"a popup in the page's flow", `<p>Near</p>` + tall + `<p>Far</p><div id=s style="position:absolute;top:0;left:0;width:100%;height:2200px"></div><div style="position:absolute;top:99px"><div class=ui-popup>Sure?</div></div><script>s.addEventListener('click',()=>{})</script>`,
+			`text "Near" (covered); text "Far" (covered); group "s" (tappable); dialog "Sure?"`},
 		{"a toast", `<div role=status style="position:fixed;bottom:0;pointer-events:none">Saved</div>`, `toast "Saved"`},
 		{"shown by a hover", `<style>button,ul{display:none}p:hover button,div:hover ul{display:block}</style><p>Row<button>Delete</button><button style="display:none">Never</button></p><div>Menu<ul><li><a href=/>Item</a></ul></div>`,
 			`text "Row"; button "Delete" (off screen); text "Menu"`},
@@ -110,6 +114,16 @@ func TestAttributesReachTheScreen(t *testing.T) {
 	}
 }
 
+func TestIconsKeepTheirNames(t *testing.T) {
+	v := show(t, `<style>span,svg,x-icon{display:inline-block;width:20px;height:20px}</style><button><span class="p-icon bi bi-trash"></span></button>
+		<button><svg><use href="#icon-pencil"/></svg></button><button><svg data-icon=gear></svg></button><button><x-icon name=cloud-upload></x-icon></button>`)
+	for _, class := range []string{"span.p-icon.bi.bi-trash", "svg.icon-pencil", "svg.icon-gear", "x-icon.icon-cloud-upload"} {
+		if !slices.ContainsFunc(v.look().Elements, func(e *screen.Element) bool { return e.Class == class }) {
+			t.Errorf("no element is a %s", class)
+		}
+	}
+}
+
 func TestAPasswordIsNeverRead(t *testing.T) {
 	v := show(t, `<label>Password <input id=p type=password></label>`)
 	v.must(screen.Type{Field: v.find("p"), Text: "hunter2"})
@@ -117,7 +131,7 @@ func TestAPasswordIsNeverRead(t *testing.T) {
 		v.script(change + ";0")
 		s := v.look()
 		saved, _ := json.Marshal(s)
-		if e := named(s, "p"); !e.Secure || !e.Filled || strings.Contains(string(saved), "hunter2") {
+		if e := named(s, "p"); !e.Secure || !e.Filled || e.Revealed != (change != "") || strings.Contains(string(saved), "hunter2") {
 			t.Errorf("after %q: %s", change, saved)
 		}
 	}

@@ -31,7 +31,7 @@ func (r *row) element(frameKey string) *screen.Element {
 		Disabled: is("disabled"), Clickable: is("clickable"), Checkable: is("checkable"), Checked: is("checked"),
 		Selected: is("selected"), Focused: is("focused"), Secure: is("secure"), Filled: is("filled"), Scrollable: is("scrollable"),
 		Invalid: is("invalid"), Alert: is("alert"), Red: is("red"), Struck: r.Struck,
-		Mixed: is("mixed"), Length: r.Length,
+		Mixed: is("mixed"), Revealed: is("revealed"), Length: r.Length,
 		Bounds: screen.Rect{Left: r.Bounds[0], Top: r.Bounds[1], Right: r.Bounds[2], Bottom: r.Bounds[3]},
 		Reach:  r.Reach, Ref: frameKey + "/" + strconv.FormatInt(r.Ref, 10),
 	}

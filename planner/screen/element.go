@@ -74,7 +74,8 @@ type Element struct {
 	Selected   bool `json:"selected,omitempty"`
 	Focused    bool `json:"focused,omitempty"`
 	Secure     bool `json:"secure,omitempty"`
-	Filled     bool `json:"filled,omitempty"` // a secure field holds something
+	Revealed   bool `json:"revealed,omitempty"` // a secure field shows its content for now
+	Filled     bool `json:"filled,omitempty"`   // a secure field holds something
 	Scrollable bool `json:"scrollable,omitempty"`
 	Invalid    bool `json:"invalid,omitempty"` // the app marks the control's content as wrong
 	Alert      bool `json:"alert,omitempty"`   // its text is announced as an alert

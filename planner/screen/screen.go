@@ -102,7 +102,7 @@ func (s *Screen) Digest() uint64 {
 	maphash.WriteComparable(&h, s.Keyboard)
 	for _, e := range s.Elements {
 		maphash.WriteComparable(&h, [...]string{string(e.Role), e.Name, e.Label, e.Value, e.ID, string(e.Reach), string(e.Fold)})
-		maphash.WriteComparable(&h, [...]bool{e.Disabled, e.Checked, e.Mixed, e.Selected, e.Focused, e.Filled})
+		maphash.WriteComparable(&h, [...]bool{e.Disabled, e.Checked, e.Mixed, e.Selected, e.Focused, e.Filled, e.Revealed})
 		maphash.WriteComparable(&h, e.Bounds)
 		maphash.WriteComparable(&h, e.Length)
 	}

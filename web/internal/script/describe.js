@@ -100,6 +100,17 @@ export function givenName(el) {
 export const drawnText = (el) =>
   tidy(["::before", "::after"].map((part) => /^"([^"]*)"/.exec(getComputedStyle(el, part).content)?.[1] ?? "").join(""));
 
+/** A form's error that a style sheet draws from an attribute. Asking every element for what it draws would double a read's cost. @param {Element} el */
+export function drawnError(el) {
+  if (
+    !el.hasAttributes() ||
+    !el.getAttributeNames().some((name) => name.includes("error") && !name.startsWith("aria-") && name !== "onerror")
+  )
+    return "";
+  const { content, display, opacity, visibility } = getComputedStyle(el, "::after");
+  return display === "none" || opacity === "0" || visibility !== "visible" ? "" : tidy(/^"(.*)"$/.exec(content)?.[1]);
+}
+
 /** @param {Element} el */
 export function idOf(el) {
   for (const name of testIdAttributes) {
@@ -114,9 +125,11 @@ export function idOf(el) {
 const passwordFields = new WeakSet();
 
 /** @param {HTMLInputElement} el */
+const isMasked = (el) => el.type === "password" || !["", "none"].includes(getComputedStyle(el).getPropertyValue("-webkit-text-security"));
+
+/** @param {HTMLInputElement} el */
 function isSecure(el) {
-  const masking = getComputedStyle(el).getPropertyValue("-webkit-text-security");
-  if (el.type === "password" || (masking && masking !== "none")) passwordFields.add(el);
+  if (isMasked(el)) passwordFields.add(el);
   return passwordFields.has(el);
 }
 
@@ -149,6 +162,7 @@ export function stateOf(item) {
   if (role === "field" && isSecure(input)) {
     length = value.length;
     states.push("secure");
+    if (!isMasked(input)) states.push("revealed");
     if (value) states.push("filled");
     value = "";
   }

@@ -8,7 +8,7 @@ import { pending } from "./pending.js";
 import { identifyingWords, touchables } from "./press.js";
 import { coversOf, hitAt, reachesOf, spreadCoveredPanes, spreadModals, whileSolid } from "./reach.js";
 import { visit } from "./tree.js";
-import { landmarkTags, namedByContent } from "./vocabulary.js";
+import { iconClass, landmarkTags, namedByContent } from "./vocabulary.js";
 import { copied, departure } from "./watch.js";
 
 /** @typedef {import('./geometry.js').Box} Box */
@@ -26,7 +26,17 @@ import { copied, departure } from "./watch.js";
 const longestControlName = 120;
 
 /** @type {(item: Item) => boolean} */
-const isIcon = ({ el, text }) => el.localName === "i" && !text.trim() && el.hasAttribute("class");
+const isIcon = ({ el, text, children }) =>
+  !text.trim() &&
+  el.hasAttribute("class") &&
+  (el.localName === "i" || (el.localName === "span" && !children.length && iconClass.test(classesOf(el))));
+
+/** The name that an icon component or a sprite gives its picture. @param {Item} item */
+function iconName({ el, glyph }) {
+  if (glyph) return glyph;
+  if (el.localName === "svg") return el.getAttribute("data-icon") ?? el.querySelector(":scope > use")?.getAttribute("href")?.split("#")[1];
+  return el.localName.endsWith("-icon") ? (el.getAttribute("name") ?? el.getAttribute("icon")) : undefined;
+}
 
 /** @type {(item: Item) => boolean} */
 const isCard = ({ el }) => /card(-root)?(\s|$)/i.test(`${el.localName} ${classesOf(el)}`);
@@ -43,6 +53,7 @@ const matters = (item) =>
     item.id ||
     item.children.length > 1 ||
     isIcon(item) ||
+    item.el.localName.endsWith("-icon") ||
     isCard(item) ||
     isScroller(item) ||
     landmarkTags.has(item.el.localName) ||
@@ -112,7 +123,13 @@ function rowOf(item, name, { box, reach, touch }, at, focused) {
     ...(part
       ? {}
       : {
-          class: [el.localName, ...tidy(classesOf(el)).split(" "), item.glyph && `icon-${item.glyph.replaceAll(" ", "-")}`]
+          class: [
+            el.localName,
+            ...tidy(classesOf(el)).split(" "),
+            iconName(item)
+              ?.replace(/^(icon-)?/, "icon-")
+              .replace(/[\s:.]/g, "-"),
+          ]
             .filter(Boolean)
             .join("."),
           hint: tidy(
@@ -153,7 +170,7 @@ function survey(doc, at, request, reading) {
   /** @param {Set<Element>} [camouflaged] */
   const walkWithout = (camouflaged) => {
     const walk = { items: new Map(), room: request.maxElements - reading.rows.length, maxDepth: request.maxDepth, cut: false, camouflaged };
-    const setting = { flow: page, absolute: page, fixed, layer: null, transparent: false, pointer: false, depth: 0 };
+    const setting = { flow: page, absolute: page, fixed, layer: null, transparent: false, pointer: false, afloat: false, depth: 0 };
     return { walk, roots: visit(doc.body ?? doc.documentElement, setting, walk) };
   };
   let { walk, roots } = walkWithout();

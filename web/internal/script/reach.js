@@ -174,7 +174,7 @@ export function whileSolid(scene, test) {
 export const isBlanket = (item, scene) =>
   Boolean(
     item &&
-    (item.layer || isBackdrop(item.el)) &&
+    (item.layer || isBackdrop(item.el) || (item.control && !item.el.hasChildNodes() && item.role === "group")) &&
     (item.el.matches(":modal") || sizeOf(overlap(item.box, scene.viewport)) >= 0.9 * sizeOf(scene.viewport)),
   );
 
@@ -248,14 +248,13 @@ export function reachesOf(roots, wanted, scene) {
 export function spreadModals(reaches, scene) {
   /** @type {Map<Element | null, Item>} */
   const blankets = new Map();
-  let dialog;
-  for (const [item, { reach, cover }] of reaches) {
-    if (cover && cover.layer !== item.layer && isBlanket(cover, scene)) blankets.set(item.layer, cover);
-    if (item.role === "dialog" && reach === "") dialog = item;
+  const dialog = [...reaches.keys()].filter((item) => item.role === "dialog" && reaches.get(item)?.reach === "").pop();
+  for (const [item, { cover }] of reaches) {
+    if (cover && (cover.layer !== item.layer || (!cover.layer && dialog)) && isBlanket(cover, scene)) blankets.set(item.layer, cover);
   }
   for (const [item, found] of reaches) {
     const blanket = blankets.get(item.layer);
-    if (blanket && found.reach !== "hidden" && found.reach !== "") {
+    if (blanket && found.reach !== "hidden" && found.reach !== "" && !(dialog && !blanket.layer && isWithin(item.el, dialog.el))) {
       Object.assign(found, { reach: "covered", cover: dialog ?? blanket });
     } else if (found.cover) {
       const { el } = found.cover;

@@ -1,5 +1,5 @@
 // Walks a document into a tree of the things that it draws.
-import { idOf, roleOf } from "./describe.js";
+import { drawnError, idOf, roleOf } from "./describe.js";
 import { childrenOf, classesOf, labelsOf } from "./dom.js";
 import { areaInside, isEmpty, overlap, union } from "./geometry.js";
 import { cutFigures } from "./legible.js";
@@ -45,7 +45,7 @@ import { CLICKS, listens } from "./watch.js";
 /**
  * What an element takes over from those around it.
  * @typedef {{flow: Area, absolute: Area, fixed: Area, layer: Element | null,
- *   transparent: boolean, pointer: boolean, depth: number}} Setting
+ *   transparent: boolean, pointer: boolean, afloat: boolean, depth: number}} Setting
  */
 
 /** @typedef {{items: Map<Element, Item>, room: number, maxDepth: number, cut: boolean, camouflaged?: Set<Element>}} Walk */
@@ -59,7 +59,7 @@ function itemFor(el, style, setting) {
   const area = position === "fixed" ? setting.fixed : position === "absolute" ? setting.absolute : setting.flow;
   const layer = position === "fixed" ? el : setting.layer;
   const box = el.getBoundingClientRect(),
-    role = roleOf(el, position === "fixed" || position === "absolute" || layer !== null);
+    role = roleOf(el, position === "fixed" || position === "absolute" || layer !== null || setting.afloat);
   return {
     el,
     role,
@@ -131,6 +131,7 @@ function settingInside(item, style, outer) {
     layer: item.layer,
     transparent: item.transparent,
     pointer: style.cursor === "pointer",
+    afloat: style.position === "absolute" && item.role === "group" && item.el.childElementCount === 1,
     depth: outer.depth + 1,
   };
 }
@@ -179,6 +180,8 @@ export function visit(el, setting, walk) {
   if (isLigature(el, style)) Object.assign(item, { role: item.control ? item.role : "image", glyph: ligatureName(el), padded: true });
   else if (!leafTags.has(el.localName) && style.contentVisibility !== "hidden")
     readContent(item, style, settingInside(item, style, setting), walk);
+  const error = item.words || item.invisible || item.transparent ? "" : drawnError(el);
+  if (error) Object.assign(item, { words: error, text: `${item.text} ${error}` });
   if (isEmpty(item.box) && item.inner === item.area) item.box = item.children.map((child) => child.box).reduce(union, item.box);
   if (item.display === "contents") item.display = item.children.length ? "block" : "inline";
   // A listener on something that holds controls usually serves those, not itself.

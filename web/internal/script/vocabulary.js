@@ -51,3 +51,5 @@ export const switchClass = /switch/i;
 export const selectedClass = /(^|\s)((is-)?current|((?!(bg|text|border|has|not?|non|in|un)-)[\w-]+-)?(active|selected))(\s|$)/;
 export const disabledClass = /(^|\s|--)(is-)?disabled(\s|$)/;
 export const backdropClass = /backdrop|scrim/i;
+// An icon font's class names the font and then the glyph: "bi bi-trash".
+export const iconClass = /(^|\s)((glyph)?icon-|fa-|(\w{2,4}) \4-)/;
