@@ -50,6 +50,35 @@ func Dates(text string, now time.Time) []time.Time {
 	return days
 }
 
+// SameDay reports whether a text is nothing but the wanted date, in a form that leaves no doubt of the month: "Mar 3, 2031" is "3 March 2031", and "March 3".
+func SameDay(text, wanted string) bool {
+	parts := func(text string) (day, month int, year string) {
+		text = strings.ToLower(strings.Join(strings.Fields(text), " "))
+		if p := dayFirst.FindStringSubmatch(text); p != nil && p[0] == text {
+			return atoi(p[1]), Month(p[2]), p[3]
+		}
+		if p := monthFirst.FindStringSubmatch(text); p != nil && p[0] == text {
+			return atoi(p[2]), Month(p[1]), p[3]
+		}
+		if p := isoDate.FindStringSubmatch(text); p != nil && p[0] == text {
+			return atoi(p[3]), atoi(p[2]), p[1]
+		}
+		if days := daysIn(text, time.Now()); digitDate.FindString(text) == text && len(days) == 1 {
+			return days[0].Day(), int(days[0].Month()), strconv.Itoa(days[0].Year())
+		}
+		return 0, 0, ""
+	}
+	if len(wanted) > len("the 30th of September, 2031") {
+		return false
+	}
+	day, month, year := parts(wanted)
+	if day == 0 {
+		return false
+	}
+	d, m, y := parts(text)
+	return d == day && m == month && (year == "" || y == year)
+}
+
 func daysIn(text string, now time.Time) []time.Time {
 	year := func(digits string) int {
 		switch len(digits) {

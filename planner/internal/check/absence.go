@@ -74,12 +74,20 @@ func (k *checker) unseen(subject []grammar.Target) match.Result {
 	if n := k.lookalike(subject); n != nil {
 		return mismatch(n, "%s may be what the step means. To look for exact words, quote them", n)
 	}
-	if !k.describes(subject) || k.knownByStructure(subject) || k.sawEarlier(subject) {
+	if !k.describes(subject) || k.lacksName(subject) || k.knownByStructure(subject) || k.sawEarlier(subject) {
 		return k.ifComplete(pass(nil))
 	}
 	r := cannotTell(nil, "Cannot tell what %s would look like, since this test has not seen it. Quote a text that it shows, as in: Verify \"…\" is not visible", k.Describe(subject))
 	r.Negative = true
 	return r
+}
+
+// lacksName is true of "no messages from Ada" on a screen with no Ada.
+func (k *checker) lacksName(subject []grammar.Target) bool {
+	return slices.ContainsFunc(subject, func(t grammar.Target) bool {
+		name := k.Label(match.Principal(t.Anchor))
+		return t.Relation == grammar.Within && name != "" && k.nameIn(name) == name && !match.Principal(t.Anchor).Definite && len(k.saying(name)) == 0 && k.General
+	})
 }
 
 // describes tells a description, such as "the discount" or "no items", from a label that is looked for literally.

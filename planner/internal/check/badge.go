@@ -4,14 +4,22 @@ import (
 	"slices"
 	"strings"
 
+	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/quantity"
+	"tapfarm/planner/screen"
 )
 
 // badge judges the number on a tab, an icon or a row. With no value, it asks only whether there is one.
 func (k *checker) badge() match.Result {
 	found := k.namedControl(k.Find(k.Target, match.Locating))
+	// A page's title may have the name of the icon that leads to it.
+	if found.Tied == 0 || found.Candidates[0].Node.Role == screen.RoleHeading {
+		if icon := k.iconCalled(k.Target); icon.Tied > 0 {
+			found = icon
+		}
+	}
 	c, ok := found.Single()
 	if !ok {
 		return k.Refusal(found, k.Target)
@@ -33,6 +41,17 @@ func (k *checker) badge() match.Result {
 		return k.ifComplete(pass(bearer))
 	}
 	return cannotTell(bearer, "Cannot tell what a badge on %s would look like, since this test has not seen one", bearer)
+}
+
+// iconCalled finds the icons that have a subject's words in their name.
+func (k *checker) iconCalled(subject []grammar.Target) match.Finding {
+	for _, t := range subject {
+		icons := slices.DeleteFunc(k.saying(k.Label(t)), func(c match.Candidate) bool { return c.Node.Owner == nil || !k.Is(c.Node.Owner, grammar.Icon) })
+		if t.Label != "" && !t.Positional() && len(icons) > 0 {
+			return k.Rank(icons, t)
+		}
+	}
+	return match.Finding{}
 }
 
 // numbersOn lists the numbers in a control's texts and label, and those that are drawn over it.

@@ -144,15 +144,29 @@ func (k *checker) visible(subject []grammar.Target) match.Result {
 	if r, ok := k.layer(subject); ok {
 		return r
 	}
+	if r, ok := k.section(subject); ok {
+		return r
+	}
 	seen := k.sightings(subject)
 	if k.Negated {
 		return k.absent(seen, subject)
+	}
+	if k.Spoken {
+		seen = slices.DeleteFunc(seen, func(c match.Candidate) bool {
+			return c.Node.Thing().Role == screen.RoleButton || c.Node.Thing().Role == screen.RoleLink && k.ItemOf(c.Node) == nil
+		})
+	}
+	if k.Arrives {
+		seen = k.arrived(seen, subject)
 	}
 	if k.Other != nil && len(seen) > 0 {
 		seen = k.Related(match.Distinct(seen), grammar.Target{Label: match.Principal(subject).Label, Relation: grammar.Within, Anchor: k.Other})
 	}
 	if k.Value == "present" && len(seen) > 0 && slices.ContainsFunc(k.attributesOf(seen[0]), func(text string) bool { return words.Normal(text) == "absent" }) {
 		return mismatch(seen[0].Node, "%s is shown with \"Absent\". To check only that it is on screen, write: is visible", seen[0].Node)
+	}
+	if k.Value == "available" && len(seen) > 0 && seen[0].Node.Thing().Disabled {
+		return mismatch(seen[0].Node, "%s is disabled", seen[0].Node)
 	}
 	return k.inSight(seen, subject)
 }

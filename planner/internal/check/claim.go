@@ -24,6 +24,7 @@ type sighting struct {
 // claim judges a statement in free words. Every word of it has to be accounted for:
 // as one that only links or reports, or by the screen, within one item, dialog or message.
 func (k *checker) claim() match.Result {
+	k = k.withWholeNames()
 	var facts []sighting
 	for i, fact := range k.Facts {
 		fact.Text = k.Fill(fact.Text)
@@ -48,11 +49,14 @@ func (k *checker) claim() match.Result {
 		if missing == "" {
 			missing = k.saidOfAnother(facts, anchor, scope)
 		}
+		if missing == "" && k.Asserts && scope.Parent == nil && !k.IsTitle(anchor) {
+			missing = k.onlyInItems(facts)
+		}
 		if missing == "" && !k.isAtPlace(anchor) {
 			r.Message = anchor.String() + " is not at that place in a list"
 		} else if missing == "" {
 			r = k.inSight([]match.Candidate{{Node: anchor}}, nil)
-			r.Rank = min(r.Rank, rankClaim)
+			r.Rank, r.Unsure = min(r.Rank, rankClaim), isScattered(facts, anchor, scope)
 			return r
 		}
 		if r.Message == "" {
@@ -60,6 +64,44 @@ func (k *checker) claim() match.Result {
 		}
 	}
 	return r
+}
+
+// withWholeNames gives a name the words in lower case that follow it on the screen too: the "kettle" of "the Steel kettle quantity".
+func (k *checker) withWholeNames() *checker {
+	clause := *k.Clause
+	clause.Facts = slices.Clone(k.Facts)
+	for i := len(clause.Facts) - 1; i > 0; i-- {
+		name, rest := &clause.Facts[i-1], &clause.Facts[i]
+		for name.Literal && !name.Number && !rest.Literal && rest.Joined && rest.Text != "" {
+			word, more, _ := strings.Cut(rest.Text, " ")
+			if len(k.saying(k.Fill(name.Text)+" "+word)) == 0 {
+				break
+			}
+			name.Text, rest.Text = name.Text+" "+word, more
+		}
+	}
+	clause.Facts = slices.DeleteFunc(clause.Facts, func(f grammar.Fact) bool { return f.Text == "" })
+	return &checker{Finder: k.Finder, Clause: &clause, Context: k.Context}
+}
+
+// onlyInItems is a name that only the rows of a list show, which lead to other things than the subject, or "".
+func (k *checker) onlyInItems(facts []sighting) string {
+	for _, f := range facts {
+		if f.Literal && !slices.ContainsFunc(f.in, func(n *layout.Node) bool {
+			return n.Owner == nil || !k.IsRow(n.Owner) || len(k.CollectionWith(n).Items) < 2 || k.Texts[n.Owner.TextsBefore].Text == f.Toward
+		}) && f.Toward != "" {
+			return f.Text
+		}
+	}
+	return ""
+}
+
+// isScattered reports whether a claim's words were found only here and there on the screen.
+func isScattered(facts []sighting, anchor, scope *layout.Node) bool {
+	if scope.Parent == nil {
+		scope = anchor
+	}
+	return slices.ContainsFunc(facts, func(f sighting) bool { return !slices.ContainsFunc(f.in, scope.Holds) })
 }
 
 func (k *checker) isAtPlace(t *layout.Node) bool {
@@ -88,7 +130,8 @@ func (k *checker) mayBeUnseen(i int) bool {
 	}
 	// "15/80" is written in a form of its own, and is no other amount's twin.
 	distinct := slices.ContainsFunc(k.Facts[i+1:], func(f grammar.Fact) bool { return f.Number && len(quantity.All(f.Text)) > 1 })
-	return distinct || k.namesSort(i) || (grammar.IsContent(last) || k.Spoken || k.Other != nil) && !strings.Contains(fact.Text, " ") && slices.ContainsFunc(k.Facts[i+1:], func(f grammar.Fact) bool { return !f.Number })
+	superlative := strings.HasSuffix(last, "est")
+	return distinct || k.namesSort(i) || (grammar.IsContent(last) || (k.Spoken || k.Other != nil) && !superlative) && !strings.Contains(fact.Text, " ") && slices.ContainsFunc(k.Facts[i+1:], func(f grammar.Fact) bool { return !f.Number })
 }
 
 // namesSort is true of the noun in "the Checking balance" and in "Checking has a balance of $5", which says what sort of thing a name or its amount is.
@@ -105,7 +148,7 @@ func (k *checker) namesSort(i int) bool {
 // showingFact lists the innermost texts that show a fact and do not negate it.
 func (k *checker) showingFact(fact grammar.Fact) []*layout.Node {
 	var all []*layout.Node
-	negated := negates(k.Value)
+	negated := negates(k.Value) || strings.Contains(strings.ToLower(k.Value), "out of ")
 	if fact.Literal {
 		lenient := *k
 		lenient.absence = negated && !fact.Number // the claim's own negation has to be found as well, in the same text
@@ -114,13 +157,13 @@ func (k *checker) showingFact(fact grammar.Fact) []*layout.Node {
 		}
 	} else {
 		for _, t := range k.Texts {
-			if said, ok := words.Inflected(t.Text, words.Normal(fact.Text), t.Owner == nil || t.Owner.Role != screen.RoleButton || k.IsRow(t.Owner)); ok && (negated || !words.Denies(t.Name, said)) {
+			if said, ok := words.Inflected(t.Text, words.Normal(fact.Text), k.mayInflect(fact, t)); ok && (negated || !words.Denies(t.Name, said)) && (fact.Describes || !k.Asserts || !asks(t)) {
 				all = append(all, t)
 			}
 		}
 	}
 	all = slices.DeleteFunc(all, func(n *layout.Node) bool {
-		return !n.Available() || k.Spoken && !k.isSpeech(n) || k.Other != nil && !layout.InsideDialog(n) && !k.MayHideDialog() && !k.HasLayer()
+		return !n.Available() || k.Spoken && !k.isSpeech(n) || !k.couldSpeak(n) || k.goesOtherWay(fact, n) || k.Arrives && k.onlyLeads(n) || k.Other != nil && !layout.InsideDialog(n) && !k.MayHideDialog() && !k.HasLayer()
 	})
 	var innermost []*layout.Node
 	for i, n := range all {
@@ -131,12 +174,18 @@ func (k *checker) showingFact(fact grammar.Fact) []*layout.Node {
 	return innermost
 }
 
-// isSpeech is false of a control's label. A message may take touches too, as toasts do.
-func (k *checker) isSpeech(t *layout.Node) bool {
-	if t.Owner == nil {
-		return t.Parent == nil || len(k.TextsIn(t.Parent)) > 1 || k.Only(t.Parent, layout.IsToggle) == nil
-	}
-	return layout.IsPlain(t.Owner) || t.Owner.Role == screen.RoleToast
+// mayInflect reports whether a text may have a fact's verb in another form. What is to be deleted is not yet "deleted".
+func (k *checker) mayInflect(fact grammar.Fact, t *layout.Node) bool {
+	done := strings.Contains(fact.Text+" ", "ed ") && !strings.Contains(strings.ToLower(k.Value), "being ")
+	return !done && (t.Owner == nil || t.Owner.Role != screen.RoleButton || k.IsRow(t.Owner))
+}
+
+var otherWay = map[string]string{"from": "to", "to": "from"}
+
+// goesOtherWay is true of a name that stands under "To", where the claim says "from" it, and the other way round.
+func (k *checker) goesOtherWay(fact grammar.Fact, t *layout.Node) bool {
+	other := otherWay[fact.Toward]
+	return other != "" && (t.TextsBefore > 0 && k.Texts[t.TextsBefore-1].Text == other || strings.HasPrefix(t.Text, other+" "+words.Normal(fact.Text)))
 }
 
 // scopeOf is the item, control, dialog or message that a text is part of, or else the whole screen.
@@ -178,6 +227,9 @@ func (k *checker) unproven(facts []sighting, scope *layout.Node) string {
 	for i, fact := range facts {
 		negation := !fact.Literal && negates(fact.Text)
 		if negation && i > 0 && !slices.ContainsFunc(within[i], func(n *layout.Node) bool { return slices.Contains(within[i-1], n) || k.ItemOf(n) != nil }) {
+			return fact.Text
+		}
+		if negation && i == 0 && len(facts) > 1 && !strings.Contains(fact.Text, " ") && !slices.ContainsFunc(within[0], func(n *layout.Node) bool { return slices.Contains(within[1], n) }) {
 			return fact.Text
 		}
 		if fact.Number && !k.isBound(facts, within, i, scope) {

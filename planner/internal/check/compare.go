@@ -32,6 +32,9 @@ func compareTyped(op grammar.Op, found, expected string, quoted bool) answer {
 	if op >= grammar.Above {
 		return compareAmounts(op, found, expected)
 	}
+	if !quoted && op == grammar.Equals && quantity.SameDay(found, expected) {
+		return yes
+	}
 	if !quoted {
 		found, expected = strings.ToLower(found), strings.ToLower(expected)
 	}
@@ -65,6 +68,9 @@ func compareShown(op grammar.Op, found, expected string) answer {
 	holds := words.Same(text, wanted)
 	switch op {
 	case grammar.Equals:
+		if quantity.SameDay(found, expected) {
+			return yes
+		}
 		if _, isAmount := quantity.One(expected); !holds && isAmount && words.HasDigit(found) {
 			return compareAmounts(op, found, expected)
 		}

@@ -17,6 +17,9 @@ func (k *checker) count() match.Result {
 	if err != nil {
 		return match.Result{Outcome: match.Absent, Message: strconv.Quote(k.Fill(k.Value)) + " is not a count"}
 	}
+	if k.State != "" {
+		return k.countInState(want)
+	}
 	counted := k.counted()
 	have := len(counted)
 	stated, isStated := k.statedCount()
@@ -56,6 +59,33 @@ func (k *checker) count() match.Result {
 	r := k.ifComplete(pass(nil))
 	r.Negative = have == 0 || k.Op != grammar.Equals
 	return r
+}
+
+// countInState counts the things, or their tick boxes, that are in a state. It has to be known of each.
+func (k *checker) countInState(want int) match.Result {
+	counted, have := k.counted(), 0
+	for _, c := range counted {
+		if box := k.Only(c.Node, layout.IsToggle); box != nil {
+			c.Node, c.Text = box, box
+		}
+		holds, known := k.stateOf(c, grammar.Anything)
+		if !known || k.State == grammar.Done && !c.Node.Checkable {
+			return cannotTell(c.Node, "Cannot tell whether %s is %s", c.Node, k.State)
+		}
+		if holds {
+			have++
+		}
+	}
+	if len(counted) == 0 {
+		return k.Refusal(match.Finding{}, k.Target)
+	}
+	if !compareCounts(k.Op, have, want) {
+		return mismatch(nil, "%d of %s are %s, not %s%d", have, k.Describe(k.Target), k.State, boundWords[k.Op], want)
+	}
+	if !k.Whole(k.CollectionWith(counted[0].Node)) {
+		return cannotTell(nil, "The list may go on past the screen, so there is no telling how many are %s", k.State)
+	}
+	return k.ifComplete(pass(nil))
 }
 
 // counted lists what the first reading that finds anything finds.

@@ -35,6 +35,21 @@ func (k *checker) layer(subject []grammar.Target) (match.Result, bool) {
 	return match.Result{}, false
 }
 
+// section judges "the Returns section is open", whose header shows either way. It is false where the app marks no such section.
+func (k *checker) section(subject []grammar.Target) (match.Result, bool) {
+	if !k.Opens || k.Other != nil {
+		return match.Result{}, false
+	}
+	c, ok := k.Find(subject, match.Locating).Single()
+	if !ok || c.Grade < match.GradeSpelling || c.Node.Thing().Fold == "" {
+		return match.Result{}, false
+	}
+	if header := c.Node.Thing(); (header.Fold == screen.Expanded) == k.Negated {
+		return mismatch(header, "%s is %s", header, header.Fold), true
+	}
+	return pass(c.Node), true
+}
+
 func (k *checker) sawLayer(noun grammar.Noun) bool {
 	return k.History.ever("layer "+string(rune(noun)), func(s *screen.Screen) bool { return layout.New(s).Layer(noun) != nil })
 }

@@ -55,7 +55,7 @@ func (k *checker) listWith(item []grammar.Target, usual layout.Collection) layou
 			return list
 		}
 	}
-	if seen := k.sightings(item); len(seen) > 0 && len(usual.Items) == 0 && k.Verb == grammar.Only && len(k.Each) == 1 {
+	if seen := k.sightings(item); len(seen) > 0 && len(usual.Items) == 0 && k.Verb == grammar.Only && len(k.Each) == 1 && seen[0].Node.Thing().Role != screen.RoleButton {
 		return layout.Collection{Items: []*layout.Node{seen[0].Node.Thing()}}
 	}
 	return usual
@@ -178,6 +178,10 @@ func (k *checker) hasAttribute(item *layout.Node) answer {
 	}
 	if k.Attribute == "name" || k.Attribute == "title" {
 		return answerOf(slices.ContainsFunc(lines, hasLetter))
+	}
+	// What a search box holds may be a part of a word.
+	if term := words.Normal(expected); k.Op == grammar.Contains && term != "" && slices.ContainsFunc(k.All(grammar.Field), func(f *layout.Node) bool { return words.Normal(f.Value) == term }) {
+		return answerOf(slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(words.Normal(line), term) }))
 	}
 	return k.anyOf(lines, expected, false)
 }

@@ -29,7 +29,7 @@ func (k *checker) sightings(subject []grammar.Target) []match.Candidate {
 		default:
 			all = append(all, k.narrowed(k.showing(t), t)...)
 		}
-		if len(all) > 0 && !k.Negated && k.Other == nil && all[0].Node.Reach == screen.Reachable {
+		if len(all) > 0 && !k.Negated && !k.Arrives && k.Other == nil && all[0].Node.Reach == screen.Reachable {
 			break
 		}
 	}
@@ -60,7 +60,8 @@ func (k *checker) showing(t grammar.Target) []match.Candidate {
 	}
 	if !k.MayHideDialog() {
 		all = slices.DeleteFunc(all, func(c match.Candidate) bool {
-			return !layout.InsideDialog(c.Node) && !strings.Contains(c.Node.ParentClass(), "alert")
+			over := k.Web() && c.Node.Reach == screen.Reachable && len(k.All(grammar.Dialog)) == 0 && k.HasLayer()
+			return !over && !layout.InsideDialog(c.Node) && !strings.Contains(c.Node.ParentClass(), "alert")
 		})
 	}
 	return all
@@ -99,11 +100,19 @@ func (k *checker) worded(t grammar.Target, label string) []match.Candidate {
 	if t.Literal && !k.Negated && !strings.Contains(normal, " ") && words.Worded(label) && !layout.IsNumber(label) {
 		all = slices.DeleteFunc(all, func(c match.Candidate) bool { return c.Grade < match.GradeExact })
 	}
+	if t.Definite && t.Noun == grammar.Anything && !t.Quoted && !k.Negated {
+		all = slices.DeleteFunc(all, func(c match.Candidate) bool {
+
+			tab := c.Node.Thing()
+			return offers(c.Node) && !strings.HasPrefix(c.Node.Text, normal) && c.Grade < match.GradeExact || k.IsTab(tab) && k.marksSelection(tab) && k.onlyLeads(c.Node)
+
+		})
+	}
 	if len(all) == 0 && k.Negated && !t.Quoted && t.Noun != grammar.Screen {
 		// What a step adds to a label must not make it pass for absent.
 		all = slices.DeleteFunc(k.saying(withoutFillers(normal)), func(c match.Candidate) bool { return c.Grade < match.GradeExact })
 	}
-	if !t.Quoted && (namesErrors(label) || k.absence && mentionsErrors(label) && (t.Definite || k.General) && !isControl(t.Noun)) {
+	if !t.Quoted && (namesErrors(label) || k.absence && mentionsErrors(label) && (t.Definite || k.General) && !isControl(t.Noun) && !strings.ContainsAny(label, `"“`)) {
 		all = slices.DeleteFunc(all, func(c match.Candidate) bool {
 			return strings.Contains(c.Node.Name, "_") && !words.Has(words.Normal(identifier.ReplaceAllString(c.Node.Name, "")), normal)
 		})
@@ -121,7 +130,7 @@ func (k *checker) asControl(all []match.Candidate, t grammar.Target) []match.Can
 			continue
 		}
 		spelled := c.Grade >= match.GradeSpelling
-		if (marked(c) || !k.Web() && spelled || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.Node) || marked(c) && spelled && !k.IsTab(c.Node) && (t.Noun == grammar.Field || t.Noun == grammar.Select || !k.IsRow(c.Node))) {
+		if (marked(c) || !k.Web() && spelled || t.Noun == grammar.Icon || t.Noun == grammar.Spinner) && (kind == nil || kind(c.Node) || marked(c) && spelled && !k.IsTab(c.Node) && (k.absence || t.Noun != grammar.Field || !k.Is(c.Node, grammar.Icon)) && (t.Noun == grammar.Field || t.Noun == grammar.Select || !k.IsRow(c.Node))) {
 			all = append(all, c)
 		}
 	}
@@ -156,6 +165,9 @@ func (k *checker) asTitle(all []match.Candidate, t grammar.Target, label string)
 		if n.Role == screen.RoleHeading || n.Owner != nil {
 			return n.Role != screen.RoleHeading && !n.Owner.Selected
 		}
+		if arrived && k.Web() && !n.Selected && (k.ItemOf(n) != nil || k.isOneInLine(n) || c.Grade < match.GradeExact && strings.Count(n.Text, " ") > 7) {
+			return true // a card, a step of a wizard, or a sentence
+		}
 		return arrived && !k.Web() && n.Bounds.Top > k.Bounds.Bottom/5 && !k.IsTitle(n) && (c.Grade < match.GradeExact && n.Bounds.Top > k.Bounds.Bottom/3 || k.isOtherTab(label))
 	})
 	if arrived && words.Has(words.Normal(k.Title), words.Normal(label)) {
@@ -165,6 +177,14 @@ func (k *checker) asTitle(all []match.Candidate, t grammar.Target, label string)
 		return k.screenByID(label)
 	}
 	return all
+}
+
+// isOneInLine is true of a text with two more of its make on its line.
+func (k *checker) isOneInLine(n *layout.Node) bool {
+	near := k.Texts[max(0, n.TextsBefore-4):min(len(k.Texts), n.TextsBefore+5)]
+	return len(slices.DeleteFunc(slices.Clone(near), func(t *layout.Node) bool {
+		return t.Owner != nil || layout.Tag(t.Element) != layout.Tag(n.Element) || layout.Depth(t) != layout.Depth(n) || !layout.SameLine(t.Bounds, n.Bounds) || !hasLetter(t.Text)
+	})) > 2
 }
 
 // screenByID finds the layout whose id says which screen it is, as "cart-screen" does.

@@ -45,7 +45,11 @@ func (k *checker) inState(subject []grammar.Target) match.Result {
 
 // alone passes if no other control of n's make is in the state too.
 func (k *checker) alone(n *layout.Node, noun grammar.Noun) match.Result {
-	for i := range k.Nodes {
+	from, to := 0, len(k.Nodes)-1
+	if items := k.ListAt(k.Other).Items; len(items) > 0 {
+		from, to = items[0].Index, items[len(items)-1].Last
+	}
+	for i := from; i <= to; i++ {
 		other := &k.Nodes[i]
 		if other == n || other.Role != n.Role || other.Owner != other || !other.Available() || other.Holds(n) || n.Holds(other) {
 			continue
@@ -73,6 +77,9 @@ func (k *checker) statement(subject []grammar.Target) *layout.Node {
 // subject finds what a state is asked of: the control that can be in it, if the words name one.
 func (k *checker) subject(readings []grammar.Target) match.Finding {
 	named := k.Find(readings, match.Locating)
+	if named.Tied == 0 {
+		named = k.icon(readings)
+	}
 	if tabs := slices.DeleteFunc(slices.Clone(readings), func(t grammar.Target) bool { return t.Noun != grammar.Tab }); k.State == grammar.Selected && named.Tied > 0 && named.Candidates[0].Node.Owner == nil {
 		if tab := k.Find(tabs, match.Locating); tab.Tied > 0 {
 			return tab // and not a heading that says "Profile tab"
@@ -96,6 +103,17 @@ func (k *checker) subject(readings []grammar.Target) match.Finding {
 	return named
 }
 
+// icon finds a control that shows no words, by what it is usually called: "the minus button".
+func (k *checker) icon(readings []grammar.Target) match.Finding {
+	found := k.BestOf(slices.DeleteFunc(slices.Clone(readings), func(t grammar.Target) bool {
+		return t.Quoted || t.Literal || t.Noun != grammar.Button && t.Noun != grammar.Icon
+	}), match.Touching, match.Meanings)
+	if found.Tied == 0 || found.Grade() < match.GradeSynonym || !k.showsNoWords(found.Candidates[0]) {
+		return match.Finding{}
+	}
+	return found
+}
+
 func (k *checker) judge(c match.Candidate, noun grammar.Noun) match.Result {
 	n := c.Node
 	holds, known := k.stateOf(c, noun)
@@ -107,6 +125,14 @@ func (k *checker) judge(c match.Candidate, noun grammar.Noun) match.Result {
 			holds, known = true, true
 		} else if slices.ContainsFunc(values, func(v string) bool { return stateWords[words.Normal(v)] }) {
 			holds, known = false, true
+		} else if k.State == grammar.Enabled && wanted == "enabled" && noun == grammar.Anything && holds && k.SubtitleOf(c.Text) != nil {
+			known = false // a setting's row can be tapped whatever it is set to
+		}
+	}
+	if item := k.ItemOf(c.Text); item != nil && activity[wanted] && n.Role != screen.RoleSwitch {
+		// A row that says "Active" is so, whether or not it is ticked.
+		if at := slices.IndexFunc(k.TextsIn(item), func(t *layout.Node) bool { return activity[t.Text] && t.Owner != t }); at >= 0 {
+			holds, known = k.TextsIn(item)[at].Text == wanted, true
 		}
 	}
 	what := n.String()
@@ -141,7 +167,7 @@ func (k *checker) stateOf(c match.Candidate, noun grammar.Noun) (holds, known bo
 		header := k.FoldOf(n)
 		return header != nil && header.Fold == screen.Expanded, header != nil
 	case grammar.Masked:
-		return n.Secure, layout.IsField(n)
+		return n.Secure && !n.Revealed, layout.IsField(n)
 	case grammar.Focused:
 		return n.Focused, k.Platform != screen.IOS || n.Focused
 	case grammar.Empty:
@@ -159,6 +185,9 @@ func (k *checker) stateOf(c match.Candidate, noun grammar.Noun) (holds, known bo
 	}
 	if n.Role == screen.RoleSelect {
 		return words.Same(words.Normal(n.Value), words.Normal(c.Text.Value)) && c.Why == "value", c.Why == "value"
+	}
+	if k.Value == "active" && len(c.Text.Struck) > 0 {
+		return false, true
 	}
 	selected := n.Checked || n.Selected || c.Text.Selected || c.Text.Parent != nil && c.Text.Parent.Selected && len(k.TextsIn(c.Text.Parent)) <= 2
 	return selected, selected || n.Checkable || n.Owner != nil && k.marksSelection(n)

@@ -25,15 +25,12 @@ func (k *checker) hasValue() match.Result {
 	if r, ok := k.dialled(); ok {
 		return r
 	}
-	found := k.Find(k.Target, match.Locating)
-	if field := k.Find(k.Target, match.Typing); field.Tied > 0 && field.Grade() >= found.Grade() && field.Score() > found.Score()-match.OffInert && !k.hasOwnText(found) {
-		found = field
-	} else if list := k.Find(k.Target, match.Choosing); list.Tied > 0 && list.Grade() >= found.Grade() {
-		found = list
+	if title := k.dialogTitle(); k.Speaker == grammar.ADialogsTitle && title != nil {
+		return k.judgeTexts(title, []string{k.currentText(title)}, false)
 	}
-	// A tab that shares its name with a figure's caption has no value to give.
-	if c, ok := found.Single(); ok && found.Target.Noun == grammar.Anything && len(found.Candidates) > 1 && found.Candidates[1].Grade >= c.Grade && k.IsTab(c.Node) {
-		found = k.Rank(found.Candidates[1:], found.Target)
+	found := k.valueSubject()
+	if c, ok := found.Single(); ok && found.Target.Noun == grammar.Anything && k.Op == grammar.Contains && c.Node.Selected && k.IsTab(c.Node) && hasLetter(k.Value) && !k.Negated {
+		return k.judgeTexts(nil, k.contentTexts(), false) // the chosen tab names the screen
 	}
 	found = k.namedValue(found)
 	if c, ok := found.Single(); ok && found.Target.Label == "" && found.Target.Ordinal != 0 && k.Op == grammar.Equals && !words.HasDigit(k.Value) && len(k.TextsIn(c.Node)) > 0 && !layout.IsField(c.Node) {
@@ -55,6 +52,29 @@ func (k *checker) hasValue() match.Result {
 		}
 	}
 	return r
+}
+
+// valueSubject finds what a value is asked of: a field or a list rather than its caption.
+func (k *checker) valueSubject() match.Finding {
+	// "The last message" is in the list, although the field under that is called Message.
+	if items := slices.DeleteFunc(slices.Clone(k.Target), func(t grammar.Target) bool {
+		return t.Noun != grammar.Item || t.Ordinal == 0 || t.Thing != "message" || len(k.CollectionOf(t.Thing).Items) == 0
+	}); len(items) > 0 {
+		return k.Find(items, match.Locating)
+	}
+	found := k.Find(k.Target, match.Locating)
+	if field := k.Find(k.Target, match.Typing); field.Tied > 0 && field.Grade() >= found.Grade() && field.Score() > found.Score()-match.OffInert && !k.hasOwnText(found) {
+		found = field
+	} else if list := k.Find(k.Target, match.Choosing); list.Tied > 0 && list.Grade() >= found.Grade() {
+		found = list
+	}
+	switch c, ok := found.Single(); {
+	case ok && found.Target.Noun == grammar.Anything && len(found.Candidates) > 1 && found.Candidates[1].Grade >= c.Grade && k.IsTab(c.Node):
+		return k.Rank(found.Candidates[1:], found.Target) // a tab that shares its name with a figure's caption has no value to give
+	case ok && found.Target.Quoted && c.Why == "place":
+		return match.Finding{} // quoted words have to be on screen
+	}
+	return found
 }
 
 // attribute judges what an item shows with no label of its own, such as its price.
@@ -89,7 +109,7 @@ func (k *checker) valueIn(found match.Finding) match.Result {
 			return mismatch(c.Node, "%s holds a password, which tapfarm never reads", c.Node)
 		}
 		r := k.judgeTexts(c.Node, append(k.valuesOf(c, k.Label(found.Target), k.Op), k.restOfCard(c, found.Target)...), layout.IsField(c.Node))
-		if first := found.Candidates[0].Text; i > 0 && r.Outcome != verdict.Outcome && (k.Negated || c.Text.Class == first.Class && c.Text.ID == first.ID && layout.Depth(c.Text) == layout.Depth(first) && found.Target.Label != "") {
+		if first := found.Candidates[0].Text; i > 0 && r.Outcome != verdict.Outcome && (k.Negated || c.Text.Class == first.Class && c.Text.ID == first.ID && layout.Depth(c.Text) == layout.Depth(first) && (found.Target.Label != "" || found.Target.Noun == grammar.Row && isMoney(k.Value))) {
 			r = k.Refusal(found, k.Target)
 			r.Rank = RankMismatch
 			return r
@@ -112,41 +132,6 @@ func (k *checker) restOfCard(c match.Candidate, t grammar.Target) []string {
 		return slices.DeleteFunc(k.linesOf(card), func(line string) bool { return line == c.Text.Name })
 	}
 	return nil
-}
-
-// described lists the texts that a subject such as "the greeting" or "the title" may be, when it names no element.
-func (k *checker) described() ([]string, bool) {
-	at := slices.IndexFunc(k.Target, func(t grammar.Target) bool {
-		generic := !slices.ContainsFunc(words.Stems(words.Normal(t.Label)), func(w string) bool { return !describers[w] })
-		return generic && !t.Quoted && (!t.Literal || t.Label == "") && !t.Positional() && (t.Label != "" && t.Noun == grammar.Anything || t.Noun == grammar.Text || t.Noun == grammar.Heading ||
-			t.Noun == grammar.Toast || t.Noun == grammar.Screen || t.Noun == grammar.Dialog && !k.Web() || t.Noun == grammar.List && t.Label == "" && len(k.All(grammar.List)) == 0)
-	})
-	if at < 0 {
-		return nil, false
-	}
-	title := slices.ContainsFunc(k.Target, func(t grammar.Target) bool { return t.Noun == grammar.Heading || t.Noun == grammar.TopBar })
-	priced := moneyAttributes[words.Stem(words.Normal(k.Target[at].Label))]
-	var texts []string
-	for _, t := range k.Texts {
-		if priced && k.amongPriced(t) {
-			continue // no telling whose price is meant
-		}
-		isTitle := t.Role == screen.RoleHeading || k.InTitleBar(t) || !k.Web() && t.Owner == nil && (t.Bounds.Top < k.Bounds.Bottom/4 || t == k.Texts[0]) ||
-			!k.Web() && t.Bounds.Bottom < k.Bounds.Bottom/8 && t.IDWords(match.TitleWords, false)
-		if t.Available() && !t.OnKeyboard && (isTitle || !title) && (k.Web() || t.Reach != screen.OffScreen) {
-			texts = append(texts, k.currentText(t))
-		}
-	}
-	if title && k.Title != "" {
-		texts = append(texts, k.Title)
-	}
-	return texts, true
-}
-
-// amongPriced reports whether a text is in one of several items that each offer something for a price.
-func (k *checker) amongPriced(t *layout.Node) bool {
-	items := k.CollectionWith(t).Items
-	return len(items) > 1 && !slices.ContainsFunc(items[:2], func(item *layout.Node) bool { return !slices.ContainsFunc(k.linesOf(item), isMoney) })
 }
 
 // valuesOf lists the texts that a subject shows as its value: in it, after its label, beside it or under it.
@@ -227,7 +212,7 @@ func (k *checker) valuesAround(label *layout.Node, values []string, op grammar.O
 	}
 	more = append(more, k.companions(label)...)
 	// An item's amount may stand anywhere in it.
-	if item := k.ItemOf(label); item != nil && isMoney(k.Fill(k.Value)) && !slices.ContainsFunc(slices.Concat(values, more), isMoney) && k.titleOf(item) == match.FirstLine(label.Name) {
+	if item := k.ItemOf(label); item != nil && isMoney(k.Fill(k.Value)) && !slices.ContainsFunc(slices.Concat(values, more), isMoney) && k.isTitleOf(item, label) {
 		more = append(more, slices.DeleteFunc(k.linesOf(item), func(line string) bool { return !isMoney(line) })...)
 	}
 	for _, text := range more {
@@ -236,6 +221,13 @@ func (k *checker) valuesAround(label *layout.Node, values []string, op grammar.O
 		}
 	}
 	return values
+}
+
+// isTitleOf reports whether an item's title is the label, or the label and its price.
+func (k *checker) isTitleOf(item, label *layout.Node) bool {
+	rest, ok := strings.CutPrefix(k.titleOf(item), match.FirstLine(label.Name))
+	_, priced := quantity.Whole(strings.TrimSpace(rest))
+	return ok && (rest == "" || priced && isMoney(rest))
 }
 
 // inlineValue is what a text has besides its label: the "-$5" of "Balance: -$5", and the "121" of "121 followers".

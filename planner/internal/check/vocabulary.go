@@ -49,3 +49,7 @@ var boundWords = map[grammar.Op]string{
 }
 
 var stateWords = words.Set("on off enabled disabled active inactive")
+
+var activity = words.Set("active inactive")
+
+var toastWords = words.Set("toast snackbar")

@@ -18,6 +18,12 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 	only("$press the? <key> key? to <purpose>", press),
 	only("go_back|navigate_back|back|return|head_back|move_back to? the? previous|last? screen|page|view?", verb(Back)),
 	only("go_back|navigate_back to <place>", backTo),
+	only("go_back|navigate_back with|using|via <target>", func(m *match) *Clause {
+		if means := m.get("target"); len(means) > 1 && (means[1].word == "arrow" || means[1].word == "back" || means[1].word == "chevron") {
+			return &Clause{Verb: Back}
+		}
+		return touch(Tap, "")(m)
+	}),
 
 	only("$doubletap on? <target>", touch(DoubleTap, "")),
 	only("triple_tap|triple-tap|triple_click|triple-click on? <target>", func(m *match) *Clause {
@@ -150,6 +156,12 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 		return c
 	}),
 	on("$choose the_option|option? <value> from|in|for|as|under|on <target>", choose),
+	on("$choose <1target> <1value>", func(m *match) *Clause {
+		if sort, value := m.get("target")[0], m.get("value")[0]; !kinds[sort.word] || sort.word == "day" || value.raw == value.word && !value.quoted && !words.HasDigit(value.raw) {
+			return nil
+		}
+		return choose(m) // "Choose size XL"
+	}),
 	on("put|move|file it|this in|into|under|to the <value> <1target>", chooseOfSort),
 	on("make it|this <value> <1target>", chooseOfSort),
 	on("sort|filter|order|group <list> by <value>", arrange),
@@ -474,14 +486,22 @@ func intoBasket(m *match) *Clause {
 
 // byMeans reads "open the filters with the icon at the top right", which says what to tap. Where that is not enough, it is the one in the object's row.
 func byMeans(m *match) *Clause {
-	means := targets(m.get("target"))
-	if cross := m.get("target"); len(cross) == 2 && (cross[1].word == "x" || cross[1].word == "cross") && m.said("close", "dismiss") {
+	said := m.get("target")
+	owned := said[0].word == "its" || said[0].word == "their"
+	if owned {
+		said = supply("the", said[1:])
+	}
+	means := targets(said)
+	if len(said) == 2 && (said[1].word == "x" || said[1].word == "cross") && m.said("close", "dismiss") {
 		means = Targets("the close button")
 	}
 	if !slices.ContainsFunc(means, func(t Target) bool { return t.Noun == Icon || t.Noun == Button || t.Noun == Link }) {
 		return nil
 	}
 	placed := slices.DeleteFunc(slices.Clone(means), Target.Positional)
+	if noun, _ := nouns.suffix(m.get("object")); owned && !noun.Holds() && !m.said("close", "dismiss") {
+		means = nil // another's will not do
+	}
 	return &Clause{Verb: Tap, Target: append(means, anchored(placed, Within, targets(m.get("object")))...)}
 }
 

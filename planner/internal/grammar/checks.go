@@ -160,8 +160,8 @@ var checkRules = slices.Concat([]rule{
 	only("the? number|count of <target> $is|$compare <1count>", count),
 	only("<target> $is|$comes $shown? right|directly|immediately|just? before|above|after|below <other>", order),
 	only("<target> $is|$comes $shown? between <other> and <last>", func(m *match) *Clause {
-		if words.HasDigit(m.get("other")[0].raw) {
-			return nil // a range
+		if figure.MatchString(m.text("other")) && figure.MatchString(m.text("last")) {
+			return inRange(m)
 		}
 		after := &Clause{Verb: Order, Target: targets(m.get("target")), Other: targets(m.get("last"))}
 		return &Clause{Verb: Order, Target: targets(m.get("other")), Other: after.Target, Also: []*Clause{after}}
@@ -179,6 +179,12 @@ var checkRules = slices.Concat([]rule{
 	on("$thereis|$isee no <target> $shown? $onscreen?", none),
 	on("no <target> $is|$appears $shown? $onscreen?", none),
 	only("the? presence|visibility|existence|absence of <target>", presence),
+	only("the password $be visible|shown|revealed|readable|unmasked|hidden in_plain_text|in_clear_text|as_plain_text|again?", func(m *match) *Clause {
+		return &Clause{Verb: InState, State: Masked, Value: "masked", Target: Targets("the password field"), Negated: m.negated() == m.said("hidden")}
+	}),
+	only("<target> can|cannot|cant be tapped|clicked|pressed", func(m *match) *Clause {
+		return &Clause{Verb: InState, State: Enabled, Value: "tappable", Target: targets(m.get("target")), Negated: m.negated()}
+	}),
 	only("<target> $be $shown|$gone $onscreen?", presence),
 	only("<target> $appears|$vanishes $onscreen?", presence),
 	only("<target> $be $onscreen", presence),
@@ -188,20 +194,19 @@ var checkRules = slices.Concat([]rule{
 	only("$isee|$iamon|$thereis <target> $shown? $onscreen?", presence),
 	only("the? page|screen|app $shows <target>", presence),
 	only("all|both of? the? <1count> <1target> $be turned|switched? $state", allInState),
-	only("only|just <target> $be turned|switched? $state", func(m *match) *Clause {
-		c := state(m)
-		if c.Alone = true; c.Negated || items(m.get("target")) != nil {
-			return nil
-		}
-		return c
-	}),
+	only("<target> $be the only <1thing> checked|ticked|selected", onlyInState),
+	only("<target> $be the only <1thing> checked|ticked|selected in|under <place>", onlyInState),
+	only("<target> $be the only checked|ticked|selected <1thing>", onlyInState),
+	on("$bound? <1count> <1target> $be turned|switched|marked|marked_as? $state", countInState),
+	on("no <1target> $be turned|switched|marked|marked_as? $state", countInState),
+	only("only|just <target> $be turned|switched? $state", onlyInState),
 	only("<target> $be turned|switched|toggled|set_to|marked|marked_as? $state by_default?", state),
 	only("<target> has|have collapsed|expanded", state),
 	on("<target> $be $state in|on|under <place>", stateInPlace),
 	on("<place> $shows <target> as? selected|checked|ticked|highlighted|chosen|disabled", stateInPlace),
 	only("<target> $be in the? on|off|checked|unchecked|enabled|disabled|selected position|state", state),
 	only("<target> $be the? currently? selected|active|chosen|highlighted tab|segment|option|item|one|choice|button|filter|day|date", state),
-	only("the? currently? selected|active|chosen|highlighted tab|option|item|choice $be <target>", state),
+	only("the? currently? selected|active|current|chosen|highlighted tab|option|item|choice $be <target>", state),
 	only("<target> has|have|should_have|does_not_have the? focus", state),
 	only("<target> not? $shown|$gone", headline),
 	on("<target> not? enabled|disabled|checked|unchecked|selected", headlineState),
@@ -216,6 +221,12 @@ var checkRules = slices.Concat([]rule{
 	}),
 	on("<target> has|have a|an <1name> of <value>", attribute),
 	on("$valueof? <target> $compare $thetext? <value>", value),
+	on("<target> $be at <1value>", func(m *match) *Clause {
+		if !figure.MatchString(m.text("value")) {
+			return nil
+		}
+		return value(m)
+	}),
 	on("$valueof? <target> $be set_to? <value>", value),
 })
 
@@ -264,7 +275,7 @@ func presence(m *match) *Clause {
 	if place != nil {
 		if _, n := relations.prefix(place); n > 0 && n < len(place) {
 			place = place[n:]
-		} else if _, n := asides.prefix(place); n == len(place) {
+		} else if _, n := asides.prefix(place); n == len(place) && place[0].word != "first" {
 			place = nil
 		} else {
 			return nil
@@ -278,17 +289,31 @@ func presence(m *match) *Clause {
 		return nil
 	}
 	c := visible(subject, place)
-	if m.said("present") {
-		c.Value = "present"
+	if m.said("present", "available") {
+		c.Value = map[bool]string{true: "present", false: "available"}[m.said("present")]
+	}
+	if subject[0].word == "one" && len(subject) > 1 {
+		c.Target = []Target{labelled(subject)} // anything else is a count
 	}
 	// A dialog that is open is visible, but a status that is Open has that value.
 	if m.said("is", "are", "be") && m.said(statusWords...) && !slices.ContainsFunc(c.Target, func(t Target) bool { return t.Noun != Anything && t.Noun != Row }) {
 		return nil
 	}
 	c.Negated, c.Opens = m.negated() != m.said(goneWords...), m.said("open", "opened", "close", "closed", "dismissed")
+	c.Arrives, c.Spoken = !c.Negated && arrives(m, subject), len(subject) > 2 && articles[subject[0].word] && subject[len(subject)-1].word == "message"
 	several := m.said("are", "arent", "were", "disappear") && !m.said("disappears")
 	c.Plural, c.General = c.Plural || several, several && c.Each == nil
 	return c
+}
+
+var whereabouts = expand("$iamon")
+
+// arrives reports whether a check says that its subject has opened: "the policy opens", "I am on Help", "the menu is shown".
+func arrives(m *match, subject tokens) bool {
+	noun, n := nouns.suffix(subject)
+	comes := m.said("appear", "pop", "slide", "come")
+	return m.said("open", "opened", "load", "loaded") || slices.ContainsFunc(whereabouts, m.all.spells) || len(subject) > 1 && (subject[len(subject)-1].word == "view" || subject[0].word == "page") ||
+		noun == Menu && (comes || articles[subject[0].word] && len(subject) == n+1) || noun == Select && comes && m.said("appear") && subject[len(subject)-1].word == "picker"
 }
 
 // headline reads "Receipt displayed", which has no verb, and leaves "Mark Ada as absent" to be a command.
@@ -393,6 +418,36 @@ func allInState(m *match) *Clause {
 	return c
 }
 
+// onlyInState reads "only Mail is on". Other is the place in which no other may be.
+func onlyInState(m *match) *Clause {
+	c := state(m)
+	_, counts := number(m.get("target")[0])
+	if c.Negated || items(m.get("target")) != nil || counts && !articles[m.get("target")[0].word] {
+		return nil
+	}
+	if c.Alone, c.Other = true, targets(m.get("place")); c.Other != nil {
+		c.Target = anchored(slices.DeleteFunc(c.Target, Target.Positional), Within, c.Other)
+	}
+	return c
+}
+
+// countInState reads "two tasks are checked".
+func countInState(m *match) *Clause {
+	c := count(m)
+	if c == nil || !c.General {
+		return nil
+	}
+	in := state(m)
+	if m.all[0].word == "no" && !slices.ContainsFunc(m.all[1:], func(t token) bool { return slices.Contains(negators, t.word) }) {
+		c.Value, c.Negated, in.Negated = "0", false, !in.Negated
+	}
+	if c.Negated || in.Negated || in.Value == "active" || !slices.Contains([]State{On, Off, Done, Selected}, in.State) {
+		return nil
+	}
+	c.State = in.State
+	return c
+}
+
 // stateInPlace reads "Copy is disabled in the menu" and "the picker has Tea selected".
 func stateInPlace(m *match) *Clause {
 	c, place := state(m), m.get("place")
@@ -412,12 +467,23 @@ func holding(m *match) *Clause {
 	if noun == Anything {
 		noun = pluralNoun(subject[len(subject)-1])
 	}
-	if _, n := copulas.suffix(m.get("place")); n > 0 || noun == Anything || noun == Text || noun == Row || noun.Holds() || subject[0].word == "no" {
+	lacks := subject[0].word == "no"
+	if place, _ := nouns.suffix(m.get("place")); (place == Dialog || place == Menu) && noun == Anything && areNames(items(subject)) {
+		noun = Element // "the sheet offers Copy, Move and Cancel"
+	}
+	if _, n := copulas.suffix(m.get("place")); n > 0 || noun == Anything || noun == Text || noun == Row || noun.Holds() || lacks && (len(subject) < 3 || m.negated()) {
 		return nil
 	}
+	if lacks {
+		subject = subject[1:]
+	}
 	c := visible(subject, m.get("place"))
-	c.Negated = m.negated()
+	c.Negated = lacks || m.negated()
 	return c
+}
+
+func areNames(all []tokens) bool {
+	return all != nil && !slices.ContainsFunc(all, func(ts tokens) bool { return !ts[0].capitalised() && !ts[0].quoted || len(ts) > longestPhrase })
 }
 
 // ranked reads "Milk is the first item" as "the first item shows Milk".
@@ -450,6 +516,8 @@ func expecting(c *Clause, m *match) *Clause {
 		var listed bool
 		if c.Sum, listed = sumIn(expected); c.Sum != nil {
 			c.open = listed // after "the sum of A and B", an "and" adds to it
+		} else if (op >= Above || m.said("equal", "same", "match")) && len(expected) <= longestPhrase && expected[0].word == "the" {
+			c.Sum = (&parts{{words: expected}}).operand() // "less than the subtotal"
 		}
 	}
 	// These words belong to a longer keyword, which another match has taken.
@@ -476,6 +544,7 @@ func value(m *match) *Clause {
 	c.Hint = slices.ContainsFunc(m.all[:len(m.all)-len(m.get("value"))], func(t token) bool { return t.word == "placeholder" || t.word == "hint" })
 	c.Target = append(c.Target, unqualified(subject)...)
 	c.Attribute, c.Other = ownerOf(subject)
+	c.Speaker = speakerOf(subject)
 	return expecting(c, m)
 }
 
@@ -501,6 +570,7 @@ func unqualified(subject tokens) []Target {
 	}
 	switch last := len(subject) - 1; {
 	case last < 1:
+	case last == 1 && nouns[subject[1].word] >= Button && nouns[subject[1].word] <= Row: // "the chosen option" is not any option
 	case qualifiers[subject[0].word]:
 		return targets(supply("the", subject[1:]))
 	case trailers[subject[last].word]:
@@ -625,6 +695,16 @@ func singular(ts tokens) tokens {
 		}
 	}
 	return ts
+}
+
+// inRange reads "the total is between $10 and $20", ends included.
+func inRange(m *match) *Clause {
+	if m.negated() {
+		return nil
+	}
+	c := withValue(&Clause{Verb: HasValue, Op: AtLeast, Target: targets(m.get("target"))}, m.get("other"))
+	c.Also = []*Clause{withValue(&Clause{Verb: HasValue, Op: AtMost, Target: c.Target}, m.get("last"))}
+	return c
 }
 
 // figure is an amount, to which "above" and "below" compare.

@@ -16,6 +16,8 @@ type Fact struct {
 	Describes bool
 	// Joined means that no word stands between it and the fact before it.
 	Joined bool
+	// Toward is the "from", "to" or "by" that stands before it.
+	Toward string
 }
 
 var (
@@ -30,7 +32,7 @@ var (
 	// sortsOfPlace say where a claim's facts stand.
 	sortsOfPlace = words.StemSet("app screen page view message toast snackbar banner notice notification confirmation dialog alert popup prompt sheet modal form list menu card row item " +
 		"entry line tab badge tag chip label text word title heading header counter summary detail receipt section panel result note hint button field error warning status slide player bar " +
-		"calendar table picker dropdown popover drawer")
+		"footer calendar table picker dropdown popover drawer")
 	// speakers are what a claim may say is addressed to the user, which a control's label is not.
 	speakers = words.StemSet("message toast snackbar notice notification confirmation error warning asked told warned")
 	pivots   = words.Set("but while whereas")
@@ -44,12 +46,16 @@ func claim(ts tokens) *Clause {
 	}
 	c := &Clause{Verb: Claim, Key: ts.key(), Value: ts.text(), trailing: true}
 	ts, verb, c.Place = cutPlace(ts, verb)
+	c.Speaker, c.Arrives = speakerOf(ts[:verb]), namesAPlace(ts, verb)
+	if in := slices.IndexFunc(ts, func(t token) bool { return t.word == "in" || t.word == "among" }); in > verb && c.Speaker == AnyText && speakerOf(ts[in+1:]) == AList {
+		c.Speaker = AList
+	}
 	joined := false
 	for i, t := range ts {
 		if i > verb+1 && bringsInName(ts, i) || bringsInFigure(ts, i) {
 			continue
 		}
-		fact := factOf(t, i, verb)
+		fact := c.factAt(ts, i, verb, joined)
 		if last := len(c.Facts) - 1; fact.Number && i > 1 && ts[i-1].word == "of" && last >= 0 && c.Facts[last].Number && c.Facts[last].Text == ts[i-2].text {
 			c.Facts[last].Text += " of " + fact.Text // "3 of 6" is one figure
 			joined = true
@@ -70,7 +76,37 @@ func claim(ts tokens) *Clause {
 	if len(c.Facts) == 0 {
 		return nil
 	}
+	c.Asserts = !c.Spoken && !slices.ContainsFunc(ts[verb:], func(t token) bool { return reporting[t.word] && !being[t.word] && !t.capitalised() })
 	return c
+}
+
+// factAt is factOf, for a word whose neighbours matter.
+func (c *Clause) factAt(ts tokens, i, verb int, joined bool) Fact {
+	t := ts[i]
+	fact := factOf(t, i, verb)
+	switch {
+	case i < len(ts)-1 || i <= verb || fact.Text != "":
+	case c.Speaker >= ATitle && joined && sortsOfPlace[t.word] && nouns[t.word] == Anything:
+		fact = Fact{Text: t.text, Literal: true} // "the title is Order summary"
+	case i == verb+1 && linking[t.word] && strings.HasSuffix(t.word, "ed") && !trailers[t.word]:
+		fact.Text = t.text // "Ada is tagged"
+	}
+	if i > 0 && (ts[i-1].word == "from" || ts[i-1].word == "to" || ts[i-1].word == "by") {
+		fact.Toward = ts[i-1].word
+	}
+	return fact
+}
+
+var being = words.Set("is are was were be been has have should must will becomes gets stays remains")
+
+// namesAPlace is true of "the details of Ada are shown", "the chat with Ada opens" and "the app switches to Help".
+func namesAPlace(ts tokens, verb int) bool {
+	if nouns[ts[verb-1].word] == Screen && (ts[verb].word == "opens" || ts[verb].word == "switches" || ts[verb].word == "changes") {
+		return true
+	}
+	return slices.ContainsFunc(ts[1:verb], token.capitalised) && (ts[verb].word == "opens" || slices.ContainsFunc(ts[:verb], func(t token) bool {
+		return !t.capitalised() && (nouns[t.word] == Screen || t.is("detail") || t.word == "view")
+	}) && !slices.ContainsFunc(ts[verb:], token.capitalised))
 }
 
 // claimVerb is the place of a claim's verb, or -1 for words that are no claim: a condition, a choice, or a check of a state.
@@ -90,7 +126,8 @@ func claimVerb(ts tokens) int {
 		return 1 // "No products match"
 	}
 	for i, t := range ts {
-		if reporting[t.word] && !t.capitalised() && !sortsOfPlace[t.word] || strings.HasSuffix(t.word, "s") && articles[ts[0].word] && bringsInFigure(ts, i) {
+		speaks := i == 2 && articles[ts[0].word] && speakers[ts[1].word] && strings.HasSuffix(t.word, "s") && !t.capitalised() && len(ts) > 3 // "a message thanks you"
+		if speaks || reporting[t.word] && !t.capitalised() && !sortsOfPlace[t.word] || strings.HasSuffix(t.word, "s") && articles[ts[0].word] && bringsInFigure(ts, i) {
 			return i
 		}
 	}

@@ -155,6 +155,9 @@ type Clause struct {
 	Adjacent, Alone bool
 	// Opens means that a check says "open" or "closed", which only a layer or a section can be.
 	Opens bool
+	// Arrives means that a check says that a place has opened, and Asserts that a claim says how things are, not what a text says.
+	Arrives, Asserts bool
+	Speaker          Speaker
 	// Fold is how a tap is to leave a section.
 	Fold screen.Fold
 	// Slides means that Target has to be a slider.

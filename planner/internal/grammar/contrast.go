@@ -85,17 +85,33 @@ func endsWithPlace(ts tokens) bool {
 	return n > 0 && n < len(ts)
 }
 
-// shared reads "A and B both have a badge" as the same check of each.
+// shared reads "A and B both have a badge" and "A, B and C are all $0" as the same check of each.
 func shared(ts tokens, told bool) []*Clause {
-	both := slices.IndexFunc(ts, func(t token) bool { return t.word == "both" })
-	if both < 3 || both+2 >= len(ts) || !reporting[ts[both+1].word] && !reporting[ts[both+1].word+"s"] || len(items(ts[:both])) != 2 {
+	at := slices.IndexFunc(ts, func(t token) bool { return t.word == "both" || t.word == "all" && !t.capitalised() })
+	if at < 3 || at+1 >= len(ts) {
 		return nil
 	}
-	pair := items(ts[:both])
-	also := readCheck(join(pair[1], ts[both+1:]), true, false)
-	firsts := slices.DeleteFunc(readCheck(join(pair[0], ts[both+1:]), told, false), func(*Clause) bool { return len(also) == 0 })
-	for _, c := range firsts {
-		c.Key, c.Also = ts.key(), also
+	subjects, predicate := items(ts[:at]), ts[at+1:]
+	if ts[at-1].word == "are" {
+		subjects, predicate = items(ts[:at-1]), supply("is", predicate)
+	} else if len(predicate) < 2 || !reporting[predicate[0].word] && !reporting[predicate[0].word+"s"] {
+		return nil
 	}
-	return firsts
+	if len(subjects) > mostJoints || slices.ContainsFunc(ts[:at], func(t token) bool { return t.word == "or" || t.word == "nor" }) {
+		return nil
+	}
+	var rest []*Clause
+	for i, subject := range slices.Backward(subjects) {
+		clauses := slices.DeleteFunc(readCheck(join(subject, predicate), told || i > 0, false), func(c *Clause) bool { return c.Also != nil && rest != nil })
+		if len(clauses) == 0 {
+			return nil
+		}
+		for _, c := range clauses {
+			if c.Key = ts.key(); rest != nil {
+				c.Also = rest
+			}
+		}
+		rest = clauses
+	}
+	return rest
 }

@@ -183,6 +183,9 @@ func inPosition(m *match) *Clause {
 		return nil
 	}
 	subject := Target{Noun: Item, Ordinal: place, Thing: thingOf(m.get("place"))}
+	if name := m.get("place"); slices.ContainsFunc(name, func(t token) bool { return t.quoted || t.capitalised() && !articles[t.word] && nouns[t.word] != List }) {
+		subject.Relation, subject.Anchor = Within, append(targets(name), targets(join(name, lex("list")))...)
+	}
 	return withValue(&Clause{Verb: HasValue, Op: Contains, Negated: m.negated(), Target: []Target{subject}}, unadorned(m.get("value")))
 }
 

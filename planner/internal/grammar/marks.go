@@ -17,6 +17,14 @@ var markRules = []rule{
 	on("an|a? validation? error|errors message|messages? $appears|$is $shown? under|below|beneath|beside|next_to|for|on both? <target>", fieldErrors),
 	on("<target> $shows|gets an|a|no validation? error message? too|any_more|anymore?", errorOfField),
 	on("<target> $be marked|marked_as|flagged_as|shown_as|highlighted_as invalid", errorOfField),
+	on("<target> $be invalid|valid", func(m *match) *Clause {
+		c := errorOfField(m)
+		if noun, _ := nouns.suffix(m.get("target")); c == nil || noun != Field {
+			return nil
+		}
+		c.Negated = c.Negated != m.said("valid")
+		return c
+	}),
 	on("the <target> validation? error message? $be $gone", errorOfField),
 	on("the <target> validation? error message? $vanishes", errorOfField),
 	on("the validation? error message? under|below|for|on <target> $be $gone", errorOfField),

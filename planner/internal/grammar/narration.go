@@ -83,7 +83,10 @@ func retoldCheck(ts tokens) tokens {
 	case len(place) == 1 && address.MatchString(place.text()):
 		return supply("i am "+not+" on", place)
 	case nouns[place[len(place)-1].word] == Screen || n.rest[length-1].word == "to":
-		return supply("i should "+not+" see", place)
+		if not == "" {
+			return supply("i am on", place)
+		}
+		return supply("i should not see", place)
 	}
 	return nil
 }

@@ -64,6 +64,8 @@ var connectives = phrasesOf("immediately, directly, just, right, located, that i
 
 var newcomers = phrasesOf("that appears, that opens, that pops up, that slides up, that slides in, that comes up, that shows up, that appeared, that opened, which appears, which opens")
 
+var rowEnds = phrasesOf("at the end of, at the start of, at the beginning of")
+
 var sameOnes = phrasesOf("that, the same, that same")
 
 var callings = words.Set("labelled labeled named called titled headed")

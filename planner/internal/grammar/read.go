@@ -181,10 +181,24 @@ func meansOf(ts tokens) tokens {
 	}
 	for i := 1; i < len(ts)-2 && !ts[i].isMark() && ts[i].word != "and"; i++ {
 		if _, isMeans := verbForms[strings.ToLower(ts[i+1].raw)]; isMeans && ts[i].word == "by" && !refusals[ts[0].word] {
-			return ts[i+1:]
+			return withOwner(ts[i+1:], ts[1:i])
 		}
 	}
 	return nil
+}
+
+// withOwner makes "its" in a means that of the object: "Remove Milk by tapping its cross" is about Milk, whatever the last target was.
+func withOwner(means, object tokens) tokens {
+	at := slices.IndexFunc(means, func(t token) bool { return t.word == "its" || t.word == "their" })
+	if noun, _ := nouns.suffix(object); at < 0 || len(object) == 0 || pronouns[object[0].word] && len(object) == 1 {
+		return means
+	} else if noun.Holds() {
+		return join(means[:at], supply("the", means[at+1:]))
+	}
+	if object[0].word == "a" || object[0].word == "an" {
+		object = object[1:]
+	}
+	return join(means[:at], supply("the", means[at+1:]), supply("of", object))
 }
 
 func readBare(ts tokens, carry string) []*Clause {

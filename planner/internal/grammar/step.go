@@ -37,7 +37,7 @@ func Parse(text string) (*Step, error) {
 	if utf8.RuneCountInString(text) > MaxLength {
 		return nil, fmt.Errorf("the step is longer than %d characters", MaxLength)
 	}
-	s := &Step{tokens: lex(spellOutLogin(text)), readings: map[Place][]*Clause{}}
+	s := &Step{tokens: lex(spellOutLogin(spellOutSignUp(text))), readings: map[Place][]*Clause{}}
 	if len(s.tokens) > MaxWords {
 		return nil, fmt.Errorf("the step has more than %d words", MaxWords)
 	}

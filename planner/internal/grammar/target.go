@@ -23,6 +23,11 @@ func targets(ts tokens) []Target {
 		return []Target{{Label: ts.raw(), Quoted: true, Selector: s}}
 	}
 	all := related(ts, deepestAnchor)
+	for i := 1; i < len(ts) && nouns[ts[len(ts)-1].word] == Row; i++ {
+		if _, n := rowEnds.prefix(ts[i:]); n > 0 && i+n < len(ts) {
+			all = append(all, related(join(ts[:i], supply("in", ts[i+n:])), deepestAnchor)...)
+		}
+	}
 	// "The sheet that slides up" is the sheet.
 	if _, n := newcomers.suffix(ts); n > 0 && n < len(ts) && nouns[ts[len(ts)-n-1].word] != Anything {
 		all = append(all, related(ts[:len(ts)-n], deepestAnchor)...)
@@ -240,6 +245,9 @@ func simple(ts tokens) []Target {
 	if _, n := sameOnes.prefix(ts); n > 0 && n == len(ts)-1 && (nouns[ts[n].word] == List || nouns[ts[n].word] == Section) {
 		return []Target{{Label: ts.text(), Literal: true}, {It: true, Noun: List}}
 	}
+	if len(ts) > 2 && len(ts) <= 4 && ts[0].word == "the" && ts[1].word == "same" && (len(ts) == 3 || nouns[ts[3].word] != Anything) {
+		return []Target{{Label: ts.text(), Literal: true}, {It: true}}
+	}
 	if len(ts) == 2 && ts[0].word == "that" && (IsContent(ts[1].word) || nouns[ts[1].word] != Anything && !nouns[ts[1].word].Holds()) {
 		return []Target{{Label: ts.text(), Literal: true}, {It: true}}
 	}
@@ -258,8 +266,8 @@ func simple(ts tokens) []Target {
 	}
 	all = append(all, described(ts, definite)...)
 	all = append(all, counted(ts, definite)...)
-	if _, err := strconv.Atoi(ts[len(ts)-1].word); err == nil && len(ts) == 2 && (ts[0].word == "day" || ts[0].word == "page") {
-		all = append(all, Target{Label: ts[1].text, Literal: true, Noun: Button}) // in a calendar or a pager
+	if _, err := strconv.Atoi(ts[len(ts)-1].word); err == nil && len(ts) == 2 && (kinds[ts[0].word] || ts[0].word == "page") {
+		all = append(all, Target{Label: ts[1].text, Literal: true, Noun: Button}) // in a calendar, a pager or a line of sizes
 	}
 	if noun, n := nouns.prefix(ts); n > 0 && n == len(ts)-1 && noun != Key {
 		// With a capital, "Item 2" is a label.

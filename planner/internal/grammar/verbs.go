@@ -50,7 +50,7 @@ var classes = map[string]string{
 	"isnt": "is not, are not, isnt, arent, was not, were not, wasnt, should not be, shouldnt be, must not be, to not be, not to be, is no longer, are no longer, " +
 		"should no longer be, is not being, cant be, can no longer be, has not been, is never, is still not, is not yet, will not be, cannot be",
 	"be":    "$is, $isnt",
-	"shown": "visible, shown, displayed, present, showing, listed, there, rendered, seen, open, opened, loaded, available, in view, found, offered, revealed, here",
+	"shown": "visible, shown, displayed, present, showing, listed, there, rendered, seen, open, opened, loaded, available, in view, found, offered, suggested, back, revealed, here",
 	"gone":  "gone, hidden, absent, invisible, missing, removed, closed, dismissed",
 	"appears": "appears, appear, to appear, should appear, has appeared, shows up, show up, to show up, to show, should show up, pops up, exists, exist, should exist, opens, to open, " +
 		"should open, loads, to load, does not appear, doesnt appear, do not appear, should not appear, does not exist, doesnt exist, should not exist, no longer appears, " +
@@ -74,10 +74,10 @@ var classes = map[string]string{
 		"should not show, should not display, should not contain, should not include, should not have, no longer shows, no longer contains, no longer lists, no longer has",
 	"compare": "$shows, equals, equal, =, ==, !=, >, <, >=, <=, matches, match, should equal, should match, to equal, is equal to, is exactly, is the same as, should be equal to, " +
 		"does not equal, doesnt equal, should not equal, is not equal to, does not match, differs from, is different from, " +
-		"has value, has the value, has the value of, has a value of, has text, has the text, have value, have the value, should have value, should have the value, should have text, " +
+		"keeps the value, still has the value, has value, has the value, has the value of, has a value of, has text, has the text, have value, have the value, should have value, should have the value, should have text, " +
 		"should have the text, does not have the value, is filled with, is prefilled with, is pre-filled with, is auto-filled with, is preset to, defaults to, is populated with, should be filled with, should be prefilled with, should be pre-filled with, " +
 		"has the subtitle, has the summary, has the label, has the placeholder, has placeholder, has the hint, is labelled, is labeled, is titled, is named, is called, changes to, changed to, updates to, is updated to, " +
-		"comes to, adds up to, amounts to, goes to, goes up to, goes down to, goes back to, drops to, falls to, rises to, climbs to, increases to, decreases to, returns to, is back to, is back at, is down to, is up to, " +
+		"comes to, adds up to, amounts to, goes to, goes up to, goes down to, goes back to, drops to, falls to, rises to, climbs to, increases to, decreases to, returns to, is back to, is back at, should be back to, should be back at, should go back to, should return to, is down to, is up to, " +
 		"has dropped to, has fallen to, has risen to, has changed to, has gone up to, has gone down to, has increased to, has decreased to, stays at, remains at, is still at, stands at, is now at, " +
 		"go up to, go down to, drop to, rise to, change to, come to, should change to, should come to, should drop to, should go up to, should go down to, should update to, now reads, still reads, now says, still says, now has, still has, now lists, now contains, " +
 		"starts with, begins with, ends with, should start with, should end with, to end with, does not start with, does not end with, " +

@@ -1,6 +1,8 @@
 package grounder
 
 import (
+	"slices"
+
 	"tapfarm/planner/internal/match"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
@@ -13,7 +15,15 @@ func (g *grounding) unfold(n *layout.Node) match.Result {
 		return match.Result{Outcome: match.Pass, Target: header.Element, Rank: rankWidget}
 	}
 	if header == nil {
-		header = n
+		return match.Result{Outcome: match.Act, Action: screen.Tap{At: n.Touch}, Target: n.Element}
 	}
-	return match.Result{Outcome: match.Act, Action: screen.Tap{At: header.Touch}, Target: header.Element}
+	toggle := header
+	if inner := slices.IndexFunc(g.Within(header), func(n layout.Node) bool { return n.Role == screen.RoleButton }); header.Role == screen.RoleOption && inner > 0 && !g.Nodes[header.Index+inner].Worded {
+		toggle = &g.Nodes[header.Index+inner] // a tap on a tree's item may only choose it
+	}
+	r := match.Result{Outcome: match.Act, Action: screen.Tap{At: toggle.Touch}, Target: toggle.Element}
+	if !header.Holds(n) {
+		return r
+	}
+	return g.again(r, string(header.Fold), 0, header.String()+" is still "+string(header.Fold))
 }

@@ -191,7 +191,7 @@ func best(results []Result) Result {
 		}) {
 			results[i].Rank = -1
 		}
-		if (r.Outcome == match.Pass || r.Target != nil) && r.Reading.clause.Verb == grammar.Claim && slices.ContainsFunc(results, Result.refutes) {
+		if (r.Outcome == match.Pass || r.Target != nil) && r.Reading.clause.Verb == grammar.Claim && slices.ContainsFunc(results, func(o Result) bool { return o.refutes(r) }) {
 			results[i].Rank = -1
 		}
 		// A check on a list is not met by a text that has the same words.
@@ -210,13 +210,18 @@ func best(results []Result) Result {
 }
 
 // refutes reports whether a reading of known form found its subject, and found it otherwise than the step says.
-func (r Result) refutes() bool {
+func (r Result) refutes(claim Result) bool {
 	c := r.Reading.clause
 	if c.Sum != nil && r.Outcome != match.Pass && r.Rank >= check.RankMismatch {
 		return true
 	}
 	if c.Verb == grammar.HasValue {
-		return r.Outcome == match.Mismatch && r.Target != nil && c.NamesItsSubject() && c.HasPlainValue() && (c.Op != grammar.Equals || c.Quoted || c.Value != strings.ToLower(c.Value) || strings.ContainsAny(c.Value, "0123456789"))
+		if r.Outcome != match.Mismatch || r.Target == nil || !c.HasPlainValue() {
+			return false
+		}
+		g := r.Reading.grounding
+		caption := strings.EqualFold(strings.TrimSuffix(r.Target.Name, ":"), r.Reading.Label) && !g.IsTitle(g.Of(r.Target))
+		return (caption || c.NamesItsSubject()) && (caption && claim.Unsure || strings.ContainsAny(c.Value, "0123456789") || c.Op != grammar.Equals && (caption || claim.Unsure || c.Op != grammar.Contains) || c.Op == grammar.Equals && (c.Quoted || c.Value != strings.ToLower(c.Value)))
 	}
 	return r.Outcome == match.Mismatch && !r.Unsure && c.Verb.Checks() && (c.Verb != grammar.Visible || !c.Negated || r.Target == nil)
 }
@@ -254,6 +259,9 @@ func (g *grounding) resolve(ctx context.Context) Result {
 		if r = g.act(); r.Rank > 0 {
 			r.Rank = max(1, r.Rank-g.Doubt*match.OffAddress)
 		}
+	}
+	if g.Fold != "" && g.walk.loop.rounds > 0 && r.Outcome == match.Absent {
+		r = match.Result{Outcome: match.Pass, Rank: 1} // "Show more" has become "Show less"
 	}
 	if g.Optional && r.Outcome == match.Absent && !g.Blank() {
 		r = match.Result{Outcome: match.Pass, Negative: true, Rank: 1}

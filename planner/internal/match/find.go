@@ -232,6 +232,11 @@ func (f *Finder) Fits(t grammar.Target) bool {
 	if t.Topic == "" || f.Lists(t.Topic) {
 		return true
 	}
+	if topic := map[string]bool{t.Topic: true}; t.Label != "" && !f.Strict && slices.ContainsFunc(f.Matches(f.Label(t), Letters), func(h Hit) bool {
+		return h.Grade == GradeExact && slices.ContainsFunc(f.Within(h.Node.Thing()), func(n layout.Node) bool { return n.IDWords(topic, f.Web()) })
+	}) {
+		return true // the app's own word for it
+	}
 	list := f.CollectionOf(t.Thing)
 	return t.Noun == grammar.Item && len(list.Items) > 0 && (f.IsCalled(list, words.Stem(t.Thing)) || f.Strict && !words.IsStock(t.Thing))
 }

@@ -139,6 +139,7 @@ func (g *naming) addImplied() {
 		return
 	case g.IsStepperCount(n):
 		add("quantity", "place", score.ByShape)
+		add("stepper", "place", score.ByShape)
 	case g.IsFloatingButton(n):
 		if n.Name == "" && n.Label == "" && n.ID == "" && len(n.Children) == 0 {
 			add("+", "place", score.Guessed) // what such a button shows, unless it says otherwise

@@ -81,6 +81,11 @@ var tieBreakers = []struct {
 	{score.Subtitle, func(f *Finder, n *layout.Node, tied []Candidate, _ grammar.Target) bool {
 		return len(tied) == 2 && n.Owner == nil && f.SubtitleOf(tied[0].Node) == n
 	}},
+	{score.PartOfAnother, func(_ *Finder, n *layout.Node, tied []Candidate, _ grammar.Target) bool {
+		return n.Owner != nil && n.Owner.Worded && n.Owner.Text != n.Text && slices.ContainsFunc(tied, func(c Candidate) bool {
+			return c.Node.Owner != nil && c.Node.Owner != c.Node && c.Node.Owner.Class == n.Owner.Class && c.Node.Owner.Text == n.Text
+		})
+	}},
 	{score.ItsPicture, (*Finder).picturesRival},
 	{score.OutOfSight, (*Finder).outOfSight},
 }

@@ -28,7 +28,7 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 	var kept []Candidate
 	for _, anchor := range anchors.Candidates[:min(anchors.Tied, MostAnchors)] {
 		a := anchor.Text
-		if f.Strict && isCompound(a.Text, words.Normal(f.Label(anchors.Target))) {
+		if label := words.Normal(f.Label(anchors.Target)); f.Strict && (isCompound(a.Text, label) || words.Denies(a.Name, label)) {
 			continue
 		}
 		if first, _, _ := strings.Cut(a.Text, " "); anchor.Grade < GradeSynonym && a.Thing().Role == screen.RoleButton && words.IsCommand(first) && t.Relation == grammar.Within {
@@ -119,56 +119,6 @@ func (f *Finder) between(heads []Candidate, a *layout.Node, t grammar.Target) []
 	return slices.DeleteFunc(slices.Clone(heads), func(c Candidate) bool {
 		return c.Node.Holds(a) || c.Node.Holds(second.Node) || layout.Along(grammar.After, from, c.Node.Bounds) < 0 || layout.Along(grammar.Before, to, c.Node.Bounds) < 0
 	})
-}
-
-// inPlace handles an anchor that is a part of the screen: "in the dialog", "on the Profile page".
-func (f *Finder) inPlace(heads []Candidate, t grammar.Target, anchors Finding) (kept []Candidate, isPlace bool) {
-	if anchors.Target.Label != "" && anchors.Tied > 0 && anchors.Candidates[0].Grade == GradeExact && anchors.Candidates[0].Why == "text" && anchors.Candidates[0].Node.Owner == nil && !anchors.Target.Noun.Holds() {
-		return nil, false
-	}
-	at := slices.IndexFunc(t.Anchor, func(a grammar.Target) bool {
-		dialog := a.Noun == grammar.Dialog && (anchors.Tied == 0 || len(f.All(grammar.Dialog)) > 0)
-		return a.Noun.Holds() && !a.Positional() && (a.Label == "" || !a.Literal && (a.Noun == grammar.Screen || dialog))
-	})
-	// "On the post" narrows nothing, and other posts will make for a tie.
-	content := at < 0 && anchors.Grade() < GradeSynonym && slices.ContainsFunc(t.Anchor, func(a grammar.Target) bool {
-		return !a.Quoted && !a.Positional() && a.Noun == grammar.Anything && grammar.IsContent(strings.ToLower(a.Label)) && len(t.Anchor) > 1 && t.Label != ""
-	})
-	if at < 0 && !content || t.Relation == grammar.Under {
-		return nil, false
-	}
-	noun := grammar.Screen
-	if !content {
-		noun = t.Anchor[at].Noun
-	}
-	places := f.All(noun)
-	inside := func(c Candidate) bool {
-		return slices.ContainsFunc(places, func(place *layout.Node) bool { return place.Holds(c.Node) })
-	}
-	edge := f.Bounds.Height() / 6
-	switch {
-	case noun == grammar.Screen:
-		inside = func(Candidate) bool { return true }
-	case noun == grammar.Dialog && f.Strict && !f.MayHideDialog():
-	case noun == grammar.Keyboard && len(places) > 0:
-		inside = func(c Candidate) bool { return c.Node.OnKeyboard }
-	case !f.Web() && noun == grammar.TopBar && !slices.ContainsFunc(heads, inside):
-		inside = func(c Candidate) bool { return c.Node.Touch.Y < f.Bounds.Top+edge }
-	case !f.Web() && noun == grammar.BottomBar && !slices.ContainsFunc(heads, inside):
-		inside = func(c Candidate) bool { return c.Node.Touch.Y > f.Bounds.Bottom-edge }
-	case len(places) == 0 && (noun != grammar.Dialog || !f.Web()), !f.Web() && noun != grammar.Dialog && !slices.ContainsFunc(heads, inside):
-		// Native trees seldom say what a container is, but forms and lists scroll.
-		inside = func(c Candidate) bool { return layout.Scrolls(c.Node) }
-		if noun != grammar.List && noun != grammar.Section || !slices.ContainsFunc(heads, inside) {
-			inside = func(Candidate) bool { return true }
-		}
-	}
-	for _, c := range heads {
-		if c.add(score.InPlace); inside(c) {
-			kept = append(kept, c)
-		}
-	}
-	return kept, true
 }
 
 // belonging finds the candidates in the anchor's row, card or section.

@@ -49,7 +49,7 @@ type Result struct {
 	Check, Negative bool
 	// Final marks a Mismatch that no later screen can change.
 	Final bool
-	// Unsure marks a Mismatch for want of evidence either way.
+	// Unsure marks a Mismatch for want of evidence either way, and a Pass whose evidence is scattered.
 	Unsure bool
 	// Opening marks an action after which the clause goes on, such as the tap that opens a list.
 	Opening bool

@@ -89,6 +89,7 @@ var (
 	OutsideDialog = fixed("a rival is in the dialog", -16)
 	OtherRole     = fixed("a rival has the role named", -16)
 	Subtitle      = fixed("a rival's subtitle", -16)
+	PartOfAnother = fixed("part of a control with another name", -16)
 	ItsPicture    = fixed("the picture of a rival's item", -16)
 	OutOfSight    = fixed("a rival is in sight", -16)
 )

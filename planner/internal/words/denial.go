@@ -15,7 +15,7 @@ var (
 		`(?:fail|fails|failed|failure|impossible|refused) to|(?:error|problem|trouble) (?:while |when )?\w+ing|(?:no|0|zero)(?: \w+){1,3} (?:for|match|matches|matching|matched|named|called|with|containing)|` +
 		`nicht|keine?|nie|não|pas|nunca|không|не)(?: |$)`)
 	// deniesItsSubject finds the predicate in "Milk could not be added".
-	deniesItsSubject = regexp.MustCompile(`^(?:(?:is|are|was|were|has|have|had|does|do|did|could|will) )?` +
+	deniesItsSubject = regexp.MustCompile(`^(?:\d+ )?(?:(?:is|are|was|were|has|have|had|does|do|did|could|will) )?` +
 		`(?:not|never|cannot|no longer|failed|unsuccessful|(?:ca|wo|does|did|is|are|was|were|has|have|could)nt)(?: |$)`)
 	// newLabel is a capital negation in mid-text, which starts a label that was joined on: "Wi-Fi Not connected".
 	newLabel = regexp.MustCompile(`(\S) (Not|Never|No|Failed|Cannot) (\p{Ll})`)
@@ -46,7 +46,7 @@ func Denies(text, phrase string) bool {
 		for end < len(all) && clauseOf[end] == clauseOf[to-1] && end-to < longestReach {
 			end++
 		}
-		adjacent := start < from && negations[all[from-1]] && (!figure || all[from-1] != "no")
+		adjacent := start < from && negations[all[from-1]] && (!figure || all[from-1] != "no") || !figure && from-start == 2 && all[start] == "out" && all[start+1] == "of"
 		earlier := deniesWhatFollows.MatchString(strings.Join(all[start:from], " ")) && (!figure || !strings.Contains(text, ": "))
 		if !adjacent && !earlier && !deniesItsSubject.MatchString(strings.Join(all[to:end], " ")) {
 			return false
