@@ -88,3 +88,15 @@ func TestADocumentKeepsItsStatus(t *testing.T) {
 	v.tapOn(`link "Old"`)
 	status(http.StatusNotFound)
 }
+
+func TestATapIsNotSnappedToAButtonBesideIt(t *testing.T) {
+	v := openWith(t, PageOptions{Phone: true})
+	v.must(screen.Open{URL: site{"/": `<meta name=viewport content="width=device-width"><body style="margin:0">
+		<div id=card style="position:absolute;top:90vh;width:100%;height:10vh"><p style="margin:0;line-height:10px;font-size:9px">Mug</p></div>` + tall +
+		`<button style="position:fixed;left:0;top:80vh;width:100%;height:10vh" onclick="paid=true">Pay</button><script>paid=false</script>`}.serve(t)})
+	mug := v.find(`text "Mug"`)
+	if err := v.Perform(t.Context(), screen.Tap{At: mug.Touch, Target: mug}); !errors.Is(err, screen.ErrNotPerformed) {
+		t.Errorf("the tap gave %v", err)
+	}
+	v.expect("String(paid)", "false")
+}

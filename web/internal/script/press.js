@@ -66,6 +66,15 @@ function hasMovedFrom(el, at) {
   return !isEmpty(box) && !holds(box, at.clientX, at.clientY);
 }
 
+/**
+ * A browser moves a finger's tap to a button or link a few pixels away, such as one in a bar beside the target.
+ * @param {Touchable} target @param {MouseEvent} touch @param {MouseEvent} tap
+ */
+function wasSnapped({ el, hit }, touch, tap) {
+  const taker = closestWhere(/** @type {Element} */ (tap.composedPath()[0]), (around) => around.matches(interactive));
+  return Boolean(taker && !isWithin(el, taker) && !isWithin(hit, taker) && !isWithin(taker, el) && hasMovedFrom(taker, touch));
+}
+
 /** @type {{miss: Miss, stop: () => void} | undefined} */
 let press;
 
@@ -90,6 +99,9 @@ export function expectPress(ref) {
       begun = true;
       watched.miss = missOf(target, elementAt(view.document, at.clientX, at.clientY));
       if (!hasMovedFrom(control, mouse)) start = mouse;
+    } else if (event.type === "mousedown" && start && !watched.miss && wasSnapped(target, start, mouse)) {
+      watched.miss = "covered";
+      setTimeout(() => control.scrollIntoView({ block: "center", behavior: "instant" }));
     } else if (event.type === "click" && start && !clicked && !watched.miss) {
       clicked = true;
       // A message that a field shows on losing the focus can push the button away between the press and the release.
