@@ -214,6 +214,9 @@ func (k *checker) unproven(facts []sighting, scope *layout.Node) string {
 		within[i] = slices.DeleteFunc(slices.Clone(fact.in), func(n *layout.Node) bool {
 			return !scope.Holds(n) || scope.Parent == nil && k.IsTab(n.Thing()) && !n.Thing().Selected
 		})
+		if len(within[i]) == 0 && i+1 < len(facts) && k.headsColumn(fact, facts[i+1], scope) {
+			continue
+		}
 		if len(within[i]) == 0 && k.namesOtherCard(fact, scope) {
 			return fact.Text
 		}
@@ -240,6 +243,13 @@ func (k *checker) unproven(facts []sighting, scope *layout.Node) string {
 		return k.Value
 	}
 	return ""
+}
+
+// headsColumn reports whether a word stands over the cell of a table's row that shows the next fact: "has category Toys".
+func (k *checker) headsColumn(head, value sighting, row *layout.Node) bool {
+	return row.Role == screen.RoleRow && slices.ContainsFunc(head.in, func(h *layout.Node) bool {
+		return h.Index < row.Index && layout.InRow(h) && k.ItemOf(h) == nil && slices.ContainsFunc(value.in, func(cell *layout.Node) bool { return row.Holds(cell) && layout.SameColumn(h.Bounds, cell.Bounds) })
+	})
 }
 
 // namesOtherCard is true of a subject that stands only in other cards than the one that scope is in.

@@ -178,6 +178,9 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 		c.Args = []string{m.text("target")}
 		return c
 	}),
+	on("$open page <1n> of|in the table|list|results", func(m *match) *Clause {
+		return &Clause{Verb: Tap, Target: targets(supply("page", m.get("n")))}
+	}),
 	on("$open <target>", func(m *match) *Clause {
 		c := touch(Tap, "open")(m)
 		c.Reveals = m.said("show", "view", "see", "display")

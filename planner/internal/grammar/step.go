@@ -124,6 +124,8 @@ type split struct {
 	at int
 	// firm means that the words before it are a whole clause, or that a verb follows.
 	firm bool
+	// ordered means that a verb follows.
+	ordered bool
 }
 
 // At lists the readings of the clause that starts at p, the longest first.
@@ -151,7 +153,7 @@ func (s *Step) At(p Place) []*Clause {
 			all = nil // "Type Buy milk and add eggs in Notes" has one value
 		}
 		if all = append(kept, all...); divides {
-			splits = append(splits, split{end, firm})
+			splits = append(splits, split{end, firm, next < len(s.tokens) && startsWithVerb(s.tokens[next:]) && !s.tokens[next].capitalised()})
 		}
 		end = max(end, next)
 	}
@@ -251,7 +253,7 @@ func survives(c *Clause, splits []split) bool {
 		case c.Verb.Checks() && (!sp.firm || c.Also != nil && c.Negated && len(c.subject) > 0 && sp.at > c.subject[len(c.subject)-1].at):
 		case c.Verb.Checks() && (c.Negated || c.Verb == Remember), c.Verb == Direct, c.Optional:
 			return false
-		case !c.Verb.Checks() && inValue && c.Verb != Choose && (sp.firm || c.open):
+		case !c.Verb.Checks() && inValue && (c.Verb != Choose && (sp.firm || c.open) || c.Verb == Choose && sp.ordered):
 			return false
 		default:
 			c.Literal, c.Each, c.Values = c.Literal || !inValue || c.Verb == Choose, nil, nil

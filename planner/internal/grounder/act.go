@@ -100,6 +100,7 @@ func (g *grounding) onTarget() match.Result {
 	if c, ok := found.Single(); ok && g.Reveals && layout.IsField(c.Node) {
 		found = match.Finding{}
 	}
+	found = g.radioFor(found)
 	if menu, ok := g.closedMenu(found); ok {
 		r := g.tapper().onFound(menu, g.Target)
 		r.Opening = true
@@ -118,6 +119,19 @@ func (g *grounding) onTarget() match.Result {
 		return g.turnByButton()
 	}
 	return g.onFound(found, g.Target)
+}
+
+// radioFor is the radio button beside a caption that is to be selected. A page may not have tied the two together.
+func (g *grounding) radioFor(found match.Finding) match.Finding {
+	if c, ok := found.Single(); ok && g.Verb == grammar.Tap && g.Args != nil && c.Node.Owner == nil {
+		g.Captioned(c.Node, func(n *layout.Node) bool { return n.Role == screen.RoleRadio }, func(radio *layout.Node, main bool) {
+			if main && radio.Name == "" && radio.Available() && layout.SameLine(radio.Bounds, c.Node.Bounds) {
+				c.Node = radio
+				found.Candidates = []match.Candidate{c}
+			}
+		})
+	}
+	return found
 }
 
 // closedMenu is the button of the menu that a missing target is said to be in.
