@@ -112,6 +112,9 @@ func Judge(ctx context.Context, f *match.Finder, clause *grammar.Clause, around 
 	default:
 		r = k.checkBeyondTree(ctx)
 	}
+	if word := k.otherList(); r.Outcome == match.Pass && word != "" {
+		r = cannotTell(nil, "Nothing shows that the list on screen is the one called %q", word)
+	}
 	if r.Outcome == match.Absent && r.Target == nil && k.doubted != "" {
 		r.Message, r.Rank = r.Message+". "+k.doubted, max(r.Rank, 1)
 	}

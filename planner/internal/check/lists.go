@@ -44,6 +44,26 @@ func (k *checker) wholeList() match.Result {
 	return r
 }
 
+// otherList is a word by which the step picks its list, and which the screen does not bear out, or "".
+// A plain word such as "history" need not be on screen, unless it is that of a link or tab that is not open.
+func (k *checker) otherList() string {
+	for _, word := range k.Which {
+		normal, leads := words.Normal(k.Fill(word)), false
+		shown := words.Has(words.Normal(k.Title), normal) || k.IsCalled(k.CollectionOf(normal), words.Stem(normal)) || slices.ContainsFunc(k.Texts, func(t *layout.Node) bool {
+			if _, has := words.Inflected(t.Text, normal, false); !has || !t.Available() {
+				return false
+			}
+			away := k.ItemOf(t) == nil && k.onlyLeads(t)
+			leads = leads || away && t.Text == normal && k.IsTab(t.Thing()) && k.marksSelection(t.Thing())
+			return !away || !k.marksSelection(t.Thing()) && k.IsTab(t.Thing())
+		})
+		if !shown && normal != "" && (leads || k.nameIn(word) != "" && !grammar.IsContent(normal) || strings.HasSuffix(normal, "ed")) {
+			return word
+		}
+	}
+	return ""
+}
+
 // listWith is the collection that has an item, or else the usual one.
 func (k *checker) listWith(item []grammar.Target, usual layout.Collection) layout.Collection {
 	if len(k.itemsWith(usual.Items, item)) > 0 {

@@ -76,6 +76,10 @@ func claim(ts tokens) *Clause {
 	if len(c.Facts) == 0 {
 		return nil
 	}
+	if ts[0].word == "both" && verb > 1 && isPlural(ts[:verb]) && items(ts[:verb]) == nil {
+		one := singular(ts[1:verb])
+		c.Also = []*Clause{{Verb: Count, Op: AtLeast, Value: "2", General: true, Target: append(targets(one), asItems(one)...)}}
+	}
 	c.Asserts = !c.Spoken && !slices.ContainsFunc(ts[verb:], func(t token) bool { return reporting[t.word] && !being[t.word] && !t.capitalised() })
 	return c
 }
@@ -88,7 +92,7 @@ func (c *Clause) factAt(ts tokens, i, verb int, joined bool) Fact {
 	case i < len(ts)-1 || i <= verb || fact.Text != "":
 	case c.Speaker >= ATitle && joined && sortsOfPlace[t.word] && nouns[t.word] == Anything:
 		fact = Fact{Text: t.text, Literal: true} // "the title is Order summary"
-	case i == verb+1 && linking[t.word] && strings.HasSuffix(t.word, "ed") && !trailers[t.word]:
+	case i == verb+1 && linking[t.word] && (strings.HasSuffix(t.word, "ed") || t.word == "new") && !trailers[t.word]:
 		fact.Text = t.text // "Ada is tagged"
 	}
 	if i > 0 && (ts[i-1].word == "from" || ts[i-1].word == "to" || ts[i-1].word == "by") {
@@ -187,7 +191,11 @@ func cutPlace(ts tokens, verb int) (rest tokens, verbAt, place int) {
 	if place, n := listEnds.suffix(ts); n > 0 && len(ts)-n > verb {
 		return ts[:len(ts)-n], verb, place
 	}
-	if place, n := listEnds.prefix(ts[verb+1:]); n > 0 && verb+1+n < len(ts) && (ts[verb+1+n].isMark() || ts[verb+1+n].word == "with" || ts[verb+1+n].word == "as") {
+	place, n := listEnds.prefix(ts[verb+1:])
+	if ts[verb+1+n:].spells([]string{"of", "the", "list"}) {
+		n += 3
+	}
+	if place != 0 && verb+1+n < len(ts) && (ts[verb+1+n].isMark() || ts[verb+1+n].word == "with" || ts[verb+1+n].word == "as") {
 		return join(ts[:verb+1], ts[verb+1+n:]), verb, place
 	}
 	if ts[0].word != "the" || verb != 3 {
@@ -226,7 +234,7 @@ func isPlainCheck(c *Clause) bool {
 	})
 	switch c.Verb {
 	case Visible:
-		return short && (c.Other == nil || c.Negated || slices.ContainsFunc(c.Other, func(t Target) bool { return t.Label == "" && t.Noun == Dialog }))
+		return short && (c.Other == nil || c.Negated || slices.ContainsFunc(c.Other, func(t Target) bool { return t.Label == "" && t.Noun >= Dialog && t.Noun <= BottomBar }))
 	case HasValue:
 		if !short || c.Op != Equals || !c.HasPlainValue() {
 			return false

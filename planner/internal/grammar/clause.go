@@ -151,6 +151,8 @@ type Clause struct {
 	Listed bool
 	// InTable means that the subject can only be a table's cell.
 	InTable bool
+	// Which holds the words that say which list a check is about: the "Archive" of "the Archive list".
+	Which []string
 	// Adjacent means that nothing may stand between the things of an Order, and Alone that no other control may be in the State.
 	Adjacent, Alone bool
 	// Opens means that a check says "open" or "closed", which only a layer or a section can be.

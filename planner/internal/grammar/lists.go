@@ -87,12 +87,23 @@ func thingOf(ts tokens) string {
 	return words.Normal(ts[len(ts)-1].text)
 }
 
+// whichList is the words of a place that are neither grammar nor a general word for a list or its items.
+func whichList(place tokens) (which []string) {
+	for _, t := range place {
+		_, relation := relations.prefix(tokens{t})
+		if relation == 0 && !t.isMark() && !linking[t.word] && !trailing[t.word] && nouns[t.word] == Anything && pluralNoun(t) == Anything && t.word != "remaining" && t.word != "displayed" && t.word != "sorted" && t.word != "filtered" {
+			which = append(which, t.text)
+		}
+	}
+	return which
+}
+
 func listed(v Verb, m *match) *Clause {
 	value := trimMarks(m.get("value"))
 	if len(value) == 0 || m.negated() {
 		return nil
 	}
-	c := withValue(&Clause{Verb: v, Args: []string{thingOf(m.get("place"))}, Target: targets(m.get("place"))}, value)
+	c := withValue(&Clause{Verb: v, Args: []string{thingOf(m.get("place"))}, Target: targets(m.get("place")), Which: whichList(m.get("place"))}, value)
 	parts := items(value)
 	if parts == nil {
 		parts = []tokens{value}
@@ -110,7 +121,7 @@ func listed(v Verb, m *match) *Clause {
 // onlyThese also reads "only open orders are listed", which says something of each order.
 func onlyThese(m *match) *Clause {
 	value := m.get("value")
-	if _, counts := number(value[0]); counts && !articles[value[0].word] {
+	if _, counts := number(value[0]); counts && !articles[value[0].word] || m.slotAt(len(m.all)-1) == "place" && saysMore(m.get("place")) {
 		return nil
 	}
 	c := listed(Only, m)
@@ -152,7 +163,7 @@ var sortKey = regexp.MustCompile(`\b(?:by|of) (?:their |the )?(\w+)|\b(price|dat
 // sorted sets Op to how each item's key compares with the next one's, or leaves it Equals if either way will do.
 func sorted(m *match) *Clause {
 	how, thing := words.Normal(m.text("how")), thingOf(m.get("place"))
-	c := &Clause{Verb: Sorted, Args: []string{thing}}
+	c := &Clause{Verb: Sorted, Args: []string{thing}, Which: whichList(m.get("place"))}
 	for _, known := range orders {
 		if known.wording.MatchString(how) {
 			c.Attribute, c.Op = known.key, known.op
@@ -179,14 +190,21 @@ func inPosition(m *match) *Clause {
 	if m.said("bottom", "end") {
 		place = -1
 	}
-	if _, n := copulas.suffix(m.get("value")); n > 0 || slices.ContainsFunc(m.get("place"), func(t token) bool { return nouns[t.word] == Screen }) {
+	if _, n := copulas.suffix(m.get("value")); n > 0 || saysMore(m.get("place")) || slices.ContainsFunc(m.get("place"), func(t token) bool { return nouns[t.word] == Screen }) {
 		return nil
 	}
 	subject := Target{Noun: Item, Ordinal: place, Thing: thingOf(m.get("place"))}
 	if name := m.get("place"); slices.ContainsFunc(name, func(t token) bool { return t.quoted || t.capitalised() && !articles[t.word] && nouns[t.word] != List }) {
 		subject.Relation, subject.Anchor = Within, append(targets(name), targets(join(name, lex("list")))...)
 	}
-	return withValue(&Clause{Verb: HasValue, Op: Contains, Negated: m.negated(), Target: []Target{subject}}, unadorned(m.get("value")))
+	return withValue(&Clause{Verb: HasValue, Op: Contains, Negated: m.negated(), Target: []Target{subject}, Which: whichList(m.get("place"))}, unadorned(m.get("value")))
+}
+
+// saysMore is true of a list's name that runs on into another fact: "the list as a Swim".
+func saysMore(place tokens) bool {
+	return slices.ContainsFunc(place, func(t token) bool {
+		return t.isMark() || !t.capitalised() && slices.Contains([]string{"as", "with", "at", "showing", "marked", "dated", "priced"}, t.word)
+	})
 }
 
 // unadorned is the name in "the Milk row".
@@ -214,7 +232,7 @@ func every(m *match) *Clause {
 	if _, counts := number(place[0]); counts || len(place) > 2*longestPhrase {
 		return nil
 	}
-	c := withValue(&Clause{Verb: Every, Op: operator(m), Negated: m.negated() != m.said("none"), Args: []string{thingOf(place)}}, value)
+	c := withValue(&Clause{Verb: Every, Op: operator(m), Negated: m.negated() != m.said("none"), Args: []string{thingOf(place)}, Which: whichList(place)}, value)
 	if c.Op == Equals {
 		c.Op = Contains
 	}

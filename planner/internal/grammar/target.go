@@ -333,6 +333,8 @@ func asItems(ts tokens) []Target {
 		return nil
 	case IsContent(word):
 		return []Target{{Noun: Item, Thing: word}}
+	case ts[0].capitalised() && len(ts) == 1, len(ts) == 2 && (strings.HasSuffix(word, "ed") || strings.HasPrefix(word, "un")):
+		return nil // "a second Milk" and "the unread items" are not any of the list's
 	case nouns[word] == Anything || word == "message":
 		return []Target{{Noun: Item, Thing: word, Topic: word}}
 	}

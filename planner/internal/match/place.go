@@ -61,6 +61,9 @@ func (f *Finder) insideOf(place grammar.Target, heads []Candidate) func(Candidat
 	case noun == grammar.Dialog && f.Strict && !f.MayHideDialog():
 	case noun == grammar.Keyboard && len(places) > 0:
 		inside = func(c Candidate) bool { return c.Node.OnKeyboard }
+	case f.Strict && len(places) == 0 && noun >= grammar.Toast && noun <= grammar.BottomBar && noun != grammar.Keyboard && !f.HasLayer() && (f.Web() || noun == grammar.Toast):
+		// Whatever an unmarked toast, bar or menu holds, it is no item of the page's list.
+		inside = func(c Candidate) bool { return f.ItemOf(c.Node) == nil || noun == grammar.Menu && c.Node.Owner != nil }
 	case !f.Web() && noun == grammar.TopBar && !slices.ContainsFunc(heads, inside):
 		inside = func(c Candidate) bool { return c.Node.Touch.Y < f.Bounds.Top+edge }
 	case !f.Web() && noun == grammar.BottomBar && !slices.ContainsFunc(heads, inside):

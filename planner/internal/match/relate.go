@@ -45,7 +45,7 @@ func (f *Finder) Related(heads []Candidate, t grammar.Target) []Candidate {
 			if c.Grade < GradeSynonym && anchor.Grade < GradeSynonym && !c.Node.Holds(a) {
 				continue
 			}
-			if t.Relation != grammar.Within || !f.isTabOutside(c.Node, a) {
+			if t.Relation != grammar.Within || !f.isTabOutside(c.Node, a) && !f.isResultOf(c.Node, a) {
 				kept = append(kept, c.by(anchor, a))
 			}
 		}
@@ -67,6 +67,11 @@ func (f *Finder) relatedTo(heads []Candidate, a *layout.Node, t grammar.Target) 
 		found = f.toward(heads, a, t)
 	}
 	return found
+}
+
+// isResultOf is true of an item under a search box, which a check may not take to be in the box.
+func (f *Finder) isResultOf(n, anchor *layout.Node) bool {
+	return f.Strict && layout.IsField(anchor) && f.ItemOf(n) != f.ItemOf(anchor)
 }
 
 // isTabOutside is true of the tab bar under a list, which is no part of its last item.
