@@ -141,7 +141,12 @@ var actionRules = slices.Concat(controlRules, directInputRules, widgetRules, []r
 		return c
 	}),
 	on("search_for|search|look_up <value>", searchFor),
-	on("clear|empty|erase|wipe out? $contentof? <target>", touch(Clear, "")),
+	on("clear|empty|erase|wipe out? $contentof? <target>", func(m *match) *Clause {
+		if target := m.get("target"); len(target) == 2 && articles[target[0].word] && nouns[target[1].word] == List {
+			return nil // it is no field
+		}
+		return touch(Clear, "")(m)
+	}),
 	on("delete|remove $contentof <target>", touch(Clear, "")),
 
 	only("set|turn|switch|toggle|flip|put|slide|change|leave|keep <target> back? to|in|to_the|in_the? on|off|true|false|enabled|disabled|checked|unchecked position|state?", turn),
@@ -281,7 +286,7 @@ func isValue(ts tokens) bool {
 	}
 	last := ts[len(ts)-1].word
 	_, counted := number(ts[0])
-	if len(ts) > 1 && len(ts) <= longestPhrase && (counted || ts[0].word == "some" || ts[0].word == "any") && (fieldWords[last] || inputWords[last]) || len(ts) == 1 && last == "nothing" {
+	if len(ts) > 1 && len(ts) <= longestPhrase && (counted || ts[0].word == "some" || ts[0].word == "any") && (fieldWords[last] || inputWords[last]) || vague[ts[0].word] && (len(ts) == 1 || joints[ts[1].word]) {
 		return false
 	}
 	_, described := descriptions.prefix(ts)

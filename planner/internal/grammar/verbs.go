@@ -151,12 +151,15 @@ var openings = phrasesOf("the user, user, i, we, you, please, now, first, next, 
 var conditions = phrasesOf("if present, if visible, if shown, if displayed, if it appears, if it exists, if it is visible, if it is shown, if it is present, if it is there, " +
 	"if its visible, if it shows up, if available, if prompted, if asked")
 
-var omissions = words.Set("typing entering filling select choose picking ticking checking changing making confirming saving submitting selecting choosing")
+var omissions = words.Set("typing entering filling select choose picking ticking checking changing making confirming saving submitting press tap click hit sending")
 
 var timeLimits = phrasesOf("within, up to, for up to, at most, for at most")
 
 // descriptions start words that say what to type and are not the text itself.
 var descriptions = phrasesOf("a valid, an invalid, a random, some random, any valid, a wrong, an incorrect, the correct, the wrong, a unique, valid, invalid, random, the same, your")
+
+// vague are no text to type.
+var vague = words.Set("nothing anything something")
 
 // inputWords end words that say what kind of text to type: "a long string".
 var inputWords = words.Set("string space spaces characters chars letters digits word words")

@@ -110,6 +110,9 @@ func (g *grounding) spelledOut(verb, object string) match.Finding {
 		if len(label) == 0 || !t.Available() || t.Owner == nil || layout.IsField(t.Owner) {
 			continue
 		}
+		if slices.Contains(label, "all") && strings.Count(said, " ") > strings.Count(t.Text, " ")+1+strings.Count(said, " the ") {
+			continue // "Delete all" does more than "delete all completed items"
+		}
 		_, spelled := words.Inflected(said, strings.Join(label, " "), true)
 		_, leads := words.Inflected(strings.ToLower(verb), label[0], true)
 		concept := strings.Join(words.Concepts(label[0]), "")
