@@ -145,7 +145,8 @@ func (r *rig) score(t *testing.T) {
 		t.Run("regression/"+m.name, func(t *testing.T) {
 			test := r.mutate(t, m)
 			if regressed++; test.Steps[len(test.Steps)-1].Verdict != result.Failed {
-				t.Fatalf("not caught at its step: the test is %s. %s", test.Verdict, test.Error)
+				step, _ := json.Marshal(test.Steps[len(test.Steps)-1])
+				t.Fatalf("not caught at its step: the test is %s. %s\n%s", test.Verdict, test.Error, step)
 			}
 			caught++
 			t.Log(test.Error)

@@ -50,7 +50,8 @@ func TestRenamesInPlace(t *testing.T) {
 			Subscribe>Unsubscribe|Follow>Following|Continue>Continue shopping|Continue>Continue as guest|Next>Back|Accept>Decline|Show details>Show reviews|
 			Move to savings>Move from savings|Save>🗑|+>-|Checkout>Check in|Submit>Reset|Apply>Clear|Send>Send to everyone|Publish>Preview|
 			Contact>Contract|Export CSV>Export PDF|Save draft>Submit draft|Apply coupon>Save coupon|Select plan>View plan|Report>View report|Like>Bookmark|
-			Export>Export settings|Cancel>Cancel order|Cancel order>Cancel|USD to EUR>EUR to USD|Price ↑>Price ↓|Continue>Continue editing|Delete>Delete (3)`},
+			Export>Export settings|Cancel>Cancel order|Cancel order>Cancel|USD to EUR>EUR to USD|Price ↑>Price ↓|Continue>Continue editing|Delete>Delete (3)|
+			Start a claim>Track a claim`},
 		{"field", false, `Email>Phone|Email>Backup email|Email address>Address|Password>Confirm password|Password>New password|First name>Last name|
 			Name>Company name|Name>Username|Billing address>Shipping address|From>To|Date from>Date to|Card number>Phone number|Address line 1>Address line 2|
 			Recipient>Recipient email|Amount>Tip amount|Country>Country code|From account>To account`},

@@ -99,6 +99,9 @@ func (t Target) row(page *identity.Page, seen identity.Sighting) (moved bool, ob
 func (t Target) namesRow() bool {
 	_, clause, _ := strings.Cut(t.Clause, " ") // past the verb
 	said, own := wordsOf(clause), wordsOf(t.Called)
+	if t.Accepted.Title() != "" && strings.ContainsAny(t.Called, `"“`) {
+		own = wordsOf(t.Accepted.Title()) // it was called by a whole phrase, row and all
+	}
 	return !t.Varies && slices.ContainsFunc(wordsOf(t.Accepted.Row), func(word string) bool {
 		return slices.Contains(said, word) && !slices.Contains(own, word) && !words.IsStopWord(word) && !qualifiers[word]
 	})
@@ -123,9 +126,14 @@ func (t Target) sameRow(seen identity.Sighting) (same, annotated bool) {
 		d := t.differ(title, lasting(badge.ReplaceAllString(text, "")))
 		// The title may have been run together with what stood next to it.
 		joined := t.Accepted.After != "" && lasting(text) == title+" "+lasting(t.Accepted.After)
-		same = same || joined || d.unchanged() && d.Veto == words.NoVeto && d.Likeness != words.Kin && d.Likeness != words.Misspelt
+		same = same || joined || d.unchanged() && !spellsSymbol(without(lasting(text), title)) && d.Veto == words.NoVeto && d.Likeness != words.Kin && d.Likeness != words.Misspelt
 	}
 	return same, true
+}
+
+// spellsSymbol is true of the "Plus" that makes another plan of one, although it passes for an ornament in a button's name.
+func spellsSymbol(gained string) bool {
+	return slices.ContainsFunc(wordsOf(gained), func(word string) bool { return !isSymbol(word) && slices.ContainsFunc(concepts(word), isSymbol) })
 }
 
 var badge = regexp.MustCompile(`(?i)[(\[](` + strings.Join(strings.Fields(rowBadges), "|") + `)!?[)\]]`)
