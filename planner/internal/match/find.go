@@ -2,6 +2,8 @@ package match
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/score"
@@ -125,7 +127,7 @@ func (f *Finder) Candidates(t grammar.Target, w Purpose, l Tolerance) []Candidat
 	case t.Label == "":
 		all = f.ofKind(t, w)
 	default:
-		all = f.Labelled(t, w, l)
+		all = slices.DeleteFunc(f.Labelled(t, w, l), func(c Candidate) bool { return t.Noun != grammar.Icon && f.onlyAdorns(c) })
 	}
 	if t.Repeated && len(Distinct(slices.Clone(all))) < 2 {
 		return nil
@@ -224,6 +226,11 @@ func (f *Finder) instancesOf(noun grammar.Noun, t grammar.Target) []*layout.Node
 		})
 	}
 	return all
+}
+
+// onlyAdorns is true of a match on the icon of a control that has words of its own.
+func (f *Finder) onlyAdorns(c Candidate) bool {
+	return c.Why == "class" && c.Text.Owner != nil && c.Text.Owner != c.Text && strings.ContainsFunc(c.Text.Owner.Name, unicode.IsLetter) && c.Text.Owner.Bounds.Width() > 3*c.Text.Bounds.Width()/2
 }
 
 // Fits reports whether the screen is about the word that a reading has set aside.
