@@ -24,7 +24,7 @@ type sighting struct {
 // claim judges a statement in free words. Every word of it has to be accounted for:
 // as one that only links or reports, or by the screen, within one item, dialog or message.
 func (k *checker) claim() match.Result {
-	k = k.withWholeNames()
+	k = k.asOnScreen()
 	var facts []sighting
 	for i, fact := range k.Facts {
 		fact.Text = k.Fill(fact.Text)
@@ -66,8 +66,8 @@ func (k *checker) claim() match.Result {
 	return r
 }
 
-// withWholeNames gives a name the words in lower case that follow it on the screen too: the "kettle" of "the Steel kettle quantity".
-func (k *checker) withWholeNames() *checker {
+// asOnScreen spells facts as the screen does. A name gets the words in lower case that follow it there too: the "kettle" of "the Steel kettle quantity".
+func (k *checker) asOnScreen() *checker {
 	clause := *k.Clause
 	clause.Facts = slices.Clone(k.Facts)
 	for i := len(clause.Facts) - 1; i > 0; i-- {
@@ -78,6 +78,15 @@ func (k *checker) withWholeNames() *checker {
 				break
 			}
 			name.Text, rest.Text = name.Text+" "+word, more
+		}
+	}
+	for i, fact := range clause.Facts {
+		// "A 40-minute swim" shows as "40 minutes" or "40 min".
+		if figure, unit, _ := strings.Cut(fact.Text, "-"); fact.Number && len(unit) > 3 && !words.HasDigit(unit) && len(k.saying(fact.Text)) == 0 {
+			forms := []string{figure + " " + unit + "s", figure + " " + unit[:3], figure + " " + unit[:3] + "s"}
+			if at := slices.IndexFunc(forms, func(form string) bool { return len(k.saying(form)) > 0 }); at >= 0 {
+				clause.Facts[i].Text = forms[at]
+			}
 		}
 	}
 	clause.Facts = slices.DeleteFunc(clause.Facts, func(f grammar.Fact) bool { return f.Text == "" })
