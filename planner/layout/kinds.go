@@ -132,7 +132,7 @@ func (p *Page) IsTab(n *Node) bool {
 			peers, selected = peers+1, selected || peer.Selected
 		}
 	}
-	return peers >= 2 && (selected || n.IDWords(tabWords, p.Web()) || peers >= 3 && !p.Web() && n.Bounds.Top > p.Bounds.Bottom*17/20)
+	return peers >= 2 && (selected || strings.HasSuffix(strip.Class, "TabWidget") || n.IDWords(tabWords, p.Web()) || peers >= 3 && !p.Web() && n.Bounds.Top > p.Bounds.Bottom*17/20)
 }
 
 // IsRow is true of list items, and of the wide or repeated controls that serve as them.

@@ -60,7 +60,7 @@ func sideOf(side string) string {
 var phrasalVerbs = phrasesOf("sign in, log in, sign on, log on, check in, zoom in, opt in, turn on, clock in")
 
 // connectives may stand between a target and its relation.
-var connectives = phrasesOf("immediately, directly, just, right, located, that is, which is, thats, shown, displayed, that appears, positioned")
+var connectives = phrasesOf("immediately, directly, just, right, located, that is, which is, thats, shown, displayed, that appears, positioned, on the, to the")
 
 var newcomers = phrasesOf("that appears, that opens, that pops up, that slides up, that slides in, that comes up, that shows up, that appeared, that opened, which appears, which opens")
 

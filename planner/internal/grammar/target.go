@@ -486,7 +486,7 @@ func named(ts tokens) []Target {
 			return append(all, Target{Label: rest[len(rest)-1].text, ByID: true, Noun: noun})
 		}
 		_, related := relations.prefix(rest)
-		if len(rest) == 1 && noun == Text {
+		if len(rest) == 1 {
 			naming, related = 0, 0 // "the text About"
 		}
 		if naming < len(rest) && (naming > 0 || related == 0 && (noun != Row || rest.quoted() || !words.IsStock(words.Normal(rest.raw())))) {
