@@ -73,6 +73,9 @@ func (g *grounding) act() match.Result {
 		if way := g.controls(g.Other); way.Tied == 1 && way.Grade() >= match.GradeSpelling && g.Handheld() {
 			return g.tapper().onFound(way, g.Other)
 		}
+		if g.underToast(g.Other) {
+			return g.Refusal(match.Finding{}, g.Other)
+		}
 		if back := backControl(g.Page); back != nil && g.Handheld() && !g.On {
 			return match.Result{Outcome: match.Act, Action: screen.Tap{At: back.Touch}, Target: back.Element, Rank: rankUntargeted}
 		}

@@ -1,8 +1,11 @@
 package grounder
 
 import (
+	"slices"
+
 	"tapfarm/planner/internal/grammar"
 	"tapfarm/planner/internal/match"
+	"tapfarm/planner/internal/words"
 	"tapfarm/planner/layout"
 	"tapfarm/planner/screen"
 )
@@ -15,4 +18,13 @@ func backControl(p *match.Page) *layout.Node {
 		return c.Node
 	}
 	return p.IOSBackButton()
+}
+
+// underToast reports whether the tab that leads back to a place is there, under a message that will go.
+func (g *grounding) underToast(place []grammar.Target) bool {
+	return g.Layer(grammar.Toast) != nil && slices.ContainsFunc(place, func(t grammar.Target) bool {
+		return t.Label != "" && slices.ContainsFunc(g.Texts, func(n *layout.Node) bool {
+			return n.Owner != nil && n.Reach == screen.Covered && n.Text == words.Normal(g.Label(t))
+		})
+	})
 }
