@@ -64,6 +64,9 @@ func compareShown(op grammar.Op, found, expected string) answer {
 	if op >= grammar.Above {
 		return compareAmounts(op, found, expected)
 	}
+	if strings.TrimSpace(expected) == "" {
+		return answerOf(strings.TrimSpace(found) == "") // any text would contain it
+	}
 	text, wanted := wordsOf(found), wordsOf(expected)
 	holds := words.Same(text, wanted)
 	switch op {

@@ -116,7 +116,9 @@ func namesAPlace(ts tokens, verb int) bool {
 // claimVerb is the place of a claim's verb, or -1 for words that are no claim: a condition, a choice, or a check of a state.
 func claimVerb(ts tokens) int {
 	if len(ts) < 2 || len(ts) > longestClaim || refusals[ts[0].word] || ts[0].word == "when" ||
-		slices.ContainsFunc(ts, func(t token) bool { return pivots[t.word] || t.word == "or" || fullStops[t.word] }) {
+		slices.ContainsFunc(ts, func(t token) bool {
+			return pivots[t.word] || t.word == "or" || fullStops[t.word] || t.quoted && t.text == ""
+		}) {
 		return -1
 	}
 	if _, echo := echoes.suffix(ts); echo > 0 || copulas[ts[len(ts)-1].word] && !ts[len(ts)-1].capitalised() {

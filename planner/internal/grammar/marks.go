@@ -3,6 +3,7 @@ package grammar
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // markRules read checks on what an app adds to a control: a badge, or an error.
@@ -39,7 +40,7 @@ func badge(m *match) *Clause {
 		withValue(c, value)
 		if n, ok := number(value[0]); ok {
 			c.Value = strconv.Itoa(n)
-		} else if !figure.MatchString(c.Value) && c.Value[0] != '{' {
+		} else if !figure.MatchString(c.Value) && !strings.HasPrefix(c.Value, "{") {
 			return nil
 		}
 		c.Op = operator(m)
