@@ -140,7 +140,7 @@ func TestStepForNamesEveryControlOfTheExamples(t *testing.T) {
 				continue
 			}
 			step, ok := StepFor(last, control, `say "hi"`)
-			if r := NewWalk(step, Test{}).Ground(context.Background(), last, nil); !ok || r.Target != control && !slices.Contains(control.Children, r.Target) {
+			if r := NewWalk(step, Test{}).Ground(context.Background(), last, nil); !ok || r.Target != control {
 				t.Errorf("%s: the step for %s is %q", e.place, control, step)
 			}
 		}
