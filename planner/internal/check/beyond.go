@@ -9,7 +9,6 @@ import (
 	"tapfarm/planner/internal/match"
 	"tapfarm/planner/internal/words"
 	"tapfarm/planner/quantity"
-	"tapfarm/planner/screen"
 )
 
 // checkBeyondTree judges what is not an element: the address, variables, logs and storage.
@@ -27,7 +26,7 @@ func (k *checker) checkBeyondTree(ctx context.Context) match.Result {
 	case grammar.PageTitle:
 		texts := []string{k.Title}
 		for _, t := range k.Texts {
-			if t.Available() && (t.Role == screen.RoleHeading || k.InTitleBar(t) || !k.Web() && t.Owner == nil && t.Bounds.Top < k.Bounds.Bottom/4) {
+			if t.Available() && (k.heads(t) || !k.Web() && t.Owner == nil && t.Bounds.Top < k.Bounds.Bottom/4) {
 				texts = append(texts, t.Name)
 			}
 		}

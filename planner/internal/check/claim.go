@@ -171,8 +171,9 @@ func (k *checker) showingFact(fact grammar.Fact) []*layout.Node {
 			}
 		}
 	}
+	couldSpeak := k.speakers()
 	all = slices.DeleteFunc(all, func(n *layout.Node) bool {
-		return !n.Available() || k.Spoken && !k.isSpeech(n) || !k.couldSpeak(n) || k.goesOtherWay(fact, n) || k.Arrives && k.onlyLeads(n) || k.Other != nil && !layout.InsideDialog(n) && !k.MayHideDialog() && !k.HasLayer()
+		return !n.Available() || k.Spoken && !k.isSpeech(n) || !couldSpeak(n) || k.goesOtherWay(fact, n) || k.Arrives && k.onlyLeads(n) || k.Other != nil && !layout.InsideDialog(n) && !k.MayHideDialog() && !k.HasLayer()
 	})
 	var innermost []*layout.Node
 	for i, n := range all {

@@ -23,12 +23,13 @@ func (k *checker) described() ([]string, bool) {
 	}
 	title := slices.ContainsFunc(k.Target, func(t grammar.Target) bool { return t.Noun == grammar.Heading || t.Noun == grammar.TopBar })
 	bar := k.Op == grammar.Contains && slices.ContainsFunc(k.Target, func(t grammar.Target) bool { return t.Noun == grammar.TopBar })
+	couldSpeak := k.speakers()
 	var texts []string
 	for _, t := range k.Texts {
-		isTitle := t.Role == screen.RoleHeading || k.InTitleBar(t) || !k.Web() && t.Owner == nil && (t.Bounds.Top < k.Bounds.Bottom/4 || t == k.Texts[0]) ||
+		isTitle := k.heads(t) || !k.Web() && t.Owner == nil && (t.Bounds.Top < k.Bounds.Bottom/4 || t == k.Texts[0]) ||
 			!k.Web() && t.Bounds.Bottom < k.Bounds.Bottom/8 && t.IDWords(match.TitleWords, false)
 		inBar := bar && t.Reach == screen.Reachable && t.Bounds.Bottom < k.Bounds.Bottom/8 && (t.Owner == nil || words.HasDigit(k.Value))
-		if t.Available() && !t.OnKeyboard && (isTitle || inBar || !title) && (title || k.couldSpeak(t)) && !k.isAnothers(t, k.Target[at]) && (k.Web() || t.Reach != screen.OffScreen) {
+		if t.Available() && !t.OnKeyboard && (isTitle || inBar || !title) && (title || couldSpeak(t)) && !k.isAnothers(t, k.Target[at]) && (k.Web() || t.Reach != screen.OffScreen) {
 			texts = append(texts, k.currentText(t))
 		}
 	}

@@ -167,8 +167,9 @@ func (k *checker) every(items []*layout.Node) match.Result {
 	if k.Other != nil {
 		controls = k.sightings(k.Other)
 	}
+	term := k.searchTerm()
 	for _, item := range items {
-		has := k.hasAttribute(item)
+		has := k.hasAttribute(item, term)
 		if slices.ContainsFunc(controls, func(c match.Candidate) bool { return item.Holds(c.Node) }) {
 			has = yes
 		}
@@ -181,7 +182,16 @@ func (k *checker) every(items []*layout.Node) match.Result {
 	return r
 }
 
-func (k *checker) hasAttribute(item *layout.Node) answer {
+// searchTerm is the expected value if a field holds it, or "". What a search box holds may be a part of a word.
+func (k *checker) searchTerm() string {
+	term := words.Normal(k.Fill(k.Value))
+	if k.Op != grammar.Contains || !slices.ContainsFunc(k.All(grammar.Field), func(f *layout.Node) bool { return words.Normal(f.Value) == term }) {
+		return ""
+	}
+	return term
+}
+
+func (k *checker) hasAttribute(item *layout.Node, term string) answer {
 	lines, expected := k.linesOf(item), k.Fill(k.Value)
 	if want, ok := quantity.One(expected); ok && k.Op >= grammar.Above {
 		key := words.Stem(k.Args[0])
@@ -199,8 +209,7 @@ func (k *checker) hasAttribute(item *layout.Node) answer {
 	if k.Attribute == "name" || k.Attribute == "title" {
 		return answerOf(slices.ContainsFunc(lines, hasLetter))
 	}
-	// What a search box holds may be a part of a word.
-	if term := words.Normal(expected); k.Op == grammar.Contains && term != "" && slices.ContainsFunc(k.All(grammar.Field), func(f *layout.Node) bool { return words.Normal(f.Value) == term }) {
+	if term != "" {
 		return answerOf(slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(words.Normal(line), term) }))
 	}
 	return k.anyOf(lines, expected, false)

@@ -59,8 +59,9 @@ func (k *checker) showing(t grammar.Target) []match.Candidate {
 		return k.dialogsAbout(label)
 	}
 	if !k.MayHideDialog() {
+		unmarked := k.Web() && len(k.All(grammar.Dialog)) == 0 && k.HasLayer()
 		all = slices.DeleteFunc(all, func(c match.Candidate) bool {
-			over := k.Web() && c.Node.Reach == screen.Reachable && len(k.All(grammar.Dialog)) == 0 && k.HasLayer()
+			over := unmarked && c.Node.Reach == screen.Reachable
 			return !over && !layout.InsideDialog(c.Node) && !strings.Contains(c.Node.ParentClass(), "alert")
 		})
 	}
@@ -70,7 +71,7 @@ func (k *checker) showing(t grammar.Target) []match.Candidate {
 // listsThese reports whether the screen's list, or the screen itself, is called by a word.
 func (k *checker) listsThese(stem string) bool {
 	return k.IsCalled(k.CollectionOf(stem), stem) || slices.ContainsFunc(k.Texts, func(t *layout.Node) bool {
-		return t.Available() && words.Stem(t.Text) == stem && (t.Role == screen.RoleHeading || k.InTitleBar(t))
+		return t.Available() && words.Stem(t.Text) == stem && k.heads(t)
 	})
 }
 
@@ -102,10 +103,8 @@ func (k *checker) worded(t grammar.Target, label string) []match.Candidate {
 	}
 	if t.Definite && t.Noun == grammar.Anything && !t.Quoted && !k.Negated {
 		all = slices.DeleteFunc(all, func(c match.Candidate) bool {
-
 			tab := c.Node.Thing()
 			return offers(c.Node) && !strings.HasPrefix(c.Node.Text, normal) && c.Grade < match.GradeExact || k.IsTab(tab) && k.marksSelection(tab) && k.onlyLeads(c.Node)
-
 		})
 	}
 	if len(all) == 0 && k.Negated && !t.Quoted && t.Noun != grammar.Screen {

@@ -11,38 +11,53 @@ import (
 	"tapfarm/planner/screen"
 )
 
-// couldSpeak reports whether a text may be the toast, error, list or title that a check ascribes its words to.
+// speakers is the test for a text that may be the toast, error, list or title that a check ascribes its words to.
 // Where the app marks those, it has to be one. Where it does not, any text will do that is not plainly something else.
-func (k *checker) couldSpeak(t *layout.Node) bool {
-	heads := t.Role == screen.RoleHeading || k.InTitleBar(t)
+func (k *checker) speakers() func(*layout.Node) bool {
 	switch {
 	case k.Negated:
 	case k.Speaker == grammar.AToast:
 		toasts := slices.DeleteFunc(k.All(grammar.Toast), func(n *layout.Node) bool { return n.Role != screen.RoleToast || len(k.TextsIn(n)) == 0 })
-		return slices.ContainsFunc(toasts, func(toast *layout.Node) bool { return toast.Holds(t) }) || len(toasts) == 0 && k.isSpeech(t) && !heads
+		return func(t *layout.Node) bool {
+			return slices.ContainsFunc(toasts, func(toast *layout.Node) bool { return toast.Holds(t) }) || len(toasts) == 0 && k.isSpeech(t) && !k.heads(t)
+		}
 	case k.Speaker == grammar.AnError:
 		marksErrors := slices.ContainsFunc(k.Texts, func(n *layout.Node) bool { return n.Available() && k.marked(n, errorClasses) })
-		return k.isError(t) || k.mayBeError(t) || layout.InsideDialog(t) || !marksErrors && (t.Owner == nil || layout.IsPlain(t.Owner) || layout.IsField(t.Owner)) && !heads
+		return func(t *layout.Node) bool {
+			return k.isError(t) || k.mayBeError(t) || layout.InsideDialog(t) || !marksErrors && (t.Owner == nil || layout.IsPlain(t.Owner) || layout.IsField(t.Owner)) && !k.heads(t)
+		}
 	case k.Speaker == grammar.AList:
-		// A list of one may not be known for a list, and an empty one may say so.
-		return k.ItemOf(t) != nil || layout.InRow(t) || !layout.IsField(t) && len(k.CollectionOf("").Items) < 2 || t.Role == screen.RoleHeading || t.Owner == nil && k.isInList(t)
+		items := k.CollectionOf("").Items
+		return func(t *layout.Node) bool { return k.mayBeInList(t, items) }
 	case k.Speaker == grammar.ATitle:
-		return heads || k.IsTitle(t) || t.Bounds.Bottom < k.Bounds.Bottom/4 && k.ItemOf(t) == nil
+		return func(t *layout.Node) bool {
+			return k.heads(t) || k.IsTitle(t) || t.Bounds.Bottom < k.Bounds.Bottom/4 && k.ItemOf(t) == nil
+		}
 	case k.Speaker == grammar.ADialogsTitle:
-		return t == k.dialogTitle()
+		title := k.dialogTitle()
+		return func(t *layout.Node) bool { return t == title }
 	}
-	return true
+	return func(*layout.Node) bool { return true }
 }
 
-// isInList is true of what stands among a list's items or right after them, such as a section's title or "No more results".
-func (k *checker) isInList(t *layout.Node) bool {
-	items := k.CollectionOf("").Items
-	return items[0].Parent.Holds(t) || t.Index > items[0].Index && t.Index < items[len(items)-1].Index
+// heads is true of a text that the app marks as a heading or as its title.
+func (k *checker) heads(t *layout.Node) bool { return t.Role == screen.RoleHeading || k.InTitleBar(t) }
+
+// mayBeInList is also true of what stands among the main list's items or right after them, such as "No more results".
+func (k *checker) mayBeInList(t *layout.Node, items []*layout.Node) bool {
+	switch {
+	case k.ItemOf(t) != nil || layout.InRow(t) || t.Role == screen.RoleHeading:
+		return true
+	case len(items) < 2:
+		return !layout.IsField(t) // a list of one may not be known for a list, and an empty one may say so
+	}
+	return t.Owner == nil && (items[0].Parent.Holds(t) || t.Index > items[0].Index && t.Index < items[len(items)-1].Index)
 }
 
 func (k *checker) dialogTitle() *layout.Node {
+	unmarked := k.MayHideDialog()
 	for _, t := range k.Texts {
-		if t.Available() && t.Owner == nil && t.Role != screen.RoleDialog && t.Role != screen.RoleImage && (layout.InsideDialog(t) || k.MayHideDialog()) {
+		if t.Available() && t.Owner == nil && t.Role != screen.RoleDialog && t.Role != screen.RoleImage && (unmarked || layout.InsideDialog(t)) {
 			return t
 		}
 	}

@@ -25,8 +25,10 @@ func (k *checker) hasValue() match.Result {
 	if r, ok := k.dialled(); ok {
 		return r
 	}
-	if title := k.dialogTitle(); k.Speaker == grammar.ADialogsTitle && title != nil {
-		return k.judgeTexts(title, []string{k.currentText(title)}, false)
+	if k.Speaker == grammar.ADialogsTitle {
+		if title := k.dialogTitle(); title != nil {
+			return k.judgeTexts(title, []string{k.currentText(title)}, false)
+		}
 	}
 	found := k.valueSubject()
 	if c, ok := found.Single(); ok && found.Target.Noun == grammar.Anything && k.Op == grammar.Contains && c.Node.Selected && k.IsTab(c.Node) && hasLetter(k.Value) && !k.Negated {

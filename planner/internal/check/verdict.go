@@ -95,7 +95,7 @@ func (k *checker) excludes(n *layout.Node, texts []string, value string, holds a
 	case n == nil:
 		whole := wordsOf(value)
 		return !isPredicate && k.Op < grammar.Above && !slices.ContainsFunc(texts, func(text string) bool { return words.Has(words.Normal(text), whole) || words.Has(wordsOf(text), whole) })
-	case holds == unsure, !k.Quoted && k.anyOf(texts, described.ReplaceAllString(words.Normal(value), ""), false) != no && described.MatchString(words.Normal(value)):
+	case holds == unsure, !k.Quoted && described.MatchString(words.Normal(value)) && k.anyOf(texts, described.ReplaceAllString(words.Normal(value), ""), false) != no:
 		return false
 	case k.Op == grammar.Contains:
 		// "The Default tag" would never stand there in those words, and "a discount" in none that are known.

@@ -289,8 +289,10 @@ func presence(m *match) *Clause {
 		return nil
 	}
 	c := visible(subject, place)
-	if m.said("present", "available") {
-		c.Value = map[bool]string{true: "present", false: "available"}[m.said("present")]
+	if m.said("present") {
+		c.Value = "present"
+	} else if m.said("available") {
+		c.Value = "available"
 	}
 	if subject[0].word == "one" && len(subject) > 1 {
 		c.Target = []Target{labelled(subject)} // anything else is a count
@@ -313,7 +315,7 @@ func arrives(m *match, subject tokens) bool {
 	noun, n := nouns.suffix(subject)
 	comes := m.said("appear", "pop", "slide", "come")
 	return m.said("open", "opened", "load", "loaded") || slices.ContainsFunc(whereabouts, m.all.spells) || len(subject) > 1 && (subject[len(subject)-1].word == "view" || subject[0].word == "page") ||
-		noun == Menu && (comes || articles[subject[0].word] && len(subject) == n+1) || noun == Select && comes && m.said("appear") && subject[len(subject)-1].word == "picker"
+		noun == Menu && (comes || articles[subject[0].word] && len(subject) == n+1) || noun == Select && m.said("appear") && subject[len(subject)-1].word == "picker"
 }
 
 // headline reads "Receipt displayed", which has no verb, and leaves "Mark Ada as absent" to be a command.
